@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { sharedData, tau2Python } from './outside.js';
+
+/** Builds what the tests start, and says what they will skip. */
+export default function setup() {
+  execFileSync(process.execPath, ['scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
+  if (!sharedData) {
+    const fact =
+      'the tests on tau2 data (conformance, recorded results, tau2-airline): TAU2_DATA_DIR does not name a ' +
+      'data folder with conformance/ and recorded/ beside it';
+    if (process.env.TWOLOOP_REQUIRE_SHARED) throw new Error(`Cannot run ${fact}.`);
+    console.warn(`Skipping ${fact}.`);
+  }
+  if (!tau2Python) console.warn('Skipping the tests that run tau2 itself: TAU2_PYTHON is not set.');
+}
