@@ -1,0 +1,35 @@
+export const EXIT = { done: 0, refused: 1, usage: 2, inconclusive: 3, interrupted: 130 } as const;
+
+/** A failure that is not a bug of ours: the CLI prints its message, with no stack trace. */
+export class TwoloopError extends Error {
+  constructor(
+    message: string,
+    readonly exitStatus: number,
+  ) {
+    super(message);
+    this.name = new.target.name;
+  }
+}
+
+/** Bad usage or input. The message names the cause and the next step. */
+export class UsageError extends TwoloopError {
+  constructor(message: string) {
+    super(message, EXIT.usage);
+  }
+}
+
+/** Something outside (the provider, the network, the disk) failed, so there is no answer. */
+export class InconclusiveError extends TwoloopError {
+  constructor(message: string) {
+    super(message, EXIT.inconclusive);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,15 @@
+/** How to start one loop under comparison. */
+export interface HarnessSpec {
+  name: string;
+  /** The program and its arguments. */
+  argv: [string, ...string[]];
+  /** The command without this machine's paths: it is shown, stored and fingerprinted. */
+  command: string;
+  cwd: string;
+  /** Added to the allow-listed environment. */
+  env: Record<string, string>;
+  /** The files whose content is in the fingerprint: a name that is the same on any machine, to a path. */
+  sources: Record<string, string>;
+  /** The domains that it can serve; absent means any. */
+  domains?: string[];
+}

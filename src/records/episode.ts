@@ -1,0 +1,137 @@
+import * as z from 'zod';
+import { formatVersionSchema, jsonObjectSchema } from './format.js';
+import { turnSchema } from './transcript.js';
+
+const GRADED = ['user_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'] as const;
+/** Graded endings that only tau2's result files have. */
+const GRADED_BY_TAU2 = ['agent_stop', 'agent_error', 'context_window_exceeded', 'other'] as const;
+/** Lost by the harness's own fault: never retried. */
+const HARNESS_FAULTS = ['harness_exit', 'memory_limit', 'timeout'] as const;
+/** Lost through no fault of the harness: the cell is incomplete, and `--resume` runs them again. */
+const OUTSIDE_FAULTS = ['provider_error', 'user_error', 'not_run'] as const;
+
+export const endingSchema = z.enum([...GRADED, ...GRADED_BY_TAU2, ...HARNESS_FAULTS, ...OUTSIDE_FAULTS]);
+export type Ending = z.infer<typeof endingSchema>;
+
+export const isHarnessFault = (ending: Ending): boolean => HARNESS_FAULTS.some((e) => e === ending);
+export const isOutsideFault = (ending: Ending): boolean => OUTSIDE_FAULTS.some((e) => e === ending);
+export const isLost = (ending: Ending): boolean => isHarnessFault(ending) || isOutsideFault(ending);
+
+const gradeSchema = z.object({
+  /** `null` when no check failed but one that counts could not be made: not a pass. */
+  reward: z.number().nullable(),
+  /** `ok` is `null` for a check that was not made. Names are tau2's: `DB`, `COMMUNICATE`, `NL_ASSERTION`… */
+  checks: z.array(z.object({ name: z.string(), ok: z.boolean().nullable(), detail: z.string().nullable() })),
+  /** Where the end state differs from the expected one (bounded in size); `null` when unknown. */
+  stateDiff: z
+    .array(z.object({ path: z.string(), expected: z.unknown().optional(), actual: z.unknown().optional() }))
+    .nullable(),
+  /** The end state differs, and only in the order of some lists. */
+  orderOnly: z.boolean(),
+});
+export type Grade = z.infer<typeof gradeSchema>;
+
+/** Who a model request is for. */
+export const callerSchema = z.enum(['agent', 'user', 'grader']);
+export type Caller = z.infer<typeof callerSchema>;
+
+/** `cached` is inside `input`; reasoning tokens are inside `output`. */
+export const tokensSchema = z.object({ input: z.number(), output: z.number(), cached: z.number() });
+export type Tokens = z.infer<typeof tokensSchema>;
+
+/** Each figure is `null` when any part of it is unknown. */
+const usageSchema = z.object({
+  requests: z.number().nullable(),
+  tokens: tokensSchema.nullable(),
+  costUsd: z.number().nullable(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+export const spendSchema = z.object({ agent: usageSchema, user: usageSchema, grader: usageSchema });
+export type Spend = z.infer<typeof spendSchema>;
+
+/** One model request. Each repeats most of the one before, so only what changed is stored. */
+const exchangeSchema = z.object({
+  caller: callerSchema,
+  /** A hash of the whole request: the key for replay. */
+  key: z.string(),
+  /** `null` once the episode's recording is full. `requestsOf` gives whole requests back. */
+  request: z
+    .object({
+      /** How many leading messages equal those of this caller's previous request. */
+      sharedMessages: z.number(),
+      messages: z.array(z.unknown()),
+      /** Everything but the messages; absent when unchanged. */
+      settings: jsonObjectSchema.optional(),
+    })
+    .nullable(),
+  response: jsonObjectSchema.nullable(),
+  /** The provider's refusal of this request, or the failure that outlasted the retries. */
+  error: z.object({ status: z.number().nullable(), message: z.string() }).nullable(),
+  /** HTTP requests made for it: more than 1 with retries, 0 in a replay. */
+  attempts: z.number(),
+  durationMs: z.number(),
+});
+export type Exchange = z.infer<typeof exchangeSchema>;
+
+export const choiceOptionSchema = z.object({
+  text: z.string(),
+  call: z.object({ name: z.string(), arguments: jsonObjectSchema.optional() }).optional(),
+  say: z.string().optional(),
+});
+
+/** One `/choose`. */
+const decisionSchema = z.object({
+  /** How many turns the transcript had when it was asked. */
+  turn: z.number(),
+  question: z.string(),
+  options: z.array(choiceOptionSchema),
+  probabilities: z.array(z.number()),
+  choice: z.number(),
+  method: z.enum(['logprobs', 'label', 'unparsed', 'built-in']),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+export const episodeSchema = z.object({
+  formatVersion: formatVersionSchema,
+  /** Index into the run's cells. */
+  cell: z.number(),
+  task: z.string(),
+  /** From 0. */
+  trial: z.number(),
+  ending: endingSchema,
+  /** Why it ended, where the ending alone does not say. */
+  detail: z.string().nullable(),
+  /** `null` when the episode is lost or could not be graded. Either way it is not a pass. */
+  reward: z.number().nullable(),
+  grade: gradeSchema.nullable(),
+  transcript: z.array(turnSchema),
+  decisions: z.array(decisionSchema),
+  traffic: z.array(exchangeSchema),
+  /** This attempt's alone. */
+  spend: spendSchema,
+  /** Attempts that `--resume` replaced. Their spend belongs to the cell's. */
+  earlier: z.array(z.object({ ending: endingSchema, detail: z.string().nullable(), spend: spendSchema })),
+  /** Each distinct model that the provider said it used for the agent. */
+  served: z.array(z.object({ model: z.string(), systemFingerprint: z.string().nullable() })),
+  /** Samples are `[ms since the start, MiB]`. */
+  memory: z
+    .object({ peakRssMiB: z.number(), samples: z.array(z.tuple([z.number(), z.number()])) })
+    .nullable(),
+  /** The start and end of what the harness printed. */
+  output: z.object({ stdout: z.string(), stderr: z.string() }).nullable(),
+  /** In a replay: the first place where the loop asked something that the recording lacks. */
+  divergence: z.string().optional(),
+  /** From `audit`: the episode played again in our environment. */
+  regraded: z
+    .object({
+      reward: z.number().nullable(),
+      mismatches: z.array(
+        z.object({ turn: z.number(), name: z.string(), recorded: z.string(), replayed: z.string() }),
+      ),
+    })
+    .optional(),
+  startedAt: z.string().nullable(),
+  durationMs: z.number().nullable(),
+});
+export type Episode = z.infer<typeof episodeSchema>;

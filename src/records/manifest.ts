@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { formatVersionSchema, jsonObjectSchema } from './format.js';
+import { type Task, taskSchema } from './task.js';
+
+export const findingSchema = z.object({
+  code: z.string(),
+  harness: z.string().nullable(),
+  model: z.string().nullable(),
+  task: z.string().nullable(),
+  message: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** What admits a candidate. The optional checks are made only when set. */
+export const gateRulesSchema = z.strictObject({
+  /** The control set. */
+  tasks: z.string().default('dev3'),
+  /** The least share of expected actions matched. */
+  minActions: z.number().min(0).max(1).default(0.8),
+  /** The peak must stay under this. */
+  maxRssMiB: z.number().positive().default(1024),
+  maxLost: z.int().min(0).default(0),
+  minPass1: z.number().min(0).max(1).optional(),
+  maxUnexpectedWrites: z.int().min(0).optional(),
+  maxRepeats: z.int().min(0).optional(),
+  /** The agent's cost over the whole control set. */
+  maxCostUsd: z.number().min(0).optional(),
+  /** Turns as a multiple of the reference's. */
+  maxTurnsRatio: z.number().positive().optional(),
+});
+export type GateRules = z.infer<typeof gateRulesSchema>;
+
+const cellSpecSchema = z.object({
+  harness: z.string(),
+  model: z.string(),
+  /** `baseline` is `noop`. Only a `candidate` is gated. */
+  role: z.enum(['reference', 'baseline', 'candidate']),
+  builtInModel: z.boolean(),
+  /** `null` for an audited file. */
+  fingerprint: z.string().nullable(),
+  /** What the fingerprint is a hash of, by name, so that a change can be named. */
+  fingerprintParts: z.record(z.string(), z.string()),
+  /** An audited file, whose plan and user may differ from those of the others in the run. */
+  file: z
+    .object({
+      path: z.string(),
+      domain: z.string(),
+      userModel: z.string().nullable(),
+      solo: z.boolean(),
+      tasks: z.array(taskSchema),
+      trials: z.number(),
+      /** pass^1 as tau2 prints it, leaving out the episodes it drops; `null` when that leaves none. */
+      tau2Pass1: z.number().nullable(),
+    })
+    .optional(),
+});
+export type CellSpec = z.infer<typeof cellSpecSchema>;
+
+/** `run.json`: the plan, written before the first episode. It fixes every denominator. */
+export const manifestSchema = z.object({
+  formatVersion: formatVersionSchema,
+  runId: z.string(),
+  kind: z.enum(['compare', 'gate', 'audit']),
+  createdAt: z.string(),
+  twoloopVersion: z.string(),
+  suite: z.object({
+    name: z.string(),
+    domain: z.string(),
+    set: z.string().nullable(),
+    dataHash: z.string().nullable(),
+    pinned: z.boolean().nullable(),
+    notes: z.array(z.string()),
+    policy: z.string().nullable(),
+    /** `null` when it is not known which tools write. */
+    writeTools: z.array(z.string()).nullable(),
+    handOffTools: z.array(z.string()),
+  }),
+  tasks: z.array(taskSchema),
+  trials: z.number(),
+  seed: z.number(),
+  user: z.object({ model: z.string().nullable(), builtIn: z.boolean() }),
+  cells: z.array(cellSpecSchema),
+  /** The resolved settings, without secrets: what `--resume` starts from. */
+  settings: jsonObjectSchema,
+  /** `null` for an audit, which gates nothing. */
+  gate: gateRulesSchema.nullable(),
+  /** The checkout that the run started in; `null` outside one. */
+  git: z.object({ commit: z.string().nullable(), dirty: z.boolean() }).nullable(),
+  /** The reason given to `--force`. */
+  forced: z.string().nullable(),
+  /** The run whose recording answered the model requests. */
+  replayOf: z.string().nullable(),
+  /** For a shard, `tasks` is its own part and `plan` the whole. `index` is from 1. */
+  shard: z.object({ index: z.number(), count: z.number(), plan: z.array(taskSchema) }).nullable(),
+  /** Per harness: this run's held-out tasks, and how many of them it had been run on before. */
+  exposure: z.array(z.object({ harness: z.string(), heldout: z.number(), seenBefore: z.number() })),
+  /** What was noticed while planning or importing. The summary adds what the episodes show. */
+  findings: z.array(findingSchema),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function planOf(manifest: Manifest, cell: CellSpec): { tasks: Task[]; trials: number } {
+  return cell.file ?? manifest;
+}

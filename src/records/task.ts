@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { jsonObjectSchema } from './format.js';
+import { partySchema } from './transcript.js';
+
+export const expectedActionSchema = z.object({
+  name: z.string(),
+  arguments: jsonObjectSchema,
+  by: partySchema,
+  /** The only arguments that count; `null` means all. */
+  compareArgs: z.array(z.string()).nullable(),
+});
+export type ExpectedAction = z.infer<typeof expectedActionSchema>;
+
+export const taskSchema = z.object({
+  id: z.string(),
+  /** All that the user knows and wants, as text. */
+  scenario: z.string(),
+  expected: z.array(expectedActionSchema),
+  /** What the agent must say. */
+  communicate: z.array(z.string()),
+  family: z.string().nullable(),
+  /** Running a harness on it goes into the exposure record. */
+  heldout: z.boolean(),
+  /** Whether an agent that does nothing earns the reward; `null` when that cannot be worked out. */
+  passesIdle: z.boolean().nullable(),
+  /** The task in tau2's format. Only adapters read it. */
+  source: z.unknown(),
+});
+export type Task = z.infer<typeof taskSchema>;

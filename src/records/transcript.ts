@@ -1,0 +1,40 @@
+import * as z from 'zod';
+
+export const partySchema = z.enum(['agent', 'user']);
+export type Party = z.infer<typeof partySchema>;
+
+const toolResultSchema = z.object({ content: z.string(), error: z.boolean() });
+export type ToolResult = z.infer<typeof toolResultSchema>;
+
+const callSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** An object, or the text as it was sent when that was no JSON object. */
+  arguments: z.unknown(),
+  /** `null` when the episode ended before the call ran. */
+  result: toolResultSchema.nullable(),
+});
+export type Call = z.infer<typeof callSchema>;
+
+/** One message. With calls, its text did not reach the other party. */
+export const turnSchema = z.object({
+  by: partySchema,
+  text: z.string().nullable(),
+  calls: z.array(callSchema),
+  /** Part of the task's opening history, so not the work of the loop under test. */
+  given: z.literal(true).optional(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+export interface PartyCall extends Call {
+  by: Party;
+  /** Index into the transcript. */
+  turn: number;
+}
+
+/** Every call made in the episode, in order. */
+export function callsOf(transcript: readonly Turn[]): PartyCall[] {
+  return transcript.flatMap(({ by, calls, given }, turn) =>
+    given ? [] : calls.map((call) => ({ ...call, by, turn })),
+  );
+}
