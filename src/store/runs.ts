@@ -1,0 +1,110 @@
+/** Run folders (docs/storage.md): `run.json`, one file per episode, and what is computed from them. */
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf, UsageError } from '../core/errors.js';
+import { sha256 } from '../core/json.js';
+import { type Episode, episodeSchema } from '../records/episode.js';
+import { type Manifest, manifestSchema, planOf } from '../records/manifest.js';
+import { readStored, writeAtomic } from './files.js';
+
+export interface Run {
+  dir: string;
+  manifest: Manifest;
+}
+
+/** One planned episode. */
+export type Slot = Pick<Episode, 'cell' | 'task' | 'trial'>;
+
+const MANIFEST = 'run.json';
+
+/** Ids sort by time, and differ between runs that start together. */
+export function newRunId(now: Date = new Date()): string {
+  const time = now
+    .toISOString()
+    .replace(/[-:.Z]/g, '')
+    .replace('T', '-');
+  return `${time}-${randomBytes(2).toString('hex')}`;
+}
+
+/** Makes the folder of a new run. Until `saveManifest`, nothing lists it. */
+export function makeRunDir(out: string, runId: string): string {
+  const dir = resolve(out, runId);
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`Cannot make a run folder in ${out} (${messageOf(error)}). Choose another --out.`);
+  }
+  return dir;
+}
+
+export function saveManifest({ dir, manifest }: Run): void {
+  writeAtomic(join(dir, MANIFEST), JSON.stringify(manifest), { durable: true });
+}
+
+export function createRun(out: string, manifest: Manifest): Run {
+  const run = { dir: makeRunDir(out, manifest.runId), manifest };
+  saveManifest(run);
+  return run;
+}
+
+/** The folders of the runs in `out`, oldest first. */
+export function listRuns(out: string): string[] {
+  if (!statSync(out, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const dirs = readdirSync(out).map((name) => resolve(out, name));
+  return dirs.filter((dir) => existsSync(join(dir, MANIFEST))).sort();
+}
+
+export function openRun(dir: string): Run {
+  return { dir: resolve(dir), manifest: readStored(manifestSchema, join(dir, MANIFEST)) };
+}
+
+/** Resolves a `RUN`: a run folder (or a file in one), a run id or `latest`. */
+export function findRun(out: string, name: string): Run {
+  const runs = listRuns(out);
+  const given = name.trim();
+  const isFile = existsSync(given) && statSync(given).isFile();
+  const candidates =
+    given.toLowerCase() === 'latest' ? runs.slice(-1) : [isFile ? dirname(given) : given, join(out, given)];
+  const dir = candidates.find((candidate) => existsSync(join(candidate, MANIFEST)));
+  if (dir !== undefined) return openRun(dir);
+  const recent = runs.slice(-3).map((path) => path.slice(dirname(path).length + 1));
+  throw new UsageError(
+    runs.length === 0
+      ? `There is no run "${name}", and ${out} holds no runs. Start one with twoloop compare, or pass --out.`
+      : `There is no run "${name}". Give a run folder, "latest" or an id in ${out}, such as ${recent.join(', ')}.`,
+  );
+}
+
+/** Task ids can hold any character and differ by case alone, so only plain ones name a file as they are. */
+export function episodePath(dir: string, { cell, task, trial }: Slot): string {
+  const name = /^[a-z0-9_-]{1,60}$/.test(task) ? task : `~${sha256(task).slice(0, 20)}`;
+  return join(dir, 'episodes', `${cell}.${name}.${trial}.json`);
+}
+
+export function saveEpisode(dir: string, episode: Episode): void {
+  writeAtomic(episodePath(dir, episode), JSON.stringify(episode));
+}
+
+/** `null` when the episode has not been run. */
+export function loadEpisode(dir: string, slot: Slot): Episode | null {
+  const path = episodePath(dir, slot);
+  // An empty file is what a power cut leaves of an episode that had not reached the disk.
+  return statSync(path, { throwIfNoEntry: false })?.size ? readStored(episodeSchema, path) : null;
+}
+
+/** Every planned episode, cell by cell, then by task and trial. */
+export function* slotsOf(manifest: Manifest): Generator<Slot> {
+  for (const [cell, spec] of manifest.cells.entries()) {
+    const { tasks, trials } = planOf(manifest, spec);
+    for (const { id } of tasks) for (let trial = 0; trial < trials; trial++) yield { cell, task: id, trial };
+  }
+}
+
+/** The saved episodes, read one at a time so that a large run never sits in memory. */
+export function* episodesOf({ dir, manifest }: Run): Generator<Episode> {
+  for (const slot of slotsOf(manifest)) {
+    const episode = loadEpisode(dir, slot);
+    if (episode) yield episode;
+  }
+}
