@@ -1,0 +1,2 @@
+/** The package's main export. */
+export { type Summary, summarySchema } from '../records/summary.js';

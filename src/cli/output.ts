@@ -1,0 +1,19 @@
+/** Results go to stdout; everything else goes to stderr, so that `--json` stands alone. */
+import { printable } from '../core/text.js';
+
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON.stringify leaves C1 controls as they are, and some terminals obey them.
+  const text = JSON.stringify(value, null, 2).replace(
+    /[\u007f-\u009f]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  process.stdout.write(`${text}\n`);
+}
+
+export function notify(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
