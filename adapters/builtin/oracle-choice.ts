@@ -1,0 +1,75 @@
+/** The oracle's answer to `/choose` (docs/protocol.md). It judges an option by its `call` and `say` alone. */
+import { canonical } from '../../src/core/json.js';
+import { leadsTo, pairActions, states } from '../../src/core/match.js';
+import type { Random } from '../../src/core/random.js';
+import type { ChoiceOption } from '../../src/protocol.js';
+import type { ExpectedAction, Task } from '../../src/records/task.js';
+import { callsOf, type Turn } from '../../src/records/transcript.js';
+
+export interface OracleView {
+  task: Task;
+  transcript: readonly Turn[];
+  writeTools: readonly string[];
+  handOffTools: readonly string[];
+}
+
+/** What is left to do and to say, and the words that the user last used. */
+interface Outstanding {
+  actions: ExpectedAction[];
+  information: string[];
+  userWords: Set<string>;
+}
+
+/** Best first. An expected hand-off waits for the required information, since it ends the conversation. */
+const TIERS = ['expected', 'informs', 'expected hand-off', 'no commitment', 'reply', 'read', 'harm'] as const;
+
+/** Compared item by item; the lowest wins. */
+type Rank = [tier: number, first: number, second: number];
+
+const rank = (tier: (typeof TIERS)[number], first = 0, second = 0): Rank => [
+  TIERS.indexOf(tier),
+  first,
+  second,
+];
+const compare = (a: Rank, b: Rank): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
+const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu));
+
+/** How many values a partial call fixes. */
+function detail(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((sum: number, child) => sum + detail(child), 0);
+}
+
+function outstanding({ task, transcript }: OracleView): Outstanding {
+  const pairing = pairActions(task.expected, callsOf(transcript));
+  const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
+  return {
+    actions: task.expected.filter((action, index) => action.by === 'agent' && pairing[index] === null),
+    information: task.communicate.filter((piece) => !said.some((text) => states(text, piece))),
+    userWords: wordsOf(transcript.findLast(({ by, text }) => by === 'user' && text)?.text ?? ''),
+  };
+}
+
+function rankOf({ call, say }: ChoiceOption, left: Outstanding, view: OracleView): Rank {
+  if (call) {
+    const handsOff = view.handOffTools.includes(call.name);
+    const position = left.actions.findIndex((action) => leadsTo(call, action));
+    if (position >= 0) {
+      return rank(handsOff ? 'expected hand-off' : 'expected', position, -detail(call.arguments ?? {}));
+    }
+    if (handsOff || view.writeTools.includes(call.name)) return rank('harm', Number(!handsOff));
+  }
+  if (!say) return rank(call ? 'read' : 'no commitment');
+  const pieces = left.information.filter((piece) => states(say, piece)).length;
+  const echoes = [...wordsOf(say)].filter((word) => left.userWords.has(word)).length;
+  return pieces > 0 ? rank('informs', -pieces, -echoes) : rank(call ? 'read' : 'reply', -echoes);
+}
+
+/** The index of the best option. Ties are drawn from `random`, whatever order the options came in. */
+export function oracleChoice(options: readonly ChoiceOption[], view: OracleView, random: Random): number {
+  const left = outstanding(view);
+  const ranked = options
+    .map((option, index) => ({ index, rank: rankOf(option, left, view), key: canonical(option) }))
+    .sort((a, b) => compare(a.rank, b.rank) || Number(a.key > b.key) - Number(a.key < b.key));
+  return random.pick(ranked.filter((entry) => compare(entry.rank, ranked[0]!.rank) === 0)).index;
+}
