@@ -1,0 +1,102 @@
+/** One episode of the airline, and its reward. */
+import { pairActions, states } from '../../src/core/match.js';
+import type { Environment } from '../../src/core/suite.js';
+import { counted } from '../../src/core/text.js';
+import type { Grade } from '../../src/records/episode.js';
+import type { Task } from '../../src/records/task.js';
+import { callsOf, type Turn } from '../../src/records/transcript.js';
+import { validate } from '../../src/store/files.js';
+import { rewardBasisOf, tau2TaskSchema, type Tau2Task } from '../tau2-data/task.js';
+import type { Database } from './database.js';
+import { compareStates } from './diff.js';
+import { databaseFor, startOf } from './start.js';
+import type { State } from './state.js';
+import { callTool, WRITE_TOOLS } from './tools.js';
+
+type Check = Grade['checks'][number];
+
+interface Prepared {
+  db: Database;
+  source: Tau2Task;
+  /** The state after the expected actions. */
+  goal: State;
+}
+
+const cache = new WeakMap<Database, WeakMap<Task, Prepared>>();
+
+function prepare(shared: Database, task: Task): Prepared {
+  const byTask = cache.get(shared) ?? new WeakMap<Task, Prepared>();
+  const known = byTask.get(task);
+  if (known) return known;
+  const source = validate(tau2TaskSchema, task.source, `Task ${task.id}`);
+  const db = databaseFor(shared, source);
+  const goal = startOf(db, source).state;
+  for (const { name, arguments: args, by } of task.expected) {
+    if (by === 'agent' && WRITE_TOOLS.includes(name)) callTool(goal, name, args);
+  }
+  cache.set(shared, byTask.set(task, { db, source, goal }));
+  return { db, source, goal };
+}
+
+function checkOf(name: string, failure: string | null): Check {
+  return { name, ok: failure === null, detail: failure };
+}
+
+function communicated(task: Task, transcript: readonly Turn[]): Check {
+  const said = (information: string): boolean =>
+    transcript.some(({ by, text }) => by === 'agent' && text !== null && states(text, information));
+  const missing = task.communicate.filter((information) => !said(information));
+  return checkOf('COMMUNICATE', missing.length > 0 ? `never said: ${missing.join('; ')}` : null);
+}
+
+function acted(task: Task, transcript: readonly Turn[]): Check {
+  const missed = pairActions(task.expected, callsOf(transcript)).filter((call) => call === null).length;
+  return checkOf('ACTION', missed > 0 ? `${counted(missed, 'expected action')} not made` : null);
+}
+
+/** A check that needs tau2's Python or a grader model passes only when it has nothing to assert. */
+function unmade(name: string, { evaluation_criteria: criteria }: Tau2Task): Check {
+  const lists = { NL_ASSERTION: criteria?.nl_assertions, ENV_ASSERTION: criteria?.env_assertions };
+  if (Object.entries(lists).some(([kind, list]) => kind === name && !list?.length))
+    return checkOf(name, null);
+  return { name, ok: null, detail: 'not checked: this needs --suite tau2:airline' };
+}
+
+function grade(task: Task, { source, goal }: Prepared, state: State, transcript: readonly Turn[]): Grade {
+  const { count, stateDiff, orderOnly } = compareStates(goal, state);
+  const checks = rewardBasisOf(source).map((name) => {
+    if (name === 'DB') return checkOf(name, count > 0 ? `differs in ${counted(count, 'place')}` : null);
+    if (name === 'COMMUNICATE') return communicated(task, transcript);
+    return name === 'ACTION' ? acted(task, transcript) : unmade(name, source);
+  });
+  const outcomes = checks.map(({ ok }) => ok);
+  return {
+    reward: outcomes.includes(false) ? 0 : outcomes.includes(null) ? null : 1,
+    checks,
+    stateDiff,
+    orderOnly,
+  };
+}
+
+/** A fresh episode of a task whose `source` is in tau2's format. `db` is shared, and never changed. */
+export function openAirline(db: Database, task: Task): Environment {
+  const prepared = prepare(db, task);
+  const { state, history } = startOf(prepared.db, prepared.source);
+  return {
+    ...(history.length > 0 && { history }),
+    call: async (name, args, by) =>
+      by === 'agent'
+        ? callTool(state, name, args)
+        : { content: 'Error: The user has no tools.', error: true },
+    grade: async (transcript) => grade(task, prepared, state, transcript),
+    close: async () => {},
+  };
+}
+
+/** Whether an agent that calls nothing and says nothing earns the reward. */
+export function passesIdle(db: Database, task: Task): boolean | null {
+  const prepared = prepare(db, task);
+  const { state, history } = startOf(prepared.db, prepared.source);
+  const { reward } = grade(task, prepared, state, history);
+  return reward === null ? null : reward === 1;
+}

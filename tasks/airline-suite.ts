@@ -1,0 +1,35 @@
+/** What the bundled suite and a suite read from a folder have in common. */
+import type { Database } from '../adapters/airline/database.js';
+import { openAirline, passesIdle } from '../adapters/airline/environment.js';
+import { HAND_OFF_TOOLS, toolDefinitions, WRITE_TOOLS } from '../adapters/airline/tools.js';
+import { toTask, type Tau2Task } from '../adapters/tau2-data/task.js';
+import type { Suite } from '../src/core/suite.js';
+import type { Task } from '../src/records/task.js';
+
+/** A suite on our own airline environment, whose tasks can be exported with their world. */
+export interface AirlineSuite extends Suite {
+  databaseOf(task: Task): Database;
+}
+
+type Specifics = Pick<
+  AirlineSuite,
+  'name' | 'dataHash' | 'pinned' | 'policy' | 'userGuidelines' | 'sets' | 'select' | 'databaseOf'
+>;
+
+export function airlineSuite(specifics: Specifics): AirlineSuite {
+  return {
+    ...specifics,
+    domain: 'airline',
+    tools: toolDefinitions(),
+    writeTools: WRITE_TOOLS,
+    handOffTools: HAND_OFF_TOOLS,
+    open: async (task) => openAirline(specifics.databaseOf(task), task),
+    close: async () => {},
+  };
+}
+
+export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean): Task {
+  const task = toTask(raw, { heldout });
+  task.passesIdle = passesIdle(db, task);
+  return task;
+}

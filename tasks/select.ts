@@ -1,0 +1,41 @@
+/** What `--tasks` means for a suite with named sets. */
+import { UsageError } from '../src/core/errors.js';
+import { findName } from '../src/core/text.js';
+
+const SHOWN_IDS = 12;
+
+function idChoices(ids: readonly string[]): string {
+  if (ids.length > 1 && ids.every((id, index) => id === String(index))) return `0 to ${ids.length - 1}`;
+  const more = ids.length > SHOWN_IDS ? ` and ${ids.length - SHOWN_IDS} more` : '';
+  return `${ids.slice(0, SHOWN_IDS).join(', ')}${more}`;
+}
+
+export interface Catalogue {
+  suite: string;
+  sets: ReadonlyMap<string, readonly string[]>;
+  ids: readonly string[];
+  /** Other forms that the suite accepts, for the error message. */
+  also?: string;
+}
+
+/** The set that `spec` names, or the ids that it lists, each once. */
+export function resolveSpec(spec: string, catalogue: Catalogue): { set: string | null; ids: string[] } {
+  const { suite, sets, ids, also } = catalogue;
+  const refuse = (fact: string): never => {
+    const names = [...sets.keys()].join(', ');
+    throw new UsageError(
+      `${fact}. Choose a set (${names}), ${also ? `${also}, ` : ''}or ids joined by commas (${idChoices(ids)}).`,
+    );
+  };
+  const set = findName(spec, [...sets.keys()]);
+  if (set !== undefined) {
+    const members = sets.get(set) ?? [];
+    return members.length > 0 ? { set, ids: [...members] } : refuse(`The set ${set} of ${suite} is empty`);
+  }
+  const named = spec.split(',').filter((part) => part.trim() !== '');
+  if (named.length === 0) refuse('--tasks names no task');
+  const found = named.map(
+    (id) => findName(id, ids) ?? refuse(`Suite ${suite} has no task or set "${id.trim()}"`),
+  );
+  return { set: null, ids: [...new Set(found)] };
+}
