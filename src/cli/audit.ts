@@ -1,0 +1,40 @@
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { lazyDatabase } from '../../adapters/tau2-results/domains.js';
+import { type ImportedFile, importFile } from '../../adapters/tau2-results/import-file.js';
+import { manifestOf } from '../../adapters/tau2-results/manifest.js';
+import { UsageError } from '../core/errors.js';
+import type { Episode } from '../records/episode.js';
+import type { Settings } from '../settings/schema.js';
+import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
+import { type Finished, finishRun } from './finish.js';
+
+/** A refused input leaves nothing behind. */
+async function importRun(paths: string[], { out, data }: Settings): Promise<Run> {
+  const runId = newRunId();
+  const outIsNew = !existsSync(out);
+  const dir = makeRunDir(out, runId);
+  try {
+    const database = lazyDatabase(data);
+    const save = (episode: Episode): void => saveEpisode(dir, episode);
+    const files: ImportedFile[] = [];
+    for (const [cell, path] of paths.entries()) files.push(await importFile(path, { cell, save, database }));
+    const run = { dir, manifest: manifestOf(runId, files) };
+    saveManifest(run);
+    return run;
+  } catch (error) {
+    rmSync(dir, { recursive: true, force: true });
+    try {
+      if (outIsNew) rmdirSync(out);
+    } catch {
+      // Another run has begun to use it.
+    }
+    throw error;
+  }
+}
+
+/** Stores tau2 result files as one run, with a cell for each, and summarises it. Prints nothing. */
+export async function auditFiles(paths: string[], settings: Settings): Promise<Finished> {
+  if (paths.length === 0)
+    throw new UsageError('There is nothing to audit. Give at least one tau2 result file.');
+  return finishRun(await importRun(paths, settings));
+}
