@@ -30,7 +30,7 @@ async function bundle() {
   await Promise.all([
     build({
       ...node,
-      entryPoints: { cli: 'src/cli/main.ts', index: 'src/cli/library.ts' },
+      entryPoints: { cli: 'src/cli/main.ts', index: 'src/cli/library.ts', reaper: 'src/process/reaper.ts' },
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
       // The CommonJS packages in the bundle call require() for Node's own modules.

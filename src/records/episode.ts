@@ -40,8 +40,10 @@ export const tokensSchema = z.object({ input: z.number(), output: z.number(), ca
 export type Tokens = z.infer<typeof tokensSchema>;
 
 /** Each figure is `null` when any part of it is unknown. */
-const usageSchema = z.object({
+export const usageSchema = z.object({
   requests: z.number().nullable(),
+  /** Requests that were cut off, so the provider may have billed tokens that it never reported. */
+  unanswered: z.number().optional(),
   tokens: tokensSchema.nullable(),
   costUsd: z.number().nullable(),
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { usageSchema } from './episode.js';
 import { formatVersionSchema, jsonObjectSchema } from './format.js';
 import { type Task, taskSchema } from './task.js';
 
@@ -86,6 +87,8 @@ export const manifestSchema = z.object({
   gate: gateRulesSchema.nullable(),
   /** The checkout that the run started in; `null` outside one. */
   git: z.object({ commit: z.string().nullable(), dirty: z.boolean() }).nullable(),
+  /** The requests that checked the key and the models. They belong to no cell. */
+  preflight: usageSchema.optional(),
   /** The reason given to `--force`. */
   forced: z.string().nullable(),
   /** The run whose recording answered the model requests. */

@@ -1,0 +1,65 @@
+/** Which processes belong to which tree, and what they hold. */
+
+/** Every process of a tree inherits this variable, so it still finds one that left its parent and session. */
+export const MARKER = 'TWOLOOP_TREE';
+
+export interface Family {
+  /** The root's pid, which is also its session's and process group's. */
+  root: number;
+  marker: string;
+  /** The living members found so far. A census adds and removes them. */
+  members: Set<number>;
+}
+
+export interface Reading {
+  rssKiB: number;
+  /** The most that the process ever held; its RSS where the system does not say. */
+  highKiB: number;
+}
+
+export interface Census {
+  /** The time between samples while a tree is changing, and while it is steady. */
+  readonly intervalMs: { busy: number; calm: number };
+  /** Brings each family's members up to date. */
+  update(families: readonly Family[]): Promise<void> | void;
+  /** Leaves out, and removes from the family, the members that have ended. */
+  read(family: Family): Promise<Map<number, Reading>> | Map<number, Reading>;
+}
+
+export interface Lineage {
+  pid: number;
+  parent: number;
+  /** Its session, or its process group where sessions are not reported. */
+  group: number;
+  marker(): string | undefined;
+}
+
+/** A family whose marker ends in a dot takes in every marker that starts with it. */
+function owns({ marker }: Family, found: string | undefined): boolean {
+  return found === marker || (marker.endsWith('.') && found?.startsWith(marker) === true);
+}
+
+/** Adds each process to the family of its parent, its group or its marker. */
+export function adopt(processes: readonly Lineage[], families: readonly Family[]): void {
+  const byKin = ({ pid, parent, group }: Lineage): Family | undefined =>
+    families.find(({ root, members }) => root === group || members.has(pid) || members.has(parent));
+  const byMarker = (process: Lineage): Family | undefined => {
+    const marker = process.marker();
+    return marker === undefined ? undefined : families.find((family) => owns(family, marker));
+  };
+  let rest = processes.filter((process) => !(byKin(process) ?? byMarker(process))?.members.add(process.pid));
+  // Pids wrap around, so a child can be listed before its parent.
+  for (let before = processes.length; rest.length < before;) {
+    before = rest.length;
+    rest = rest.filter((process) => !byKin(process)?.members.add(process.pid));
+  }
+}
+
+/** Ignores a process that has gone already. A negative pid is a process group. */
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // Ended, or no longer ours.
+  }
+}

@@ -1,0 +1,141 @@
+/** Starts, measures and ends process trees. Every long-lived child of twoloop starts here. */
+import { randomBytes } from 'node:crypto';
+import type { Readable, Writable } from 'node:stream';
+import { execa } from 'execa';
+import { within } from '../core/time.js';
+import { capture } from './capture.js';
+import { type Census, type Family, MARKER } from './census.js';
+import { MemoryTrace } from './memory.js';
+import { openCensus, sweep } from './sweep.js';
+import { startWatchdog, type Watchdog } from './watchdog.js';
+
+export interface TreeOptions {
+  argv: readonly [string, ...string[]];
+  cwd?: string;
+  /** The whole environment. */
+  env: Record<string, string>;
+  maxRssMiB: number;
+  /** Called once, before the tree is killed for passing `maxRssMiB`. */
+  onMemoryLimit(peakMiB: number): void;
+  /** Give the caller stdin and stdout. Otherwise stdin is empty and stdout is captured. */
+  piped?: boolean;
+}
+
+export interface Tree {
+  readonly pid: number | undefined;
+  readonly stdin: Writable | null;
+  readonly stdout: Readable;
+  /** How the root ended, such as `exited with status 1`. Others of the tree may live on. */
+  readonly exited: Promise<string>;
+  readonly memory: MemoryTrace;
+  /** Takes a sample now. */
+  sample(): Promise<void>;
+  /** Ends whatever is left: SIGTERM, then SIGKILL after `graceMs`. */
+  end(graceMs: number): Promise<void>;
+  output(): { stdout: string; stderr: string };
+}
+
+interface Watched extends Family {
+  dueMs: number;
+  /** How many members it had at its last sample. */
+  sampled: number;
+  measure(census: Census): Promise<void>;
+}
+
+const markerPrefix = `${randomBytes(8).toString('hex')}.`;
+const watched = new Set<Watched>();
+let started = 0;
+let sampling = false;
+let shared: { census: Promise<Census>; watchdog: Watchdog } | undefined;
+
+const roots = (): number[] => [...watched].map(({ root }) => root);
+
+/** One loop serves all trees, so that the process table is read once a round. */
+async function sampleAll(census: Census): Promise<void> {
+  await census.update([...watched]);
+  for (const tree of watched) {
+    if (tree.dueMs <= performance.now() || tree.members.size !== tree.sampled) await tree.measure(census);
+  }
+  sampling = watched.size > 0;
+  if (sampling) setTimeout(() => void sampleAll(census), census.intervalMs.busy).unref();
+}
+
+export function startTree(options: TreeOptions): Tree {
+  const { census, watchdog } = (shared ??= {
+    census: openCensus(false),
+    watchdog: startWatchdog(markerPrefix),
+  });
+  const marker = `${markerPrefix}${started++}`;
+  if (watched.size === 0) watchdog.watch([0]);
+
+  const [program, ...args] = options.argv;
+  const child = execa(program, args, {
+    cwd: options.cwd,
+    env: { ...options.env, [MARKER]: marker },
+    extendEnv: false,
+    // Its own session, so that Ctrl-C reaches the runner alone.
+    detached: true,
+    cleanup: false,
+    buffer: false,
+    reject: false,
+    stdin: options.piped ? 'pipe' : 'ignore',
+  });
+  // execa's promise also waits for grandchildren that hold the pipes, so the exit is taken from the event.
+  const exited = new Promise<string>((resolve) => {
+    child.once('exit', (status, signal) =>
+      resolve(signal ? `was ended by ${signal}` : `exited with status ${status}`),
+    );
+    void child.then(({ originalMessage }) => resolve(`could not start (${originalMessage})`));
+  });
+  const stdout = options.piped ? () => '' : capture(child.stdout);
+  const stderr = capture(child.stderr);
+
+  const startMs = performance.now();
+  const memory = new MemoryTrace();
+  let overLimit = false;
+  const family: Watched = {
+    root: child.pid ?? -1,
+    marker,
+    members: new Set(child.pid === undefined ? [] : [child.pid]),
+    dueMs: 0,
+    sampled: 0,
+    async measure(reader) {
+      const readings = await reader.read(family);
+      const changing = memory.add(performance.now() - startMs, readings);
+      family.sampled = readings.size;
+      family.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
+      if (overLimit || memory.peakMiB <= options.maxRssMiB) return;
+      overLimit = true;
+      options.onMemoryLimit(memory.peakMiB);
+      void sweep(family, 0, sample);
+    },
+  };
+  async function sample(): Promise<void> {
+    const reader = await census;
+    await reader.update([...watched]);
+    await family.measure(reader);
+  }
+
+  watched.add(family);
+  watchdog.watch(roots());
+  if (!sampling) void census.then(sampleAll);
+  sampling = true;
+
+  return {
+    pid: child.pid,
+    stdin: child.stdin,
+    stdout: child.stdout,
+    exited,
+    memory,
+    sample,
+    output: () => ({ stdout: stdout(), stderr: stderr() }),
+    async end(graceMs) {
+      await sweep(family, graceMs, sample);
+      watched.delete(family);
+      watchdog.watch(roots());
+      // The pipes close with their last holder. One that escaped the tree must not hold up the run.
+      await within(1000, child);
+      for (const stream of child.stdio) stream?.destroy();
+    },
+  };
+}
