@@ -55,11 +55,13 @@ export interface Environment {
   close(): Promise<void>;
 }
 
-/** What a user says, or the calls of its own that it makes first (`arguments` is JSON text). */
-export interface UserMove {
+/** One message: what a party says, or the calls that it makes (`arguments` is JSON text). */
+export interface Move {
   text: string | null;
   calls?: { id: string; name: string; arguments: string }[];
 }
+
+export type UserMove = Move;
 
 export interface User {
   /** The next move, given everything so far. A stop token in the text ends the conversation. */
