@@ -1,0 +1,86 @@
+/** `oracle` and `oracle:ACCURACY`: a model that knows the expected actions, and errs on a seeded share. */
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { pairActions, states } from '../../src/core/match.js';
+import type { BuiltInModel, EpisodeView } from '../../src/core/model.js';
+import type { Random } from '../../src/core/random.js';
+import type { ExpectedAction } from '../../src/records/task.js';
+import { callsOf } from '../../src/records/transcript.js';
+import { oracleChoice } from './oracle-choice.js';
+import { callMessage, FREE_TEXT_REFUSAL, textMessage, toolsOf } from './tool-loop.js';
+
+/** The same value with one thing wrong in it. */
+function spoil(value: unknown, random: Random): unknown {
+  if (typeof value === 'number') return value + 1;
+  if (typeof value === 'boolean') return !value;
+  if (typeof value === 'string') return value.slice(0, -1) + (value.endsWith('0') ? '1' : '0');
+  if (Array.isArray(value) && value.length > 0) {
+    const index = random.int(0, value.length - 1);
+    return value.with(index, spoil(value[index], random));
+  }
+  if (!isObject(value) || Object.keys(value).length === 0) return 0;
+  const key = random.pick(Object.keys(value));
+  return { ...value, [key]: spoil(value[key], random) };
+}
+
+/** The arguments with a mistake that counts, or `null` where none of them counts. */
+function mistaken({ arguments: args, compareArgs }: ExpectedAction, random: Random): JsonObject | null {
+  const keys = compareArgs ?? Object.keys(args);
+  if (keys.length === 0) return null;
+  const key = random.pick(keys);
+  return { ...args, [key]: spoil(args[key], random) };
+}
+
+function outstanding({ task, transcript }: EpisodeView): {
+  actions: ExpectedAction[];
+  information: string[];
+} {
+  const pairing = pairActions(task.expected, callsOf(transcript));
+  const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
+  return {
+    actions: task.expected.filter((action, index) => action.by === 'agent' && pairing[index] === null),
+    information: task.communicate.filter((item) => !said.some((text) => states(text, item))),
+  };
+}
+
+export function oracle(accuracy: number): BuiltInModel {
+  return (view) => {
+    const { task, suite, transcript, random } = view;
+    const errs = (): boolean => random.next() >= accuracy;
+    // It does not notice its mistakes, so what it got wrong once it takes for done.
+    const botched = new Set<ExpectedAction | string>();
+    let hasSummedUp = false;
+
+    return {
+      complete(body) {
+        const tools = toolsOf(body).map(({ name }) => name);
+        if (tools.length === 0) return FREE_TEXT_REFUSAL;
+        const { actions, information } = outstanding(view);
+
+        const callable =
+          body.tool_choice === 'none' ? [] : actions.filter(({ name }) => tools.includes(name));
+        for (const action of callable.filter((candidate) => !botched.has(candidate))) {
+          if (!errs()) return callMessage(transcript, action.name, action.arguments);
+          // A mistake is a wrong argument or a forgotten call, equally often.
+          botched.add(action);
+          const wrong = random.next() < 0.5 ? mistaken(action, random) : null;
+          if (wrong) return callMessage(transcript, action.name, wrong);
+        }
+
+        const unsaid = information.filter((item) => !botched.has(item));
+        if (unsaid.length > 0 && errs()) botched.add(unsaid.splice(random.int(0, unsaid.length - 1), 1)[0]!);
+        if (hasSummedUp && unsaid.length === 0)
+          return textMessage('There is nothing more that I can do. Goodbye.');
+        hasSummedUp = true;
+        const facts = unsaid.length > 0 ? ` For your information: ${unsaid.join('; ')}.` : '';
+        return textMessage(`I have done what the policy allows.${facts} Is there anything else?`);
+      },
+
+      choose(options) {
+        const { writeTools, handOffTools } = suite;
+        const best = oracleChoice(options, { task, transcript, writeTools, handOffTools }, random);
+        if (options.length === 1 || !errs()) return best;
+        return (best + random.int(1, options.length - 1)) % options.length;
+      },
+    };
+  };
+}

@@ -1,0 +1,41 @@
+/** `random`: a model that knows nothing and chooses uniformly. */
+import { isObject } from '../../src/core/json.js';
+import type { BuiltInModel } from '../../src/core/model.js';
+import type { Random } from '../../src/core/random.js';
+import { callMessage, FREE_TEXT_REFUSAL, textMessage, toolsOf } from './tool-loop.js';
+
+/** A value of a JSON schema's type. Text is drawn from `words`. */
+function draw(schema: unknown, words: readonly string[], random: Random): unknown {
+  const {
+    type,
+    enum: choices,
+    properties,
+    items,
+  } = isObject(schema) ? schema : ({} as Record<string, unknown>);
+  if (Array.isArray(choices) && choices.length > 0) return random.pick(choices);
+  if (isObject(properties)) {
+    return Object.fromEntries(
+      Object.entries(properties).map(([key, inner]) => [key, draw(inner, words, random)]),
+    );
+  }
+  if (type === 'object') return {};
+  if (type === 'array') return [draw(items, words, random)];
+  if (type === 'boolean') return random.next() < 0.5;
+  return type === 'integer' || type === 'number' ? random.int(0, 5) : random.pick(words);
+}
+
+export const randomModel: BuiltInModel = ({ transcript, random }) => ({
+  complete(body) {
+    const tools = toolsOf(body);
+    if (tools.length === 0) return FREE_TEXT_REFUSAL;
+    // Speaking is one more choice beside the tools.
+    const tool = body.tool_choice === 'none' ? undefined : tools[random.int(0, tools.length)];
+    if (!tool) return textMessage('Is there anything else?');
+    // Words with a digit in them are the ids and dates of the conversation.
+    const heard = transcript.flatMap(({ by, text }) => (by === 'user' && text?.match(/[\w-]+/g)) || []);
+    const words = heard.filter((word) => /\d/.test(word));
+    const args = draw(tool.parameters ?? { type: 'object' }, words.length > 0 ? words : ['unknown'], random);
+    return callMessage(transcript, tool.name, args);
+  },
+  choose: (options) => random.int(0, options.length - 1),
+});
