@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { formatVersionSchema, jsonObjectSchema } from './format.js';
+import { FORMAT_VERSION, formatVersionSchema, jsonObjectSchema } from './format.js';
 import { turnSchema } from './transcript.js';
 
 const GRADED = ['user_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'] as const;
@@ -69,7 +69,9 @@ const exchangeSchema = z.object({
     .nullable(),
   response: jsonObjectSchema.nullable(),
   /** The provider's refusal of this request, or the failure that outlasted the retries. */
-  error: z.object({ status: z.number().nullable(), message: z.string() }).nullable(),
+  error: z
+    .object({ fault: z.string(), status: z.number().nullable(), code: z.string(), message: z.string() })
+    .nullable(),
   /** HTTP requests made for it: more than 1 with retries, 0 in a replay. */
   attempts: z.number(),
   durationMs: z.number(),
@@ -137,3 +139,28 @@ export const episodeSchema = z.object({
   durationMs: z.number().nullable(),
 });
 export type Episode = z.infer<typeof episodeSchema>;
+
+/** An episode that has not run and has spent nothing. */
+export function blankEpisode({ cell, task, trial }: Pick<Episode, 'cell' | 'task' | 'trial'>): Episode {
+  const nothing: Usage = { requests: 0, tokens: { input: 0, output: 0, cached: 0 }, costUsd: 0 };
+  return {
+    formatVersion: FORMAT_VERSION,
+    cell,
+    task,
+    trial,
+    ending: 'not_run',
+    detail: null,
+    reward: null,
+    grade: null,
+    transcript: [],
+    decisions: [],
+    traffic: [],
+    spend: { agent: nothing, user: nothing, grader: nothing },
+    earlier: [],
+    served: [],
+    memory: null,
+    output: null,
+    startedAt: null,
+    durationMs: null,
+  };
+}
