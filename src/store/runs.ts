@@ -4,9 +4,10 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.js';
 import { sha256 } from '../core/json.js';
-import { type Episode, episodeSchema } from '../records/episode.js';
+import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
 import { type Manifest, manifestSchema, planOf } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
+import { readTab } from './tab.js';
 
 export interface Run {
   dir: string;
@@ -86,11 +87,27 @@ export function saveEpisode(dir: string, episode: Episode): void {
   writeAtomic(episodePath(dir, episode), JSON.stringify(episode));
 }
 
-/** `null` when the episode has not been run. */
+/** The attempts that a new one comes after. */
+export function attemptsOf(episode: Episode | null): Episode['earlier'] {
+  if (episode === null) return [];
+  const { earlier, ending, detail, spend } = episode;
+  return [...earlier, { ending, detail, spend }];
+}
+
+/** `null` when the episode has not been run. An attempt that spent money and was never saved is `not_run`. */
 export function loadEpisode(dir: string, slot: Slot): Episode | null {
   const path = episodePath(dir, slot);
   // An empty file is what a power cut leaves of an episode that had not reached the disk.
-  return statSync(path, { throwIfNoEntry: false })?.size ? readStored(episodeSchema, path) : null;
+  const saved = statSync(path, { throwIfNoEntry: false })?.size ? readStored(episodeSchema, path) : null;
+  const earlier = attemptsOf(saved);
+  const unsaved = readTab(path);
+  if (unsaved === null || unsaved.attempt < earlier.length) return saved;
+  return {
+    ...blankEpisode(slot),
+    detail: 'The runner stopped during this episode',
+    spend: unsaved.spend,
+    earlier,
+  };
 }
 
 /** Every planned episode, cell by cell, then by task and trial. */

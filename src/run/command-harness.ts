@@ -1,0 +1,103 @@
+/** A harness given as a shell command: whether it can start, and which files it is made of. */
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { UsageError } from '../core/errors.js';
+import type { HarnessSpec } from '../core/harness.js';
+
+const INTERPRETER = /^(node|deno|bun|tsx|npx|python[\d.]*|uv|(ba|da|z)?sh|env|java|ruby|perl)$/;
+const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|sh|rb|pl|jar)$/;
+const SHELL_WORDS = /^(exec|exit|cd|eval|source|\.|:|set|trap|ulimit|export|read|wait|command|time|!)$/;
+const SHELL_SYNTAX = /[;&|$`(){}*?\n]/;
+
+/** The words of a command, unquoted, without the files that it redirects output to. */
+function wordsOf(command: string): string[] {
+  const words = command
+    .replace(/\d?>>?\s*("[^"]*"|'[^']*'|\S+)/g, ' ')
+    .match(/("[^"]*"|'[^']*'|\\.|[^\s;&|<()])+/g);
+  return (words ?? []).map((word) =>
+    word.replace(/^~(?=\/)/, homedir()).replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'),
+  );
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return isFile(path);
+  } catch {
+    return false;
+  }
+}
+
+/** Catches a mistyped program or script before anything is spent. Only a plain command can be checked. */
+function assertStartable(name: string, command: string, cwd: string, path: string): void {
+  if (SHELL_SYNTAX.test(command.replace(/'[^']*'/g, ''))) return;
+  const [program, script] = wordsOf(command).filter((word) => !/^\w+=/.test(word));
+  if (program === undefined) throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
+  const places = program.includes('/') ? [program] : path.split(delimiter).map((dir) => join(dir, program));
+  if (!SHELL_WORDS.test(program) && !places.some((place) => isProgram(resolve(cwd, place)))) {
+    const advice = isFile(resolve(cwd, program))
+      ? `cannot be run as it is. Put its interpreter first, or make it executable and give its path`
+      : 'was not found. Check the command and PATH';
+    throw new UsageError(`Harness ${name}: "${program}" ${advice}.`);
+  }
+  if (
+    INTERPRETER.test(basename(program)) &&
+    script &&
+    SCRIPT.test(script) &&
+    !existsSync(resolve(cwd, script))
+  ) {
+    throw new UsageError(`Harness ${name}: there is no file ${script} in ${cwd}. Check the command.`);
+  }
+}
+
+function filesNamedIn(command: string, cwd: string): Record<string, string> {
+  const files: Record<string, string> = {};
+  let folder = cwd;
+  const words = wordsOf(command);
+  for (const [index, word] of words.entries()) {
+    const previous = words[index - 1];
+    if (previous === 'cd') folder = resolve(folder, word);
+    const module = previous === '-m' && /^[\w.]+$/.test(word) ? word.replaceAll('.', '/') : null;
+    const names = module
+      ? globSync([`${module}.py`, `${module}/**/*.py`], { cwd: folder })
+      : [word.replace(/^[\w-]+=/, '')];
+    for (const name of names) {
+      if (!INTERPRETER.test(basename(name)) && isFile(resolve(folder, name)))
+        files[name] = resolve(folder, name);
+    }
+  }
+  return files;
+}
+
+/** The files that a harness's `sources` globs match. One that matches nothing would guard nothing. */
+export function filesMatching(name: string, globs: readonly string[], cwd: string): Record<string, string> {
+  const ignore = ['**/node_modules/**', '**/__pycache__/**', '**/.git/**'];
+  for (const glob of globs.filter((pattern) => !pattern.startsWith('!'))) {
+    if (globSync(glob, { cwd, ignore }).length > 0) continue;
+    throw new UsageError(
+      `harnesses.${name}.sources: "${glob}" matches no file in ${cwd}. Correct or remove it.`,
+    );
+  }
+  const files = globs.length > 0 ? globSync([...globs], { cwd, ignore }) : [];
+  return Object.fromEntries(files.map((file) => [file, resolve(cwd, file)]));
+}
+
+export function commandHarness(
+  name: string,
+  command: string,
+  cwd: string,
+  path: string,
+): Omit<HarnessSpec, 'name'> {
+  assertStartable(name, command, cwd, path);
+  return { argv: ['/bin/sh', '-c', command], command, cwd, env: {}, sources: filesNamedIn(command, cwd) };
+}

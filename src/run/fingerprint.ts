@@ -1,0 +1,73 @@
+/** What a cell's results depend on, hashed so that a change is noticed and can be named. */
+import { createHash } from 'node:crypto';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { messageOf, UsageError } from '../core/errors.js';
+import type { HarnessSpec } from '../core/harness.js';
+import { canonical, digestOf } from '../core/json.js';
+import type { Redactor } from '../core/secrets.js';
+import type { Model } from '../gateway/model.js';
+import type { Rig } from './rig.js';
+
+type Parts = Record<string, string>;
+const SOURCE = 'source ';
+
+function hashFile(path: string): string {
+  const hash = createHash('sha256');
+  const block = Buffer.allocUnsafe(256 * 1024);
+  const file = openSync(path, 'r');
+  try {
+    for (let size; (size = readSync(file, block)) > 0;) hash.update(block.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+export function sourceParts({ name, sources }: HarnessSpec): Parts {
+  try {
+    return Object.fromEntries(Object.entries(sources).map(([file, path]) => [SOURCE + file, hashFile(path)]));
+  } catch (error) {
+    throw new UsageError(`Cannot read a source of harness ${name}: ${messageOf(error)}. Check the file.`);
+  }
+}
+
+/** A local server's port says nothing about its model, and differs from one shard to the next. */
+function providerOf(baseUrl: string): string {
+  const { hostname, host, pathname } = new URL(baseUrl);
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? 'this machine' : host + pathname;
+}
+
+/** Secrets are left out, so a new key voids nothing. */
+export function fingerprintParts(
+  harness: HarnessSpec,
+  model: Model,
+  { settings, suite, cast, redactor }: Pick<Rig, 'settings' | 'suite' | 'cast'> & { redactor: Redactor },
+): Parts {
+  const describe = ({ name, builtIn, args }: Model): string =>
+    builtIn || Object.keys(args).length === 0 ? name : `${name} ${canonical(redactor.value(args))}`;
+  return {
+    command: redactor.text(harness.command),
+    ...sourceParts(harness),
+    environment: digestOf(redactor.value(settings.harnesses[harness.name]?.env ?? {})),
+    model: describe(model),
+    provider: cast.baseUrl === null || (model.builtIn && !cast.user) ? 'none' : providerOf(cast.baseUrl),
+    user: cast.user ? describe(cast.user) : 'scripted',
+    grader: cast.grader ? describe(cast.grader) : 'none',
+    'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,
+    limits: `${settings.maxSteps} steps, ${settings.maxRss} MiB, ${settings.timeout} s`,
+  };
+}
+
+/** What differs, in words; empty when nothing does. */
+export function describeChanges(before: Parts, after: Parts): string {
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  const changes = keys
+    .filter((key) => before[key] !== after[key])
+    .map((key) => {
+      if (before[key] === undefined) return `${key} was added`;
+      if (after[key] === undefined) return `${key} was removed`;
+      if (key.startsWith(SOURCE) || key === 'environment') return `${key} changed`;
+      return `${key} changed from "${before[key]}" to "${after[key]}"`;
+    });
+  return [...changes.slice(0, 6), ...(changes.length > 6 ? [`${changes.length - 6} more`] : [])].join('; ');
+}

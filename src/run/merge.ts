@@ -1,0 +1,144 @@
+/** Joins the shards of one plan into an ordinary run. */
+import { UsageError } from '../core/errors.js';
+import { digestOf } from '../core/json.js';
+import { sumUsage } from '../gateway/meter.js';
+import type { Finding, Manifest } from '../records/manifest.js';
+import { readExposure, recordExposure, taskHash } from '../store/exposure.js';
+import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
+import { describeChanges } from './fingerprint.js';
+
+type ShardRun = Run & { manifest: { shard: NonNullable<Manifest['shard']> } };
+
+function asShard(run: Run): ShardRun {
+  if (run.manifest.shard) return run as ShardRun;
+  throw new UsageError(`${run.dir} is not a shard. merge joins runs made with compare --shard I/N.`);
+}
+
+function planParts({ manifest }: ShardRun): Record<string, string> {
+  return {
+    'the number of shards': String(manifest.shard.count),
+    'the harnesses': manifest.cells
+      .map(({ harness, model, role }) => `${harness} (${model}, ${role})`)
+      .join(', '),
+    'the tasks': digestOf(manifest.shard.plan.map((task) => [task.id, taskHash(task)])),
+    '--trials': String(manifest.trials),
+    '--seed': String(manifest.seed),
+    'the source of answers': manifest.replayOf === null ? 'a model' : 'a recording',
+  };
+}
+
+function assertOnePlan(first: ShardRun, other: ShardRun): void {
+  const refuse = (change: string): UsageError =>
+    new UsageError(
+      `${first.dir} and ${other.dir} cannot be merged: ${change}. Run the shards with the same code and settings.`,
+    );
+  const changes = describeChanges(planParts(first), planParts(other));
+  if (changes) throw refuse(changes);
+  for (const [index, cell] of first.manifest.cells.entries()) {
+    const twin = other.manifest.cells[index]!;
+    if (twin.fingerprint === cell.fingerprint) continue;
+    throw refuse(
+      `the fingerprints of ${cell.harness} differ (${describeChanges(cell.fingerprintParts, twin.fingerprintParts)})`,
+    );
+  }
+}
+
+function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
+  const [{ manifest: first }] = shards;
+  const manifests = shards.map(({ manifest }) => manifest);
+  const { count, plan } = first.shard;
+  const distinct = <T>(values: T[]): T[] => [
+    ...new Map(values.map((value) => [digestOf(value), value])).values(),
+  ];
+  const finding = (code: string, message: string): Finding => ({
+    code,
+    harness: null,
+    model: null,
+    task: null,
+    message,
+  });
+
+  const findings = distinct(manifests.flatMap((manifest) => manifest.findings));
+  const missing = Array.from({ length: count }, (_, i) => i + 1).filter(
+    (i) => !manifests.some((m) => m.shard.index === i),
+  );
+  if (missing.length > 0) {
+    findings.push(
+      finding(
+        'missing_shards',
+        `Missing shards: ${missing.join(', ')} of ${count}. Their episodes are not_run.`,
+      ),
+    );
+  }
+  const commits = distinct(manifests.map(({ git }) => git?.commit ?? null));
+  if (commits.length > 1)
+    findings.push(finding('shard_commits_differ', 'The shards ran on different commits.'));
+
+  const checks = manifests.flatMap(({ preflight }) => preflight ?? []);
+  const exposures = manifests.flatMap(({ exposure }) => exposure);
+  const now = new Date();
+  return {
+    ...first,
+    runId: newRunId(now),
+    createdAt: now.toISOString(),
+    suite: { ...first.suite, notes: distinct(manifests.flatMap(({ suite }) => suite.notes)) },
+    tasks: plan,
+    shard: null,
+    git: manifests.some(({ git }) => git)
+      ? {
+          commit: commits.length === 1 ? (commits[0] ?? null) : null,
+          dirty: manifests.some(({ git }) => git?.dirty),
+        }
+      : null,
+    preflight: checks.length > 0 ? sumUsage(checks) : undefined,
+    forced: distinct(manifests.flatMap(({ forced }) => forced ?? [])).join('; ') || null,
+    exposure: distinct(exposures.map(({ harness }) => harness)).map((harness) => ({
+      harness,
+      heldout: plan.filter(({ heldout }) => heldout).length,
+      seenBefore: exposures.reduce(
+        (sum, entry) => sum + (entry.harness === harness ? entry.seenBefore : 0),
+        0,
+      ),
+    })),
+    findings,
+  };
+}
+
+/** Copies a shard's episodes, and adds what it saw of held-out tasks elsewhere to the record in `out`. */
+function copyShard(shard: ShardRun, dir: string, out: string, recorded: ReadonlySet<string>): void {
+  const { runId, suite, cells, tasks } = shard.manifest;
+  const heldout = new Map(tasks.filter((task) => task.heldout).map((task) => [task.id, task]));
+  for (const episode of episodesOf(shard)) {
+    saveEpisode(dir, episode);
+    const task = heldout.get(episode.task);
+    if (!task || episode.trial > 0 || recorded.has(runId)) continue;
+    const { harness, model } = cells[episode.cell]!;
+    recordExposure(out, {
+      runId,
+      harness,
+      model,
+      suite: suite.name,
+      set: suite.set,
+      task: task.id,
+      taskHash: taskHash(task),
+    });
+  }
+}
+
+export function mergeShards(runs: readonly [Run, ...Run[]], out: string): Run {
+  const shards = runs.map(asShard) as [ShardRun, ...ShardRun[]];
+  for (const [position, shard] of shards.entries()) {
+    assertOnePlan(shards[0], shard);
+    const { index, count } = shard.manifest.shard;
+    const twin = shards.slice(0, position).find(({ manifest }) => manifest.shard.index === index);
+    if (twin)
+      throw new UsageError(`${twin.dir} and ${shard.dir} are both shard ${index}/${count}. Give only one.`);
+  }
+  const manifest = mergedManifest(shards);
+  const run = { dir: makeRunDir(out, manifest.runId), manifest };
+  const recorded = new Set(readExposure(out).map(({ runId }) => runId));
+  for (const shard of shards) copyShard(shard, run.dir, out, recorded);
+  // Last, so that a merge that fails half-way leaves no run that looks whole.
+  saveManifest(run);
+  return run;
+}

@@ -1,0 +1,38 @@
+import { UsageError } from '../core/errors.js';
+import { Meter, sumUsage } from '../gateway/meter.js';
+import type { Usage } from '../records/episode.js';
+import type { Rig } from './rig.js';
+
+/**
+ * Checks the key and each model with one cheap request, once per process. A wrong model or setting throws.
+ * A refused key or an outage stops the run instead, so that it can be resumed.
+ */
+export async function preflight({
+  cast,
+  control,
+  redactor,
+}: Rig): Promise<{ usages: Usage[]; notes: string[] }> {
+  const usages: Usage[] = [];
+  const notes: string[] = [];
+  for (const model of cast.live.splice(0)) {
+    if (control.stopReason !== null) break;
+    const meter = new Meter(model.price);
+    const { signal } = control;
+    const { failure } = await model.check({ meter, over: signal, abandoned: signal, delayed() {} });
+    usages.push(meter.usage());
+    notes.push(...model.dialect.notes().map((note) => `${model.name} ${note}.`));
+    if (failure?.fault === 'request' || failure?.code === 'model') {
+      const advice = 'Check --model, --model-args and --base-url (which usually ends in /v1).';
+      throw new UsageError(
+        redactor.text(`Cannot use ${model.name} at ${cast.baseUrl}: ${failure.message}. ${advice}`),
+      );
+    }
+    if (failure)
+      control.abort(`The provider at ${cast.baseUrl} did not answer for ${model.name} (${failure.message})`);
+  }
+  return { usages, notes };
+}
+
+export function preflightTotal(earlier: Usage | undefined, usages: readonly Usage[]): Usage | undefined {
+  return usages.length === 0 ? earlier : sumUsage(earlier ? [earlier, ...usages] : usages);
+}

@@ -1,0 +1,50 @@
+/** Everything that a run is made with, opened and checked by the CLI's wiring. */
+import type { HarnessSpec } from '../core/harness.js';
+import type { Redactor } from '../core/secrets.js';
+import type { Suite, User } from '../core/suite.js';
+import type { Model } from '../gateway/model.js';
+import type { ProviderModel } from '../gateway/provider-model.js';
+import type { Throttle } from '../gateway/throttle.js';
+import type { Episode } from '../records/episode.js';
+import type { CellSpec } from '../records/manifest.js';
+import type { Task } from '../records/task.js';
+import type { Settings } from '../settings/schema.js';
+import type { RunControl } from './control.js';
+
+/** The models of a run. */
+export interface Cast {
+  agents: Model[];
+  /** Absent when the user is scripted. */
+  user: Model | undefined;
+  grader: Model | undefined;
+  /** Those that have yet to be checked against the provider. */
+  live: ProviderModel[];
+  /** `null` when every model is built in. */
+  baseUrl: string | null;
+  throttle: Throttle;
+  close(): Promise<void>;
+}
+
+export interface Cell {
+  spec: CellSpec;
+  harness: HarnessSpec;
+  model: Model;
+}
+
+/** Where a run tells its user what is happening. */
+export interface Reporter {
+  notice(text: string): void;
+  /** Starts the display for `total` episodes. */
+  progress(total: number): { add(episode: Episode, cell: CellSpec): void; close(): void };
+}
+
+export interface Rig {
+  settings: Settings;
+  suite: Suite;
+  cast: Cast;
+  cells: Cell[];
+  scriptedUser(task: Task): User;
+  control: RunControl;
+  redactor: Redactor;
+  reporter: Reporter;
+}

@@ -1,0 +1,150 @@
+/** Runs the episodes that a run still lacks, and saves each as it ends. */
+import { dirname } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import { knownCost } from '../gateway/meter.js';
+import { type Episode, isOutsideFault } from '../records/episode.js';
+import type { Task } from '../records/task.js';
+import { recordExposure, taskHash } from '../store/exposure.js';
+import { lockRun } from '../store/lock.js';
+import {
+  attemptsOf,
+  episodePath,
+  loadEpisode,
+  type Run,
+  saveEpisode,
+  saveManifest,
+  type Slot,
+} from '../store/runs.js';
+import { openTab } from '../store/tab.js';
+import { SILENT } from './control.js';
+import { runEpisode } from './episode.js';
+import { describeChanges, sourceParts } from './fingerprint.js';
+import { openLog } from './log.js';
+import { runPool } from './pool.js';
+import type { Cell, Rig } from './rig.js';
+
+interface Job {
+  slot: Slot;
+  task: Task;
+  cell: Cell;
+  earlier: Episode['earlier'];
+}
+
+/**
+ * A task's cells run side by side, and take turns to go first, so that a provider that changes mid-run
+ * touches them alike and a stopped run leaves whole pairs.
+ */
+function jobsOf({ dir, manifest }: Run, cells: readonly Cell[], charge: (costUsd: number) => void): Job[] {
+  const jobs: Job[] = [];
+  for (let trial = 0; trial < manifest.trials; trial++) {
+    for (const [position, task] of manifest.tasks.entries()) {
+      for (let turn = 0; turn < cells.length; turn++) {
+        const slot = { cell: (turn + position + trial) % cells.length, task: task.id, trial };
+        const saved = loadEpisode(dir, slot);
+        const earlier = attemptsOf(saved);
+        for (const { spend } of earlier) charge(knownCost(spend));
+        if (saved && !isOutsideFault(saved.ending)) continue;
+        // An attempt known only from its tab gets a file of its own before the next one takes the tab over.
+        if (saved?.startedAt === null) saveEpisode(dir, saved);
+        jobs.push({ slot, task, cell: cells[slot.cell]!, earlier });
+      }
+    }
+  }
+  return jobs;
+}
+
+async function runJob(
+  rig: Rig,
+  { dir, manifest }: Run,
+  { slot, task, cell, earlier }: Job,
+): Promise<Episode> {
+  const { settings, suite, cast, control } = rig;
+  const { harness, model } = cell.spec;
+  if (task.heldout && (slot.trial === 0 || earlier.length > 0)) {
+    const where = { runId: manifest.runId, suite: suite.name, set: manifest.suite.set };
+    recordExposure(dirname(dir), { ...where, harness, model, task: task.id, taskHash: taskHash(task) });
+  }
+  const tab = openTab(episodePath(dir, slot), earlier.length);
+  let saved = false;
+  try {
+    const episode = await runEpisode({
+      slot,
+      task,
+      suite,
+      harness: cell.harness,
+      models: { agent: cell.model, user: cast.user, grader: cast.grader },
+      scriptedUser: rig.scriptedUser,
+      limits: settings,
+      seed: manifest.seed,
+      control,
+      onSpend(spend) {
+        try {
+          tab.update(spend);
+        } catch (error) {
+          control.abort(messageOf(error));
+        }
+      },
+    });
+    const record = rig.redactor.value({ ...episode, earlier });
+    saveEpisode(dir, record);
+    saved = true;
+    const { ending, reward, detail, durationMs } = record;
+    control.log.info(
+      { harness, model, task: task.id, trial: slot.trial, ending, reward, detail, durationMs },
+      'episode',
+    );
+    return record;
+  } finally {
+    tab.close(saved);
+  }
+}
+
+/** A harness that was edited during the run gave results that its fingerprint does not describe. */
+function noteEdits(run: Run, cells: readonly Cell[]): void {
+  const findings = cells.flatMap(({ spec, harness }) => {
+    let changes: string;
+    try {
+      changes = describeChanges(spec.fingerprintParts, { ...spec.fingerprintParts, ...sourceParts(harness) });
+    } catch (error) {
+      changes = messageOf(error);
+    }
+    const message = `Edited during the run (${changes}), so its episodes may not all be of the same code.`;
+    return changes
+      ? [{ code: 'edited_mid_run', harness: spec.harness, model: spec.model, task: null, message }]
+      : [];
+  });
+  if (findings.length === 0) return;
+  run.manifest.findings.push(...findings);
+  saveManifest(run);
+}
+
+/** `cells` are in the order of the run's. Returns once no process of the run is left. */
+export async function executeRun(rig: Rig, run: Run, cells: readonly Cell[]): Promise<void> {
+  const { control } = rig;
+  const unlock = lockRun(run.dir);
+  try {
+    const { log, close } = openLog(run.dir, rig.redactor);
+    control.log = log;
+    try {
+      const jobs = jobsOf(run, cells, (costUsd) => control.charge(costUsd));
+      log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
+      const progress = rig.reporter.progress(jobs.length);
+      await runPool(rig, jobs, async (job) => {
+        try {
+          progress.add(await runJob(rig, run, job), job.cell.spec);
+        } catch (error) {
+          log.error({ err: error }, 'an episode could not be saved');
+          control.abort(messageOf(error));
+        }
+      });
+      progress.close();
+      noteEdits(run, cells);
+      log.info({ stopped: control.stopReason }, 'ended');
+    } finally {
+      control.log = SILENT;
+      close();
+    }
+  } finally {
+    unlock();
+  }
+}

@@ -1,0 +1,36 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { codeOf, UsageError } from '../core/errors.js';
+import { writeFailure } from './files.js';
+
+function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A killed runner stays a zombie until its parent collects it.
+    return !(existsSync(`/proc/${pid}`) && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** Keeps two runners on one machine out of one run, where each would pay for the same episodes. */
+export function lockRun(dir: string): () => void {
+  const path = join(dir, 'run.lock');
+  if (existsSync(path)) {
+    const [pid, host] = readFileSync(path, 'utf8').trim().split(' ');
+    if (host === hostname() && Number(pid) !== process.pid && isAlive(Number(pid))) {
+      throw new UsageError(
+        `Process ${pid} is still running this run. Wait for it, or delete ${path} if it is not.`,
+      );
+    }
+    rmSync(path, { force: true });
+  }
+  try {
+    writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: 'wx' });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw writeFailure(path, error);
+    throw new UsageError('Another process has just started this run. Wait for it.');
+  }
+  return () => rmSync(path, { force: true });
+}
