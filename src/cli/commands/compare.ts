@@ -1,4 +1,5 @@
-import { UsageError } from '../../core/errors.js';
+import { attend } from '../attend.js';
 import type { CommandHandler } from '../command.js';
+import { launchCompare } from '../launch.js';
 
-export const run: CommandHandler = () => Promise.reject(new UsageError('compare is not built yet.'));
+export const run: CommandHandler = attend(launchCompare);

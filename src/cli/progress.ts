@@ -1,0 +1,56 @@
+/** Progress on stderr: one line that rewrites itself on a terminal, plain lines elsewhere. */
+import { clip, printable } from '../core/text.js';
+import { isLost } from '../records/episode.js';
+import type { Reporter } from '../run/rig.js';
+import { notify } from './output.js';
+
+const CLEAR_LINE = '\r\x1b[2K';
+/** A log gets about this many lines, plus one for each lost episode. */
+const PLAIN_LINES = 50;
+
+export function stderrReporter(): Reporter {
+  const live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  let status = '';
+  const draw = (): void => {
+    if (live) process.stderr.write(CLEAR_LINE + clip(printable(status), (process.stderr.columns || 80) - 1));
+  };
+  const notice = (text: string): void => {
+    if (live) process.stderr.write(CLEAR_LINE);
+    notify(text);
+    draw();
+  };
+
+  return {
+    notice,
+    progress(total) {
+      const startMs = performance.now();
+      let done = 0;
+      let lost = 0;
+      let last = '';
+      const refresh = (): void => {
+        const seconds = Math.round((performance.now() - startMs) / 1000);
+        status = `${done}/${total} episodes, ${lost} lost, ${seconds} s${last && ` · ${last}`}`;
+        draw();
+      };
+      const timer = live ? setInterval(refresh, 1000).unref() : undefined;
+      refresh();
+      return {
+        add({ task, trial, ending, reward }, { harness, model }) {
+          done++;
+          if (isLost(ending)) lost++;
+          const score = isLost(ending) ? 'lost' : `reward ${reward ?? 'unknown'}`;
+          last = `${harness} (${model}) task ${task}${trial > 0 ? ` trial ${trial}` : ''}: ${ending}, ${score}`;
+          if (live) refresh();
+          else if (isLost(ending) || done === total || done % Math.ceil(total / PLAIN_LINES) === 0) {
+            notify(`[${done}/${total}] ${last}`);
+          }
+        },
+        close() {
+          clearInterval(timer);
+          status = '';
+          draw();
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,74 @@
+/** The append-only record of every gate's verdicts (docs/gates.md). */
+import { join } from 'node:path';
+import * as z from 'zod';
+import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
+import { gateRulesSchema, type Manifest } from '../records/manifest.js';
+import type { Summary } from '../records/summary.js';
+import { appendRecord, readRecords } from '../store/journal.js';
+
+const verdictSchema = z.object({
+  formatVersion: formatVersionSchema,
+  at: z.string(),
+  runId: z.string(),
+  harness: z.string(),
+  model: z.string(),
+  fingerprint: z.string(),
+  fingerprintParts: z.record(z.string(), z.string()),
+  admitted: z.boolean(),
+  /** `tasks` is the control set that was run. */
+  rules: gateRulesSchema,
+  failedChecks: z.array(z.object({ name: z.string(), value: z.number().nullable(), limit: z.number() })),
+  /** What an episode of each cell of the gate run took, for estimates. */
+  perEpisode: z.array(
+    z.object({ fingerprint: z.string(), requests: z.number().nullable(), costUsd: z.number().nullable() }),
+  ),
+});
+export type GateVerdict = z.infer<typeof verdictSchema>;
+
+const pathIn = (out: string): string => join(out, 'admissions.jsonl');
+
+/** Oldest first. */
+export function readVerdicts(out: string): GateVerdict[] {
+  return readRecords(verdictSchema, pathIn(out));
+}
+
+function perEpisode(figures: Record<string, number | null>, planned: number): number | null {
+  const values = Object.values(figures);
+  return values.includes(null)
+    ? null
+    : values.reduce<number>((sum, value) => sum + (value ?? 0), 0) / planned;
+}
+
+/** Records a finished gate run. A candidate that an outage kept from being measured gets no verdict. */
+export function recordVerdicts(out: string, manifest: Manifest, summary: Summary): void {
+  const cells = manifest.cells.map((spec, index) => ({ spec, figures: summary.cells[index]! }));
+  const complete = cells.filter(({ figures }) => figures.complete);
+  const known = readVerdicts(out).filter(({ runId }) => runId === manifest.runId);
+  for (const { harness, model, admitted, checks } of summary.gates) {
+    const spec = complete.find((cell) => cell.spec.harness === harness && cell.spec.model === model)?.spec;
+    const failedChecks = checks
+      .filter(({ ok }) => !ok)
+      .map(({ name, value, limit }) => ({ name, value, limit }));
+    const undecided =
+      !admitted && complete.length < cells.length && failedChecks.every(({ value }) => value === null);
+    if (!spec?.fingerprint || !manifest.gate || undecided) continue;
+    if (known.some((verdict) => verdict.harness === harness && verdict.model === model)) continue;
+    appendRecord(pathIn(out), {
+      formatVersion: FORMAT_VERSION,
+      at: new Date().toISOString(),
+      runId: manifest.runId,
+      harness,
+      model,
+      fingerprint: spec.fingerprint,
+      fingerprintParts: spec.fingerprintParts,
+      admitted,
+      rules: manifest.gate,
+      failedChecks,
+      perEpisode: complete.map(({ spec: { fingerprint }, figures: { requests, costUsd, planned } }) => ({
+        fingerprint: fingerprint ?? '',
+        requests: perEpisode(requests, planned),
+        costUsd: perEpisode(costUsd, planned),
+      })),
+    } satisfies GateVerdict);
+  }
+}
