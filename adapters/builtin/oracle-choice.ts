@@ -34,10 +34,10 @@ const rank = (tier: (typeof TIERS)[number], first = 0, second = 0): Rank => [
 const compare = (a: Rank, b: Rank): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu));
 
-/** How many values a partial call fixes. */
+/** How much a partial call fixes. An empty item counts: it says that its list goes on. */
 function detail(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
-  return Object.values(value).reduce((sum: number, child) => sum + detail(child), 0);
+  return Object.values(value).reduce((sum: number, child) => sum + detail(child), 1);
 }
 
 function outstanding({ task, transcript }: OracleView): Outstanding {

@@ -1,0 +1,92 @@
+/** What the customer's words point to among the records. */
+import type { Desk } from '../loop/pack.js';
+import { addDays, datesIn, shiftsIn, shortDate } from '../text/dates.js';
+import { counted, distinct, mentions } from '../text/words.js';
+import { CUES } from './cues.js';
+import { placesIn, sameCity } from './places.js';
+import type { Records } from './records.js';
+import type { Leg, Reservation, Route } from './types.js';
+
+/** One customer's case: the loop's desk, and what has been read. */
+export interface Case extends Desk {
+  records: Records;
+}
+
+export interface Sourced<T> {
+  value: T;
+  source: string;
+}
+
+export interface Direction extends Route {
+  name: 'outbound' | 'return';
+  legs: Leg[];
+  date: string;
+}
+
+const MAX_FOCUS = 7;
+
+export const said = (words: string): string => `the customer said "${words}"`;
+
+export function directionsOf({ flights, flight_type, destination }: Reservation): Direction[] {
+  const turn =
+    flights.findIndex((leg) => leg.destination === destination) + 1 || Math.ceil(flights.length / 2);
+  const parts = flight_type === 'round_trip' ? [flights.slice(0, turn), flights.slice(turn)] : [flights];
+  return parts
+    .filter((legs) => legs.length > 0)
+    .map((legs, index) => ({
+      name: index === 0 ? 'outbound' : 'return',
+      legs,
+      origin: legs[0]!.origin,
+      destination: legs.at(-1)!.destination,
+      date: legs[0]!.date,
+    }));
+}
+
+/** The reservations that best fit one message's cities, dates and flight numbers; ties are all kept. */
+function described(records: Records, message: string): Reservation[] {
+  const places = placesIn(message, records.airports).flatMap(({ code }) => sameCity(code));
+  const dates = datesIn(message, records.today).map(({ date }) => date);
+  const opening = [...records.opening.values()];
+  const newest = opening.toSorted((a, b) => (a.created_at < b.created_at ? 1 : -1))[0];
+  const scores = opening.map(
+    (reservation) =>
+      2 * Number(places.includes(reservation.origin)) +
+      2 * Number(places.includes(reservation.destination)) +
+      2 * Number(reservation.flights.some(({ date }) => dates.includes(date))) +
+      5 * Number(reservation.flights.some((leg) => mentions(message, leg.flight_number))) +
+      3 * Number(reservation === newest && CUES.newest.test(message)),
+  );
+  const floor = Math.max(2, Math.min(4, Math.max(...scores)));
+  return opening.filter((_, index) => scores[index]! >= floor);
+}
+
+export function namedReservations({ records, dialogue }: Case): Reservation[] {
+  const { text } = dialogue;
+  return records.all.filter(({ reservation_id: id }) => mentions(text, id));
+}
+
+/** The reservations that the customer has named or described, latest first; else the upcoming ones. */
+export function focus({ records, dialogue }: Case): Reservation[] {
+  const ids = dialogue.heard.toReversed().flatMap((message) => {
+    const named = records.all.filter(({ reservation_id: id }) => mentions(message, id));
+    return [...named, ...described(records, message)].map(({ reservation_id: id }) => id);
+  });
+  const meant = distinct(ids).map((id) => records.reservations.get(id)!);
+  const upcoming = records.all.filter((reservation) => records.isUpcoming(reservation));
+  return (meant.length > 0 ? meant : upcoming.length > 0 ? upcoming : records.all).slice(0, MAX_FOCUS);
+}
+
+/** The days of travel that the customer has named, latest message first. */
+export function travelDates({ records, dialogue }: Case): Sourced<string>[] {
+  const found = dialogue.heard.toReversed().flatMap((message) => datesIn(message, records.today));
+  const ahead = found.filter(({ date }) => date >= records.today && date < addDays(records.today, 366));
+  return distinct(ahead, ({ date }) => date).map(({ date, words }) => ({ value: date, source: said(words) }));
+}
+
+/** The days that phrases such as "a day later" reach from `date`. */
+export function shiftedDates({ dialogue }: Case, date: string): Sourced<string>[] {
+  return shiftsIn(dialogue.text).flatMap((days) => [
+    { value: addDays(date, days), source: `${counted(days, 'day')} after ${shortDate(date)}` },
+    { value: addDays(date, -days), source: `${counted(days, 'day')} before ${shortDate(date)}` },
+  ]);
+}

@@ -1,0 +1,77 @@
+import type { Tools } from '../loop/tools.js';
+import { direct, oneStop, status } from './calls.js';
+import type { FlightRef, Leg, Method, Offer, Payment, Reservation, Route, User } from './types.js';
+
+export const sameFlight = (a: FlightRef, b: FlightRef): boolean =>
+  a.flight_number === b.flight_number && a.date === b.date;
+
+/** What has been read, kept up to date through ELM's own writes so that nothing is read twice. */
+export class Records {
+  readonly today: string;
+  /** `null` until the customer is identified. */
+  profile: User | null = null;
+  airports: { iata: string; city: string }[] = [];
+  readonly reservations = new Map<string, Reservation>();
+  /** The reservations as they were when the conversation began. */
+  readonly opening = new Map<string, Reservation>();
+  /** Charges and refunds (negative) made in this conversation. */
+  readonly ledger: Payment[] = [];
+  /** The ids of the reservations whose flights were changed or cancelled in this conversation. */
+  readonly rearranged = new Set<string>();
+  readonly compensated = new Set<string>();
+  readonly done: string[] = [];
+
+  constructor(
+    private readonly tools: Tools,
+    /** `YYYY-MM-DDTHH:MM:SS`. */
+    readonly now: string,
+  ) {
+    this.today = now.slice(0, 10);
+  }
+
+  /** Only for code that runs after the customer is identified. */
+  get user(): User {
+    return this.profile!;
+  }
+
+  get methods(): Method[] {
+    return Object.values(this.user.payment_methods);
+  }
+
+  get all(): Reservation[] {
+    return [...this.reservations.values()];
+  }
+
+  get active(): Reservation[] {
+    return this.all.filter((reservation) => reservation.status !== 'cancelled');
+  }
+
+  isUpcoming(reservation: Reservation): boolean {
+    return reservation.flights.some((leg) => leg.date >= this.today && !this.isFlown(leg));
+  }
+
+  /** `undefined` when it has not been read. */
+  statusOf(flight: FlightRef): string | undefined {
+    const result = this.tools.result(status(flight));
+    return result?.ok ? result.content.replaceAll('"', '').trim() : undefined;
+  }
+
+  /** Without a status, a flight of an earlier day counts as flown. */
+  isFlown(flight: FlightRef): boolean {
+    const known = this.statusOf(flight);
+    return known ? known === 'landed' || known === 'flying' : flight.date < this.today;
+  }
+
+  nonstops(day: Route & { date: string }): Offer[] {
+    return (this.tools.json<Offer[]>(direct(day)) ?? []).map((offer) => ({ ...offer, date: day.date }));
+  }
+
+  connections(day: Route & { date: string }): Offer[][] {
+    return this.tools.json<Offer[][]>(oneStop(day)) ?? [];
+  }
+
+  /** Today's offer for a booked leg, once its day has been searched. */
+  offerFor(leg: Leg): Offer | undefined {
+    return this.nonstops(leg).find((offer) => sameFlight(offer, leg));
+  }
+}

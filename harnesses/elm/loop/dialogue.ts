@@ -1,0 +1,96 @@
+import type { Message } from '../../client.js';
+import { isCourtesy } from './consent.js';
+import type { Line } from './line.js';
+
+const MAX_MESSAGE_CHARS = 8000;
+const SHOWN = { customer: 3000, agent: 420, conversation: 6000 };
+const MAX_ASKS = { unanswered: 2, answered: 4 };
+const REPHRASINGS = ['To put it once more:', 'Sorry to repeat myself.', 'One more time:'];
+
+/** Keeps both ends of a long text: requests and questions tend to stand there. */
+function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit * 0.6)} … ${text.slice(-limit * 0.4)}`;
+}
+
+/** The spoken conversation: what was heard, what was said, and what has been asked how often. */
+export class Dialogue {
+  /** The customer's distinct messages, oldest first. */
+  readonly heard: string[] = [];
+  latest = '';
+  /** The latest message is new, and more than agreement and thanks. */
+  fresh = false;
+  private readonly lines: string[] = [];
+  private readonly said = new Map<string, number>();
+  private readonly asked = new Map<string, number>();
+
+  constructor(
+    private readonly line: Line,
+    opening: readonly Message[],
+  ) {
+    for (const { role, content } of opening) {
+      if (role === 'user') this.hear(content);
+      else if (role === 'assistant' && content) this.note('agent', content);
+    }
+  }
+
+  /** Everything that the customer has said, one message a line. */
+  get text(): string {
+    return this.heard.join('\n');
+  }
+
+  /** Says something, never twice in the same words, and waits for the reply. */
+  async say(text: string): Promise<void> {
+    const times = this.said.get(text) ?? 0;
+    this.said.set(text, times + 1);
+    const lead = REPHRASINGS[times - 1] ?? `For the ${times + 1}th time, with my apologies:`;
+    const content = times === 0 ? text : `${lead} ${text}`;
+    this.note('agent', content);
+    const replies = await this.line.send({ content });
+    this.hear(replies.map((reply) => reply.content).join('\n'));
+  }
+
+  /** A pack widens its options on a topic once the customer has been asked about it. */
+  hasAsked(topic: string): boolean {
+    return this.asked.has(topic);
+  }
+
+  /** Counts a question; `false` when asking again would go in a circle, however many turns lie between. */
+  mayAsk(topic: string): boolean {
+    const times = this.asked.get(topic) ?? 0;
+    if (times >= (this.fresh ? MAX_ASKS.answered : MAX_ASKS.unanswered)) return false;
+    this.asked.set(topic, times + 1);
+    return true;
+  }
+
+  /** After a write, the same questions are about another request. */
+  noteProgress(): void {
+    for (const topic of this.asked.keys()) this.asked.set(topic, 0);
+  }
+
+  /** For the judge. When it is too long, the agent's oldest lines go first, and the opening request last. */
+  transcript(): string {
+    const kept = [...this.lines];
+    const opening = kept.find((line) => line.startsWith('Customer'));
+    while (kept.join('\n').length > SHOWN.conversation) {
+      const older = kept.slice(0, -2);
+      const agent = older.findIndex((line) => line.startsWith('Agent'));
+      const drop = agent >= 0 ? agent : older.findIndex((line) => line !== opening);
+      if (drop < 0) break;
+      kept.splice(drop, 1);
+    }
+    return kept.join('\n');
+  }
+
+  private hear(message: string): void {
+    this.latest = shorten(message.normalize('NFKC').trim(), MAX_MESSAGE_CHARS);
+    const isNew = !this.heard.includes(this.latest);
+    this.fresh = isNew && !isCourtesy(this.latest);
+    if (isNew) this.heard.push(this.latest);
+    this.note('customer', isNew || this.latest.length < 200 ? this.latest : '(repeats an earlier message)');
+  }
+
+  private note(speaker: 'agent' | 'customer', text: string): void {
+    const line = shorten(text.replace(/\s+/g, ' '), SHOWN[speaker]);
+    this.lines.push(`${speaker === 'agent' ? 'Agent' : 'Customer'}: ${line}`);
+  }
+}
