@@ -30,9 +30,12 @@ describe("the customer's words", () => {
   });
 
   it('finds airports by code, city and nickname, in order', () => {
-    const airports = Object.entries({ SEA: 'Seattle', MIA: 'Miami', JFK: 'New York', PHL: 'Philadelphia' }).map(
-      ([iata, city]) => ({ iata, city }),
-    );
+    const airports = Object.entries({
+      SEA: 'Seattle',
+      MIA: 'Miami',
+      JFK: 'New York',
+      PHL: 'Philadelphia',
+    }).map(([iata, city]) => ({ iata, city }));
     const codes = (text) => placesIn(text, airports).map(({ code }) => code);
     expect(codes('from philly to NYC, then SEA')).toEqual(['PHL', 'JFK', 'SEA']);
     expect(codes('Mia wants to see the sea; any day, jfk')).toEqual(['JFK']);
@@ -41,7 +44,9 @@ describe("the customer's words", () => {
 
 describe('arithmetic', () => {
   it('knows the nine bag allowances', () => {
-    const table = (['regular', 'silver', 'gold'] as const).map((level) => CABINS.map((c) => freeBagsEach(level, c)));
+    const table = (['regular', 'silver', 'gold'] as const).map((level) =>
+      CABINS.map((c) => freeBagsEach(level, c)),
+    );
     expect(table.flat()).toEqual([0, 1, 2, 1, 2, 3, 2, 3, 4]);
   });
 
@@ -79,24 +84,43 @@ describe('arithmetic', () => {
       prices: { economy: price },
       available_seats: { economy: seats },
     });
-    const overnight = [offer('F1', '22:00:00', '01:00:00+1', 900, 0), offer('F2', '06:30:00', '08:00:00', 20, 9, '2024-05-21')];
-    const paths = [[offer('F3', '07:00:00', '09:00:00', 150)], overnight, [offer('F4', '07:00:00', '08:00:00', 1, 1)]];
+    const overnight = [
+      offer('F1', '22:00:00', '01:00:00+1', 900, 0),
+      offer('F2', '06:30:00', '08:00:00', 20, 9, '2024-05-21'),
+    ];
+    const paths = [
+      [offer('F3', '07:00:00', '09:00:00', 150)],
+      overnight,
+      [offer('F4', '07:00:00', '08:00:00', 1, 1)],
+    ];
     const all = priced(paths, { cabin: 'economy', size: 2, held: [leg] });
     expect(all.map((legs) => legs.map(({ price }) => price))).toEqual([[100, 20], [150]]);
     expect(all.map(duration)).toEqual([600, 120]);
     const notes = superlatives(all, 'before 10am');
     expect(notes.get(all[0])).toContain('cheapest');
-    expect(notes.get(all[1])).toEqual(expect.arrayContaining(['fastest', 'cheapest that leaves in the hours mentioned']));
+    expect(notes.get(all[1])).toEqual(
+      expect.arrayContaining(['fastest', 'cheapest that leaves in the hours mentioned']),
+    );
   });
 });
 
 describe('the policy check', () => {
-  function allowed(name, args, reservation, { status = 'available', membership = 'regular', changed = false } = {}) {
-    const records = new Records({ result: () => ({ ok: true, content: status }) } as any, '2024-05-15T15:00:00');
+  function allowed(
+    name,
+    args,
+    reservation,
+    { status = 'available', membership = 'regular', changed = false } = {},
+  ) {
+    const records = new Records(
+      { result: () => ({ ok: true, content: status }) } as any,
+      '2024-05-15T15:00:00',
+    );
     records.profile = { membership, payment_methods: { card, x: certificate('x') } } as any;
     records.reservations.set('R', trip(reservation));
     if (changed) records.rearranged.add('R');
-    return objection(records, { name, arguments: { reservation_id: 'R', payment_id: 'card', ...args } }) === null;
+    return (
+      objection(records, { name, arguments: { reservation_id: 'R', payment_id: 'card', ...args } }) === null
+    );
   }
   const moved = { cabin: 'economy', flights: [{ ...leg, date: '2024-05-21' }] };
   const upgraded = { cabin: 'business', flights: [leg] };

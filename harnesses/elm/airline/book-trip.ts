@@ -86,15 +86,13 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
     );
     const adding = (person: object) => draft.with({ passengers: [...party, person] });
     const options: Option<Passenger | 'complete' | 'unknown'>[] = [
-      ...left
-        .slice(0, PAGE_SIZE - 1)
-        .map(({ value, source }) => ({
-          text: personText(value),
-          value,
-          source,
-          call: adding(value),
-          compatible: true,
-        })),
+      ...left.slice(0, PAGE_SIZE - 1).map(({ value, source }) => ({
+        text: personText(value),
+        value,
+        source,
+        call: adding(value),
+        compatible: true,
+      })),
       { text: 'Someone else, or the customer has not said who', value: 'unknown', call: adding({}) },
     ];
     if (party.length > 0) {

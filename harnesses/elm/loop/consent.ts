@@ -4,7 +4,8 @@ export type Consent = 'yes' | 'qualified' | 'no' | 'none';
 const AFFIRMS =
   /\b(yes|yeah|yep|yup|sure|ok|okay|oui|absolutely|confirm(ed)?|correct|proceed|go ahead|go for it|do it|book it|please do|(sounds|looks) (good|right|great|fine)|that works|that['’]s (right|fine|it))\b/i;
 const NEGATES = /\b(no|nope|not|never|cannot|wait|stop|hold on|wrong|before|unless)\b|n['’]t\b/i;
-const OBJECTS = /\b(wrong|incorrect|(that|this|it)(['’]s| is| was)( not|n['’]t)|not what|did(n['’]t| not) ask)\b/i;
+const OBJECTS =
+  /\b(wrong|incorrect|(that|this|it)(['’]s| is| was)( not|n['’]t)|not what|did(n['’]t| not) ask)\b/i;
 const OPENS_WITH_NO = /^\W*(no|nope|nah|wait|stop|hold on|(please )?(do not|don['’]t))\b/i;
 const REASSURES = /\bno (problem|worries)\b/gi;
 const COURTESY = new Set(

@@ -54,7 +54,10 @@ describe('the judge', () => {
 
   it('asks the customer when the answer names no option or the prompt is refused', async () => {
     await expect(judgeWith({ a: 1 }, 'unparsed').judge.pick(choice(['a']))).rejects.toThrow('Which one?');
-    const refusing = new Judge({ choose: () => Promise.reject(new ProtocolError(400, 'x', 'long')) }, () => '');
+    const refusing = new Judge(
+      { choose: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
+      () => '',
+    );
     await expect(refusing.pick(choice(['a']))).rejects.toThrow('Which one?');
   });
 
@@ -72,7 +75,12 @@ describe('the judge', () => {
 async function converseWith(replies, overrides = {}) {
   const log: string[] = [];
   const call = { name: 'renew', arguments: { book: 7 } };
-  const job = { text: 'Renew', tool: 'renew', cued: true, assemble: async () => ({ call, summary: 'renew it.' }) };
+  const job = {
+    text: 'Renew',
+    tool: 'renew',
+    cued: true,
+    assemble: async () => ({ call, summary: 'renew it.' }),
+  };
   const pack = {
     briefing: '',
     facts: () => '',

@@ -72,7 +72,8 @@ function readings(parts: Record<string, string | undefined>, today: string): str
   const day = parseInt(parts.day!) || ORDINALS.indexOf(parts.day!.toLowerCase().replace(' ', '-')) + 1;
   let year = Number(parts.year ?? thisYear);
   if (year < 100) year += year > thisYear % 100 ? 1900 : 2000;
-  const dates = [day, Number(parts.last ?? 0)].flatMap((each) => calendarDate(year, month, each));
+  const days = Number(parts.last) > day ? [day, Number(parts.last)] : [day];
+  const dates = days.flatMap((each) => calendarDate(year, month, each));
   // 25/12 can only be day first.
   return dates.length === 0 && named < 0 ? calendarDate(year, day, month) : dates;
 }

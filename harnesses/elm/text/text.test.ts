@@ -92,7 +92,10 @@ describe('names', () => {
 });
 
 it('reads any text without throwing, and gives only real dates', () => {
-  const piece = fc.oneof(fc.constantFrom('May', '31', '/', '-', '0000', 'th', ' ', 'in', 'days', '$'), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom('May', '31', '/', '-', '0000', 'th', ' ', 'in', 'days', '$'),
+    fc.string(),
+  );
   const property = fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
     const text = pieces.join('');
     [hoursIn, shiftsIn, amountsIn, namePartsIn, namesIn].forEach((read) => read(text));
