@@ -3,8 +3,12 @@ import type { Database } from '../adapters/airline/database.js';
 import { openAirline, passesIdle } from '../adapters/airline/environment.js';
 import { HAND_OFF_TOOLS, toolDefinitions, WRITE_TOOLS } from '../adapters/airline/tools.js';
 import { toTask, type Tau2Task } from '../adapters/tau2-data/task.js';
+import { isObject } from '../src/core/json.js';
 import type { Suite } from '../src/core/suite.js';
 import type { Task } from '../src/records/task.js';
+import { validateStored } from '../src/store/files.js';
+import { extrasSchema, type Extras } from './goal.js';
+import { goalUser } from './user/user.js';
 
 /** A suite on our own airline environment, whose tasks can be exported with their world. */
 export interface AirlineSuite extends Suite {
@@ -16,6 +20,11 @@ type Specifics = Pick<
   'name' | 'dataHash' | 'pinned' | 'policy' | 'userGuidelines' | 'sets' | 'select' | 'databaseOf'
 >;
 
+function extrasOf(source: unknown, id: string): Extras | undefined {
+  if (!isObject(source) || source.twoloop == null) return undefined;
+  return validateStored(extrasSchema, source.twoloop, `The "twoloop" key of task ${id}`);
+}
+
 export function airlineSuite(specifics: Specifics): AirlineSuite {
   return {
     ...specifics,
@@ -24,12 +33,16 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
     writeTools: WRITE_TOOLS,
     handOffTools: HAND_OFF_TOOLS,
     open: async (task) => openAirline(specifics.databaseOf(task), task),
+    scriptedUser(task) {
+      const goal = extrasOf(task.source, task.id)?.goal;
+      return goal && goalUser(goal);
+    },
     close: async () => {},
   };
 }
 
 export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean): Task {
-  const task = toTask(raw, { heldout });
+  const task = toTask(raw, { heldout, family: extrasOf(raw, raw.id)?.family });
   task.passesIdle = passesIdle(db, task);
   return task;
 }

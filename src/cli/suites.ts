@@ -12,7 +12,7 @@ export async function openSuite({ suite, data }: Pick<Settings, 'suite' | 'data'
   const name = findName(suite, ['airline', 'tau2-airline']);
   if (!name)
     throw new UsageError(`There is no suite "${suite}". Choose airline, tau2-airline or tau2:DOMAIN.`);
-  if (name === 'airline' && !data) throw new UsageError('Suite airline is not built yet.');
+  if (name === 'airline' && !data) return (await import('../../tasks/bundled-suite.js')).openBundledSuite();
   const folder = findTau2Data(data);
   if (!folder) throw new UsageError("tau2-bench's airline data is not on this machine. Run: twoloop data");
   return (await import('../../tasks/folder-suite.js')).openFolderSuite(name, folder);

@@ -1,0 +1,98 @@
+/** The `airline` suite: fixed sets from one seed of the generator, and fresh tasks from any other. */
+import type { Database } from '../adapters/airline/database.js';
+import { resolveSpec } from '../adapters/tau2-data/sets.js';
+import { UsageError } from '../src/core/errors.js';
+import { digestOf } from '../src/core/json.js';
+import type { Selection } from '../src/core/suite.js';
+import type { Task } from '../src/records/task.js';
+import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
+import { FAMILY_NAMES, Generator, type Order } from './generator/generate.js';
+import { USER_GUIDELINES } from './guidelines.js';
+import { POLICY } from './policy.js';
+
+/** A digest of what the generator builds. A test fails until it follows a change, which voids admissions. */
+export const GENERATOR_DIGEST = 'unset';
+
+/** Fresh seeds are numbers, so none of them can be this one. */
+const FIXED_SEED = 'bundled';
+const MAX_FRESH = 100_000;
+const CONTROL_FAMILIES = ['cancel_business', 'change_bags', 'refuse_cancel'] as const;
+const DEV_COUNT = 30;
+
+const range = (from: number, to: number): string[] =>
+  Array.from({ length: to - from }, (_, at) => String(from + at));
+const ALL_IDS = range(0, 50);
+const SETS = new Map([
+  ['dev3', ALL_IDS.slice(0, CONTROL_FAMILIES.length)],
+  ['dev', ALL_IDS.slice(0, DEV_COUNT)],
+  ['heldout', ALL_IDS.slice(DEV_COUNT)],
+  ['full', ALL_IDS],
+]);
+
+/** `dev` has every family after its three plain tasks, and `heldout` starts a round of families of its own. */
+function fixedOrder(generator: Generator, index: number): Order {
+  const control = CONTROL_FAMILIES[index];
+  if (control) return { id: String(index), index, family: control, plain: true };
+  const position =
+    index < DEV_COUNT ? index - CONTROL_FAMILIES.length : index - DEV_COUNT + 2 * FAMILY_NAMES.length;
+  return { id: String(index), index, family: generator.familyAt(position) };
+}
+
+function parseFresh(spec: string): { count: number; seed: string } {
+  const [, count, seed] = /^fresh\s*:\s*(\d+)\s*:\s*(\d+)$/i.exec(spec) ?? [];
+  if (!seed || Number(count) < 1 || Number(count) > MAX_FRESH) {
+    throw new UsageError(
+      `Cannot read --tasks ${spec}. Write fresh:N or fresh:N:SEED, with N from 1 to ${MAX_FRESH} and a whole ` +
+        'number as the seed, such as fresh:100:7.',
+    );
+  }
+  return { count: Number(count), seed: String(BigInt(seed)) };
+}
+
+/** The seed and position in the id of a fresh task, such as `f7-12`. */
+function parseFreshId(id: string): { seed: string; index: number } | null {
+  const [, seed, index] = /^f(0|[1-9]\d*)-(0|[1-9]\d{0,4})$/i.exec(id.trim()) ?? [];
+  return seed ? { seed, index: Number(index) } : null;
+}
+
+export function openBundledSuite(): AirlineSuite {
+  const generators = new Map<string, Generator>();
+  const built = new Map<string, { task: Task; db: Database }>();
+
+  function build(id: string): { task: Task; db: Database } {
+    const known = built.get(id);
+    if (known) return known;
+    const { seed, index } = parseFreshId(id) ?? { seed: FIXED_SEED, index: Number(id) };
+    const generator = generators.get(seed) ?? new Generator(seed);
+    generators.set(seed, generator);
+    const fixed = seed === FIXED_SEED;
+    const order = fixed ? fixedOrder(generator, index) : { id, index, family: generator.familyAt(index) };
+    const task = gradedTask(generator.db, generator.build(order), !fixed || index >= DEV_COUNT);
+    built.set(id, { task, db: generator.db });
+    return { task, db: generator.db };
+  }
+
+  function idsOf(spec: string): Pick<Selection, 'set'> & { ids: string[] } {
+    if (/^fresh\b/i.test(spec)) {
+      const { count, seed } = parseFresh(spec);
+      return { set: `fresh:${count}:${seed}`, ids: range(0, count).map((index) => `f${seed}-${index}`) };
+    }
+    const named = spec.split(',').map((id) => id.trim().toLowerCase());
+    const ids = [...ALL_IDS, ...named.filter(parseFreshId)];
+    return resolveSpec(spec, { suite: 'airline', sets: SETS, ids, also: 'fresh:N[:SEED]' });
+  }
+
+  return airlineSuite({
+    name: 'airline',
+    dataHash: digestOf([GENERATOR_DIGEST, POLICY, USER_GUIDELINES]),
+    pinned: null,
+    policy: POLICY,
+    userGuidelines: USER_GUIDELINES,
+    sets: [...SETS.keys()],
+    databaseOf: ({ id }) => build(id).db,
+    async select(spec) {
+      const { set, ids } = idsOf(spec.trim());
+      return { set, tasks: ids.map((id) => build(id).task), notes: [] };
+    },
+  });
+}

@@ -1,0 +1,75 @@
+/**
+ * The answer to a question: a sum that stands in no record, and an id that only a lookup gives. Reading
+ * out the records misses the first, and reciting numbers misses the second.
+ */
+import type { Reservation } from '../../adapters/airline/database.js';
+import type { State } from '../../adapters/airline/state.js';
+import { sum } from '../../adapters/airline/writes.js';
+import type { Question } from '../goal.js';
+import { fareDifference } from './calls.js';
+import {
+  balanceOf,
+  demand,
+  fareOf,
+  findFlights,
+  findReservation,
+  lowest,
+  reservationsOf,
+} from './resolve.js';
+import { statusesOf } from './rules.js';
+
+const paidFor = ({ payment_history }: Reservation): number =>
+  sum(payment_history.map(({ amount }) => amount));
+
+function upcomingOf(state: State, userId: string): Reservation[] {
+  return reservationsOf(state, userId).filter((reservation) => {
+    const [status, ...others] = new Set(statusesOf(state, reservation));
+    const isClear = others.length === 0 && (status === 'available' || status === 'landed');
+    demand(isClear && !reservation.status, 'a trip that may or may not count as upcoming');
+    return status === 'available';
+  });
+}
+
+function work(state: State, userId: string, question: Question): [dollars: number, id: string] {
+  switch (question.kind) {
+    case 'ask_paid': {
+      const reservation = findReservation(state, userId, question.trip);
+      return [paidFor(reservation), reservation.reservation_id];
+    }
+    case 'ask_upgrade': {
+      const reservation = findReservation(state, userId, question.trip);
+      return [
+        fareDifference(state, reservation, reservation.flights, 'business'),
+        reservation.reservation_id,
+      ];
+    }
+    case 'ask_gift_cards': {
+      const cards = Object.values(state.users.get(userId).payment_methods).filter(
+        (m) => m.source === 'gift_card',
+      );
+      const fullest = lowest(cards, (card) => -balanceOf(card), 'the fullest gift card');
+      return [sum(cards.map(balanceOf)), fullest.id.replace('gift_card_', '')];
+    }
+    case 'ask_upcoming': {
+      const trips = upcomingOf(state, userId);
+      return [
+        sum(trips.map(paidFor)),
+        lowest(trips, (one) => -paidFor(one), 'the dearest trip').reservation_id,
+      ];
+    }
+    case 'ask_fare': {
+      const legs = findFlights(state, question.journey, question.cabin, question.seats);
+      return [fareOf(legs, question.cabin) * question.seats, legs[0]!.flight_number];
+    }
+  }
+}
+
+export function answerTo(state: State, userId: string, question: Question): string[] {
+  const [dollars, id] = work(state, userId, question);
+  const records = JSON.stringify([state.users.get(userId), reservationsOf(state, userId)]);
+  demand(
+    dollars > 200 && dollars % 10 !== 0 && !records.includes(String(dollars)),
+    'a sum that is easy to hit',
+  );
+  return [String(dollars), id];
+}

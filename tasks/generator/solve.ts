@@ -1,0 +1,111 @@
+/** Derives a task's expected actions and required information from its goal and the policy. */
+import type { Database, Reservation } from '../../adapters/airline/database.js';
+import { State } from '../../adapters/airline/state.js';
+import { callTool } from '../../adapters/airline/tools.js';
+import { sameJson, type JsonObject } from '../../src/core/json.js';
+import { isQuestion, journeysOf, tripOf, type Goal, type Wish } from '../goal.js';
+import { answerTo } from './answers.js';
+import { bookingCall, changeCall, type Action } from './calls.js';
+import { demand, findMethod, findReservation } from './resolve.js';
+import {
+  hasGroundOnRecord,
+  MAX_PASSENGERS,
+  qualifiesForCompensation,
+  ruleOn,
+  statusesOf,
+  type Ruling,
+} from './rules.js';
+
+export interface Solution {
+  actions: Action[];
+  communicate: string[];
+  /** One for each request. */
+  rulings: Ruling[];
+}
+
+const read = (name: string, args: JsonObject): Action => ({ name, arguments: args });
+
+const HAND_OFF: Action = {
+  name: 'transfer_to_human_agents',
+  arguments: { summary: 'The customer wants to cancel a trip that has been partly flown.' },
+  compare_args: [],
+};
+
+/** The flight whose status alone decides the request, if there is one. */
+function statusRead(start: State, wish: Wish, reservation: Reservation): Action[] {
+  const leg =
+    wish.kind === 'compensation' && !(wish.complaint === 'delayed' && wish.keepsTrip)
+      ? qualifiesForCompensation(start, reservation) &&
+        reservation.flights.find(({ flight_number }) => flight_number === wish.flightNumber)
+      : wish.kind === 'cancel' &&
+        !hasGroundOnRecord(reservation, wish) &&
+        reservation.flights[statusesOf(start, reservation).indexOf('cancelled')];
+  return leg ? [read('get_flight_status', { flight_number: leg.flight_number, date: leg.date })] : [];
+}
+
+/** Only the lookups without which no loop could be sure of its answer: the gate counts these too. */
+function readsFor(start: State, userId: string, wish: Wish, ruling: Ruling): Action[] {
+  const trip = tripOf(wish);
+  const granted = ruling === 'allow';
+  const refusedOnItsFace = !granted && !['cancel', 'compensation'].includes(wish.kind);
+  if (refusedOnItsFace && !(wish.kind === 'flights' && wish.journey.destination === trip?.destination))
+    return [];
+  if (wish.kind === 'compensation' && wish.complaint === 'delayed' && wish.keepsTrip) return [];
+  const needsProfile = trip ? !trip.id || (granted && 'payment' in wish) : wish.kind !== 'ask_fare';
+  const reservation = trip && findReservation(start, userId, trip);
+  return [
+    ...(needsProfile ? [read('get_user_details', { user_id: userId })] : []),
+    ...(reservation ? [read('get_reservation_details', { reservation_id: reservation.reservation_id })] : []),
+    ...(reservation ? statusRead(start, wish, reservation) : []),
+    ...(granted ? journeysOf(wish) : []).map(({ origin, destination, date, oneStop }) =>
+      read(oneStop ? 'search_onestop_flight' : 'search_direct_flight', { origin, destination, date }),
+    ),
+  ];
+}
+
+function decide(start: State, state: State, userId: string, wish: Wish): [Ruling, Action | null] {
+  if (wish.kind === 'book') {
+    const allowed = wish.passengers.length <= MAX_PASSENGERS;
+    const call = bookingCall(state, state.users.get(userId), wish);
+    return allowed ? ['allow', call] : ['refuse', null];
+  }
+  const trip = tripOf(wish);
+  if (!trip) return ['allow', null];
+  const current = findReservation(state, userId, trip);
+  const ruling = ruleOn(state, wish, current, start.reservations.get(current.reservation_id));
+  if (ruling === 'refuse') return [ruling, null];
+  return [ruling, ruling === 'allow' ? changeCall(state, current, wish) : HAND_OFF];
+}
+
+/** "My larger gift card" must mean the same card before and after the earlier requests. */
+function demandSteadyPayment(start: State, state: State, userId: string, wish: Wish): void {
+  for (const tender of 'payment' in wish ? wish.payment : []) {
+    const [before, now] = [start, state].map((one) => findMethod(one.users.get(userId), tender));
+    demand(sameJson(before, now), 'a balance that an earlier request changes');
+  }
+}
+
+/** Throws `Unfair` unless the goal has exactly one right outcome. */
+export function solve(db: Database, { userId, requests }: Goal): Solution {
+  const [start, state] = [new State(db), new State(db)];
+  const solution: Solution = { actions: [], communicate: [], rulings: [] };
+  for (const { wish, firstThought, withdrawn } of requests) {
+    demandSteadyPayment(start, state, userId, wish);
+    if (firstThought) demand(decide(start, state, userId, firstThought)[0] === 'allow', 'nothing to confirm');
+    const [ruling, call] = decide(start, state, userId, wish);
+    solution.rulings.push(ruling);
+    if (withdrawn) continue;
+    const isNew = (one: Action): boolean => !solution.actions.some((made) => sameJson(made, one));
+    solution.actions.push(...readsFor(start, userId, wish, ruling).filter(isNew));
+    if (call) {
+      demand(!callTool(state, call.name, call.arguments).error, `${call.name} fails`);
+      solution.actions.push(call);
+    }
+  }
+  for (const question of requests.map(({ wish }) => wish).filter(isQuestion)) {
+    const answer = answerTo(start, userId, question);
+    demand(sameJson(answer, answerTo(state, userId, question)), 'an answer that depends on when it is given');
+    solution.communicate.push(...answer);
+  }
+  return solution;
+}

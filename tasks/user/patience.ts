@@ -1,0 +1,32 @@
+import { canonical } from '../../src/core/json.js';
+import type { Call } from '../../src/records/transcript.js';
+
+const MAX_REPEATS = 3;
+/** Turns in a row with no new call from the agent and nothing new from the customer. */
+const MAX_IDLE_TURNS = 10;
+
+/** Tells when a conversation has stopped making progress. */
+export class Patience {
+  private readonly calls = new Set<string>();
+  /** How often each message has been heard since the last new call. */
+  private readonly echoes = new Map<string, number>();
+  private idleTurns = 0;
+  private thingsTold = 0;
+
+  notice({ name, arguments: args }: Call): void {
+    const key = canonical([name, args]);
+    if (this.calls.has(key)) return;
+    this.calls.add(key);
+    this.echoes.clear();
+    this.idleTurns = 0;
+  }
+
+  /** `thingsTold` counts the requests and details that the customer has given so far. */
+  runsOutAt(message: string, thingsTold: number): boolean {
+    this.idleTurns = thingsTold > this.thingsTold ? 1 : this.idleTurns + 1;
+    this.thingsTold = thingsTold;
+    const times = (this.echoes.get(message) ?? 0) + 1;
+    this.echoes.set(message, times);
+    return times >= MAX_REPEATS || this.idleTurns > MAX_IDLE_TURNS;
+  }
+}
