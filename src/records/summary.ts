@@ -2,56 +2,138 @@
 import * as z from 'zod';
 import { endingSchema, tokensSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
-import { findingSchema } from './manifest.js';
+import { findingSchema, manifestSchema } from './manifest.js';
 
 /** What was not measured is `null`, never 0. */
 const measured = z.number().nullable();
+const count = z.int().min(0);
 const intervalSchema = z.tuple([z.number(), z.number()]).nullable();
+const actionsSchema = z.object({ matched: count, expected: count });
 const byCaller = <T extends z.ZodType>(value: T) => z.object({ agent: value, user: value, grader: value });
+
+const causeSchema = z.enum(['never_offered', 'not_chosen', 'not_executed']);
+export type Cause = z.infer<typeof causeSchema>;
+
+/** An expected action that no call matched. Texts are clipped; the episode's file has them whole. */
+const missSchema = z.object({
+  action: z.string(),
+  /** The most similar unmatched call to the same tool. */
+  nearest: z.string().nullable(),
+  /** How the nearest call differs, one line per argument. */
+  differences: z.array(z.string()),
+  /** `null` unless the harness uses `/choose`. */
+  cause: causeSchema.nullable(),
+  /** Where it went wrong. `index` is into the episode's decisions; `passedOver` is the option that was right. */
+  decision: z
+    .object({ index: count, question: z.string(), chosen: z.string(), passedOver: z.string().nullable() })
+    .nullable(),
+});
+export type Miss = z.infer<typeof missSchema>;
 
 const episodeSummarySchema = z.object({
   task: z.string(),
-  trial: z.number(),
+  /** Of the task's content, so that two summaries can tell whether they ran the same task. */
+  taskHash: z.string(),
+  trial: count,
   reward: measured,
+  passed: z.boolean(),
   ending: endingSchema,
   lost: z.boolean(),
-  matched: z.number(),
-  expected: z.number(),
+  matched: count,
+  expected: count,
+  unexpectedWrites: measured,
+  toolCalls: count,
+  repeats: count,
+  turns: count,
+  peakRssMiB: measured,
+  /** The agent's, earlier attempts included. */
+  requests: measured,
+  costUsd: measured,
+  /** Absent when empty, for `noop` (which misses everything by design) and for an episode that never ran. */
+  missed: z.array(missSchema).optional(),
+  /** Why it ended, where the ending alone does not say. */
+  detail: z.string().optional(),
+  /** The end of the harness's stderr, when it lost the episode by its own fault. */
+  stderr: z.string().optional(),
   regradedReward: measured.optional(),
   toolMismatches: measured.optional(),
 });
+export type EpisodeSummary = z.infer<typeof episodeSummarySchema>;
 
+/** Counts and costs are totals over the cell's episodes. */
 const cellSchema = z.object({
   harness: z.string(),
   model: z.string(),
-  planned: z.number(),
-  passed: z.number(),
-  lost: z.number(),
+  /** Unique in the run: the harness's name, with the model when several cells share that name. */
+  label: z.string(),
+  role: manifestSchema.shape.cells.element.shape.role,
+  builtInModel: z.boolean(),
+  fingerprint: z.string().nullable(),
+  fingerprintParts: z.record(z.string(), z.string()),
+  trials: count,
+  planned: count,
+  passed: count,
+  lost: count,
   complete: z.boolean(),
   pass1: z.number(),
+  /** 95%. `null` for an incomplete cell. */
   pass1Interval: intervalSchema,
+  /** pass^1 first, up to pass^trials. */
   passK: z.array(z.number()),
-  actions: z.object({ matched: z.number(), expected: z.number() }),
+  actions: actionsSchema,
   writes: z.object({ matched: measured, expected: measured, unexpected: measured }),
-  toolCalls: z.number(),
-  repeats: z.number(),
-  turns: z.number(),
+  toolCalls: count,
+  repeats: count,
+  turns: count,
   peakRssMiB: measured,
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),
+  /** The share of this cell's tasks that doing nothing passes. */
+  doNothingFloor: measured,
+  /** `null` unless the harness used `/choose`: its decisions by method, and its missed actions by cause. */
+  choices: z
+    .object({
+      methods: z.object({ logprobs: count, label: count, unparsed: count, 'built-in': count }),
+      causes: z.record(causeSchema, count),
+    })
+    .nullable(),
+  /** Empty when the tasks have no families. */
+  families: z.array(z.object({ family: z.string(), planned: count, passed: count, actions: actionsSchema })),
+  /** An audited file. `tau2Pass1` is pass^1 as tau2 prints it, without the episodes that it drops. */
+  file: z.object({ path: z.string(), domain: z.string(), userModel: z.string().nullable() }).optional(),
+  tau2Pass1: measured.optional(),
   regradedPassed: measured.optional(),
+  /** Every planned episode, by task and then trial. */
   episodes: z.array(episodeSummarySchema),
 });
 export type CellSummary = z.infer<typeof cellSchema>;
 
+const sideSchema = z.object({ pass1: z.number(), actions: actionsSchema });
+
+/** pass^1 of `a` against `b`, paired by task. */
 const comparisonSchema = z.object({
+  /** The cells' labels. */
   a: z.string(),
   b: z.string(),
+  aModel: z.string(),
+  bModel: z.string(),
+  /** Indexes into `cells`. */
+  aCell: count,
+  bCell: count,
+  /** How many tasks the figures rest on. */
+  tasks: count,
+  /** `a` minus `b`. */
   difference: measured,
   interval: intervalSchema,
   p: measured,
   verdict: z.enum(['better', 'worse', 'undecided']).nullable(),
+  /** The smallest difference that would get a verdict four times in five; `null` when none could. */
+  detectable: measured,
+  /** Why there is no verdict. The difference is then on the shared tasks only. */
+  withheld: z.enum(['incomplete', 'different_tasks']).nullable(),
+  /** With `withheld`: each side on the tasks that are the same in both and that both finished. */
+  shared: z.object({ a: sideSchema, b: sideSchema }).nullable(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
@@ -59,22 +141,49 @@ export const gateResultSchema = z.object({
   harness: z.string(),
   model: z.string(),
   admitted: z.boolean(),
+  /** An incomplete cell is neither admitted nor refused. */
+  complete: z.boolean(),
+  /** The reference, with the same model, fails a check of behaviour that the candidate fails. */
+  modelSuspect: z.boolean(),
+  /** `value` is `null` when it could not be measured, which does not pass. `actions` and `pass1` are shares. */
   checks: z.array(z.object({ name: z.string(), value: measured, limit: z.number(), ok: z.boolean() })),
 });
 export type GateResult = z.infer<typeof gateResultSchema>;
+export type GateCheck = GateResult['checks'][number];
+
+const { kind, createdAt, twoloopVersion, seed, user, git, forced, replayOf, exposure } = manifestSchema.shape;
+const { domain, set, dataHash, pinned, notes } = manifestSchema.shape.suite.shape;
 
 export const summarySchema = z.object({
   formatVersion: formatVersionSchema,
   runId: z.string(),
   runDir: z.string(),
+  kind,
+  createdAt,
+  twoloopVersion,
   suite: z.string(),
+  domain,
+  set,
+  dataHash,
+  pinned,
+  notes,
   tasks: z.array(z.string()),
-  trials: z.number(),
+  trials: count,
+  seed,
+  user,
+  git,
+  forced,
+  replayOf,
+  shard: z.object({ index: count, count }).nullable(),
+  exposure,
+  /** Every cell is complete. */
+  complete: z.boolean(),
   /** The share of these tasks that doing nothing passes. */
   doNothingFloor: measured,
   cells: z.array(cellSchema),
   comparisons: z.array(comparisonSchema),
   gates: z.array(gateResultSchema),
+  /** For each cell and code, one finding with the totals (`task` is `null`), then one per task. */
   findings: z.array(findingSchema),
 });
 export type Summary = z.infer<typeof summarySchema>;

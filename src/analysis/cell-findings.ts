@@ -1,0 +1,165 @@
+/** The findings about one cell (docs/findings.md): for each code its totals, then one finding per task. */
+import { clip, counted } from '../core/text.js';
+import { isHarnessFault, isOutsideFault } from '../records/episode.js';
+import type { Finding } from '../records/manifest.js';
+import type { CellSummary, EpisodeSummary } from '../records/summary.js';
+import { baselineFor, referenceFor } from './cell.js';
+import type { Digest } from './digest.js';
+import { groupBy } from './group.js';
+import type { Sighting, SignalCode } from './signals.js';
+import { pairTasks, totalOf } from './tally.js';
+
+const LONG_RATIO = 3;
+/** A reference can answer in two turns, so one task alone must also be this many turns longer. */
+const LONG_EXTRA_TURNS = 20;
+
+interface Context {
+  cell: CellSummary;
+  cells: readonly CellSummary[];
+  digests: readonly Digest[];
+}
+type Case = Sighting & { task: string };
+/** `headline` gives the totals. */
+type Noticed = { code: string; headline: string; cases: Case[] } | null;
+
+const rate = (share: number): string => share.toFixed(3);
+
+/** `episodes` is "3 episodes"; `total` is the sum of their sightings' sizes. */
+const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: CellSummary) => string> = {
+  passed_with_missed_actions: (episodes, _, { passed, planned, actions }) =>
+    `Passed ${passed}/${planned} while matching ${actions.matched}/${actions.expected} expected actions: ` +
+    `${episodes} passed with actions unmatched.`,
+  repeat_storm: (episodes, _, { repeats, toolCalls }) =>
+    `A storm of one repeated call in ${episodes}: ${repeats} of all ${toolCalls} calls were repeats.`,
+  handoff_storm: (episodes, total, { toolCalls }) =>
+    `A hand-off storm in ${episodes}: ${total} hand-offs among all ${toolCalls} calls.`,
+  message_cycle: (episodes) => `A cycle of messages with no call in ${episodes}.`,
+  unexpected_write: (episodes, total) => `${counted(total, 'unexpected write')} in ${episodes}.`,
+  order_only: (episodes) => `${episodes} failed with an end state that differs only in list order.`,
+  early_hangup: (episodes) =>
+    `The user hung up before a confirmed write in ${episodes}, which is the user's fault, not the loop's.`,
+  not_checked: (episodes) => `Some checks could not be made in ${episodes}. A check not made is not a pass.`,
+  replay_diverged: (episodes) => `The replay diverged from the recording in ${episodes}.`,
+  regrade_differs: (episodes) => `Regrading gives another verdict than the recorded one in ${episodes}.`,
+  tool_result_differs: (episodes, total) =>
+    `Playing the calls again changes ${counted(total, 'tool result')} in ${episodes}.`,
+  unparsed_choice: (episodes, total) =>
+    `${counted(total, '/choose answer')} in ${episodes} named no option, so a seeded draw decided.`,
+};
+
+function signalled({ cell, digests }: Context): Noticed[] {
+  return (Object.keys(HEADLINES) as SignalCode[]).map((code) => {
+    const cases = digests.flatMap(({ signals, summary: { task } }) =>
+      signals[code] ? [{ ...signals[code], task }] : [],
+    );
+    const total = totalOf(cases, ({ size }) => size);
+    const headline = HEADLINES[code](counted(cases.length, 'episode'), total, cell);
+    return cases.length === 0 ? null : { code, headline, cases };
+  });
+}
+
+function losses(code: string, episodes: readonly EpisodeSummary[], say: (what: string) => string): Noticed {
+  if (episodes.length === 0) return null;
+  const endings = [...groupBy(episodes, ({ ending }) => ending)].map(
+    ([ending, all]) => `${all.length} ${ending}`,
+  );
+  const cases = episodes
+    .filter(({ ending, detail }) => ending !== 'not_run' || detail)
+    .map(({ task, ending, detail }) => ({ task, size: 1, text: detail ? `${ending} (${detail})` : ending }));
+  return { code, headline: say(`${counted(episodes.length, 'episode')} (${endings.join(', ')})`), cases };
+}
+
+function lostEpisodes({ cell: { episodes, planned } }: Context): Noticed {
+  const own = episodes.filter(({ ending }) => isHarnessFault(ending));
+  const say = (what: string): string =>
+    `Lost ${what} by its own fault. All ${planned} planned stay in every rate.`;
+  return losses('lost_episodes', own, say);
+}
+
+function incomplete({ cell: { episodes, planned } }: Context): Noticed {
+  const outside = episodes.filter(({ ending }) => isOutsideFault(ending));
+  const say = (what: string): string =>
+    `Incomplete, so it gets no verdict: ${what} of ${planned} did not finish, and count as failures.`;
+  return losses('incomplete', outside, say);
+}
+
+function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): Noticed {
+  if (tau2Pass1 == null || Math.abs(tau2Pass1 - pass1) < 1e-9) return null;
+  const headline =
+    `tau2 would print pass^1 ${rate(tau2Pass1)}, not ${rate(pass1)}: it drops episodes that are absent or ended ` +
+    `in an infrastructure error. Here all ${planned} planned episodes count, the ${lost} lost as failures.`;
+  return { code: 'tau2_pass1_differs', headline, cases: [] };
+}
+
+function noBetterThanNoop({ cell, cells }: Context): Noticed {
+  const noop = baselineFor(cell, cells);
+  const floor = noop?.complete && noop.lost === 0 ? noop.pass1 : cell.doNothingFloor;
+  if (cell.role === 'baseline' || !cell.complete || floor === null || cell.pass1 > floor + 1e-9) return null;
+  // Where doing nothing passes every task, a loop can show more only in its actions.
+  const { matched, expected } = cell.actions;
+  if (cell.pass1 === 1 && (matched > 0 || expected === 0)) return null;
+  const headline =
+    `No better than noop: pass^1 is ${rate(cell.pass1)} with ${matched}/${expected} actions, ` +
+    `and doing nothing scores ${rate(floor)}.`;
+  return { code: 'no_better_than_noop', headline, cases: [] };
+}
+
+function longDialogue({ cell, cells }: Context): Noticed {
+  const reference = referenceFor(cell, cells);
+  if (cell.role !== 'candidate' || !reference) return null;
+  const pairs = pairTasks(cell.episodes, reference.episodes).pairs.filter(
+    ([, b]) => b.lost === 0 && b.turns > 0,
+  );
+  const [ours, theirs] = [totalOf(pairs, ([a]) => a.turns), totalOf(pairs, ([, b]) => b.turns)];
+  const overall = ours > LONG_RATIO * theirs;
+  const cases = pairs
+    .filter(([a, b]) => a.turns > LONG_RATIO * b.turns)
+    .filter(([a, b]) => overall || a.turns - b.turns >= LONG_EXTRA_TURNS * cell.trials)
+    .map(([a, b]) => ({
+      task: a.task,
+      size: a.turns,
+      text: `${a.turns} turns against the reference's ${b.turns}`,
+    }));
+  const headline =
+    `A dialogue over three times as long as the reference's on ${counted(cases.length, 'task')}; ` +
+    `${ours} turns against ${theirs} in all.`;
+  return cases.length === 0 ? null : { code: 'long_dialogue', headline, cases };
+}
+
+function noModelRequests({ cell, digests }: Context): Noticed {
+  if (cell.role === 'baseline' || cell.file) return null;
+  // A loop that does use the gateway may still say a fixed line before its first request.
+  const neverAsked = !digests.some(({ askedModel }) => askedModel);
+  const cases = digests
+    .filter(
+      ({ askedModel, summary: s }) => !askedModel && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
+    )
+    .map(({ summary: { task, turns } }) => ({
+      task,
+      size: turns,
+      text: `${counted(turns, 'turn')}, no request`,
+    }));
+  const headline =
+    `Acted without any model request through the gateway in ${counted(cases.length, 'episode')}, ` +
+    `so it is unverified that it used the same model.`;
+  return cases.length === 0 ? null : { code: 'no_model_requests', headline, cases };
+}
+
+const largest = (cases: readonly Case[]): Case => cases.reduce((a, b) => (b.size > a.size ? b : a));
+const caseText = ({ task, text }: Case): string => `Task ${clip(task, 80)}: ${text.replace(/\.$/, '')}.`;
+
+export function cellFindings(context: Context): Finding[] {
+  const { harness, model } = context.cell;
+  const before = [incomplete, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) => find(context));
+  const after = [longDialogue, noModelRequests].map((find) => find(context));
+  return [...before, ...signalled(context), ...after].flatMap((noticed) => {
+    if (!noticed) return [];
+    const { code, headline, cases } = noticed;
+    const message = cases.length === 0 ? headline : `${headline} ${caseText(largest(cases))}`;
+    const perTask = [...groupBy(cases, ({ task }) => task)].map(([task, trials]) => {
+      const more = trials.length > 1 ? ` Seen in ${trials.length} trials.` : '';
+      return { code, harness, model, task, message: `${caseText(largest(trials))}${more}` };
+    });
+    return [{ code, harness, model, task: null, message }, ...perTask];
+  });
+}

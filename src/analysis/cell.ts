@@ -1,0 +1,139 @@
+/** One harness with one model: the figures of its row (docs/definitions.md). */
+import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
+import { type CellSpec, type Manifest, planOf } from '../records/manifest.js';
+import type { CellSummary, EpisodeSummary } from '../records/summary.js';
+import type { Task } from '../records/task.js';
+import { passInterval, passK } from '../stats/rates.js';
+import type { Digest } from './digest.js';
+import { groupBy } from './group.js';
+import { isPass } from './score.js';
+import { addKnown, totalSpend } from './spend.js';
+import { actionsOf, tallyByTask, totalOf } from './tally.js';
+
+/** `null` when that cannot be worked out for some task. */
+export function idleShare(tasks: readonly Task[]): number | null {
+  if (tasks.length === 0 || tasks.some(({ passesIdle }) => passesIdle === null)) return null;
+  return totalOf(tasks, ({ passesIdle }) => passesIdle === true) / tasks.length;
+}
+
+export function expectedWrites(tasks: readonly Task[], writeTools: readonly string[]): number {
+  return totalOf(tasks, ({ expected }) => totalOf(expected, ({ name }) => writeTools.includes(name)));
+}
+
+function labelOf(cell: CellSpec, cells: readonly CellSpec[]): string {
+  const namesakes = cells.filter(({ harness }) => harness === cell.harness);
+  if (namesakes.length === 1) return cell.harness;
+  const twins = namesakes.filter(({ model }) => model === cell.model);
+  return `${cell.harness} (${cell.model})${twins.length > 1 ? ` #${twins.indexOf(cell) + 1}` : ''}`;
+}
+
+/** A lost episode may end before its first sample. Any other gap leaves the peak unknown. */
+function peakOf(episodes: readonly EpisodeSummary[]): number | null {
+  if (episodes.some(({ peakRssMiB, lost }) => peakRssMiB === null && !lost)) return null;
+  const peaks = episodes.flatMap(({ peakRssMiB }) => peakRssMiB ?? []);
+  return peaks.length === 0 ? null : peaks.reduce((a, b) => Math.max(a, b));
+}
+
+function choicesOf(digests: readonly Digest[]): CellSummary['choices'] {
+  const used = (method: keyof Digest['methods']): number => totalOf(digests, (d) => d.methods[method] ?? 0);
+  if (digests.every(({ methods }) => Object.keys(methods).length === 0)) return null;
+  const causes = { never_offered: 0, not_chosen: 0, not_executed: 0 };
+  for (const { summary, methods } of digests) {
+    // An episode that ended before its first question offered nothing.
+    const silent = Object.keys(methods).length === 0 && !isOutsideFault(summary.ending);
+    for (const miss of summary.missed ?? []) {
+      if (silent) miss.cause = 'never_offered';
+      if (miss.cause) causes[miss.cause]++;
+    }
+  }
+  const [logprobs, label, unparsed] = [used('logprobs'), used('label'), used('unparsed')];
+  return { methods: { logprobs, label, unparsed, 'built-in': used('built-in') }, causes };
+}
+
+function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[]): CellSummary['families'] {
+  if (tasks.every(({ family }) => family === null)) return [];
+  const familyOf = new Map(tasks.map(({ id, family }) => [id, family]));
+  return [...groupBy(episodes, ({ task }) => familyOf.get(task) ?? '(none)')]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([family, members]) => ({
+      family,
+      planned: members.length,
+      passed: totalOf(members, ({ passed }) => passed),
+      actions: actionsOf(members),
+    }));
+}
+
+function auditOf({ file }: CellSpec, episodes: readonly EpisodeSummary[]): Partial<CellSummary> {
+  if (!file) return {};
+  const regraded = episodes.some(({ toolMismatches }) => toolMismatches != null);
+  const passed = totalOf(episodes, ({ regradedReward = null, lost }) => !lost && isPass(regradedReward));
+  return {
+    file: { path: file.path, domain: file.domain, userModel: file.userModel },
+    tau2Pass1: file.tau2Pass1,
+    regradedPassed: regraded ? passed : null,
+  };
+}
+
+/** `digests` has every planned episode of the cell, by task and then trial. */
+export function summarizeCell(manifest: Manifest, cell: CellSpec, digests: readonly Digest[]): CellSummary {
+  const { tasks, trials } = planOf(manifest, cell);
+  const { writeTools } = manifest.suite;
+  const { harness, model, role, builtInModel, fingerprint, fingerprintParts } = cell;
+  const episodes = digests.map(({ summary }) => summary);
+  const sample = { counts: [...tallyByTask(episodes).values()].map(({ passes }) => passes), trials };
+  const passed = totalOf(episodes, (episode) => episode.passed);
+  const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
+  const complete = !episodes.some(({ ending }) => isOutsideFault(ending));
+  const spend = totalSpend(digests.map((digest) => digest.spend));
+  const spent = <K extends keyof Usage>(key: K): Record<Caller, Usage[K]> => ({
+    agent: spend.agent[key],
+    user: spend.user[key],
+    grader: spend.grader[key],
+  });
+  return {
+    harness,
+    model,
+    label: labelOf(cell, manifest.cells),
+    role,
+    builtInModel,
+    fingerprint,
+    fingerprintParts,
+    trials,
+    planned: episodes.length,
+    passed,
+    lost: totalOf(episodes, ({ lost }) => lost),
+    complete,
+    pass1,
+    pass1Interval: complete ? passInterval(sample) : null,
+    passK: [pass1, ...passK(sample).slice(1)],
+    actions: actionsOf(episodes),
+    writes: {
+      matched: digests.map(({ matchedWrites }) => matchedWrites).reduce(addKnown, writeTools && 0),
+      expected: writeTools && expectedWrites(tasks, writeTools) * trials,
+      unexpected: episodes.map(({ unexpectedWrites }) => unexpectedWrites).reduce(addKnown, writeTools && 0),
+    },
+    toolCalls: totalOf(episodes, ({ toolCalls }) => toolCalls),
+    repeats: totalOf(episodes, ({ repeats }) => repeats),
+    turns: totalOf(episodes, ({ turns }) => turns),
+    peakRssMiB: peakOf(episodes),
+    requests: spent('requests'),
+    tokens: spent('tokens'),
+    costUsd: spent('costUsd'),
+    doNothingFloor: idleShare(tasks),
+    choices: choicesOf(digests),
+    families: familiesOf(tasks, episodes),
+    ...auditOf(cell, episodes),
+    episodes,
+  };
+}
+
+/** The reference that ran with the cell's model. */
+export function referenceFor(cell: CellSummary, cells: readonly CellSummary[]): CellSummary | undefined {
+  return cells.find((other) => other !== cell && other.role === 'reference' && other.model === cell.model);
+}
+
+/** `noop` asks no model, so any of its cells will do. */
+export function baselineFor(cell: CellSummary, cells: readonly CellSummary[]): CellSummary | undefined {
+  const baselines = cells.filter((other) => other !== cell && other.role === 'baseline');
+  return baselines.find(({ model }) => model === cell.model) ?? baselines[0];
+}

@@ -1,0 +1,139 @@
+/** The little that is kept of each episode while a run is summarized. */
+import { digestOf } from '../core/json.js';
+import { clip } from '../core/text.js';
+import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
+import type { CellSpec, Manifest } from '../records/manifest.js';
+import type { EpisodeSummary, Miss } from '../records/summary.js';
+import type { Task } from '../records/task.js';
+import { callText, differenceText } from './nearest.js';
+import { type MissedAction, rulesOf, scoreEpisode } from './score.js';
+import { type Signals, signalsOf } from './signals.js';
+import { NOTHING_SPENT, totalSpend, UNKNOWN_SPEND } from './spend.js';
+
+const STDERR_LINES = 20;
+const STDERR_CHARACTERS = 2000;
+const MAX_DIFFERENCES = 5;
+
+export interface Digest {
+  summary: EpisodeSummary;
+  matchedWrites: number | null;
+  /** Earlier attempts included. */
+  spend: Spend;
+  signals: Signals;
+  served: Episode['served'];
+  /** How many decisions each method made. */
+  methods: Partial<Record<Decision['method'], number>>;
+  /** The harness sent at least one model request through the gateway. */
+  askedModel: boolean;
+}
+
+const hashes = new WeakMap<Task, string>();
+
+/** Covers all that decides a score, and not the id. */
+function contentHash(task: Task): string {
+  const hash = hashes.get(task) ?? digestOf([task.scenario, task.expected, task.communicate]);
+  hashes.set(task, hash);
+  return hash;
+}
+
+function missOf({ action, nearest, differences, diagnosis }: MissedAction, episode: Episode): Miss {
+  const index = diagnosis?.decision ?? -1;
+  const decision = episode.decisions[index];
+  const passedOver = decision?.options[diagnosis?.option ?? -1];
+  return {
+    action: callText(action),
+    nearest: nearest && callText(nearest),
+    differences: differences.slice(0, MAX_DIFFERENCES).map(differenceText),
+    cause: diagnosis?.cause ?? null,
+    decision: !decision
+      ? null
+      : {
+          index,
+          question: clip(decision.question, 120),
+          chosen: clip(decision.options[decision.choice]?.text ?? '', 120),
+          passedOver: passedOver ? clip(passedOver.text, 120) : null,
+        },
+  };
+}
+
+/** Long lines are cut first: Node prints a whole line of source above a traceback, which may be a bundle. */
+function tailOf(stderr: string): string {
+  const lines = stderr.trimEnd().split(/\r?\n/).slice(-STDERR_LINES);
+  const short = lines.map((line) => (line.length > 300 ? `${line.slice(0, 299)}…` : line));
+  return short.join('\n').slice(-STDERR_CHARACTERS).replace(/^\n+/, '');
+}
+
+export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, cell: CellSpec): Digest {
+  const { ending, decisions, regraded } = episode;
+  const rules = rulesOf(manifest, cell);
+  const score = scoreEpisode(episode, task, rules);
+  const spend = totalSpend([episode.spend, ...episode.earlier.map((attempt) => attempt.spend)]);
+  const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
+  const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
+  const methods: Digest['methods'] = {};
+  for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
+
+  const summary: EpisodeSummary = {
+    task: task.id,
+    taskHash: contentHash(task),
+    trial: episode.trial,
+    reward: episode.reward,
+    passed: score.passed,
+    ending,
+    lost: isLost(ending),
+    matched: score.matched,
+    expected: task.expected.length,
+    unexpectedWrites: score.unexpectedWrites?.length ?? null,
+    toolCalls: score.toolCalls,
+    repeats: score.repeats.length,
+    turns: score.turns,
+    peakRssMiB: episode.memory?.peakRssMiB ?? null,
+    requests: spend.agent.requests,
+    costUsd: spend.agent.costUsd,
+    ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
+    ...(episode.detail && { detail: clip(episode.detail, 500) }),
+    ...(stderr && { stderr }),
+    ...(cell.file && {
+      regradedReward: regraded?.reward ?? null,
+      toolMismatches: regraded?.mismatches.length ?? null,
+    }),
+  };
+  // A clipped string is a view of the whole one and would keep it alive. The copy lets go of it.
+  return structuredClone({
+    summary,
+    matchedWrites: score.matchedWrites,
+    spend,
+    signals: signalsOf({ episode, score, rules }, cell.role === 'baseline'),
+    served: episode.served,
+    methods,
+    askedModel:
+      decisions.length > 0 ||
+      episode.spend.agent.requests !== 0 ||
+      episode.traffic.some(({ caller }) => caller === 'agent'),
+  });
+}
+
+/** A planned episode with no record. In a live run it spent nothing; a result file does not say. */
+export function digestAbsent(task: Task, trial: number, manifest: Manifest, cell: CellSpec): Digest {
+  const absent: Episode = {
+    formatVersion: manifest.formatVersion,
+    cell: manifest.cells.indexOf(cell),
+    task: task.id,
+    trial,
+    ending: 'not_run',
+    detail: null,
+    reward: null,
+    grade: null,
+    transcript: [],
+    decisions: [],
+    traffic: [],
+    spend: cell.file ? UNKNOWN_SPEND : NOTHING_SPENT,
+    earlier: [],
+    served: [],
+    memory: null,
+    output: null,
+    startedAt: null,
+    durationMs: null,
+  };
+  return digestEpisode(absent, task, manifest, cell);
+}

@@ -1,0 +1,54 @@
+/** The findings about a run as a whole (docs/findings.md). */
+import { clip } from '../core/text.js';
+import type { Finding, Manifest } from '../records/manifest.js';
+import { MIN_TASKS } from '../stats/paired.js';
+import { expectedWrites } from './cell.js';
+import type { Digest } from './digest.js';
+import { groupBy } from './group.js';
+
+function finding(code: string, message: string, model: string | null = null): Finding {
+  return { code, harness: null, model, task: null, message };
+}
+
+/** A run that is too narrow for a verdict serves as a control set, whatever its command. */
+function controlSetWithoutWrite({ kind, tasks, shard, suite: { writeTools } }: Manifest): Finding[] {
+  const control = kind === 'gate' || (kind === 'compare' && shard === null && tasks.length < MIN_TASKS);
+  if (!control || writeTools === null || expectedWrites(tasks, writeTools) > 0) return [];
+  const message =
+    'No task of this control set needs a write, so a loop that cannot write would pass it. ' +
+    'Gate on a set with writes too.';
+  return [finding('control_set_without_write', message)];
+}
+
+function uncommittedCode({ git, kind }: Manifest): Finding[] {
+  if (!git?.dirty || kind === 'audit') return [];
+  const base = git.commit === null ? '' : ` on top of ${git.commit.slice(0, 7)}`;
+  const message = `Run on uncommitted code${base}, so no commit reproduces it. Commit before a run that counts.`;
+  return [finding('uncommitted_code', message)];
+}
+
+function modelChanged({ cells }: Manifest, digests: readonly Digest[][]): Finding[] {
+  const distinct = (values: (string | null)[]): string[] =>
+    [...new Set(values.flatMap((v) => v ?? []))].sort();
+  const live = [...cells.keys()].filter((index) => !cells[index]!.file);
+  return [...groupBy(live, (index) => cells[index]!.model)].flatMap(([model, indexes]) => {
+    const served = indexes.flatMap((index) => digests[index]!.flatMap((digest) => digest.served));
+    const names = distinct(served.map((answer) => answer.model));
+    const builds = distinct(served.map((answer) => answer.systemFingerprint));
+    if (names.length < 2 && builds.length < 2) return [];
+    const [what, values] = names.length > 1 ? ['models', names] : ['system fingerprints', builds];
+    const message =
+      `The provider's model changed mid-run: answers for ${model} came from ${values.length} ${what} ` +
+      `(${clip(values.join(', '), 160)}). Differences between cells may come from that.`;
+    return [finding('model_changed', message, model)];
+  });
+}
+
+/** `digests` is by cell. What the manifest already notes is not said twice. */
+export function runFindings(manifest: Manifest, digests: readonly Digest[][]): Finding[] {
+  const noted = new Set(manifest.findings.map(({ code }) => code));
+  const found = [controlSetWithoutWrite, modelChanged, uncommittedCode].flatMap((find) =>
+    find(manifest, digests),
+  );
+  return [...manifest.findings, ...found.filter(({ code }) => !noted.has(code))];
+}

@@ -1,0 +1,105 @@
+/** What one episode did, against its task (docs/definitions.md). */
+import { canonical } from '../core/json.js';
+import { pairActions } from '../core/match.js';
+import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
+import type { CellSpec, Manifest } from '../records/manifest.js';
+import type { ExpectedAction, Task } from '../records/task.js';
+import { callsOf, type PartyCall, type Turn } from '../records/transcript.js';
+import { diagnose, type Diagnosis } from './causes.js';
+import { type Difference, nearestCall } from './nearest.js';
+
+export interface ScoringRules {
+  /** `null` when it is not known which tools write. */
+  writeTools: readonly string[] | null;
+  handOffTools: readonly string[];
+  /** The agent is both parties. */
+  solo: boolean;
+}
+
+export interface MissedAction {
+  action: ExpectedAction;
+  /** Index into the task's expected actions. */
+  index: number;
+  /** The most similar unmatched call to the same tool. */
+  nearest: PartyCall | null;
+  differences: Difference[];
+  /** `null` when the episode has no `/choose`, was cut short from outside, or the action is the user's. */
+  diagnosis: Diagnosis | null;
+}
+
+/** The lists of numbers hold indexes into `calls`. */
+export interface EpisodeScore {
+  passed: boolean;
+  /** Both parties' calls, in order. */
+  calls: PartyCall[];
+  /** For each expected action, its call or `null`. */
+  pairing: (number | null)[];
+  matched: number;
+  missed: MissedAction[];
+  /** The agent's calls. */
+  toolCalls: number;
+  /** The agent's calls that equal an earlier one. */
+  repeats: number[];
+  /** `null` when it is not known which tools write. */
+  matchedWrites: number | null;
+  unexpectedWrites: number[] | null;
+  turns: number;
+}
+
+/** tau2's own tolerance. A reward that could not be worked out is not a pass. */
+export const isPass = (reward: number | null): boolean => reward !== null && reward >= 1 - 1e-6;
+
+/** Equal exactly for equal calls. */
+export const callKey = ({ name, arguments: args }: PartyCall): string => canonical([name, args]);
+
+export function rulesOf({ suite }: Manifest, cell: CellSpec): ScoringRules {
+  return { writeTools: suite.writeTools, handOffTools: suite.handOffTools, solo: cell.file?.solo ?? false };
+}
+
+/** The agent's messages after the user's first. In solo mode there is no user, and all count. */
+function countTurns(transcript: readonly Turn[], solo: boolean): number {
+  const start = solo ? 0 : transcript.findIndex(({ by }) => by === 'user');
+  return start < 0 ? 0 : transcript.slice(start).filter(({ by, given }) => by === 'agent' && !given).length;
+}
+
+function repeatsAmong(calls: readonly PartyCall[]): number[] {
+  const seen = new Set<string>();
+  return calls.flatMap((call, index) => {
+    if (call.by !== 'agent') return [];
+    const before = seen.size;
+    return seen.add(callKey(call)).size === before ? [index] : [];
+  });
+}
+
+export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }: ScoringRules): EpisodeScore {
+  const { decisions, ending, transcript } = episode;
+  const calls = callsOf(transcript);
+  const pairing = pairActions(task.expected, calls, solo);
+  const paired = new Set(pairing);
+  const spare = calls.filter((_, index) => !paired.has(index));
+  const due = task.expected.map((action, i) => ({
+    action,
+    madeAt: calls[pairing[i] ?? -1]?.turn ?? Infinity,
+  }));
+
+  const missed = task.expected.flatMap((action, index): MissedAction[] => {
+    if (pairing[index] !== null) return [];
+    const { call = null, differences = [] } = nearestCall(action, spare, solo) ?? {};
+    const judged = decisions.length > 0 && action.by === 'agent' && !isOutsideFault(ending);
+    const diagnosis = judged ? diagnose(action, { decisions, calls, due }) : null;
+    return [{ action, index, nearest: call, differences, diagnosis }];
+  });
+  const writes = writeTools && [...calls.keys()].filter((index) => writeTools.includes(calls[index]!.name));
+  return {
+    passed: !isLost(ending) && isPass(episode.reward),
+    calls,
+    pairing,
+    matched: task.expected.length - missed.length,
+    missed,
+    toolCalls: calls.filter(({ by }) => by === 'agent').length,
+    repeats: repeatsAmong(calls),
+    matchedWrites: writes && writes.filter((index) => paired.has(index)).length,
+    unexpectedWrites: writes && writes.filter((i) => !paired.has(i) && calls[i]!.result?.error === false),
+    turns: countTurns(transcript, solo),
+  };
+}

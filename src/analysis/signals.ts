@@ -1,0 +1,170 @@
+/** What one episode shows that is worth a finding (docs/findings.md). */
+import { STOP_TOKENS } from '../core/suite.js';
+import { clip, counted } from '../core/text.js';
+import type { Episode } from '../records/episode.js';
+import type { Turn } from '../records/transcript.js';
+import { callText } from './nearest.js';
+import { callKey, type EpisodeScore, isPass, type ScoringRules } from './score.js';
+
+/** Unmatched copies of one call. Fewer can be retries or checks of a changed state. */
+const STORM_CALLS = 4;
+const STORM_HAND_OFFS = 3;
+const MAX_PERIOD = 4;
+/** One message three times, or a longer round twice. */
+const MIN_CYCLE_MESSAGES = 3;
+
+interface Observed {
+  episode: Episode;
+  score: EpisodeScore;
+  rules: ScoringRules;
+}
+
+/** `text` is a clause that follows "task 7: ". `size` ranks the episodes that show the same thing. */
+export interface Sighting {
+  text: string;
+  size: number;
+}
+type Detector = (observed: Observed) => Sighting | null;
+
+const passedWithMissedActions: Detector = ({ score: { passed, missed, matched, pairing } }) => {
+  if (!passed || missed.length === 0) return null;
+  const names = clip([...new Set(missed.map(({ action }) => action.name))].join(', '), 120);
+  return { text: `passed with ${matched}/${pairing.length} actions, missing ${names}`, size: missed.length };
+};
+
+const repeatStorm: Detector = ({ score: { calls, pairing, repeats }, rules }) => {
+  const copies = new Map<string, number[]>();
+  for (const index of repeats) {
+    const call = calls[index]!;
+    if (pairing.includes(index) || rules.handOffTools.includes(call.name)) continue;
+    const key = callKey(call);
+    if (!copies.get(key)?.push(index)) copies.set(key, [index]);
+  }
+  const [most = []] = [...copies.values()].sort((a, b) => b.length - a.length);
+  if (most.length + 1 < STORM_CALLS) return null;
+  const call = calls[most[0]!]!;
+  const key = callKey(call);
+  const size = calls.filter((other) => other.by === 'agent' && callKey(other) === key).length;
+  return { text: `repeated the call ${callText(call, 100)}, ${size} times in all`, size };
+};
+
+const handOffStorm: Detector = ({ score: { calls, toolCalls }, rules }) => {
+  const handOffs = calls.filter(({ by, name }) => by === 'agent' && rules.handOffTools.includes(name));
+  const size = handOffs.length;
+  if (size < STORM_HAND_OFFS) return null;
+  return { text: `${size} of ${toolCalls} calls were the hand-off ${handOffs[0]!.name}`, size };
+};
+
+/** The agent's messages in each stretch of the conversation where nobody made a call. */
+function spokenStretches(transcript: readonly Turn[]): string[][] {
+  const stretches: string[][] = [[]];
+  for (const { by, text, calls, given } of transcript) {
+    if (calls.length > 0) stretches.push([]);
+    else if (by === 'agent' && !given) stretches.at(-1)!.push((text ?? '').replace(/\s+/g, ' ').trim());
+  }
+  return stretches;
+}
+
+const messageCycle: Detector = ({ episode }) => {
+  let longest = { size: 0, period: 0, message: '' };
+  for (const messages of spokenStretches(episode.transcript)) {
+    for (let period = 1; period <= MAX_PERIOD; period++) {
+      let size = period;
+      for (let i = period; i < messages.length; i++) {
+        size = messages[i] === messages[i - period] ? size + 1 : period;
+        if (size < Math.max(MIN_CYCLE_MESSAGES, 2 * period) || size <= longest.size) continue;
+        longest = { size, period, message: messages[i - size + 1]! };
+      }
+    }
+  }
+  const { size, period, message } = longest;
+  const text = `a cycle of period ${period} ran for ${size} messages with no call, from "${clip(message, 60)}"`;
+  return size === 0 ? null : { text, size };
+};
+
+const unexpectedWrite: Detector = ({ score: { calls, unexpectedWrites } }) => {
+  const size = unexpectedWrites?.length ?? 0;
+  if (size === 0) return null;
+  const first = calls[unexpectedWrites![0]!]!;
+  const subject = first.by === 'user' ? 'the user made' : 'made';
+  const rest = size > 1 ? ` and ${size - 1} more` : '';
+  return { text: `${subject} the unexpected write ${callText(first, 120)}${rest}`, size };
+};
+
+const orderOnly: Detector = ({ episode: { grade }, score }) => {
+  if (!grade?.orderOnly || score.passed) return null;
+  const where = grade.stateDiff?.[0] ? `, at ${clip(grade.stateDiff[0].path, 80)}` : '';
+  return { text: `the end state differs from the expected one only in list order${where}`, size: 1 };
+};
+
+const ASKS_CONSENT = /\b(confirm|proceed|go ahead|shall i|should i|yes\s*(\/|or)\s*no)\b|\(yes\)/i;
+const CONSENTS = /^\W*(yes|yeah|yep|sure|confirmed)\b|\b(i confirm|go ahead|please proceed)\b/i;
+const DECLINES = /^\W*no\b|\b(not|don['’]t|won['’]t|never)\s+(\w+\s+){0,2}(go ahead|proceed|confirm)\b/i;
+
+const earlyHangUp: Detector = ({ episode: { ending, transcript }, score, rules }) => {
+  const [asked, last] = transcript.slice(-2);
+  const answer = last?.by === 'user' ? (last.text ?? '') : '';
+  const write = score.missed.find(
+    ({ action }) => action.by === 'agent' && rules.writeTools?.includes(action.name),
+  );
+  if (ending !== 'user_stop' || score.passed || !write || asked?.by !== 'agent') return null;
+  const confirmed = ASKS_CONSENT.test(asked.text ?? '') && CONSENTS.test(answer) && !DECLINES.test(answer);
+  if (!confirmed || !STOP_TOKENS.some((token) => answer.includes(token))) return null;
+  return { text: `the user confirmed and hung up in one message, before ${write.action.name}`, size: 1 };
+};
+
+const uncheckedReward: Detector = ({ episode: { grade } }) => {
+  const skipped = grade?.checks.filter(({ ok }) => ok === null) ?? [];
+  if (skipped.length === 0) return null;
+  const names = [...new Set(skipped.map(({ name }) => name))].join(', ');
+  const why = skipped[0]!.detail ? ` (${clip(skipped[0]!.detail, 120)})` : '';
+  return { text: `${names} not checked${why}`, size: skipped.length };
+};
+
+const replayDiverged: Detector = ({ episode: { divergence } }) =>
+  divergence === undefined ? null : { text: clip(divergence, 600), size: 1 };
+
+const regradeDiffers: Detector = ({ episode: { regraded, reward } }) => {
+  if (!regraded || regraded.reward === null || reward === null) return null;
+  if (isPass(regraded.reward) === isPass(reward)) return null;
+  return { text: `the recorded reward is ${reward}, the regraded one ${regraded.reward}`, size: 1 };
+};
+
+const toolResultDiffers: Detector = ({ episode: { regraded } }) => {
+  const [first] = regraded?.mismatches ?? [];
+  if (!regraded || !first) return null;
+  const size = regraded.mismatches.length;
+  return { text: `${counted(size, 'tool result')} changed, first ${first.name} at turn ${first.turn}`, size };
+};
+
+const unparsedChoice: Detector = ({ episode: { decisions } }) => {
+  const size = decisions.filter(({ method }) => method === 'unparsed').length;
+  return size === 0 ? null : { text: `${size} of ${decisions.length} answers named no option`, size };
+};
+
+/** Faults of the loop. `noop` has them by design, so they are not looked for there. */
+const OF_THE_LOOP = {
+  passed_with_missed_actions: passedWithMissedActions,
+  repeat_storm: repeatStorm,
+  handoff_storm: handOffStorm,
+  message_cycle: messageCycle,
+  unexpected_write: unexpectedWrite,
+  order_only: orderOnly,
+  early_hangup: earlyHangUp,
+};
+const OF_THE_MEASUREMENT = {
+  not_checked: uncheckedReward,
+  replay_diverged: replayDiverged,
+  regrade_differs: regradeDiffers,
+  tool_result_differs: toolResultDiffers,
+  unparsed_choice: unparsedChoice,
+};
+
+export type SignalCode = keyof typeof OF_THE_LOOP | keyof typeof OF_THE_MEASUREMENT;
+export type Signals = Partial<Record<SignalCode, Sighting>>;
+
+export function signalsOf(observed: Observed, isBaseline: boolean): Signals {
+  const detectors = Object.entries({ ...(isBaseline ? {} : OF_THE_LOOP), ...OF_THE_MEASUREMENT });
+  const sightings = detectors.map(([code, detect]) => [code, detect(observed)] as const);
+  return Object.fromEntries(sightings.filter(([, sighting]) => sighting !== null));
+}

@@ -1,0 +1,62 @@
+/** A cell's episodes added up by task, which is the unit of every comparison. */
+import { isHarnessFault, isOutsideFault } from '../records/episode.js';
+import type { EpisodeSummary } from '../records/summary.js';
+import { sum } from '../stats/basics.js';
+import { groupBy } from './group.js';
+
+export interface TaskTally {
+  task: string;
+  hash: string;
+  passes: number;
+  matched: number;
+  expected: number;
+  turns: number;
+  lost: number;
+  /** Episodes lost by the harness's own fault. */
+  faults: number;
+  complete: boolean;
+}
+
+export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | boolean): number {
+  return sum(items.map((item) => Number(valueOf(item))));
+}
+
+export function actionsOf(parts: readonly { matched: number; expected: number }[]): {
+  matched: number;
+  expected: number;
+} {
+  return {
+    matched: totalOf(parts, (part) => part.matched),
+    expected: totalOf(parts, (part) => part.expected),
+  };
+}
+
+export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, TaskTally> {
+  const tallies = new Map<string, TaskTally>();
+  for (const [task, trials] of groupBy(episodes, (episode) => episode.task)) {
+    tallies.set(task, {
+      task,
+      hash: trials[0]!.taskHash,
+      passes: totalOf(trials, ({ passed }) => passed),
+      ...actionsOf(trials),
+      turns: totalOf(trials, ({ turns }) => turns),
+      lost: totalOf(trials, ({ lost }) => lost),
+      faults: totalOf(trials, ({ ending }) => isHarnessFault(ending)),
+      complete: !trials.some(({ ending }) => isOutsideFault(ending)),
+    });
+  }
+  return tallies;
+}
+
+/** The tasks that have the same id and content on both sides, and whether those are all of them. */
+export function pairTasks(
+  a: readonly EpisodeSummary[],
+  b: readonly EpisodeSummary[],
+): { pairs: [TaskTally, TaskTally][]; sameTasks: boolean } {
+  const [ours, theirs] = [tallyByTask(a), tallyByTask(b)];
+  const pairs = [...ours.values()].flatMap((tally): [TaskTally, TaskTally][] => {
+    const other = theirs.get(tally.task);
+    return other?.hash === tally.hash ? [[tally, other]] : [];
+  });
+  return { pairs, sameTasks: pairs.length === ours.size && pairs.length === theirs.size };
+}

@@ -1,0 +1,52 @@
+/** Two loops on the same tasks (docs/statistics.md). */
+import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
+import { pTwoSided } from './permutation.js';
+import type { Interval, Sample } from './rates.js';
+
+export const ALPHA = 0.05;
+/** The fewest differing tasks that can give a verdict: 2 × (1/2)^6 is the first such p under 0.05. */
+export const MIN_TASKS = 6;
+/** The standard normal quantile at 0.8. */
+const Z_POWER = 0.8416212335729143;
+
+export interface PairedResult {
+  difference: number;
+  interval: Interval;
+  p: number;
+  verdict: 'better' | 'worse' | 'undecided';
+  detectable: number | null;
+}
+
+/** Per task, `a`'s mean minus `b`'s, scaled by both trial counts so that it is a whole number. */
+export function wholeDifferences(a: Sample, b: Sample): number[] {
+  return a.counts.map((count, task) => count * b.trials - b.counts[task]! * a.trials);
+}
+
+/**
+ * Bonett and Price (2012) add one imagined task won by each side, so that agreement on a few tasks does
+ * not read as certainty. With several trials those two are as large as the largest difference seen.
+ */
+function padded(differences: readonly number[]): { centre: number; error: number } {
+  const largest = differences.reduce((most, difference) => Math.max(most, Math.abs(difference)), 0) || 1;
+  const values = [...differences, largest, -largest];
+  return { centre: mean(values), error: Math.sqrt(sumOfSquares(values)) / values.length };
+}
+
+/** pass^1 of `a` against `b`. Both list the same tasks, at least one, in the same order. */
+export function comparePaired(a: Sample, b: Sample): PairedResult {
+  const whole = wholeDifferences(a, b);
+  const tasks = whole.length;
+  const scale = a.trials * b.trials;
+  const difference = mean(whole) / scale;
+  const { centre, error } = padded(whole.map((value) => value / scale));
+  const half = (scale === 1 ? Z_95 : t95(tasks + 1)) * error;
+  const p = pTwoSided(whole);
+  const fewestFlips = MIN_TASKS / (tasks * Math.max(a.trials, b.trials));
+  return {
+    difference,
+    interval: [clamp(centre - half, -1, difference), clamp(centre + half, difference, 1)],
+    p,
+    verdict: p > ALPHA ? 'undecided' : difference > 0 ? 'better' : 'worse',
+    detectable: tasks < MIN_TASKS ? null : clamp(half + Z_POWER * error, fewestFlips, 1),
+  };
+}

@@ -1,0 +1,40 @@
+/** Figures as every view writes them. */
+import { clip } from '../core/text.js';
+
+/** Stands for what was not measured. */
+export const UNKNOWN = '-';
+
+export const whole = (value: number | null): string => (value === null ? UNKNOWN : String(Math.round(value)));
+export const rate = (share: number): string => share.toFixed(3);
+export const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+
+export function fraction({ matched, expected }: { matched: number | null; expected: number | null }): string {
+  return matched === null || expected === null ? UNKNOWN : `${matched}/${expected}`;
+}
+
+/** A difference of shares, in percentage points with its sign. */
+export function points(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  return `${size === '0.0' ? '' : difference > 0 ? '+' : '-'}${size}`;
+}
+
+/** A small cost never rounds to nothing. */
+export function dollars(cost: number | null): string {
+  if (cost === null) return UNKNOWN;
+  if (cost === 0) return '$0';
+  return cost < 0.00005 ? '<$0.0001' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+}
+
+/** Rounded down, so that a peak just under a limit never reads as the limit. */
+export const mebibytes = (peak: number | null): string => whole(peak === null ? null : Math.floor(peak));
+
+export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
+
+/** `a, b, c and 4 more`. */
+export function listed(names: readonly string[], limit: number = 12): string {
+  const shown = names.slice(0, limit).map((name) => clip(name, 60));
+  return names.length > limit ? `${shown.join(', ')} and ${names.length - limit} more` : shown.join(', ');
+}
+
+/** `2026-12-25 09:30 UTC`. */
+export const dateTime = (iso: string): string => `${iso.slice(0, 16).replace('T', ' ')} UTC`;
