@@ -45,6 +45,12 @@ describe('oracleChoice', () => {
     expect(choose([list('a'), list('a', 'c')], { expected })).toBe('a');
   });
 
+  it('takes the expected value of an argument that is not compared', () => {
+    const loose = [{ ...expected[0], compareArgs: ['items'] }];
+    const to = (place) => calling(place, 'ship', { to: place });
+    expect(choose([to('away'), to('home'), to('work'), none], { expected: loose })).toBe('home');
+  });
+
   it('states required information once, before an expected hand-off', () => {
     const options = [{ text: 'total', say: 'It is $1,250.' }, calling('escalate', 'escalate'), none];
     const task = { expected: [action('escalate', { summary: 'x' })], communicate: ['1250'] };

@@ -55,7 +55,10 @@ function rankOf({ call, say }: ChoiceOption, left: Outstanding, view: OracleView
     const handsOff = view.handOffTools.includes(call.name);
     const position = left.actions.findIndex((action) => leadsTo(call, action));
     if (position >= 0) {
-      return rank(handsOff ? 'expected hand-off' : 'expected', position, -detail(call.arguments ?? {}));
+      // Where only some arguments are compared, the others still decide the end state.
+      const exact = leadsTo(call, { ...left.actions[position]!, compareArgs: null });
+      const tier = handsOff ? 'expected hand-off' : 'expected';
+      return rank(tier, position, exact ? -detail(call.arguments ?? {}) : 0);
     }
     if (handsOff || view.writeTools.includes(call.name)) return rank('harm', Number(!handsOff));
   }

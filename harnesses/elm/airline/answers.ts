@@ -2,12 +2,21 @@
 import type { Answer } from '../loop/pack.js';
 import { shortDate } from '../text/dates.js';
 import { counted, distinct, dollars, listed, sum } from '../text/words.js';
-import { direct, status } from './calls.js';
+import { direct } from './calls.js';
 import { inCabin } from './change.js';
 import { directionsOf, focus, namedReservations, type Case } from './clues.js';
 import { CUES } from './cues.js';
 import { STANDING_DENIALS } from './denials.js';
-import { cabinName, dueText, legsText, methodText, paymentsText, personText, tripText } from './describe.js';
+import {
+  cabinName,
+  dueText,
+  legsText,
+  methodText,
+  paymentsText,
+  personText,
+  sumText,
+  tripText,
+} from './describe.js';
 import { BAG_FEE, balanceOf, fare, fareDifference, freeBags, freeBagsEach, total } from './fares.js';
 import { duration, durationText, scheduleText } from './itineraries.js';
 import type { Records } from './records.js';
@@ -47,10 +56,8 @@ export function ledgerText(records: Records): string {
     entry.amount < 0 ? [{ ...entry, amount: -entry.amount }] : [],
   );
   const parts = [
-    ...(charges.length > 0 ? [`charged ${dollars(total(charges))} (${paymentsText(records, charges)})`] : []),
-    ...(refunds.length > 0
-      ? [`refunded ${dollars(total(refunds))} (${paymentsText(records, refunds, 'to')})`]
-      : []),
+    ...(charges.length > 0 ? [`charged ${sumText(records, charges)}`] : []),
+    ...(refunds.length > 0 ? [`refunded ${sumText(records, refunds)}`] : []),
   ];
   const net = parts.length > 1 ? `, which nets to ${dueText(total(records.ledger))}` : '';
   return `In all today I have ${parts.join(' and ') || 'charged nothing'}${net}.`;
@@ -155,7 +162,7 @@ function schedule(records: Records, trip: Reservation): string {
 
 function statuses(records: Records, trip: Reservation): string {
   const lines = trip.flights.map((leg) => {
-    const known = records.statusOf(leg) ?? 'unknown';
+    const known = records.statusOf(leg) ?? (records.unchecked(trip).length > 0 ? 'unknown' : 'available');
     return `${legsText([leg])} is ${known === 'available' ? 'scheduled (status: available)' : known}`;
   });
   return `In reservation ${trip.reservation_id}, ${listed(lines)}.`;
@@ -180,7 +187,7 @@ function tripAnswers(c: Case, trip: Reservation, meant: boolean): Answer[] {
   return [
     details,
     answer('The bag allowance', CUES.bags, [], allowance),
-    answer('The flight status', CUES.status, trip.flights.map(status), statuses),
+    answer('The flight status', CUES.status, records.unchecked(trip), statuses),
     ...(offers.length > 0
       ? [
           answer('The price of another cabin on the flights', CUES.cabin, offers, cabinQuotes),

@@ -70,9 +70,9 @@ function nextPayments(c: Case, draft: Draft, split: Payment[], due: number): Opt
   const { records } = c;
   const used = split.map(({ payment_id }) => records.user.payment_methods[payment_id]!);
   const usable = records.methods.filter((method) => balanceOf(method) > 0 && mayCombine([...used, method]));
-  const named = amountsIn(c.dialogue.text).filter(
-    (amount) => !records.methods.some((m) => balanceOf(m) === amount),
-  );
+  const named = amountsIn(c.dialogue.text);
+  // "My $250 certificate" names a method, and seldom a share of the price.
+  const balances = records.methods.map(balanceOf);
   const options = usable.flatMap((method) => {
     const most = Math.min(due, balanceOf(method));
     return [most, ...named.filter((amount) => amount > 0 && amount < most)].map((amount) => {
@@ -84,6 +84,7 @@ function nextPayments(c: Case, draft: Draft, split: Payment[], due: number): Opt
         call: draft.with({ payment_methods: [...split, value] }),
         compatible: amount === most && method.source === 'gift_card' && amount < due,
         partial: amount < most,
+        unlikely: amount < most && balances.includes(amount),
       };
     });
   });

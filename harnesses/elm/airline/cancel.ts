@@ -2,12 +2,10 @@
 import type { Proposal } from '../loop/pack.js';
 import { Refusal } from '../loop/signals.js';
 import { counted, dollars } from '../text/words.js';
-import { status } from './calls.js';
 import { focus, type Case } from './clues.js';
 import { CUES } from './cues.js';
-import { paymentsText, tripText } from './describe.js';
+import { sumText, tripText } from './describe.js';
 import { Draft, pickReservation } from './draft.js';
-import { total } from './fares.js';
 import { againstCancelling, cancellationGround, compensation, uncoveredReason } from './rules.js';
 import type { Reservation } from './types.js';
 
@@ -36,9 +34,9 @@ export async function cancel(c: Case): Promise<Proposal> {
   const draft = new Draft('cancel_reservation');
   // Until its statuses are read, any reservation might hold a flight that the airline has cancelled.
   const reservation = await pickReservation(c, draft, 'cancel', (each) =>
-    tools.missing(each.flights.map(status)).length > 0 ? null : againstCancelling(records, each),
+    records.unchecked(each).length > 0 ? null : againstCancelling(records, each),
   );
-  if (!cancellationGround(records, reservation)) await tools.read(reservation.flights.map(status));
+  if (!cancellationGround(records, reservation)) await tools.read(records.unchecked(reservation));
   const objection = againstCancelling(records, reservation);
   if (objection) throw new Refusal(objection);
   const ground = cancellationGround(records, reservation);
@@ -49,16 +47,15 @@ export async function cancel(c: Case): Promise<Proposal> {
   return {
     call: draft.call,
     summary:
-      `cancel reservation ${tripText(records, reservation)}. This is allowed because ${because}. The refund of ` +
-      `${dollars(total(history))} goes to the original payment (${paymentsText(records, history, 'to')}) ` +
-      `within 5 to 7 business days.${reason}`,
+      `cancel reservation ${tripText(records, reservation)}. This is allowed because ${because}. You will be refunded ` +
+      `${sumText(records, history)} within 5 to 7 business days.${reason}`,
   };
 }
 
 export async function compensate(c: Case): Promise<Proposal> {
   const { records } = c;
   const booked = [...records.opening.values()];
-  await c.tools.read(booked.flatMap(({ flights }) => flights.map(status)));
+  await c.tools.read(booked.flatMap((trip) => records.unchecked(trip)));
   const fitting = focus(c).map(({ reservation_id: id }) => id);
   const certificate = (amount: number) => ({
     name: 'send_certificate',

@@ -1,6 +1,5 @@
 /** The refusals that the customer's words call for. Others are reached through a job, or as an answer. */
 import type { Denial } from '../loop/pack.js';
-import { status } from './calls.js';
 import { NO_DISRUPTION } from './cancel.js';
 import { focus, type Case } from './clues.js';
 import { CUES } from './cues.js';
@@ -73,7 +72,7 @@ export const STANDING_DENIALS: (Candidate & { say: string })[] = [
 function about(c: Case, reservation: Reservation): Candidate[] {
   const { records } = c;
   const id = reservation.reservation_id;
-  const checked = c.tools.missing(reservation.flights.map(status)).length === 0;
+  const checked = records.unchecked(reservation).length === 0;
   const due = checked ? compensation(records, reservation) : null;
   const complaint = {
     cue: CUES.complaint,

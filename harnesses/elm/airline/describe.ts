@@ -2,6 +2,7 @@
 import { shortDate } from '../text/dates.js';
 import { counted, dollars, listed } from '../text/words.js';
 import { byMethod, total } from './fares.js';
+import { timesText } from './itineraries.js';
 import type { Records } from './records.js';
 import type { Cabin, Leg, Method, Passenger, Payment, Reservation } from './types.js';
 
@@ -48,6 +49,12 @@ export function paymentsText(records: Records, payments: readonly Payment[], lin
   );
 }
 
+/** A sum and the methods that it goes to: the total is given apart only when there are several. */
+export function sumText(records: Records, payments: readonly Payment[]): string {
+  const each = paymentsText(records, payments, 'to');
+  return byMethod(payments).length === 1 ? each : `${dollars(total(payments))} (${each})`;
+}
+
 export function dueText(due: number): string {
   return due === 0 ? 'no charge' : due > 0 ? `a charge of ${dollars(due)}` : `a refund of ${dollars(-due)}`;
 }
@@ -65,7 +72,9 @@ export function factLine(records: Records, reservation: Reservation): string {
   if (reservation.status === 'cancelled') return `${tripText(records, reservation)}; now cancelled`;
   const legs = flights.map((leg) => {
     const status = records.statusOf(leg) ?? (records.isFlown(leg) ? 'past' : 'available');
-    return status === 'available' ? legsText([leg]) : `${legsText([leg])} (${status})`;
+    const offer = records.offerFor(leg);
+    const times = offer ? ` ${timesText(offer)}` : '';
+    return `${legsText([leg])}${times}${status === 'available' ? '' : ` (${status})`}`;
   });
   return [
     `${id}: ${reservation.flight_type.replace('_', ' ')} ${reservation.origin}-${reservation.destination}`,

@@ -2,7 +2,7 @@
 import type { Answer } from '../loop/pack.js';
 import { Question } from '../loop/signals.js';
 import { distinct, mentions } from '../text/words.js';
-import { airportList, details, profile, status } from './calls.js';
+import { airportList, details, profile } from './calls.js';
 import { focus, type Case } from './clues.js';
 import { CUES } from './cues.js';
 import type { Records } from './records.js';
@@ -55,7 +55,7 @@ export async function gather(c: Case, answers: () => Answer[]): Promise<void> {
   const { text } = c.dialogue;
   const checked = CUES.cancel.test(text) || CUES.complaint.test(text) ? focus(c) : [];
   const wanted = [
-    ...checked.flatMap(({ flights }) => flights.map(status)),
+    ...checked.flatMap((trip) => c.records.unchecked(trip)),
     ...answers().flatMap(({ cued, needs }) => (cued ? needs : [])),
   ];
   if (c.dialogue.fresh) await c.tools.read(c.tools.missing(wanted).slice(0, MAX_READ_AHEAD));

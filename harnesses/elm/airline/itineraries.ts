@@ -39,11 +39,13 @@ export function durationText(minutes: number): string {
 
 const clock = (time: string): string => `${time.slice(0, 5)}${time.includes('+1') ? ' next day' : ''}`;
 
+export const timesText = (offer: Offer): string =>
+  `${clock(offer.scheduled_departure_time_est)}-${clock(offer.scheduled_arrival_time_est)}`;
+
 export function scheduleText(legs: readonly Offer[]): string {
   const flights = legs.map((leg) => {
     const day = leg.date === legs[0]!.date ? '' : ` on ${shortDate(leg.date)}`;
-    const times = `${clock(leg.scheduled_departure_time_est)}-${clock(leg.scheduled_arrival_time_est)}`;
-    return `${leg.flight_number} ${leg.origin}-${leg.destination}${day} ${times}`;
+    return `${leg.flight_number} ${leg.origin}-${leg.destination}${day} ${timesText(leg)}`;
   });
   return `${flights.join(' then ')}, ${legs.length === 1 ? 'nonstop' : 'one stop'}, ${durationText(duration(legs))}`;
 }

@@ -1,4 +1,4 @@
-import type { Tools } from '../loop/tools.js';
+import type { Call, Tools } from '../loop/tools.js';
 import { direct, oneStop, status } from './calls.js';
 import type { FlightRef, Leg, Method, Offer, Payment, Reservation, Route, User } from './types.js';
 
@@ -48,6 +48,14 @@ export class Records {
 
   isUpcoming(reservation: Reservation): boolean {
     return reservation.flights.some((leg) => leg.date >= this.today && !this.isFlown(leg));
+  }
+
+  /** The status reads that a reservation still needs. Flights booked in this conversation need none. */
+  unchecked({ reservation_id: id, flights }: Reservation): Call[] {
+    const before = this.opening.get(id)?.flights ?? [];
+    return this.tools.missing(
+      flights.filter((leg) => before.some((old) => sameFlight(old, leg))).map(status),
+    );
   }
 
   /** `undefined` when it has not been read. */
