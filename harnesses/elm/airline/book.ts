@@ -19,7 +19,7 @@ const DETAILS: [RegExp, string][] = [
   [CUES.party, 'Who are the passengers, with their dates of birth?'],
   [CUES.bags, 'How many checked bags do you need?'],
   [CUES.insurance, `Would you like travel insurance, at ${dollars(INSURANCE_FEE)} a passenger?`],
-  [CUES.payment, 'Which payment method should I use?'],
+  [CUES.payment, 'Which payment method would you like to use?'],
 ];
 
 /** Asks once, in one message, about whatever the customer has not touched on. */
@@ -103,7 +103,7 @@ async function pickSplit(c: Case, draft: Draft, price: number): Promise<Payment[
         `The booking costs ${dollars(price)}.${paid} Which payment comes next? Use only what the customer wants to ` +
         'use: a certificate first, then gift cards, then a credit card, unless they give another order.',
       options: nextPayments(c, draft, split, due),
-      ask: `The total is ${dollars(price)}. Which payment methods should I use? You have ${methods}. ${RULES.bookingPayment}`,
+      ask: `The total is ${dollars(price)}. Which payment methods would you like to use? You have ${methods}. ${RULES.bookingPayment}`,
     });
     split.push(payment);
   }

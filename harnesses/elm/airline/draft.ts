@@ -106,7 +106,7 @@ export async function pickSettlement(
             source: methodNotes(c, method, reservation),
             call: draft.with({ payment_id: method.id }),
           })),
-          ask: `That change means ${dueText(due)}. Which payment method should I use? I can use ${names}.`,
+          ask: `That change means ${dueText(due)}. Which payment method would you like to use? I can use ${names}.`,
         });
   draft.set({ payment_id: id });
   return id;
