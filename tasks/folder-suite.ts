@@ -3,6 +3,7 @@ import { loadAirlineData } from '../adapters/airline/load.js';
 import { WRITE_TOOLS } from '../adapters/airline/tools.js';
 import { PINNED_VERSION } from '../adapters/tau2-data/folder.js';
 import { controlNotes, looksLikeTau2, namedSets, resolveSpec } from '../adapters/tau2-data/sets.js';
+import { counted } from '../src/core/text.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
 import { USER_GUIDELINES } from './guidelines.js';
 
@@ -17,6 +18,8 @@ export function openFolderSuite(name: string, folder: string): AirlineSuite {
     name === 'tau2-airline'
       ? `This data is not tau2-bench ${PINNED_VERSION}, so its scores are not comparable with that version's.`
       : 'These tasks come from --data, not from the bundled suite.';
+  const strays = [...new Set(Object.values(data.splits).flat())].filter((id) => !tasks.has(id));
+  const lacking = `split_tasks.json names ${counted(strays.length, 'task')} that tasks.json lacks, such as ${strays[0]}.`;
   return airlineSuite({
     name,
     dataHash: data.hash,
@@ -30,6 +33,7 @@ export function openFolderSuite(name: string, folder: string): AirlineSuite {
       const chosen = ids.flatMap((id) => tasks.get(id) ?? []);
       const notes = [
         ...(data.pinned && name === 'tau2-airline' ? [] : [origin]),
+        ...(strays.length > 0 ? [lacking] : []),
         ...(set === 'dev3' ? controlNotes(chosen, WRITE_TOOLS) : []),
       ];
       return { set, tasks: chosen, notes };

@@ -1,0 +1,104 @@
+/** What `twoloop tasks` finds out about any suite, through the `Suite` interface alone. */
+import { UsageError } from '../src/core/errors.js';
+import { states } from '../src/core/match.js';
+import { MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/core/suite.js';
+import { clip } from '../src/core/text.js';
+import type { Task } from '../src/records/task.js';
+import { seenBy, type Exposure } from '../src/store/exposure.js';
+
+export interface Problem {
+  task: string;
+  code: 'action_fails' | 'cannot_be_said';
+  /** It quotes the task. */
+  message: string;
+}
+
+export interface SetSurvey {
+  name: string;
+  tasks: number;
+  ids: string[];
+  expectedActions: number;
+  writes: number;
+  /** Expected actions that fail when played in order. */
+  failingActions: number;
+  /** How many tasks doing nothing passes, and for how many that cannot be worked out. */
+  floor: { passed: number; unknown: number };
+  heldout: number;
+  /** Per harness, how many of the held-out tasks it has been run on. */
+  exposure: Record<string, number>;
+  families: Record<string, number>;
+  notes: string[];
+}
+
+async function failingActions(suite: Suite, task: Task): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const environment = await suite.open(task);
+  try {
+    for (const [index, { name, arguments: args, by }] of task.expected.entries()) {
+      const { content, error } = await environment.call(name, args, by);
+      const cause =
+        Buffer.byteLength(content) > MAX_TOOL_RESULT_BYTES ? 'its result passes 1 MiB' : error && content;
+      if (cause === false) continue;
+      const message = `expected action ${index + 1} (${name}) fails: ${clip(cause, 200)}`;
+      problems.push({ task: task.id, code: 'action_fails', message });
+    }
+  } finally {
+    await environment.close();
+  }
+  return problems;
+}
+
+/** What keeps a perfect agent from doing all that the task expects. */
+export async function problemsOf(suite: Suite, task: Task): Promise<Problem[]> {
+  const unsayable = task.communicate.filter((information) => !states(information, information));
+  return [
+    ...(await failingActions(suite, task)),
+    ...unsayable.map((information): Problem => {
+      const message = `"${clip(information, 60)}" can never be matched, as commas are removed from messages first`;
+      return { task: task.id, code: 'cannot_be_said', message };
+    }),
+  ];
+}
+
+/** Every named set. One that cannot be selected, such as an empty `heldout`, is listed with no tasks. */
+export async function selectAll(suite: Suite): Promise<Selection[]> {
+  const selections: Selection[] = [];
+  for (const set of suite.sets) {
+    try {
+      selections.push(await suite.select(set));
+    } catch (error) {
+      if (!(error instanceof UsageError && error.message.includes(`set ${set} of ${suite.name} is empty`)))
+        throw error;
+      selections.push({ set, tasks: [], notes: [] });
+    }
+  }
+  return selections;
+}
+
+export function survey(
+  suite: Suite,
+  { set, tasks, notes }: Selection,
+  problems: Problem[],
+  record: Exposure[],
+): SetSurvey {
+  const actions = tasks.flatMap(({ expected }) => expected);
+  const ids = new Set(tasks.map(({ id }) => id));
+  const count = (test: (task: Task) => boolean): number => tasks.filter(test).length;
+  const families = [...new Set(tasks.flatMap(({ family }) => family ?? []))].sort();
+  return {
+    name: set ?? clip([...ids].join(','), 24),
+    tasks: tasks.length,
+    ids: [...ids],
+    expectedActions: actions.length,
+    writes: actions.filter(({ name }) => suite.writeTools.includes(name)).length,
+    failingActions: problems.filter(({ task, code }) => code === 'action_fails' && ids.has(task)).length,
+    floor: {
+      passed: count((task) => task.passesIdle === true),
+      unknown: count((task) => task.passesIdle === null),
+    },
+    heldout: count((task) => task.heldout),
+    exposure: Object.fromEntries(seenBy(record, tasks)),
+    families: Object.fromEntries(families.map((name) => [name, count(({ family }) => family === name)])),
+    notes,
+  };
+}
