@@ -1,7 +1,69 @@
+/** tau2's agents as harnesses. harnesses/tau2 holds the Python that plays an episode with one. */
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as z from 'zod';
 import { UsageError } from '../../src/core/errors.js';
 import type { HarnessSpec } from '../../src/core/harness.js';
+import { tryParse } from '../../src/core/json.js';
+import { allowedEnvironment } from '../../src/process/environment.js';
+import { runBriefly } from '../../src/process/service.js';
+import { findPython, HARNESS_FOLDER, lastLines, locate, pythonEnvironment } from './python.js';
 
-/** `--harness tau2:AGENT`, where `agent` is what follows the colon. Checks that tau2 and the agent can be found. */
-export function tau2AgentHarness(agent: string, _cwd: string): Promise<Omit<HarnessSpec, 'name'>> {
-  return Promise.reject(new UsageError(`Harness tau2:${agent} is not built yet.`));
+const IMPORT_TIMEOUT_MS = 300_000;
+
+/** An agent may build a client as it is imported. There is nothing for that client to reach yet. */
+const NO_EPISODE = {
+  OPENAI_API_KEY: 'none',
+  OPENAI_BASE_URL: 'http://twoloop.invalid/v1',
+  TWOLOOP_MODEL: 'none',
+};
+
+const descriptionSchema = z.union([
+  z.object({ error: z.string() }),
+  z.object({ sources: z.record(z.string(), z.string()), versions: z.string() }),
+]);
+
+/** `place` is a file, a module, or empty for tau2's registry. */
+function parseAgent(agent: string, cwd: string): { place: string; name: string } {
+  const file = /^(.+\.py)\s*(?::(.*))?$/.exec(agent);
+  if (file) {
+    const place = locate(file[1] ?? '', cwd);
+    if (statSync(place, { throwIfNoEntry: false })?.isFile()) return { place, name: file[2]?.trim() ?? '' };
+    throw new UsageError(`There is no file ${place}. Write tau2:path/to/agent.py:factory.`);
+  }
+  const [, place = '', name] = /^(?:([\w.]+):)?([\w-]+)$/.exec(agent) ?? [];
+  if (name) return { place, name };
+  throw new UsageError(
+    `tau2:${agent} names no agent. Write tau2:llm_agent or tau2:path/to/agent.py:factory.`,
+  );
+}
+
+/**
+ * `--harness tau2:AGENT`, where `agent` is what follows the colon. Imports it once, to check it and to find
+ * its sources. `configured` is its `env` from the settings.
+ */
+export async function tau2AgentHarness(
+  agent: string,
+  cwd: string,
+  configured: Record<string, string> = {},
+): Promise<Omit<HarnessSpec, 'name'>> {
+  const { place, name } = parseAgent(agent.trim(), cwd);
+  const argv: HarnessSpec['argv'] = [findPython(), join(HARNESS_FOLDER, 'twoloop_agent.py'), place, name];
+  const env = pythonEnvironment();
+  const { status, stdout, stderr } = await runBriefly([...argv, '--describe'], {
+    cwd,
+    env: { ...allowedEnvironment(), ...env, ...configured, ...NO_EPISODE },
+    timeoutMs: IMPORT_TIMEOUT_MS,
+  });
+  const answers = stdout.split('\n').map((line) => descriptionSchema.safeParse(tryParse(line)).data);
+  const described = answers.findLast(Boolean);
+  if (!described) {
+    const cause = status === null ? 'did not finish' : `failed with status ${status}`;
+    throw new UsageError(
+      `Importing tau2:${agent} in ${argv[0]} ${cause}. Correct this:\n${lastLines(stderr)}`,
+    );
+  }
+  if ('error' in described) throw new UsageError(described.error);
+  const shown = [basename(place), name].filter(Boolean).join(':');
+  return { argv, command: `tau2:${shown} (${described.versions})`, cwd, env, sources: described.sources };
 }
