@@ -1,4 +1,21 @@
-import { UsageError } from '../../core/errors.js';
+import { checkHarness, checkText } from '../../check/check.js';
+import { EXIT } from '../../core/errors.js';
 import type { CommandHandler } from '../command.js';
+import { resolveHarnesses } from '../harnesses.js';
+import { print, printJson } from '../output.js';
+import { openSuite } from '../suites.js';
 
-export const run: CommandHandler = () => Promise.reject(new UsageError('check is not built yet.'));
+/** A probe takes a few requests, so the settings' limit for a whole episode would only hide a hang. */
+const PROBE_TIMEOUT_S = 45;
+
+export const run: CommandHandler = async ({ args, flags, settings, json }) => {
+  const [harness] = await resolveHarnesses({ ...settings, harness: args.map((given) => given.trim()) });
+  const timeout = flags.timeout === undefined ? PROBE_TIMEOUT_S : settings.timeout;
+  const suite = await openSuite(settings);
+  const report = await checkHarness(harness!, suite, { timeout, maxRss: settings.maxRss }).finally(() =>
+    suite.close(),
+  );
+  if (json) printJson(report);
+  else print(checkText(report));
+  return report.ok ? EXIT.done : EXIT.refused;
+};
