@@ -145,13 +145,20 @@ function noModelRequests({ cell, digests }: Context): Noticed {
   return cases.length === 0 ? null : { code: 'no_model_requests', headline, cases };
 }
 
+function unansweredRequests({ cell: { unansweredRequests: count } }: Context): Noticed {
+  const headline =
+    `${counted(count, 'request')} got no answer, and the provider may have billed tokens that it never ` +
+    'reported. Tokens and cost are lower bounds.';
+  return count === 0 ? null : { code: 'unanswered_requests', headline, cases: [] };
+}
+
 const largest = (cases: readonly Case[]): Case => cases.reduce((a, b) => (b.size > a.size ? b : a));
 const caseText = ({ task, text }: Case): string => `Task ${clip(task, 80)}: ${text.replace(/\.$/, '')}.`;
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;
   const before = [incomplete, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) => find(context));
-  const after = [longDialogue, noModelRequests].map((find) => find(context));
+  const after = [longDialogue, noModelRequests, unansweredRequests].map((find) => find(context));
   return [...before, ...signalled(context), ...after].flatMap((noticed) => {
     if (!noticed) return [];
     const { code, headline, cases } = noticed;

@@ -119,6 +119,7 @@ export function summarizeCell(manifest: Manifest, cell: CellSpec, digests: reado
     requests: spent('requests'),
     tokens: spent('tokens'),
     costUsd: spent('costUsd'),
+    unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
     families: familiesOf(tasks, episodes),

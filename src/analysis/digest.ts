@@ -1,14 +1,21 @@
 /** The little that is kept of each episode while a run is summarized. */
 import { digestOf } from '../core/json.js';
 import { clip } from '../core/text.js';
-import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
+import {
+  blankEpisode,
+  type Decision,
+  type Episode,
+  isHarnessFault,
+  isLost,
+  type Spend,
+} from '../records/episode.js';
 import type { CellSpec, Manifest } from '../records/manifest.js';
 import type { EpisodeSummary, Miss } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { callText, differenceText } from './nearest.js';
 import { type MissedAction, rulesOf, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
-import { NOTHING_SPENT, totalSpend, UNKNOWN_SPEND } from './spend.js';
+import { totalSpend, UNKNOWN_SPEND } from './spend.js';
 
 const STDERR_LINES = 20;
 const STDERR_CHARACTERS = 2000;
@@ -115,25 +122,6 @@ export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, 
 
 /** A planned episode with no record. In a live run it spent nothing; a result file does not say. */
 export function digestAbsent(task: Task, trial: number, manifest: Manifest, cell: CellSpec): Digest {
-  const absent: Episode = {
-    formatVersion: manifest.formatVersion,
-    cell: manifest.cells.indexOf(cell),
-    task: task.id,
-    trial,
-    ending: 'not_run',
-    detail: null,
-    reward: null,
-    grade: null,
-    transcript: [],
-    decisions: [],
-    traffic: [],
-    spend: cell.file ? UNKNOWN_SPEND : NOTHING_SPENT,
-    earlier: [],
-    served: [],
-    memory: null,
-    output: null,
-    startedAt: null,
-    durationMs: null,
-  };
-  return digestEpisode(absent, task, manifest, cell);
+  const blank = blankEpisode({ cell: manifest.cells.indexOf(cell), task: task.id, trial });
+  return digestEpisode(cell.file ? { ...blank, spend: UNKNOWN_SPEND } : blank, task, manifest, cell);
 }

@@ -74,6 +74,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     replayOf: manifest.replayOf,
     shard: shard && { index: shard.index, count: shard.count },
     exposure: manifest.exposure,
+    preflight: manifest.preflight ?? null,
     complete: cells.every(({ complete }) => complete),
     doNothingFloor: floorOf(manifest, cells),
     cells,

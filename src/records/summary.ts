@@ -1,6 +1,6 @@
 /** `summary.json` and `--json`: the public contract. Fields may be added, never removed or renamed. */
 import * as z from 'zod';
-import { endingSchema, tokensSchema } from './episode.js';
+import { endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
 
@@ -89,6 +89,8 @@ const cellSchema = z.object({
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),
+  /** Requests that were cut off. With any, tokens and cost are lower bounds. */
+  unansweredRequests: count,
   /** The share of this cell's tasks that doing nothing passes. */
   doNothingFloor: measured,
   /** `null` unless the harness used `/choose`: its decisions by method, and its missed actions by cause. */
@@ -176,6 +178,8 @@ export const summarySchema = z.object({
   replayOf,
   shard: z.object({ index: count, count }).nullable(),
   exposure,
+  /** The requests that checked the key and the models before the run. They belong to no cell. */
+  preflight: usageSchema.nullable(),
   /** Every cell is complete. */
   complete: z.boolean(),
   /** The share of these tasks that doing nothing passes. */

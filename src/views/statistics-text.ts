@@ -31,7 +31,9 @@ export function comparisonText(comparison: Comparison): string {
   const size = `${points(difference ?? 0)} points (${interval?.map(points).join(' to ')})`;
   if (verdict === null || p === null) return `${a} against ${b}: ${withheldText(comparison, size)}`;
   const reach =
-    detectable === null ? '' : ` Smallest detectable difference: ${(detectable * 100).toFixed(1)} points.`;
+    verdict === 'undecided' && detectable !== null
+      ? ` Smallest detectable difference: ${(detectable * 100).toFixed(1)} points.`
+      : '';
   return `${a} against ${b}: ${verdict}, ${size}, ${pValue(p)}.${reach}`;
 }
 

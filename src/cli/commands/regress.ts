@@ -1,4 +1,20 @@
-import { UsageError } from '../../core/errors.js';
+import { renderMarkdown } from '../../export/markdown.js';
+import { writeOutput } from '../../export/output.js';
+import { regressionJunit } from '../../export/test-suites.js';
+import { judgeRegression, STATUS_OF } from '../../regress/judge.js';
+import { loadSummary } from '../../regress/load.js';
+import { regressionDocument } from '../../views/regression-text.js';
+import { renderTerminal } from '../../views/terminal.js';
 import type { CommandHandler } from '../command.js';
+import { print, printJson } from '../output.js';
 
-export const run: CommandHandler = () => Promise.reject(new UsageError('regress is not built yet.'));
+export const run: CommandHandler = async ({ args: [baseline = '', later = ''], flags, settings, json }) => {
+  const { out, regress: tolerances } = settings;
+  const regression = judgeRegression(loadSummary(out, baseline), loadSummary(out, later), tolerances);
+  const document = regressionDocument(regression);
+  if (json) printJson(regression);
+  else print(renderTerminal(document));
+  if (typeof flags.junit === 'string') writeOutput(flags.junit, regressionJunit(regression));
+  if (typeof flags.markdown === 'string') writeOutput(flags.markdown, renderMarkdown(document));
+  return STATUS_OF[regression.verdict];
+};
