@@ -1,6 +1,6 @@
 /** The first half of a booking: where, in which cabin, who, and on which flights. */
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
-import { Question } from '../loop/signals.js';
+import { Question, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
 import { ASK_PASSENGER } from './amend.js';
 import { refOf } from './calls.js';
@@ -12,6 +12,7 @@ import type { Itinerary, Party } from './itineraries.js';
 import { dateOptions, pickItinerary, routeOf, type Journey } from './journey.js';
 import { people } from './people.js';
 import { placesIn, sameCity } from './places.js';
+import { RULES } from './rules.js';
 import { CABINS, type Cabin, type Passenger, type Reservation, type Route } from './types.js';
 
 /** One airport, or all those of a city when the customer does not mind which. */
@@ -80,11 +81,12 @@ export function pickCabin(c: Case, draft: Draft): Promise<Cabin> {
 
 export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
   const party: Passenger[] = [];
-  while (party.length < MAX_PASSENGERS) {
+  for (;;) {
     const left = people(c).filter(
       ({ value }) => !party.some((person) => personText(person) === personText(value)),
     );
-    const adding = (person: object) => draft.with({ passengers: [...party, person] });
+    const adding = (person: object) =>
+      party.length < MAX_PASSENGERS ? draft.with({ passengers: [...party, person] }) : undefined;
     const options: Option<Passenger | 'complete' | 'unknown'>[] = [
       ...left.slice(0, PAGE_SIZE - 1).map(({ value, source }) => ({
         text: personText(value),
@@ -103,11 +105,11 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
         ? 'Who is the first passenger on the new booking?'
         : `The new booking has ${listed(party.map(fullName))}. Who else is on this same booking?`;
     const next = (await c.judge.weigh('passengers', question, options))?.value ?? 'unknown';
-    if (next === 'complete') break;
+    if (next === 'complete') return party;
+    if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
     if (next === 'unknown') throw new Question('passengers', `Who is travelling? ${ASK_PASSENGER}`);
     party.push(next);
   }
-  return party;
 }
 
 async function pickDirection(c: Case, draft: Draft, routes: Route[], party: Party, before: Itinerary) {

@@ -43,7 +43,7 @@ export async function cancel(c: Case): Promise<Proposal> {
   const because = ground ?? (await insuredReason(c, draft, reservation));
   const history = reservation.payment_history;
   const reason =
-    ground && !CUES.reason.test(c.dialogue.text) ? ' Please also tell me your reason, for our records.' : '';
+    ground && !CUES.reason.test(c.dialogue.text) ? ' If you have not said why, please add your reason.' : '';
   return {
     call: draft.call,
     summary:

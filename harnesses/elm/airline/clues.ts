@@ -24,6 +24,9 @@ export interface Direction extends Route {
 }
 
 const MAX_FOCUS = 7;
+/** The scores of a reservation whose id is given, and of one that fits in two respects. */
+const NAMED = 100;
+const ROUTE = 4;
 
 export const said = (words: string): string => `the customer said "${words}"`;
 
@@ -42,22 +45,31 @@ export function directionsOf({ flights, flight_type, destination }: Reservation)
     }));
 }
 
-/** The reservations that best fit one message's cities, dates and flight numbers; ties are all kept. */
-function described(records: Records, message: string): Reservation[] {
+/** Each reservation's fit to one message's cities, dates and flight numbers. An id outweighs them all. */
+function fits(records: Records, message: string): { id: string; score: number }[] {
   const places = placesIn(message, records.airports).flatMap(({ code }) => sameCity(code));
   const dates = datesIn(message, records.today).map(({ date }) => date);
   const opening = [...records.opening.values()];
   const newest = opening.toSorted((a, b) => (a.created_at < b.created_at ? 1 : -1))[0];
-  const scores = opening.map(
-    (reservation) =>
-      2 * Number(places.includes(reservation.origin)) +
-      2 * Number(places.includes(reservation.destination)) +
-      2 * Number(reservation.flights.some(({ date }) => dates.includes(date))) +
-      5 * Number(reservation.flights.some((leg) => mentions(message, leg.flight_number))) +
-      3 * Number(reservation === newest && CUES.newest.test(message)),
-  );
-  const floor = Math.max(2, Math.min(4, Math.max(...scores)));
-  return opening.filter((_, index) => scores[index]! >= floor);
+  const scored = records.all.map(({ reservation_id: id }) => {
+    const trip = records.opening.get(id);
+    const described = trip
+      ? 2 * Number(places.includes(trip.origin)) +
+        2 * Number(places.includes(trip.destination)) +
+        2 * Number(trip.flights.some(({ date }) => dates.includes(date))) +
+        5 * Number(trip.flights.some((leg) => mentions(message, leg.flight_number))) +
+        3 * Number(trip === newest && CUES.newest.test(message))
+      : 0;
+    return { id, score: mentions(message, id) ? NAMED : described };
+  });
+  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+}
+
+/** The best fits to a message, and any others that reach `enough`. */
+function meantBy(records: Records, message: string, enough: number): Reservation[] {
+  const all = fits(records, message);
+  const floor = Math.min(enough, all[0]?.score ?? 0);
+  return all.filter(({ score }) => score >= floor).map(({ id }) => records.reservations.get(id)!);
 }
 
 export function namedReservations({ records, dialogue }: Case): Reservation[] {
@@ -67,13 +79,16 @@ export function namedReservations({ records, dialogue }: Case): Reservation[] {
 
 /** The reservations that the customer has named or described, latest first; else the upcoming ones. */
 export function focus({ records, dialogue }: Case): Reservation[] {
-  const ids = dialogue.heard.toReversed().flatMap((message) => {
-    const named = records.all.filter(({ reservation_id: id }) => mentions(message, id));
-    return [...named, ...described(records, message)].map(({ reservation_id: id }) => id);
-  });
-  const meant = distinct(ids).map((id) => records.reservations.get(id)!);
+  const meant = distinct(dialogue.heard.toReversed().flatMap((message) => meantBy(records, message, ROUTE)));
   const upcoming = records.all.filter((reservation) => records.isUpcoming(reservation));
   return (meant.length > 0 ? meant : upcoming.length > 0 ? upcoming : records.all).slice(0, MAX_FOCUS);
+}
+
+/** The reservations that the messages with a cue are about: a narrower set than `focus`. */
+export function concerning(c: Case, cue: RegExp): Reservation[] {
+  const messages = c.dialogue.heard.filter((message) => cue.test(message)).toReversed();
+  const meant = distinct(messages.flatMap((message) => meantBy(c.records, message, NAMED)));
+  return meant.length > 0 || messages.length === 0 ? meant.slice(0, MAX_FOCUS) : focus(c);
 }
 
 /** The days of travel that the customer has named, latest message first. */

@@ -10,9 +10,12 @@ export const CUES = {
   bags: new RegExp(BAGS, 'i'),
   passengers: /\b(passenger|travell?er|name\b|spel|birth\b|replac|swap|instead of|in place of|place\b)/i,
   cancel:
-    /\bcancel(?!l?ed)|\b(call(ing)? off|money back|refund|drop|get rid|scrap|no longer|duplicate|mix-?up)/i,
+    /\bcancel(?!l?ed)|\b(have|get|want|need|like)\b[^.!?\n]{0,90}(?<!was |been |were |got |airline )\bcancell?ed|\b(call(ing)? off|money back|refund|get rid|scrap|no longer|duplicate|mix-?up|same day)/i,
   complaint:
-    /\b(compensat|voucher|gesture|goodwill|make (it )?up for|complain|delayed|cancell?ed|inconvenien)/i,
+    /\b(compensat|voucher|gesture|goodwill|make (it )?up for|complain|delayed|inconvenien|(was|been|were|got|airline|you|my) cancell?ed)/i,
+  human: /\b(human|supervisor|manager|transfer|real person|someone else|escalat)/i,
+  insists:
+    /\b(insist|exception|reconsider|unfair|unacceptable|ridiculous|are you sure|check again|promised|was told)/i,
   reason: /\b(because|reason|since|due to|plans?|sick|ill|health|weather|storm|mistake|airline)\b/i,
   several: /\b(all|both|every|each)\b/i,
   newest: /\b(most recent(ly)?|recent|latest|newest|just (booked|made)|last (reservation|booking|one))\b/i,

@@ -1,7 +1,7 @@
 /** The refusals that the customer's words call for. Others are reached through a job, or as an answer. */
 import type { Denial } from '../loop/pack.js';
 import { NO_DISRUPTION } from './cancel.js';
-import { focus, type Case } from './clues.js';
+import { concerning, type Case } from './clues.js';
 import { CUES } from './cues.js';
 import {
   againstCancelling,
@@ -22,7 +22,7 @@ interface Candidate {
 
 const near = (verbs: string, nouns: string): RegExp =>
   new RegExp(`\\b(${verbs})[^.!?\\n]{0,50}\\b(${nouns})`, 'i');
-const REMOVE = 'remov|drop|tak(e|ing)\\b|reduc|fewer|cancel';
+const REMOVE = 'remov|drop|take \\w+( \\w+)? off|reduc|fewer';
 
 export const STANDING_DENIALS: (Candidate & { say: string })[] = [
   {
@@ -39,7 +39,10 @@ export const STANDING_DENIALS: (Candidate & { say: string })[] = [
     say: RULES.passengerCount,
   },
   {
-    cue: near(`${REMOVE}|add|buy|refund`, 'insur'),
+    cue: near(
+      `${REMOVE}|add\\b|buy|purchase\\b|refund (for|of|on|the)|cancel (the|my) (?=(travel )?insur)`,
+      'insur',
+    ),
     text: 'adding or refunding insurance after booking',
     say: RULES.insurance,
   },
@@ -50,7 +53,7 @@ export const STANDING_DENIALS: (Candidate & { say: string })[] = [
   },
   {
     cue: near(
-      'chang|switch|different|instead|into|fly',
+      'chang|switch|different|instead|turn|reroute|redirect',
       'origin|destination|airport|city|one[- ]way|round[- ]?trip|instead',
     ),
     text: 'changing the origin, destination or trip type',
@@ -101,15 +104,18 @@ function about(c: Case, reservation: Reservation): Candidate[] {
 
 export function denials(c: Case): Denial[] {
   const { text: all, latest } = c.dialogue;
-  const specific = focus(c).flatMap((reservation) => about(c, reservation));
+  const specific = c.records.all.flatMap((reservation) =>
+    about(c, reservation).filter(({ cue, say }) => say && concerning(c, cue).includes(reservation)),
+  );
   const nothingBooked = {
     cue: CUES.complaint,
     text: 'compensation',
-    say: specific.length === 0 ? NO_DISRUPTION : null,
+    say: c.records.all.length === 0 ? NO_DISRUPTION : null,
   };
+  const insists = CUES.insists.test(latest);
   return [...STANDING_DENIALS, ...specific, nothingBooked]
     .flatMap(({ cue, text, say }) =>
-      say && cue.test(all) ? [{ text: `Refuse ${text}`, say, pressed: cue.test(latest) }] : [],
+      say && cue.test(all) ? [{ text: `Refuse ${text}`, say, pressed: insists || cue.test(latest) }] : [],
     )
     .sort((a, b) => Number(b.pressed) - Number(a.pressed));
 }

@@ -12,6 +12,7 @@ import { CUES } from './cues.js';
 import { denials } from './denials.js';
 import { factLine, fullName, methodText, tripText } from './describe.js';
 import { gather } from './gather.js';
+import { HAND_OFF, handOff } from './hand-off.js';
 import { receipt } from './receipts.js';
 import { Records } from './records.js';
 import { objection } from './rules.js';
@@ -46,7 +47,6 @@ const JOBS: { tool: string; text: string; cues: RegExp[]; assemble: (c: Case) =>
   },
 ];
 
-const HAND_OFF = 'transfer_to_human_agents';
 /** For a policy that does not give the time. */
 const DEFAULT_NOW = '2024-05-15T15:00:00';
 /** How many reservations the judge sees in full. The rest get a short line each. */
@@ -77,12 +77,6 @@ function facts(c: Case): string {
   ].join('\n');
 }
 
-function handOff({ records, dialogue }: Case): Proposal {
-  const request = dialogue.heard[0]?.replace(/\s+/g, ' ').slice(0, 300);
-  const summary = `Customer ${records.profile?.user_id ?? '(not identified)'} needs a human agent. They began: ${request}`;
-  return { call: { name: HAND_OFF, arguments: { summary } }, summary: 'transfer you to a human agent.' };
-}
-
 export const airline: Domain = {
   name: 'airline',
   tools: [...JOBS.map(({ tool }) => tool), HAND_OFF, 'get_user_details', 'get_reservation_details'],
@@ -95,16 +89,17 @@ export const airline: Domain = {
       briefing: briefing(records.now),
       facts: () => facts(c),
       gather: () => gather(c, allAnswers),
-      jobs: (): Job[] =>
-        JOBS.map(({ tool, text, cues, assemble }) => ({
+      jobs: (): Job[] => [
+        ...JOBS.map(({ tool, text, cues, assemble }) => ({
           tool,
           text,
-          cued: cues.some((cue) => cue.test(desk.dialogue.text)),
+          cuedBy: (words: string) => cues.some((cue) => cue.test(words)),
           assemble: () => assemble(c),
         })),
+        handOff(c),
+      ],
       denials: () => denials(c),
       answers: allAnswers,
-      handOff: () => handOff(c),
       objection: (call) => objection(records, call),
       record: (call, result) => receipt(records, call, result),
     };

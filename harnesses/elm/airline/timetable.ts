@@ -1,43 +1,54 @@
 /** Questions about flights that the customer has not booked: what flies, at what fare, and its status. */
 import type { Answer } from '../loop/pack.js';
 import { datesIn, shortDate } from '../text/dates.js';
-import { distinct, dollars, listed } from '../text/words.js';
+import { countsOf } from '../text/numbers.js';
+import { distinct, dollars, mentions } from '../text/words.js';
 import { searches, status } from './calls.js';
 import { directionsOf, focus, shiftedDates, travelDates, type Case } from './clues.js';
 import { CUES } from './cues.js';
 import { cabinName } from './describe.js';
-import { fare } from './fares.js';
-import { duration, priced, scheduleText, searched } from './itineraries.js';
+import { fare, MAX_PASSENGERS } from './fares.js';
+import { duration, itineraryText, priced, searched, superlatives } from './itineraries.js';
 import { placesIn } from './places.js';
-import type { Records } from './records.js';
-import { CABINS, type Route } from './types.js';
+import { CABINS, type Cabin, type Route } from './types.js';
 
 type Day = Route & { date: string };
 
 const MAX_DAYS = 12;
 const MAX_LISTED = 6;
+const PARTY = 'tickets|seats|passengers|people|travell?ers|adults|of us';
 
-/** The nonstops, the fastest, and the cheapest in each cabin, each with its fares. */
-function listing(records: Records, day: Day): string {
-  const where = `from ${day.origin} to ${day.destination} on ${shortDate(day.date)}`;
-  const paths = searched(records, day);
-  if (paths.length === 0) return `I find no flights ${where}.`;
-  const byCabin = CABINS.map((cabin) => ({ cabin, all: priced(paths, { cabin, size: 1, held: [] }) }));
-  const nonstops = paths.filter((path) => path.length === 1);
-  const fastest = paths.toSorted((a, b) => duration(a) - duration(b)).slice(0, 1);
-  const shown = distinct(
-    [...byCabin.flatMap(({ all }) => all.slice(0, 1)), ...nonstops, ...fastest].map(scheduleText),
-  );
-  const lines = shown.slice(0, MAX_LISTED).map((schedule) => {
-    const fares = byCabin.flatMap(({ cabin, all }) => {
-      const legs = all.find((each) => scheduleText(each) === schedule);
-      return legs
-        ? [`${cabinName(cabin)} ${dollars(fare(legs))}${legs === all[0] ? ' (the cheapest)' : ''}`]
-        : [];
-    });
-    return `- ${schedule}: ${listed(fares) || 'sold out'}`;
+/** The cabins and the size of party that the customer last spoke of. */
+function wishes({ dialogue }: Case): { cabins: readonly Cabin[]; size: number } {
+  const newestFirst = dialogue.heard.toReversed();
+  const cabinsIn = (message: string): Cabin[] =>
+    CABINS.filter((cabin) => mentions(message.replace(/basic[ -]economy/gi, 'basic'), cabin.split('_')[0]!));
+  const counts = newestFirst.flatMap((message) => countsOf(message, PARTY));
+  return {
+    cabins: newestFirst.map(cabinsIn).find((cabins) => cabins.length > 0) ?? CABINS,
+    size: counts.find((count) => count > 1 && count <= MAX_PASSENGERS) ?? 1,
+  };
+}
+
+/** In each cabin: the cheapest way, the fastest, and the nonstops. */
+function listing(c: Case, day: Day): string {
+  const { cabins, size } = wishes(c);
+  const lists = cabins.map((cabin) => {
+    const all = priced(searched(c.records, day), { cabin, size, held: [] });
+    const notes = superlatives(all, '');
+    const nonstops = all.filter((legs) => legs.length === 1);
+    const fastest = all.toSorted((a, b) => duration(a) - duration(b)).slice(0, 1);
+    const lines = distinct([...all.slice(0, 1), ...nonstops, ...fastest])
+      .slice(0, Math.ceil(MAX_LISTED / cabins.length))
+      .map((legs) => {
+        const total = size > 1 ? `, ${dollars(fare(legs) * size)} for ${size}` : '';
+        const best = notes.get(legs)!.filter((note) => /^(cheapest|fastest)/.test(note));
+        return `\n- ${itineraryText(legs)}${total}${best.length > 0 ? ` (${best.join(', ')})` : ''}`;
+      });
+    const remark = all.length === 0 ? ' no seats.' : nonstops.length === 0 ? ' no nonstop.' : '';
+    return `In ${cabinName(cabin)}:${remark}${lines.join('')}`;
   });
-  return `Flights ${where}, with fares for one passenger${nonstops.length === 0 ? ' (there is no nonstop)' : ''}:\n${lines.join('\n')}`;
+  return `Flights from ${day.origin} to ${day.destination} on ${shortDate(day.date)}. ${lists.join('\n')}`;
 }
 
 /** A route and a day that stand together in one message. */
@@ -66,15 +77,16 @@ function bookedDays(c: Case): Day[] {
 export function timetableAnswers(c: Case): Answer[] {
   const { records, dialogue } = c;
   const spoken = spokenDays(c).slice(0, MAX_DAYS / 2);
-  const asksFare = /\b(how much|what)\b[^.!?\n]{0,60}\b(fare|cheapest|price|cost|flights?|options?)\b/i.test(
-    dialogue.text,
-  );
+  const asksFare =
+    /\b(how much|what|know|tell me)\b[^.!?\n]{0,60}\b(fare|cheapest|price|cost|flights?|options?)\b/i.test(
+      dialogue.text,
+    );
   const days = distinct([...spoken, ...bookedDays(c)], (day) => JSON.stringify(day)).slice(0, MAX_DAYS);
   const flights = days.map((day) => ({
     text: `A list of the flights and fares from ${day.origin} to ${day.destination} on ${shortDate(day.date)}`,
     cued: asksFare && spoken.includes(day),
     needs: searches(day),
-    compose: () => listing(records, day),
+    compose: () => listing(c, day),
   }));
 
   const booked = records.all.flatMap((trip) => trip.flights.map((leg) => leg.flight_number));

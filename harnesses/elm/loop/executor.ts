@@ -1,20 +1,15 @@
 import { consentIn } from './consent.js';
-import type { Desk, Pack, Proposal } from './pack.js';
+import type { Desk, Job, Pack, Proposal } from './pack.js';
 import { keyOf } from './tools.js';
 
 const MAX_OFFERS = 3;
 
-export interface Settlement {
-  /** What to tell the customer; empty when the reply neither accepted nor declined. */
-  text: string;
-  written: boolean;
-}
-
 /** The only code that writes: it states the action, waits for a yes, checks the policy and calls. */
 export class Executor {
   handedOff = false;
-  private pending: Proposal | null = null;
+  private pending: (Proposal & { job: Job }) | null = null;
   private justDeclined: string | null = null;
+  private readonly declined = new Set<string>();
   private readonly offers = new Map<string, number>();
 
   constructor(
@@ -22,32 +17,35 @@ export class Executor {
     private readonly pack: Pack,
   ) {}
 
-  /** A write is not offered when it has been made, was declined a moment ago, or has been offered enough. */
-  mayOffer({ call }: Proposal): boolean {
+  /** No call is offered twice over, or without end. A declined one waits until the customer brings it up again. */
+  mayOffer(job: Job, { call }: Proposal): boolean {
     const key = keyOf(call);
-    const worn = (this.offers.get(key) ?? 0) >= MAX_OFFERS;
-    return !worn && key !== this.justDeclined && !this.desk.tools.result(call);
+    const unwanted =
+      key === this.justDeclined || (this.declined.has(key) && !job.cuedBy(this.desk.dialogue.latest));
+    return !unwanted && (this.offers.get(key) ?? 0) < MAX_OFFERS && !this.desk.tools.result(call);
   }
 
   /** The request for confirmation. The customer's next message settles it. */
-  offer(proposal: Proposal): string {
+  offer(job: Job, proposal: Proposal): string {
     const key = keyOf(proposal.call);
     this.offers.set(key, (this.offers.get(key) ?? 0) + 1);
-    this.pending = proposal;
+    this.pending = { ...proposal, job };
     return `I will ${proposal.summary}\nDo you confirm? (yes/no)`;
   }
 
-  async settle(): Promise<Settlement> {
+  /** Acts on the reply to a proposal. Returns what to tell the customer, unless they neither accepted nor declined. */
+  async settle(): Promise<string | null> {
     const proposal = this.pending;
     this.pending = this.justDeclined = null;
-    if (!proposal) return { text: '', written: false };
+    if (!proposal) return null;
     const consent = consentIn(this.desk.dialogue.latest);
     if (consent === 'yes' || (consent === 'qualified' && (await this.stillAgreed(proposal)))) {
       return this.execute(proposal);
     }
-    if (consent !== 'no') return { text: '', written: false };
+    if (consent !== 'no') return null;
     this.justDeclined = keyOf(proposal.call);
-    return { text: 'Understood, I have not done that.', written: false };
+    this.declined.add(this.justDeclined);
+    return 'Understood, I have not done that.';
   }
 
   private async stillAgreed({ call, summary }: Proposal): Promise<boolean> {
@@ -62,14 +60,13 @@ export class Executor {
     return chosen?.value ?? false;
   }
 
-  private async execute({ call }: Proposal): Promise<Settlement> {
+  private async execute({ call, job }: Proposal & { job: Job }): Promise<string | null> {
     const objection = this.pack.objection(call);
-    if (objection) return { text: objection, written: false };
+    if (objection) return objection;
     const { ok, content } = await this.desk.tools.write(call);
-    if (!ok)
-      return { text: `I am sorry, that did not go through. ${content.slice(0, 200)}.`, written: false };
-    this.handedOff = call.name === this.pack.handOff().call.name;
+    if (!ok) return `I am sorry, that did not go through. ${content.slice(0, 200)}.`;
+    this.handedOff = job.handsOff ?? false;
     this.desk.dialogue.noteProgress();
-    return { text: this.pack.record(call, content), written: true };
+    return this.pack.record(call, content);
   }
 }

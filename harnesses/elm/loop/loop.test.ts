@@ -78,7 +78,7 @@ async function converseWith(replies, overrides = {}) {
   const job = {
     text: 'Renew',
     tool: 'renew',
-    cued: true,
+    cuedBy: () => true,
     assemble: async () => ({ call, summary: 'renew it.' }),
   };
   const pack = {
@@ -88,7 +88,6 @@ async function converseWith(replies, overrides = {}) {
     jobs: () => [{ ...job, ...overrides }],
     denials: () => [],
     answers: () => [],
-    handOff: () => ({ call: { name: 'librarian', arguments: {} }, summary: '' }),
     objection: () => null,
     record: () => 'Renewed.',
     ...overrides,

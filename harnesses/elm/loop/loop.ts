@@ -29,13 +29,13 @@ export async function converse(
 
   /** Fills `reply`, and returns the proposal or question that ends it, if any. */
   async function work(reply: string[]): Promise<string | null> {
-    const { text, written } = await executor.settle();
-    if (executor.handedOff) return text || null;
-    if (text) reply.push(text);
+    const settled = await executor.settle();
+    if (executor.handedOff) return settled;
+    if (settled) reply.push(settled);
     if (line.turns >= MAX_TURNS) return null;
     await pack.gather();
     if (dialogue.fresh) await proposer.answer(reply);
-    const ending = await proposer.advance(reply, written && !dialogue.fresh);
+    const ending = await proposer.advance(reply);
     // Some answers, such as a total charged, exist only once the writes are made.
     if (!ending && !dialogue.fresh) await proposer.answer(reply);
     return ending;

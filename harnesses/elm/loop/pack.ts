@@ -16,12 +16,14 @@ export interface Proposal {
   summary: string;
 }
 
-/** One kind of write. */
+/** One kind of write, or the hand-off. */
 export interface Job {
   text: string;
   tool: string;
-  /** The customer's words suggest it. */
-  cued: boolean;
+  /** It ends the agent's part in the conversation. */
+  handsOff?: boolean;
+  /** Whether these words of the customer's suggest it. */
+  cuedBy(words: string): boolean;
   /** Builds the call through small choices. Throws a `Question` or a `Refusal` where it cannot. */
   assemble(): Promise<Proposal>;
 }
@@ -54,7 +56,6 @@ export interface Pack {
   jobs(): Job[];
   denials(): Denial[];
   answers(): Answer[];
-  handOff(): Proposal;
   /** The rule that this write would break now, in words for the customer; `null` when there is none. */
   objection(call: Call): string | null;
   /** Takes in a successful write's result, and words it for the customer. */

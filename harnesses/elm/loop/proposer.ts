@@ -14,7 +14,7 @@ const CLOSINGS = [
   'Thank you for contacting us. Unless there is anything else, goodbye.',
 ];
 
-type Step = { job: Job } | { denial: Denial } | 'hand-off' | 'close';
+type Step = { job: Job } | { denial: Denial } | 'none';
 
 /** Works out one reply: answers first, then refusals, and at most one proposal or question to end on. */
 export class Proposer {
@@ -27,8 +27,14 @@ export class Proposer {
     private readonly executor: Executor,
   ) {}
 
+  private get closing(): string {
+    return CLOSINGS[this.closings % CLOSINGS.length]!;
+  }
+
   close(): string {
-    return CLOSINGS[this.closings++ % CLOSINGS.length]!;
+    const { closing } = this;
+    this.closings++;
+    return closing;
   }
 
   /** Adds to `reply` the answers to the customer's open questions. */
@@ -53,24 +59,45 @@ export class Proposer {
 
   /**
    * Adds refusals to `reply`, and returns the proposal or question that ends it; `null` when nothing is open.
-   * Straight after a write only cued jobs are offered; the rest return with the customer's next message.
+   * The jobs that the customer's words do not suggest are offered when the rest leave nothing to say.
    */
-  async advance(reply: string[], cuedOnly: boolean): Promise<string | null> {
+  async advance(reply: string[]): Promise<string | null> {
+    const { text } = this.desk.dialogue;
+    const jobs = this.pack.jobs();
+    const cued = jobs.filter((job) => job.cuedBy(text));
+    const ending = await this.chooseAmong(cued, reply, true);
+    if (ending || reply.length > 0) return ending;
+    return this.chooseAmong(
+      jobs.filter((job) => !cued.includes(job)),
+      reply,
+      false,
+    );
+  }
+
+  private async chooseAmong(jobs: Job[], reply: string[], cued: boolean): Promise<string | null> {
     const tried = new Set<string>();
-    for (let count = 0; count < MAX_STEPS; count++) {
-      const options = this.steps(reply, cuedOnly).filter(({ text }) => !tried.has(text));
-      const chosen = await this.desk.judge.weigh(
+    while (tried.size < MAX_STEPS) {
+      const options = [
+        ...jobs.map((job) => ({
+          text: job.text,
+          value: { job },
+          call: { name: job.tool },
+          compatible: cued,
+        })),
+        ...(cued ? this.denials(reply) : []),
+      ].filter(({ text }) => !tried.has(text));
+      if (options.length === 0) break;
+      const chosen = await this.desk.judge.weigh<Step>(
         'request',
         `${soFar(reply)}Which request of the customer's should the agent deal with next? Take them in the order ` +
           'asked, and skip what is done, refused or withdrawn.',
-        options,
+        [...options, { text: 'None of these is asked for and still open', value: 'none', say: this.closing }],
       );
       if (!chosen)
         throw new Question('request', 'Could you tell me in a few words what you would like me to do?');
       const step = chosen.value;
-      if (step === 'close') return null;
+      if (step === 'none') break;
       tried.add(chosen.text);
-      if (step === 'hand-off') return this.executor.offer(this.pack.handOff());
       if ('denial' in step) this.tell(reply, step.denial.say);
       const ending = 'job' in step ? await this.attempt(step.job, reply) : null;
       if (ending) return ending;
@@ -85,40 +112,23 @@ export class Proposer {
     return [{ text: answer.text, value: answer, call, say, unlikely: !answer.cued, compatible: true }];
   }
 
-  private steps(reply: string[], cuedOnly: boolean): Option<Step>[] {
-    const jobs = this.pack.jobs().filter((job) => job.cued || !cuedOnly);
-    const denials = this.pack.denials().filter(({ say, pressed }) => {
+  /** A refusal is repeated only when the customer presses the point, and not for ever. */
+  private denials(reply: string[]): Option<Step>[] {
+    const open = this.pack.denials().filter(({ say, pressed }) => {
       const times = this.told.get(say) ?? 0;
       const again = pressed && this.desk.dialogue.fresh && times < MAX_TELLINGS;
       return (times === 0 || again) && !reply.includes(say);
     });
-    const handOff = this.pack.handOff();
-    return [
-      ...jobs.map((job) => ({
-        text: job.text,
-        value: { job },
-        call: { name: job.tool },
-        compatible: job.cued,
-      })),
-      ...denials
-        .slice(0, MAX_DENIALS_SHOWN)
-        .map((denial) => ({ text: denial.text, value: { denial }, say: denial.say, compatible: true })),
-      ...(this.executor.mayOffer(handOff)
-        ? [{ text: HAND_OFF, value: 'hand-off' as const, call: { name: handOff.call.name } }]
-        : []),
-      {
-        text: 'Nothing: no request is left open',
-        value: 'close',
-        say: CLOSINGS[this.closings % CLOSINGS.length],
-      },
-    ];
+    return open
+      .slice(0, MAX_DENIALS_SHOWN)
+      .map((denial) => ({ text: denial.text, value: { denial }, say: denial.say, compatible: true }));
   }
 
   /** A job's proposal or question; `null` when it was refused or would go in a circle. */
   private async attempt(job: Job, reply: string[]): Promise<string | null> {
     try {
       const proposal = await this.assembleReviewed(job);
-      return proposal && this.executor.offer(proposal);
+      return proposal && this.executor.offer(job, proposal);
     } catch (signal) {
       if (signal instanceof Question) return this.desk.dialogue.mayAsk(signal.topic) ? signal.message : null;
       if (!(signal instanceof Refusal)) throw signal;
@@ -132,7 +142,8 @@ export class Proposer {
     const proposal = await job.assemble();
     const objection = this.pack.objection(proposal.call);
     if (objection) throw new Refusal(objection);
-    if (!this.executor.mayOffer(proposal)) return null;
+    if (!this.executor.mayOffer(job, proposal)) return null;
+    if (job.handsOff) return proposal;
     const verdict = await this.desk.judge.weigh(
       'review',
       `The agent is about to offer to ${proposal.summary}\nIs this what the customer wants, within any limit they set?`,
@@ -151,8 +162,6 @@ export class Proposer {
     if (!reply.includes(text)) reply.push(text);
   }
 }
-
-const HAND_OFF = 'Transfer to a human agent, for a request that this agent has no way to handle';
 
 function soFar(reply: readonly string[]): string {
   if (reply.length === 0) return '';
