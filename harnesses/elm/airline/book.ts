@@ -7,7 +7,15 @@ import { counted, distinct, dollars, listed, sum } from '../text/words.js';
 import { pickCabin, pickFlights, pickParty, pickRoutes, pickTripType } from './book-trip.js';
 import { focus, said, type Case } from './clues.js';
 import { CUES } from './cues.js';
-import { airportText, cabinName, legsText, methodText, paymentsText, personText } from './describe.js';
+import {
+  airportText,
+  cabinName,
+  legsText,
+  methodText,
+  paymentsText,
+  personText,
+  sumText,
+} from './describe.js';
 import { bagTotals, Draft, methodNotes } from './draft.js';
 import { BAG_FEE, balanceOf, fare, freeBags, INSURANCE_FEE, mayCombine, total } from './fares.js';
 import { RULES } from './rules.js';
@@ -142,11 +150,11 @@ export async function book(c: Case): Promise<Proposal> {
   draft.set({ payment_methods: split });
 
   const summary = [
-    `book a ${type.replace('_', ' ')} in ${cabinName(cabin)} from ${airportText(records, route.origin)} to ` +
+    `book a ${type === 'one_way' ? 'one-way' : 'round'} trip in ${cabinName(cabin)} from ${airportText(records, route.origin)} to ` +
       `${airportText(records, route.destination)}: ${legsText(legs)}.`,
     `Passengers: ${listed(passengers.map(personText))}.`,
     `${counted(bags, 'checked bag')} (${paidBags} paid), ${insurance === 'yes' ? 'with' : 'no'} travel insurance.`,
-    `The total is ${dollars(price)}: ${paymentsText(records, split)}.`,
+    `You will be charged ${sumText(records, split)}.`,
   ];
   return { call: draft.call, summary: summary.join(' ') };
 }

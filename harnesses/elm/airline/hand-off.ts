@@ -9,9 +9,7 @@ export const HAND_OFF = 'transfer_to_human_agents';
 export function handOff(c: Case): Job {
   const { records, dialogue } = c;
   const begun = concerning(c, CUES.cancel).find((trip) => partlyFlown(records, trip));
-  const why = begun
-    ? `, since part of reservation ${begun.reservation_id} has been flown and I cannot cancel it`
-    : '';
+  const why = begun ? `, since part of reservation ${begun.reservation_id} has been flown` : '';
   const request = dialogue.heard[0]?.replace(/\s+/g, ' ').slice(0, 300);
   const summary = `Customer ${records.user.user_id} needs a human agent${why}. They began: ${request}`;
   return {

@@ -11,6 +11,7 @@ import { Tools } from './tools.js';
 
 /** After this many turns ELM only takes its leave. A turn is two of a runner's 200 steps. */
 const MAX_TURNS = 70;
+const ASKS = /\?|\b(know|tell me|how (much|many|long)|what|which|(figure|find) out|check)\b/i;
 
 export async function converse(
   client: Pick<Client, 'act' | 'choose'>,
@@ -34,10 +35,11 @@ export async function converse(
     if (settled) reply.push(settled);
     if (line.turns >= MAX_TURNS) return null;
     await pack.gather();
-    if (dialogue.fresh) await proposer.answer(reply);
+    const asks = dialogue.fresh && ASKS.test(dialogue.latest);
+    if (dialogue.fresh) await proposer.answer(reply, asks ? 'all' : 'cued');
     const ending = await proposer.advance(reply);
-    // Some answers, such as a total charged, exist only once the writes are made.
-    if (!ending && !dialogue.fresh) await proposer.answer(reply);
+    // A last look before closing: a cue may have been missed, and some answers exist only after the writes.
+    if (!ending && !asks && (settled || reply.length === 0)) await proposer.answer(reply, 'all');
     return ending;
   }
 

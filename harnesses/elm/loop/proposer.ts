@@ -3,7 +3,7 @@ import type { Option } from './judge.js';
 import type { Answer, Denial, Desk, Job, Pack, Proposal } from './pack.js';
 import { Question, Refusal } from './signals.js';
 
-const MAX_ANSWERS = 5;
+const MAX_ANSWERS = 4;
 const MAX_STEPS = 6;
 const MAX_DENIALS_SHOWN = 8;
 const MAX_TELLINGS = 3;
@@ -38,12 +38,13 @@ export class Proposer {
   }
 
   /** Adds to `reply` the answers to the customer's open questions. */
-  async answer(reply: string[]): Promise<void> {
+  async answer(reply: string[], scope: 'cued' | 'all'): Promise<void> {
     const given = new Set<string>();
     while (given.size < MAX_ANSWERS) {
       const options = this.pack
         .answers()
-        .flatMap((answer) => (given.has(answer.text) ? [] : this.offer(answer)));
+        .filter(({ text, cued }) => !given.has(text) && (cued || scope === 'all'))
+        .flatMap((answer) => this.offer(answer));
       const chosen = await this.desk.judge.find({
         topic: 'information',
         question: `${soFar(reply)}Has the customer asked for one of these pieces of information, and not had it yet?`,
