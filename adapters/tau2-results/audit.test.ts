@@ -8,7 +8,12 @@ import { audit, call, dataFolder, results, say, simulation, task } from './fixtu
 
 const codes = ({ findings }) => findings.map(({ code }) => code);
 const failed = { reward_info: { reward: 0 } };
-const crashed = (info) => ({ termination_reason: 'infrastructure_error', reward_info: null, messages: [], info });
+const crashed = (info) => ({
+  termination_reason: 'infrastructure_error',
+  reward_info: null,
+  messages: [],
+  info,
+});
 
 describe('audit', () => {
   it('keeps lost episodes in the denominator, and shows what tau2 would print', async () => {
@@ -66,7 +71,9 @@ describe('audit', () => {
       ...call('cancel_reservation', args, 'done', { role: 'user' }),
     ];
     const tasks = [{ ...task(0), initial_state: { message_history: history } }];
-    const { json } = await audit({ 'a.json': results({ tasks, simulations: [simulation(0, { messages })] }) });
+    const { json } = await audit({
+      'a.json': results({ tasks, simulations: [simulation(0, { messages })] }),
+    });
     expect(json.cells[0]).toMatchObject({ toolCalls: 2, actions: { matched: 0 } });
     const { transcript } = loadEpisode(json.runDir, { cell: 0, task: '0', trial: 0 });
     expect(transcript[2].calls.map(({ result }) => result)).toEqual([
@@ -98,12 +105,20 @@ describe('audit', () => {
     expect(same.json.cells.map(({ harness }) => harness)).toEqual(['mine', 'llm_agent']);
     expect(codes(same.json).filter((code) => code.endsWith('_differ'))).toEqual([]);
 
-    const other = results({ agent: { llm: 'model-b' }, user: { llm: 'model-v' }, tasks: [task(0)], simulations: [simulation(0)] });
+    const other = results({
+      agent: { llm: 'model-b' },
+      user: { llm: 'model-v' },
+      tasks: [task(0)],
+      simulations: [simulation(0)],
+    });
     const { json } = await audit({ 'a.json': mine, 'b.json': results(), 'c.json': other });
     expect(json.comparisons).toHaveLength(3);
     expect(codes(json)).toEqual(expect.arrayContaining(['models_differ', 'users_differ', 'tasks_differ']));
 
-    const warmer = await audit({ 'a.json': mine, 'b.json': results({ agent: { llm_args: { temperature: 1 } } }) });
+    const warmer = await audit({
+      'a.json': mine,
+      'b.json': results({ agent: { llm_args: { temperature: 1 } } }),
+    });
     expect(codes(warmer.json)).toContain('model_settings_differ');
   });
 });
@@ -112,7 +127,9 @@ describe('regrading', () => {
   it('reports the rewards and tool results that differ, but not the wording of errors', async () => {
     const messages = [
       ...simulation(1).messages.slice(0, 2),
-      ...call('get_reservation_details', { reservation_id: 'NONE' }, 'Error: worded otherwise', { error: true }),
+      ...call('get_reservation_details', { reservation_id: 'NONE' }, 'Error: worded otherwise', {
+        error: true,
+      }),
       ...call('get_reservation_details', { reservation_id: 'ZR77CD' }, '{"cabin": "economy"}'),
     ];
     const file = results({ simulations: [simulation(0), simulation(1, { messages })] });
@@ -126,13 +143,20 @@ describe('regrading', () => {
       ],
     });
     const { grade } = loadEpisode(json.runDir, { cell: 0, task: '1', trial: 0 });
-    expect(grade.stateDiff).toContainEqual({ path: 'reservations.ZR77CD.status', expected: 'cancelled', actual: null });
+    expect(grade.stateDiff).toContainEqual({
+      path: 'reservations.ZR77CD.status',
+      expected: 'cancelled',
+      actual: null,
+    });
   });
 
   it('stops replaying a reservation that is cancelled for ever', async () => {
     const cancel = call('cancel_reservation', { reservation_id: 'QX41AB' }, '{}');
     const messages = Array.from({ length: 60 }, () => cancel).flat();
-    const { json } = await audit({ 'a.json': results({ simulations: [simulation(0, { messages })] }) }, ['--data', dataFolder()]);
+    const { json } = await audit({ 'a.json': results({ simulations: [simulation(0, { messages })] }) }, [
+      '--data',
+      dataFolder(),
+    ]);
     expect(json.cells[0].episodes[0].regradedReward).toBe(0);
     expect(json.cells[0].episodes[0].toolMismatches).toBeLessThan(20);
   });
@@ -148,9 +172,17 @@ describe('regrading', () => {
 });
 
 describe.skipIf(!sharedData)('recorded result files', () => {
-  const expected = sharedData ? JSON.parse(readFileSync(join(sharedData.recorded, 'expected.json'), 'utf8')) : {};
+  const expected = sharedData
+    ? JSON.parse(readFileSync(join(sharedData.recorded, 'expected.json'), 'utf8'))
+    : {};
   const run = (...names) =>
-    cli(['audit', '--json', '--data', sharedData.tau2, ...names.map((name) => join(sharedData.recorded, name))]);
+    cli([
+      'audit',
+      '--json',
+      '--data',
+      sharedData.tau2,
+      ...names.map((name) => join(sharedData.recorded, name)),
+    ]);
   const FINDINGS = {
     'telecom-v0-gpt41-tuned.json': /420/,
     'airline-v1-deepseek-5-tasks.json': /5\/5.*10\/13|5 of 5.*10 of 13/,
@@ -160,11 +192,17 @@ describe.skipIf(!sharedData)('recorded result files', () => {
     const { json } = await run(name);
     const { planned, passed, actions, toolCalls, repeats, lost, regradedPassed, episodes } = json.cells[0];
     const { domain } = openRun(json.runDir).manifest.suite;
-    const differs = episodes.filter((e) => e.toolMismatches > 0 || (e.regradedReward ?? e.reward) !== e.reward);
-    const regrading = domain === 'airline' ? { regradedPassed, regradeDiffersOn: differs.map((e) => e.task) } : {};
-    expect({ domain, planned, passed, ...actions, toolCalls, repeats, lost, ...regrading }).toEqual(expected[name]);
+    const differs = episodes.filter(
+      (e) => e.toolMismatches > 0 || (e.regradedReward ?? e.reward) !== e.reward,
+    );
+    const regrading =
+      domain === 'airline' ? { regradedPassed, regradeDiffersOn: differs.map((e) => e.task) } : {};
+    expect({ domain, planned, passed, ...actions, toolCalls, repeats, lost, ...regrading }).toEqual(
+      expected[name],
+    );
     expect(codes(json)).not.toContain('task_id_mismatch');
-    if (name in FINDINGS) expect(json.findings.some(({ message }) => FINDINGS[name].test(message))).toBe(true);
+    if (name in FINDINGS)
+      expect(json.findings.some(({ message }) => FINDINGS[name].test(message))).toBe(true);
   });
 
   it('gives one model in two loops no verdict, since one run is incomplete', async () => {
@@ -175,6 +213,9 @@ describe.skipIf(!sharedData)('recorded result files', () => {
   });
 
   it('refuses the file with no simulations', async () => {
-    expect(await run('unusable/no-simulations.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('no simulations') });
+    expect(await run('unusable/no-simulations.json')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no simulations'),
+    });
   });
 });

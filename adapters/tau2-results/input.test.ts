@@ -28,7 +28,12 @@ describe('the forms that a result file comes in', () => {
     expect(json.cells).toHaveLength(paths.length);
     expect(new Set(json.cells.map(({ harness }) => harness)).size).toBe(paths.length);
     for (const cell of json.cells) {
-      expect(cell).toMatchObject({ planned: 2, passed: 2, toolCalls: 4, actions: { matched: 4, expected: 4 } });
+      expect(cell).toMatchObject({
+        planned: 2,
+        passed: 2,
+        toolCalls: 4,
+        actions: { matched: 4, expected: 4 },
+      });
     }
   });
 });
@@ -69,7 +74,10 @@ describe('an unusable input', () => {
       ['many', 'such as many/a.json'],
       ['huge.json', 'size limit of 4 GiB'],
     ]) {
-      expect(await cli(['audit', path], { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+      expect(await cli(['audit', path], { cwd })).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining(cause),
+      });
     }
   });
 });
@@ -106,7 +114,9 @@ describe('keys in llm_args', () => {
   });
 
   it('are not quoted when the JSON around them is broken', async () => {
-    const { status, stderr } = await audit({ 'a.json': JSON.stringify(file).replace('"api_key":', '"api_key"') });
+    const { status, stderr } = await audit({
+      'a.json': JSON.stringify(file).replace('"api_key":', '"api_key"'),
+    });
     expect(status).toBe(2);
     expect(stderr).toContain('not valid JSON');
     expect(stderr).not.toContain('sk-');

@@ -1,7 +1,6 @@
 /** Plays a recorded episode again in our environment, and says where it disagrees with the record. */
 import { isObject, sameJson, tryParse } from '../../src/core/json.js';
 import { type Environment, MAX_TOOL_RESULT_BYTES } from '../../src/core/suite.js';
-import { clip } from '../../src/core/text.js';
 import type { Episode } from '../../src/records/episode.js';
 import { callsOf, type ToolResult } from '../../src/records/transcript.js';
 
@@ -9,6 +8,9 @@ type Mismatch = NonNullable<Episode['regraded']>['mismatches'][number];
 
 const SHOWN_CHARACTERS = 4000;
 const NOT_AN_OBJECT: ToolResult = { content: 'Error: The arguments are not a JSON object.', error: true };
+
+const startOf = ({ content }: ToolResult): string =>
+  content.length > SHOWN_CHARACTERS ? `${content.slice(0, SHOWN_CHARACTERS)}…` : content;
 
 function agree(recorded: ToolResult, replayed: ToolResult): boolean {
   if (recorded.content === replayed.content) return true;
@@ -24,11 +26,7 @@ export async function regrade(episode: Episode, environment: Environment): Promi
     if (result === null) continue;
     const replayed = isObject(args) ? await environment.call(name, args, by) : NOT_AN_OBJECT;
     if (!agree(result, replayed)) {
-      const [recorded, ours] = [
-        clip(result.content, SHOWN_CHARACTERS),
-        clip(replayed.content, SHOWN_CHARACTERS),
-      ];
-      mismatches.push({ turn, name, recorded, replayed: ours });
+      mismatches.push({ turn, name, recorded: startOf(result), replayed: startOf(replayed) });
     }
     if (Buffer.byteLength(replayed.content) > MAX_TOOL_RESULT_BYTES) {
       return { ...episode, regraded: { reward: 0, mismatches } };

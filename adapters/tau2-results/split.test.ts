@@ -4,7 +4,9 @@ import { splitObject } from './split.js';
 
 async function read(text: string, size: number) {
   const bytes = Buffer.from(text);
-  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) => bytes.subarray(i * size, (i + 1) * size));
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
+    bytes.subarray(i * size, (i + 1) * size),
+  );
   const members = new Map<string, any>();
   for await (const piece of splitObject(chunks, 'file', 'list')) {
     if (piece.kind === 'item') members.get('list').push(piece.value);
@@ -15,7 +17,10 @@ async function read(text: string, size: number) {
 
 const tricky = fc.string({ unit: fc.constantFrom('"', '\\', '{', '}', '[', ']', ',', 'é', '✈', 'a', '\n') });
 const value = fc.oneof(fc.jsonValue({ maxDepth: 3 }), tricky, fc.dictionary(tricky, fc.array(tricky)));
-const documents = fc.record({ before: value, list: fc.array(value), other: fc.array(value), after: value }, { requiredKeys: [] });
+const documents = fc.record(
+  { before: value, list: fc.array(value), other: fc.array(value), after: value },
+  { requiredKeys: [] },
+);
 const sizes = fc.integer({ min: 1, max: 40 });
 
 describe('splitObject', () => {
@@ -37,12 +42,19 @@ describe('splitObject', () => {
 
   it('accepts exactly what JSON.parse does when a character is changed', () =>
     fc.assert(
-      fc.asyncProperty(fc.nat(47), fc.constantFrom('', ...'{}[],":\\ x'), sizes, async (at, character, size) => {
-        const whole = '{"a":[1,{}],"list":[{"b":"c"},[2],3],"d":{"e":4}}';
-        const text = whole.slice(0, at) + character + whole.slice(at + 1);
-        const expected = await Promise.resolve(text).then(JSON.parse).catch(() => 'UsageError');
-        expect(await read(text, size).catch((error) => error.name)).toEqual(expected);
-      }),
+      fc.asyncProperty(
+        fc.nat(47),
+        fc.constantFrom('', ...'{}[],":\\ x'),
+        sizes,
+        async (at, character, size) => {
+          const whole = '{"a":[1,{}],"list":[{"b":"c"},[2],3],"d":{"e":4}}';
+          const text = whole.slice(0, at) + character + whole.slice(at + 1);
+          const expected = await Promise.resolve(text)
+            .then(JSON.parse)
+            .catch(() => 'UsageError');
+          expect(await read(text, size).catch((error) => error.name)).toEqual(expected);
+        },
+      ),
       { seed: 2, numRuns: 1500 },
     ));
 

@@ -18,12 +18,12 @@ const varies = <T>(items: readonly T[], valueOf: (item: T) => unknown): boolean 
   new Set(items.map(valueOf)).size > 1;
 
 function aboutFile({ name, model, misfits, oddities }: NamedFile): Finding[] {
-  const finding = (code: string, text: string): Finding => ({
+  const finding = (code: string, message: string): Finding => ({
     code,
     harness: name,
     model,
     task: null,
-    message: `${name}: ${text}`,
+    message,
   });
   const misfit =
     `${counted(misfits.length, 'conversation does', 'conversations do')} not fit the task id given (${listed(misfits)}): ` +

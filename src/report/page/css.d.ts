@@ -1,0 +1,2 @@
+/** The bundler gathers imported styles into dist/report-page.css. */
+declare module '*.css';

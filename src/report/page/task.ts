@@ -1,0 +1,244 @@
+/** One task: two episodes side by side, as the address asks. */
+import { type Content, type Html, html, when } from '../html.js';
+import {
+  type ActionView,
+  type DifferenceView,
+  type EpisodeView,
+  type PageData,
+  payloadId,
+  taskLink,
+} from '../view.js';
+import { draw } from './canvas.js';
+import { memoryChart } from './charts.js';
+import { byId, fill, unpack } from './dom.js';
+import { badge, block, transcripts } from './transcript.js';
+
+interface Selection {
+  task: number;
+  trial: number;
+  cells: number[];
+}
+
+const SIDES = ['left', 'right'] as const;
+const BACK = html`<a href="#" aria-keyshortcuts="Escape">← Overview <kbd>Esc</kbd></a>`;
+const trialsOf = ({ cells }: PageData): number => Math.max(...cells.map(({ trials }) => trials));
+
+function selectionOf(address: URLSearchParams, data: PageData): Selection {
+  const below = (name: string, limit: number, usual: number): number => {
+    const given = address.get(name) ?? '';
+    return /^\d+$/.test(given) && Number(given) < limit ? Number(given) : usual;
+  };
+  return {
+    task: data.tasks.findIndex(({ id }) => id === address.get('task')),
+    trial: below('trial', trialsOf(data), 0),
+    cells: data.pair.map((usual, side) => below(SIDES[side]!, data.cells.length, usual)),
+  };
+}
+
+function linkTo({ task, trial, cells }: Selection, { tasks, pair }: PageData): string {
+  const sides = cells.flatMap((cell, side) => (cell === pair[side] ? [] : [[SIDES[side], cell]]));
+  return taskLink(tasks[task]!.id, { ...(trial > 0 && { trial }), ...Object.fromEntries(sides) });
+}
+
+function menu(name: string, options: string[], chosen: number): Html {
+  const items = options.map(
+    (text, index) => html`<option value="${index}" ${index === chosen && 'selected'}>${text}</option>`,
+  );
+  return html`<label
+    >${name}
+    <select id="pick-${name}" name="${name}">
+      ${items}
+    </select></label
+  >`;
+}
+
+function heading(selection: Selection, data: PageData): Html {
+  const { id, family, heldout } = data.tasks[selection.task]!;
+  const neighbour = (step: number, text: string, key: string): Content => {
+    const task = selection.task + step;
+    return when(
+      data.tasks[task],
+      () =>
+        html`<a href="${linkTo({ ...selection, task }, data)}" aria-keyshortcuts="${key}"
+          >${text} <kbd>${key}</kbd></a
+        >`,
+    );
+  };
+  const labels = data.cells.map(({ label }) => label);
+  const trials = Array.from({ length: trialsOf(data) }, (_, trial) => String(trial));
+  return html`<nav aria-label="Tasks">
+      ${BACK} ${neighbour(-1, 'Previous', 'p')} ${neighbour(1, 'Next', 'n')}
+    </nav>
+    <div class="controls">
+      <h1 id="task-title" tabindex="-1">
+        Task ${id} ${family && badge('', family)} ${heldout && badge('lost', 'held out')}
+      </h1>
+      <form id="pickers" class="controls">
+        ${labels.length > 2 && selection.cells.map((cell, side) => menu(SIDES[side]!, labels, cell))}
+        ${trials.length > 1 && menu('trial', trials, selection.trial)}
+      </form>
+    </div>`;
+}
+
+function differences(rows: DifferenceView[], what: string): Html {
+  const value = (text: string | null): Html =>
+    text === null ? html`<span class="muted">nothing</span>` : html`<code>${text}</code>`;
+  return html`<table class="diff">
+    <thead>
+      <tr>
+        <th scope="col">${what}</th>
+        <th scope="col">expected</th>
+        <th scope="col">actual</th>
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        ({ path, expected, actual }) =>
+          html`<tr>
+            <th scope="row"><code>${path}</code></th>
+            <td class="expected">${value(expected)}</td>
+            <td class="actual">${value(actual)}</td>
+          </tr>`,
+      )}
+    </tbody>
+  </table>`;
+}
+
+function action({ name, arguments: args, by, matched, differences: rows, cause }: ActionView): Html {
+  return html`<li>
+    <details class="action">
+      <summary>
+        ${matched ? badge('passed', 'matched') : badge('failed', 'missed')}<code class="name">${name}</code>
+        ${by === 'user' && badge('', 'by the user')}<code class="args">${args}</code>
+      </summary>
+      ${block(args)}
+    </details>
+    ${rows.length > 0 && differences(rows, "nearest call's argument")}
+    ${when(cause, () => html`<p class="small">Cause: ${cause}.</p>`)}
+  </li>`;
+}
+
+function card(view: EpisodeView, cell: number): Html {
+  const { label, model, outcome, facts, notes, actions, stateDiff, output } = view;
+  const state =
+    stateDiff === null
+      ? 'Not known.'
+      : stateDiff.length === 0
+        ? 'None: the end state is the expected one.'
+        : null;
+  return html`<section class="card episode series-${cell % 6}">
+    <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
+    <p class="muted small">${facts.join(' · ')}</p>
+    ${
+      notes.length > 0 &&
+      html`<ul class="notes">
+        ${notes.map((note) => html`<li>${note}</li>`)}
+      </ul>`
+    }
+    <h3>Expected actions</h3>
+    ${
+      actions.length > 0
+        ? html`<ul class="plain">
+            ${actions.map(action)}
+          </ul>`
+        : html`<p class="muted">None.</p>`
+    }
+    <h3>Database difference</h3>
+    ${state === null ? differences(stateDiff ?? [], 'place') : html`<p class="muted">${state}</p>`}
+    ${output.map(
+      ({ stream, text }) =>
+        html`<details ${outcome === 'lost' && 'open'}>
+          <summary>The harness's ${stream}</summary>
+          ${block(text)}
+        </details>`,
+    )}
+  </section>`;
+}
+
+function scenarios(views: EpisodeView[]): Content {
+  const same = views.every(({ scenario }) => scenario === views[0]?.scenario);
+  return (same ? views.slice(0, 1) : views).map(
+    ({ scenario, label }) =>
+      html`<details class="card scenario">
+        <summary>
+          <strong>Scenario${!same && ` in ${label}`}</strong><span class="args">${scenario}</span>
+        </summary>
+        <p class="question">${scenario}</p>
+      </details>`,
+  );
+}
+
+function body(shown: { view: EpisodeView; cell: number }[]): Html {
+  const views = shown.map(({ view }) => view);
+  const { content, note } = transcripts(views);
+  const tabs = shown.map(
+    ({ view, cell }, side) =>
+      html`<label class="series-${cell % 6}"
+        ><input type="radio" name="side" value="${side}" ${side === 0 && 'checked'} />${view.label}</label
+      >`,
+  );
+  return html`${scenarios(views)}
+    <div class="columns">${shown.map(({ view, cell }) => card(view, cell))}</div>
+    <section class="transcripts">
+      <div class="controls">
+        <h2>Transcript${views.length > 1 && 's'}</h2>
+        ${note}
+      </div>
+      <fieldset class="tabs" aria-label="The transcript to show">${tabs}</fieldset>
+      ${content}
+    </section>
+    ${when(
+      views.some(({ memory }) => memory.length > 0),
+      () =>
+        html`<section>
+          <h2>Memory over time</h2>
+          <div class="card">
+            <div class="chart" style="height: 200px">
+              <canvas
+                id="episode-memory"
+                role="img"
+                aria-label="RSS over these episodes; the peaks are given above"
+              ></canvas>
+            </div>
+          </div>
+        </section>`,
+    )}`;
+}
+
+function listen(selection: Selection, data: PageData): void {
+  const pickers = byId<HTMLFormElement>('pickers');
+  pickers.addEventListener('change', () => {
+    const fields = new FormData(pickers);
+    const cells = selection.cells.map((cell, side) => Number(fields.get(SIDES[side]!) ?? cell));
+    location.replace(linkTo({ task: selection.task, trial: Number(fields.get('trial')), cells }, data));
+  });
+  document.getElementById('to-divergence')?.addEventListener('click', () => {
+    byId('divergence').scrollIntoView({ block: 'center' });
+    byId('divergence').focus();
+  });
+}
+
+export async function showTask(page: HTMLElement, data: PageData, address: URLSearchParams): Promise<void> {
+  const selection = selectionOf(address, data);
+  const { task, trial, cells } = selection;
+  if (task === -1)
+    return fill(
+      page,
+      html`<nav>${BACK}</nav>
+        <h1>This run has no task ${address.get('task')}</h1>`,
+    );
+  const asked = location.hash;
+  const views = await Promise.all(cells.map((cell) => unpack<EpisodeView>(payloadId(cell, task, trial))));
+  if (location.hash !== asked) return;
+
+  const shown = views.flatMap((view, side) => (view ? [{ view, cell: cells[side]! }] : []));
+  const absent = cells
+    .filter((_, side) => !views[side])
+    .map((cell) => html`<p class="muted">${data.cells[cell]!.label} does not have this task or trial.</p>`);
+  const picker = document.activeElement instanceof HTMLSelectElement ? document.activeElement.id : null;
+  fill(page, html`${heading(selection, data)}${absent}${shown.length > 0 && body(shown)}`);
+  draw('episode-memory', () => memoryChart(shown.map(({ view, cell }) => ({ ...view, cell }))));
+  listen(selection, data);
+  byId(picker ?? 'task-title').focus({ preventScroll: true });
+  scrollTo(0, 0);
+}

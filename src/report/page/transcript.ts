@@ -1,0 +1,132 @@
+/** One or two transcripts, level wherever they make the same call. */
+import { align, type Divergence, divergenceText } from '../divergence.js';
+import { type Fold, foldRepeats } from '../fold.js';
+import { type Content, type Html, html, when } from '../html.js';
+import type { CallStep, ChoiceStep, EpisodeView, SayStep, Step } from '../view.js';
+
+const MARKS = {
+  matched: ['passed', 'matched'],
+  unexpected: ['failed', 'unexpected write'],
+  given: ['', "task's history"],
+};
+const NOTES = { given: "from the task's history", aside: 'sent with calls, so not delivered' };
+
+export const badge = (style: string | undefined, text: string | undefined): Html =>
+  html`<span class="badge ${style}">${text}</span>`;
+// prettier-ignore
+export const block = (text: string): Html => html`<pre tabindex="0">${text}</pre>`;
+
+/** Lays JSON out without changing a digit of it: parsing would turn 2.0 into 2. */
+function indented(text: string): string {
+  try {
+    if (typeof JSON.parse(text) !== 'object') return text;
+  } catch {
+    return text;
+  }
+  let depth = 0;
+  const line = (): string => `\n${'  '.repeat(depth)}`;
+  return text.replace(/"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|\s+/g, (token) => {
+    if (token === '{' || token === '[') return `${token}${(depth++, line())}`;
+    if (token === '}' || token === ']') return `${(depth--, line())}${token}`;
+    return token === ',' ? `,${line()}` : token === ':' ? ': ' : token.trim();
+  });
+}
+
+function say({ by, text, note }: SayStep, style: string): Html {
+  // prettier-ignore
+  return html`<div class="say ${by} ${style}"><span class="who">${by}${note && `, ${NOTES[note]}`}</span><p>${text || '(empty)'}</p></div>`;
+}
+
+function call(
+  { by, name, arguments: args, result, error, mark, repeat, replayed }: CallStep,
+  style: string,
+): Html {
+  const badges = [
+    style !== '' && badge('accent', 'diverges'),
+    by === 'user' && badge('', 'by the user'),
+    mark && badge(MARKS[mark][0], MARKS[mark][1]),
+    repeat && badge('lost', 'repeat'),
+    error && badge('failed', 'error'),
+    result === null && badge('', 'never ran'),
+    replayed !== null && badge('lost', 'result differs'),
+  ];
+  return html`<details class="call ${style}">
+    <summary><code class="name">${name}</code>${badges}<code class="args">${args}</code></summary>
+    <span class="who">arguments</span>${block(indented(args))}
+    ${when(result !== null, () => html`<span class="who">result</span>${block(indented(result!))}`)}
+    ${when(replayed !== null, () => html`<span class="who">result when regraded</span>${block(indented(replayed!))}`)}
+  </details>`;
+}
+
+function choice({ number, question, options, chosen, method, fault }: ChoiceStep): Html {
+  const shown = (probability: number | null | undefined): string => probability?.toFixed(2) ?? '-';
+  const rows = options.map(
+    ({ text, probability }, index) =>
+      html`<li class="${index === chosen ? 'chosen' : ''}">
+        <span class="share" style="--share: ${(probability ?? 0) * 100}%"></span
+        ><span class="count">${shown(probability)}</span>
+        <span>${index + 1}. ${text} ${index === chosen && badge('accent', 'chosen')}</span>
+      </li>`,
+  );
+  return html`<details class="choice ${fault === null ? '' : 'fault'}" ${fault !== null && 'open'}>
+    <summary>
+      <span class="who">judge ${number}</span><span class="picked">${options[chosen]?.text}</span>
+      <span class="count">${shown(options[chosen]?.probability)}</span>
+    </summary>
+    ${when(fault, () => html`<p>${badge('failed', 'went wrong here')} ${fault}</p>`)}
+    <p class="question">${question}</p>
+    <ol>
+      ${rows}
+    </ol>
+    <p class="muted small">Chosen ${method}.</p>
+  </details>`;
+}
+
+function stepHtml(step: Step | Fold, divergent?: Step): Html {
+  const style = step === divergent ? 'divergent' : '';
+  if (step.kind === 'say') return say(step, style);
+  if (step.kind === 'call') return call(step, style);
+  if (step.kind === 'choice') return choice(step);
+  return html`<details class="fold">
+    <summary>${step.label}</summary>
+    ${step.steps.map((inner) => stepHtml(inner))}
+  </details>`;
+}
+
+function column(view: EpisodeView, steps: Step[], divergent?: Step): Html {
+  return html`<div class="steps" role="group" aria-label="${view.label}">
+    ${view.steps.length === 0 && html`<p class="muted">No transcript.</p>`}
+    ${foldRepeats(steps, divergent).map((step) => stepHtml(step, divergent))}
+  </div>`;
+}
+
+export function transcripts(views: EpisodeView[]): { content: Content; note: Content } {
+  const [left, right] = views;
+  if (!left || !right || left.steps.length === 0 || right.steps.length === 0) {
+    return {
+      content: html`<div class="sides">${views.map((view) => column(view, view.steps))}</div>`,
+      note: null,
+    };
+  }
+  const { divergence, levels } = align(left.steps, right.steps);
+  const band = (found: Divergence): Html =>
+    html`<p class="divergence" id="divergence" tabindex="-1">
+      <strong>First divergence.</strong> ${divergenceText(found, [left.label, right.label])}
+    </p>`;
+  const content = levels.map((from, index) => {
+    const to = levels[index + 1];
+    const sides =
+      to &&
+      views.map((view, side) =>
+        column(view, view.steps.slice(from[side], to[side]), divergence?.steps[side]),
+      );
+    return [
+      divergence && String(from) === String(divergence.at) && band(divergence),
+      sides && html`<div class="sides">${sides}</div>`,
+    ];
+  });
+  const note = divergence
+    ? html`<button type="button" id="to-divergence">Go to the first divergence</button>`
+    : html`<span class="muted">The two transcripts are the same.</span>`;
+  return { content, note };
+}

@@ -1,0 +1,91 @@
+/** The task × harness grid: each cell is a link to its transcript. */
+import { groupBy } from '../analysis/group.js';
+import { counted } from '../core/text.js';
+import type { EpisodeSummary, Summary } from '../records/summary.js';
+import type { Task } from '../records/task.js';
+import { sum } from '../stats/basics.js';
+import { outcomeOf } from './episode-view.js';
+import { type Html, html, when } from './html.js';
+import { taskLink } from './view.js';
+
+const FILTERS = {
+  all: 'All',
+  differ: 'Loops differ',
+  failed: 'Not all passed',
+  hollow: 'Passed, actions missed',
+};
+const SIGNS = { passed: '✓', failed: '✗', lost: '!', ungraded: '?', mixed: '◐' };
+
+const isHollow = ({ passed, matched, expected }: EpisodeSummary): boolean => passed && matched < expected;
+const passesOf = (episodes: readonly EpisodeSummary[]): number =>
+  episodes.filter(({ passed }) => passed).length;
+
+function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number, pair: number[]): Html {
+  if (episodes === undefined) return html`<td class="muted">not in this file</td>`;
+  const outcomes = [...new Set(episodes.map(outcomeOf))];
+  const passes = passesOf(episodes);
+  const outcome = outcomes.length === 1 ? outcomes[0]! : passes > 0 ? 'mixed' : 'failed';
+  const lost = episodes.filter((episode) => episode.lost).length;
+  const words =
+    episodes.length === 1
+      ? outcome
+      : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
+  const [matched, expected] = [sum(episodes.map((e) => e.matched)), sum(episodes.map((e) => e.expected))];
+  const { task, trial } = episodes.find(({ passed }) => !passed) ?? episodes[0]!;
+  const link = taskLink(task, { ...(trial > 0 && { trial }), ...(!pair.includes(cell) && { right: cell }) });
+  const style = `chip ${outcome}${episodes.some(isHollow) ? ' hollow' : ''}`;
+  // prettier-ignore
+  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[outcome]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched}/${expected}</span></a></td>`;
+}
+
+export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: number[]): Html {
+  const byTask = cells.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
+  const loops = cells.some(({ role }) => role !== 'baseline')
+    ? byTask.filter((_, i) => cells[i]!.role !== 'baseline')
+    : byTask;
+  const tagged = tasks.map((task) => {
+    const groups = loops.map((episodes) => episodes.get(task.id)).filter((group) => group !== undefined);
+    const tags = [
+      'all',
+      new Set(groups.map((group) => passesOf(group) / group.length)).size > 1 && 'differ',
+      groups.flat().some(({ passed }) => !passed) && 'failed',
+      groups.flat().some(isHollow) && 'hollow',
+    ];
+    return { task, tags: tags.filter((tag) => tag !== false) };
+  });
+  const filters = Object.entries(FILTERS).map(([tag, name]) => {
+    const count = tagged.filter(({ tags }) => tags.includes(tag)).length;
+    const input = html`<input type="radio" name="filter" value="${tag}" ${tag === 'all' && 'checked'} />`;
+    return when(count > 0, () => html`<label>${input}${name} <span class="muted">${count}</span></label>`);
+  });
+  const rows = tagged.map(({ task: { id, family, heldout }, tags }) => {
+    const traits = [family, heldout && 'held out'].filter(Boolean).join(', ');
+    // prettier-ignore
+    return html`<tr data-tags="${tags.join(' ')}"><th scope="row"><a href="${taskLink(id)}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell, pair))}</tr>`;
+  });
+  return html`<section id="tasks">
+    <h2>Tasks</h2>
+    <p class="muted">
+      Each cell gives the outcome and the expected actions matched; a dashed one passed with some missed. Open
+      a task for its transcripts.
+    </p>
+    <form class="controls" id="filters">
+      <fieldset class="switch" aria-label="Show tasks">${filters}</fieldset>
+      <input type="search" name="text" placeholder="Task id or family" aria-label="Find a task" />
+    </form>
+    <div class="card scroll tall">
+      <table class="grid" aria-label="${counted(tasks.length, 'task')} by harness">
+        <thead>
+          <tr>
+            <th scope="col">task</th>
+            ${cells.map(({ label }) => html`<th scope="col">${label}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows}
+        </tbody>
+      </table>
+      <p id="no-tasks" class="muted" hidden>No task fits.</p>
+    </div>
+  </section>`;
+}
