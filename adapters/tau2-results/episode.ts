@@ -1,6 +1,7 @@
 /** One tau2 simulation as one of our episodes. */
 import { clip } from '../../src/core/text.js';
 import {
+  blankEpisode,
   type Ending,
   type Episode,
   type Grade,
@@ -8,7 +9,6 @@ import {
   type Tokens,
   type Usage,
 } from '../../src/records/episode.js';
-import { FORMAT_VERSION } from '../../src/records/format.js';
 import type { Slot } from '../../src/store/runs.js';
 import type { EpisodeExtras, RewardInfo, Simulation, Tau2Message } from './format.js';
 import { toTranscript } from './messages.js';
@@ -119,23 +119,17 @@ export function toEpisode(
   const ended = endingOf(simulation);
   const grade = rewardInfo && !isLost(ended.ending) ? gradeOf(rewardInfo) : null;
   const episode: Episode = {
-    formatVersion: FORMAT_VERSION,
-    ...slot,
+    ...blankEpisode(slot),
     ...ended,
     reward: grade?.reward ?? null,
     grade,
     transcript: toTranscript(messages, extras?.givenTurns ?? givenTurns),
-    decisions: [],
-    traffic: [],
     spend: {
       agent: usageOf(agent, simulation.agent_cost),
       user: solo ? UNUSED : usageOf(user, simulation.user_cost),
       grader: rewardInfo?.nl_assertions?.length ? UNKNOWN : UNUSED,
     },
-    earlier: [],
     served: servedIn(agent),
-    memory: null,
-    output: null,
     startedAt: simulation.start_time ?? null,
     durationMs: duration == null ? null : duration * 1000,
   };

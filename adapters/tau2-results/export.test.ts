@@ -1,4 +1,13 @@
-import { calls, cell, episode, making, manifest, spent, SUITE, talk } from '../../src/analysis/fixtures/records.js';
+import {
+  calls,
+  cell,
+  episode,
+  making,
+  manifest,
+  spent,
+  SUITE,
+  talk,
+} from '../../src/analysis/fixtures/records.js';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -22,11 +31,22 @@ function exported(run, index = 0) {
 function everyEnding() {
   const tasks = [toTask(tau2TaskSchema.parse(task(0)), { family: 'cancel', passesIdle: false })];
   const transcript = making(tasks[0].expected);
-  const cutShort = { ...calls('cancel_reservation'), calls: [{ id: 'c', name: 'think', arguments: {}, result: null }] };
+  const cutShort = {
+    ...calls('cancel_reservation'),
+    calls: [{ id: 'c', name: 'think', arguments: {}, result: null }],
+  };
   const episodes = [
-    ...endingSchema.options.map((ending) => ({ ending, transcript, reward: isLost(ending) ? null : Number(ending === 'user_stop') })),
+    ...endingSchema.options.map((ending) => ({
+      ending,
+      transcript,
+      reward: isLost(ending) ? null : Number(ending === 'user_stop'),
+    })),
     { reward: null, transcript, earlier: [{ ending: 'provider_error', detail: null, spend: spent(3, 0.5) }] },
-    { reward: 0, spend: spent(0, 0), transcript: talk(calls('list_all_airports', '{broken', true), calls('list_all_airports'), cutShort) },
+    {
+      reward: 0,
+      spend: spent(0, 0),
+      transcript: talk(calls('list_all_airports', '{broken', true), calls('list_all_airports'), cutShort),
+    },
   ];
   const plan = {
     tasks,
@@ -43,7 +63,9 @@ function everyEnding() {
   return run;
 }
 
-const figuresOf = ({ fingerprint: _, fingerprintParts: _parts, file: _file, tau2Pass1: _tau2, ...figures }) => figures;
+const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|regraded|toolMismatches)/;
+const figuresOf = (cell) =>
+  JSON.parse(JSON.stringify(cell, (key, value) => (ONLY_ONE_HAS.test(key) ? undefined : value)));
 
 describe('an exported run', () => {
   it('audits to the same figures and marks, and is not regraded against another world', async () => {
@@ -53,6 +75,7 @@ describe('an exported run', () => {
     expect(json.cells.map(figuresOf)).toEqual(before.cells.map(figuresOf));
     const { suite, user, forced, replayOf, exposure } = before;
     expect(json).toMatchObject({ suite, user, forced, replayOf, exposure });
+    expect(json.cells[0].regradedPassed ?? null).toBeNull();
     expect(json.notes.join()).toContain('Not regraded');
   });
 
@@ -71,17 +94,18 @@ describe('an exported run', () => {
   it.skipIf(!tau2Python)('loads in tau2, which prints the pass^1 that audit says it will', async () => {
     const files = { 'a.json': exported(everyEnding()) };
     const program = [
-      'import sys',
+      'import os, sys',
       'from tau2.data_model.simulation import Results',
       'from tau2.metrics.agent_metrics import compute_metrics',
       'results = Results.load(sys.argv[1])',
+      'os.mkdir(sys.argv[2])',
       'results.save(sys.argv[2], format="dir")',
       'print(compute_metrics(results).pass_hat_ks[1])',
     ];
     const cwd = tempDir(files);
     const env = { LITELLM_LOCAL_MODEL_COST_MAP: 'True' };
     const { stdout } = await execa(tau2Python, ['-c', program.join('\n'), 'a.json', 'saved'], { cwd, env });
-    expect(readdirSync(join(cwd, 'saved/simulations'))).toHaveLength(endingSchema.options.length + 2);
+    expect(readdirSync(join(cwd, 'saved/simulations'))).toHaveLength(endingSchema.options.length + 3);
 
     const { json } = await cli(['audit', 'a.json', 'saved', '--json'], { cwd });
     expect(json.cells[0].tau2Pass1).toBeCloseTo(Number(stdout.split('\n').at(-1)), 12);

@@ -1,6 +1,6 @@
 /** One cell of a run as one tau2 result file (docs/audit.md). */
 import { isObject, type JsonObject } from '../../src/core/json.js';
-import { type Ending, type Episode, isOutsideFault } from '../../src/records/episode.js';
+import { blankEpisode, type Ending, type Episode, isOutsideFault } from '../../src/records/episode.js';
 import { FORMAT_VERSION } from '../../src/records/format.js';
 import { type CellSpec, type Manifest, planOf } from '../../src/records/manifest.js';
 import type { Task } from '../../src/records/task.js';
@@ -107,7 +107,7 @@ function simulationOf(episode: Episode, { runId, createdAt }: Manifest, index: n
   };
 }
 
-/** Passes the file to `write` one episode at a time. Episodes that were never run are absent, as in tau2. */
+/** Passes the file to `write` one episode at a time. */
 export function exportTau2({ dir, manifest }: Run, cellIndex: number, write: (chunk: string) => void): void {
   const cell = manifest.cells[cellIndex];
   if (cell === undefined) throw new RangeError(`the run has no cell ${cellIndex}`);
@@ -119,7 +119,9 @@ export function exportTau2({ dir, manifest }: Run, cellIndex: number, write: (ch
   write(`${JSON.stringify(head).slice(0, -1)},"simulations":[`);
   let written = 0;
   for (const slot of slotsOf(manifest)) {
-    const episode = slot.cell === cellIndex ? loadEpisode(dir, slot) : null;
+    if (slot.cell !== cellIndex) continue;
+    // What an audited file lacked stays absent, and so unknown. One of ours that never ran spent nothing.
+    const episode = loadEpisode(dir, slot) ?? (cell.file ? null : blankEpisode(slot));
     if (episode === null) continue;
     write(`${written > 0 ? ',' : ''}\n${JSON.stringify(simulationOf(episode, manifest, written++))}`);
   }

@@ -13,7 +13,7 @@ import { episodeExtrasSchema, type Simulation } from './format.js';
 import { LIMITS } from './limits.js';
 import { withResults } from './read.js';
 import { regrade } from './regrade.js';
-import { makeRedactor } from './secrets.js';
+import { redactorFor } from './secrets.js';
 import { TrialBook } from './trials.js';
 
 /** All that is kept of a file besides its episodes. It holds nothing from `llm_args`. */
@@ -88,15 +88,15 @@ async function episodeOf(
 
 export function importFile(path: string, { cell, save, database }: Destination): Promise<ImportedFile> {
   return withResults(path, async (results) => {
-    const redact = makeRedactor(results.info);
-    const info = redact(results.info);
-    const plan = planFile(path, info, redact(results.tasks), database);
+    const redactor = redactorFor(results.info);
+    const info = redactor.value(results.info);
+    const plan = planFile(path, info, redactor.value(results.tasks), database);
     const book = new TrialBook(info.num_trials ?? null);
     const fits = makeFitTest([...plan.tasks.values()].map(({ task }) => task));
     const misfits: string[] = [];
     checkSize(path, plan.tasks.size, book.trials);
     for await (const recorded of results.simulations) {
-      const simulation = redact(recorded);
+      const simulation = redactor.value(recorded);
       const planned = taskOf(simulation, plan, path);
       const trial = book.place({ ...simulation, task_id: planned.task.id });
       if (trial === null) continue;

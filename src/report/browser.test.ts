@@ -15,7 +15,11 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
   beforeAll(async () => {
     const out = tempDir();
     await showcase(out, { runId: 'run-1', git: { commit: 'abc', dirty: true } });
-    ({ report } = await showcase(out, { runId: 'run-2', forced: 'a deadline', user: { model: 'scripted', builtIn: true } }));
+    ({ report } = await showcase(out, {
+      runId: 'run-2',
+      forced: 'a deadline',
+      user: { model: 'scripted', builtIn: true },
+    }));
     browser = await launch();
   });
   afterAll(() => browser?.close());
@@ -34,7 +38,9 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     return page;
   }
   const painted = (page, id) =>
-    page.$eval(`#${id}`, (canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean));
+    page.$eval(`#${id}`, (canvas) =>
+      canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean),
+    );
 
   it('opens offline with the verdict, marks, gate checks, findings and charts', async () => {
     const page = await open();
@@ -43,7 +49,12 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     );
     expect(await page.innerText('header')).toMatch(/scripted user[^]*FORCED.*a deadline/);
     const text = await page.innerText('#overview');
-    for (const part of ['would be refused', 'passed_with_missed_actions', 'Doing nothing passes 1 of 4', '1 offered but not chosen']) {
+    for (const part of [
+      'would be refused',
+      'passed_with_missed_actions',
+      'Doing nothing passes 1 of 4',
+      '1 offered but not chosen',
+    ]) {
       expect(text).toContain(part);
     }
     for (const id of ['pass-chart', 'action-chart', 'memory-chart', 'probe-actions-1', 'probe-memory-1']) {
@@ -55,15 +66,24 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
 
   it('shows a task side by side: divergence, folded repeats, arguments, database and judge', async () => {
     const page = await open('#task=wrong');
-    expect(await page.innerText('#divergence')).toContain('reference calls cancel next; mine calls read next');
-    const [left, right] = await Promise.all((await page.locator('.divergent').all()).map((step) => step.boundingBox()));
+    expect(await page.innerText('#divergence')).toContain(
+      'reference calls cancel next; mine calls read next',
+    );
+    const [left, right] = await Promise.all(
+      (await page.locator('.divergent').all()).map((step) => step.boundingBox()),
+    );
     expect(left.x + left.width).toBeLessThan(right.x);
     expect(await page.innerText('.fold > summary')).toBe('4 repeated calls (read)');
     expect(await page.locator('.fold .call:visible').count()).toBe(0);
     await page.click('.fold > summary');
     expect(await page.locator('.fold .call:visible').count()).toBe(4);
-    expect(await page.locator('.diff tbody tr').allInnerTexts()).toEqual(['id\t"A"\t"B"', 'bookings.A.status\t"cancelled"\tnull']);
-    expect(await page.innerText('.choice.fault')).toMatch(/offered but not chosen[^]*0\.35\s+1\. Booking A[^]*0\.65\s+2\. Booking B/);
+    expect(await page.locator('.diff tbody tr').allInnerTexts()).toEqual([
+      'id\t"A"\t"B"',
+      'bookings.A.status\t"cancelled"\tnull',
+    ]);
+    expect(await page.innerText('.choice.fault')).toMatch(
+      /offered but not chosen[^]*0\.35\s+1\. Booking A[^]*0\.65\s+2\. Booking B/,
+    );
     expect(await painted(page, 'episode-memory')).toBe(true);
   });
 
@@ -86,7 +106,9 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
 
   it('keeps markup as text, even without its content security policy', async () => {
     const page = await open(taskLink(ODD_ID), { bypassCSP: true });
-    expect(await page.innerText('.say.agent >> text=window.ran')).toContain('<script>window.ran = 1</script>');
+    expect(await page.innerText('.say.agent >> text=window.ran')).toContain(
+      '<script>window.ran = 1</script>',
+    );
     expect(await page.evaluate(() => [window.ran, document.images.length])).toEqual([undefined, 0]);
     await page.evaluate((hash) => (location.hash = hash), taskLink('<img src=x>'));
     await page.waitForSelector('text=This run has no task <img src=x>');
@@ -99,18 +121,24 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
       expect(await page.evaluate(() => document.documentElement.scrollWidth), hash).toBeLessThanOrEqual(360);
     }
     const page = await open('#task=wrong', phone);
-    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(16, 19, 25)');
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
+      'rgb(16, 19, 25)',
+    );
     expect(await page.isVisible('.fold')).toBe(false);
     await page.click('.tabs >> text=mine');
     expect(await page.isVisible('.fold')).toBe(true);
   });
 
   it.skipIf(!sharedData)('marks the 44-of-50 run of two recorded files as incomplete', async () => {
-    const files = ['custom', 'reference'].map((loop) => join(sharedData.recorded, `airline-v0-opus-${loop}-loop.json`));
+    const files = ['custom', 'reference'].map((loop) =>
+      join(sharedData.recorded, `airline-v0-opus-${loop}-loop.json`),
+    );
     const { json } = await cli(['audit', ...files, '--json']);
     const page = await open('#task=0', {}, join(json.runDir, 'report.html'));
     expect(await page.locator('.tabs label').allInnerTexts()).toEqual(['llm_agent', 'experimental_agent']);
     expect(await page.innerText('header')).toContain('INCOMPLETE');
-    expect(await page.textContent('#overview h1')).toContain('llm_agent is incomplete, with 44 of 50 episodes graded');
+    expect(await page.textContent('#overview h1')).toContain(
+      'llm_agent is incomplete, with 44 of 50 episodes graded',
+    );
   });
 });

@@ -29,7 +29,15 @@ describe('twoloop report', () => {
   });
 
   it("prints a task's transcripts with all that the page marks", async () => {
-    const { stdout } = await report('latest', '--task', ' WRONG', '--harness', 'reference', '--harness', 'mine');
+    const { stdout } = await report(
+      'latest',
+      '--task',
+      ' WRONG',
+      '--harness',
+      'reference',
+      '--harness',
+      'mine',
+    );
     for (const part of [
       'FORCED',
       'Scenario wrong',
@@ -57,15 +65,21 @@ describe('twoloop report', () => {
     [['--task', 'wrong', '--trial', '1'], 'no trial "1". Choose from: 0'],
     [['--task', 'wrong', '--harness', 'elm'], 'Choose from: reference, mine, noop'],
     [['--trial', '0'], 'Add --task'],
+    [['-o', '-'], 'Give --output a file'],
   ])('refuses %j', async (flags, message) => {
-    expect(await report('latest', ...flags)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+    expect(await report('latest', ...flags)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(message),
+    });
   });
 
   it('shows an episode that never ran as lost, with its task', async () => {
     const out = tempDir();
     await storeRun(out, {}, []);
     const { json } = await report('--out', out, '--task', '0', '--json');
-    expect(json.episodes).toMatchObject([{ outcome: 'lost', steps: [], actions: [{ name: 'cancel', matched: false }] }]);
+    expect(json.episodes).toMatchObject([
+      { outcome: 'lost', steps: [], actions: [{ name: 'cancel', matched: false }] },
+    ]);
   });
 });
 
@@ -77,7 +91,9 @@ describe('the verdict', () => {
     expect(verdictOf(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
       'mine is worse than reference: it passes 20% against 100%, and makes 2 of 10 expected actions against 10.',
     );
-    expect(verdictOf(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(/^This run cannot tell mine from reference/);
+    expect(verdictOf(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
+      /^This run cannot tell mine from reference/,
+    );
   });
 
   it('is withheld for an incomplete cell', () => {
@@ -94,7 +110,9 @@ describe('two transcripts', () => {
     [...letters].map((letter, index) => ({
       by: 'agent',
       repeat: letters.indexOf(letter) < index,
-      ...(/[A-Z]/.test(letter) ? { kind: 'call', name: letter, key: letter, mark: null, replayed: null } : { kind: 'say', text: letter }),
+      ...(/[A-Z]/.test(letter)
+        ? { kind: 'call', name: letter, key: letter, mark: null, replayed: null }
+        : { kind: 'say', text: letter }),
     }));
 
   it.each([
@@ -108,7 +126,12 @@ describe('two transcripts', () => {
   });
 
   it('fold a cycle of messages after its first round', () => {
-    expect(foldRepeats(stepsOf('abababc')).map((step: any) => step.label ?? step.text)).toEqual(['a', 'b', '4 repeated messages', 'c']);
+    expect(foldRepeats(stepsOf('abababc')).map((step: any) => step.label ?? step.text)).toEqual([
+      'a',
+      'b',
+      '4 repeated messages',
+      'c',
+    ]);
   });
 
   it('show every step once and in order, however they are aligned and folded', () => {
@@ -118,7 +141,9 @@ describe('two transcripts', () => {
         const sides = texts.map(stepsOf);
         const { levels } = align(sides[0], sides[1]);
         for (const [side, steps] of sides.entries()) {
-          const rows = levels.slice(1).flatMap((to, index) => foldRepeats(steps.slice(levels[index][side], to[side])));
+          const rows = levels
+            .slice(1)
+            .flatMap((to, index) => foldRepeats(steps.slice(levels[index][side], to[side])));
           expect(rows.flatMap((step: any) => step.steps ?? step)).toEqual(steps);
         }
       }),

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { summarize } from '../../analysis/summarize.js';
 import { EXIT, UsageError } from '../../core/errors.js';
@@ -61,6 +61,14 @@ function printTask(stored: Run, summary: Summary, slots: Slot[], json: boolean):
   }
 }
 
+/** The report is renamed into place, which would replace a device or a pipe instead of writing to it. */
+function fileAt(output: string): string {
+  const found = existsSync(output) ? statSync(output) : null;
+  if (found?.isDirectory() || output.endsWith('/')) return join(output, 'report.html');
+  if (output !== '-' && (found === null || found.isFile())) return output;
+  throw new UsageError(`The report cannot go to ${output}. Give --output a file, such as report.html.`);
+}
+
 export const run: CommandHandler = async ({ args, flags, settings, json }) => {
   const stored = findRun(settings.out, args[0] ?? 'latest');
   const output = typeof flags.output === 'string' ? flags.output : undefined;
@@ -78,9 +86,7 @@ export const run: CommandHandler = async ({ args, flags, settings, json }) => {
     printTask(stored, summary, slots, json);
     return EXIT.done;
   }
-  const isFolder =
-    output && (output.endsWith('/') || statSync(output, { throwIfNoEntry: false })?.isDirectory());
-  const report = await writeReport(stored, summary, isFolder ? join(output, 'report.html') : output);
+  const report = await writeReport(stored, summary, output && fileAt(output));
   if (json) printJson({ ...summary, report });
   (json ? notify : print)(`Report: ${report}`);
   return EXIT.done;
