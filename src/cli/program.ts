@@ -141,7 +141,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'check <harness>',
     summary: 'Tell whether a harness (NAME=COMMAND or a name) speaks the protocol',
-    flags: [['--timeout <s>', 'time per probe']],
+    flags: [...SUITE, ['--timeout <s>', 'time per probe (default: 45)']],
     load: () => import('./commands/check.js'),
   },
 ];

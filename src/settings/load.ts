@@ -1,6 +1,7 @@
 /** Settings from flags, the settings file and `.env`, in that order of precedence. */
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { isObject, type JsonObject, nestsDeeperThan } from '../core/json.js';
 import { formatVersionSchema } from '../records/format.js';
@@ -35,7 +36,7 @@ function withKnownKeys(section: unknown, shape: object, where: string): unknown 
 
 async function parseYaml(path: string): Promise<unknown> {
   const text = readText(path);
-  const { parse } = await import('yaml');
+  const { parse } = (await import('yaml')).default;
   try {
     return parse(text, { merge: true, logLevel: 'error' }) as unknown;
   } catch (error) {
@@ -50,13 +51,11 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
   if (nestsDeeperThan(parsed, MAX_DEPTH)) {
     throw new UsageError(`${path} nests more than ${MAX_DEPTH} levels deep. Check its anchors and brackets.`);
   }
+  // First, since a newer file may hold keys that this version does not know.
+  if (isObject(parsed))
+    validateStored(z.object({ formatVersion: formatVersionSchema.optional() }), parsed, path);
   const known = withKnownKeys(parsed, { formatVersion: true, ...settingsSchema.shape }, path);
   if (!isObject(known)) throw new UsageError(`${path} must hold "key: value" lines, such as "tasks: dev3".`);
-  validateStored(
-    settingsSchema.pick({}).extend({ formatVersion: formatVersionSchema.optional() }).loose(),
-    known,
-    path,
-  );
   const { formatVersion: _, ...file } = known;
 
   if (file.gate) file.gate = withKnownKeys(file.gate, gateSettingsSchema.shape, `${path}, gate`);
@@ -81,7 +80,7 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
 /** Adds the variables of `./.env` that are not set already. */
 export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
-  const { parse } = await import('dotenv');
+  const { parse } = (await import('dotenv')).default;
   for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ??= value;
 }
 
