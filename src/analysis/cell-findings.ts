@@ -153,7 +153,7 @@ function unansweredRequests({ cell: { unansweredRequests: count } }: Context): N
 }
 
 const largest = (cases: readonly Case[]): Case => cases.reduce((a, b) => (b.size > a.size ? b : a));
-const caseText = ({ task, text }: Case): string => `Task ${clip(task, 80)}: ${text.replace(/\.$/, '')}.`;
+const caseText = ({ task, text }: Case): string => `Task ${clip(task, 200)}: ${text.replace(/\.$/, '')}.`;
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;

@@ -23,7 +23,7 @@ export interface MissedAction {
   /** The most similar unmatched call to the same tool. */
   nearest: PartyCall | null;
   differences: Difference[];
-  /** `null` when the episode has no `/choose`, was cut short from outside, or the action is the user's. */
+  /** `null` when no `/choose` says what was on offer, the episode was cut short from outside, or it is the user's. */
   diagnosis: Diagnosis | null;
 }
 
@@ -82,10 +82,13 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     madeAt: calls[pairing[i] ?? -1]?.turn ?? Infinity,
   }));
 
+  // Options that commit to nothing do not say what was on offer.
+  const annotated = decisions.some(({ options }) => options.some(({ call, say }) => call ?? say));
+
   const missed = task.expected.flatMap((action, index): MissedAction[] => {
     if (pairing[index] !== null) return [];
     const { call = null, differences = [] } = nearestCall(action, spare, solo) ?? {};
-    const judged = decisions.length > 0 && action.by === 'agent' && !isOutsideFault(ending);
+    const judged = annotated && action.by === 'agent' && !isOutsideFault(ending);
     const diagnosis = judged ? diagnose(action, { decisions, calls, due }) : null;
     return [{ action, index, nearest: call, differences, diagnosis }];
   });

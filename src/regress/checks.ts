@@ -44,7 +44,7 @@ export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number
   const figure = `${name === 'pass1' ? 'pass^1' : 'Matched actions'} ${before === after ? `stayed at ${after}` : `went from ${before} to ${after}`}`;
   const fell = tasksThatMoved(match, count, -1);
   if (fell.length === 0) return { name, ok: true, message: `${figure}.` };
-  const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell, 20)}.`;
+  const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell)}.`;
   if (match.deterministic)
     return { name, ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
   const differences = changes(match, count);
@@ -61,7 +61,7 @@ export function lostCheck(match: Match): RegressionCheck {
     return { name: 'lost', ok: true, message: 'No episode newly lost by its own fault.' };
   const lost = match.after.episodes.filter((episode) => episode.lost && tasks.includes(episode.task));
   const endings = [...new Set(lost.map(({ ending }) => ending))].join(', ');
-  const where = `${tasks.length === 1 ? 'task' : 'tasks'} ${listed(tasks, 20)}`;
+  const where = `${tasks.length === 1 ? 'task' : 'tasks'} ${listed(tasks)}`;
   return {
     name: 'lost',
     ok: false,

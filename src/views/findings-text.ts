@@ -28,7 +28,7 @@ function tracebacks({ label, episodes }: CellSummary): Item[] {
     const { task, ending, detail, stderr } = alike[0]!;
     const more = alike.length > 1 ? ` and ${alike.length - 1} more like it` : '';
     const why = detail === undefined ? ending : `${ending} (${detail.replace(/\.$/, '')})`;
-    return { text: `${label}, task ${clip(task, 80)}${more}: ${why}. Its stderr ends:`, quote: stderr };
+    return { text: `${label}, task ${clip(task, 200)}${more}: ${why}. Its stderr ends:`, quote: stderr };
   });
 }
 
@@ -38,7 +38,7 @@ function groupItems(group: readonly Finding[], cell: CellSummary | undefined): I
   const shown = totals.length > 0 ? totals : group.slice(0, 1);
   return shown.map(({ harness, message }, index) => {
     const subject = harness === null ? '' : `${cell?.label ?? harness}: `;
-    const where = tasks.length > 1 && index === shown.length - 1 ? ` Tasks: ${listed(tasks, 8)}.` : '';
+    const where = tasks.length > 1 && index === shown.length - 1 ? ` Tasks: ${listed(tasks, 60)}.` : '';
     return { text: `${subject}${message}${where}` };
   });
 }

@@ -30,10 +30,15 @@ export const mebibytes = (peak: number | null): string => whole(peak === null ? 
 
 export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
 
-/** `a, b, c and 4 more`. */
-export function listed(names: readonly string[], limit: number = 12): string {
-  const shown = names.slice(0, limit).map((name) => clip(name, 60));
-  return names.length > limit ? `${shown.join(', ')} and ${names.length - limit} more` : shown.join(', ');
+/** `a, b, c and 4 more`, in about `room` characters. The first name is always there. */
+export function listed(names: readonly string[], room: number = 200): string {
+  let used = 0;
+  const shown = names
+    .map((name) => clip(name, 200))
+    .filter((name, at) => (used += name.length + 2) <= room || at === 0);
+  return shown.length < names.length
+    ? `${shown.join(', ')} and ${names.length - shown.length} more`
+    : shown.join(', ');
 }
 
 /** `2026-12-25 09:30 UTC`. */

@@ -31,7 +31,7 @@ export function missLines({ episodes, trials }: CellSummary, limit: number): str
     .slice(0, limit)
     .map(
       ({ task, trial, miss }) =>
-        `Task ${clip(task, 80)}${trials > 1 ? `, trial ${trial}` : ''}: ${missText(miss)}`,
+        `Task ${clip(task, 200)}${trials > 1 ? `, trial ${trial}` : ''}: ${missText(miss)}`,
     );
   return all.length > limit
     ? [...lines, `And ${all.length - limit} more, in the report and in --json.`]

@@ -51,7 +51,7 @@ function cellItem({ label, verdict, checks, flipped, changed, baseline, run }: C
     text: `${label} (${model}): ${verdict}.`,
     details: [
       ...checks.map(({ ok, message }) => `${ok === null ? 'not checked' : ok ? 'ok' : 'FAILED'}: ${message}`),
-      ...lists.flatMap(([title, names]) => (names.length > 0 ? [`${title}: ${listed(names, 50)}.`] : [])),
+      ...lists.flatMap(([title, names]) => (names.length > 0 ? [`${title}: ${listed(names, 2000)}.`] : [])),
     ],
   };
 }

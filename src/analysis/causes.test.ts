@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import type { Decision } from '../records/episode.js';
+import type { Turn } from '../records/transcript.js';
+import { renderSummary } from '../views/summary-text.js';
+import { action, calls, episode, summaryOf, talk, task } from './fixtures/records.js';
+
+const book = (args?: Record<string, unknown>) => ({
+  text: JSON.stringify(args ?? 'book'),
+  call: { name: 'book', arguments: args },
+});
+const refuse = { text: 'refuse', say: 'No.' };
+const whole = { legs: ['a', 'b'], seat: 1 };
+
+function asked(choice: number, ...options: Decision['options']): Decision {
+  return { turn: 2, question: 'Next?', options, probabilities: [], choice, method: 'label' };
+}
+
+function run(decisions: Decision[], turns: Turn[] = [], expected = [action('book', whole)]) {
+  return summaryOf({ tasks: [task('0', expected)] }, [
+    episode({ reward: 0, decisions, transcript: talk(...turns) }),
+  ]);
+}
+
+function causeOf(...args: Parameters<typeof run>) {
+  const [miss] = run(...args).cells[0].episodes[0].missed!;
+  return [miss.cause, miss.decision?.index];
+}
+
+const start = asked(0, book(), refuse);
+
+it('finds an action that no option led to', () => {
+  expect(causeOf([asked(0, refuse, book({ seat: 2 }))])).toEqual(['never_offered', undefined]);
+});
+
+it('finds the step of an assembly that lacked the right option', () => {
+  const steps = [start, asked(0, book({ legs: ['a'] })), asked(0, book({ legs: ['a', 'x'] }), refuse)];
+  expect(causeOf(steps)).toEqual(['never_offered', 2]);
+});
+
+it('blames the loop when its code fills in the rest wrongly', () => {
+  expect(causeOf([start], [calls('book', { ...whole, seat: 2 })])).toEqual(['never_offered', 0]);
+});
+
+it('finds the step at which the judge left the path, not an earlier delay', () => {
+  const steps = [asked(1, book(), refuse), start, asked(1, book({ legs: ['a'] }), book({ legs: ['x'] }))];
+  expect(causeOf(steps)).toEqual(['not_chosen', 2]);
+  expect(run(steps).cells[0].choices).toEqual({
+    methods: { logprobs: 0, label: 3, unparsed: 0, 'built-in': 0 },
+    causes: { never_offered: 0, not_chosen: 1, not_executed: 0 },
+  });
+  expect(renderSummary(run(steps)).replace(/\s+/g, ' ')).toContain(
+    'offered but not chosen; at decision 3, "Next?", the judge took "{"legs":["x"]}" over "{"legs":["a"]}"',
+  );
+});
+
+it('finds a choice that was not carried out', () => {
+  expect(causeOf([start, asked(0, book(whole)), asked(1, book(), refuse)])).toEqual(['not_executed', 1]);
+  expect(causeOf([start])).toEqual(['not_executed', 0]);
+});
+
+it('does not blame the judge for taking one of two right options', () => {
+  const expected = [action('book', { seat: 1 }), action('book', { seat: 2 })];
+  const steps = [start, asked(0, book({ seat: 1 }), book({ seat: 2 }))];
+  const made = [calls('book', { seat: 1 })];
+  expect(causeOf(steps, made, expected)[0]).toBe('never_offered');
+  const again = { ...steps[1], turn: 3 };
+  expect(causeOf([...steps, again], made, expected)).toEqual(['not_chosen', 2]);
+});
+
+it('names no cause without /choose, or when options do not say what they commit to', () => {
+  expect(run([]).cells[0].choices).toBeNull();
+  expect(causeOf([])).toEqual([null, undefined]);
+  expect(causeOf([asked(0, { text: 'book it' })])).toEqual([null, undefined]);
+});
