@@ -19,9 +19,9 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-const T_95_SMALL = [12.706205, 4.302653, 3.182446, 2.776445];
+const T_95_SMALL = [12.706205, 4.302653, 3.182446, 2.776445, 2.570582];
 
-/** Student's t quantile at 0.975: Fisher's expansion (Abramowitz and Stegun 26.7.5) from 5 degrees on. */
+/** Student's t quantile at 0.975: Fisher's expansion (Abramowitz and Stegun 26.7.5) from 6 degrees on. */
 export function t95(degrees: number): number {
   const z = Z_95;
   const terms = [

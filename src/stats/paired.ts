@@ -41,12 +41,13 @@ export function comparePaired(a: Sample, b: Sample): PairedResult {
   const { centre, error } = padded(whole.map((value) => value / scale));
   const half = (scale === 1 ? Z_95 : t95(tasks + 1)) * error;
   const p = pTwoSided(whole);
-  const fewestFlips = MIN_TASKS / (tasks * Math.max(a.trials, b.trials));
+  // The exact test moves in steps of one episode, which the normal approximation must allow for.
+  const step = 1 / (tasks * Math.max(a.trials, b.trials));
   return {
     difference,
     interval: [clamp(centre - half, -1, difference), clamp(centre + half, difference, 1)],
     p,
     verdict: p > ALPHA ? 'undecided' : difference > 0 ? 'better' : 'worse',
-    detectable: tasks < MIN_TASKS ? null : clamp(half + Z_POWER * error, fewestFlips, 1),
+    detectable: tasks < MIN_TASKS ? null : clamp(half + Z_POWER * error + step, MIN_TASKS * step, 1),
   };
 }

@@ -113,6 +113,6 @@ describe('a paired comparison', () => {
     const sample = (rate: number) => once(times(100, 0).map(() => Number(random.next() < rate)));
     const size = mean(times(50, 0).map(() => comparePaired(sample(0.5), sample(0.5)).detectable!));
     const found = times(500, 0).map(() => comparePaired(sample(0.5 + size / 2), sample(0.5 - size / 2)));
-    expect(mean(found.map(({ verdict }) => Number(verdict === 'better')))).toBeCloseTo(0.78, 1);
+    expect(mean(found.map(({ verdict }) => Number(verdict === 'better')))).toBeCloseTo(0.8, 1);
   });
 });
