@@ -87,15 +87,20 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
     );
     const adding = (person: object) =>
       party.length < MAX_PASSENGERS ? draft.with({ passengers: [...party, person] }) : undefined;
+    const unknown = {
+      text: 'Someone else, or the customer has not said who',
+      value: 'unknown' as const,
+      call: adding({}),
+    };
     const options: Option<Passenger | 'complete' | 'unknown'>[] = [
       ...left.slice(0, PAGE_SIZE - 1).map(({ value, source }) => ({
-        text: personText(value),
+        text: `Add ${personText(value)}`,
         value,
         source,
         call: adding(value),
         compatible: true,
       })),
-      { text: 'Someone else, or the customer has not said who', value: 'unknown', call: adding({}) },
+      unknown,
     ];
     if (party.length > 0) {
       options.push({ text: 'Nobody else', value: 'complete', call: draft.with({ passengers: [...party] }) });
@@ -104,7 +109,7 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
       party.length === 0
         ? 'Who is the first passenger on the new booking?'
         : `The new booking has ${listed(party.map(fullName))}. Who else is on this same booking?`;
-    const next = (await c.judge.weigh('passengers', question, options))?.value ?? 'unknown';
+    const next = (await c.judge.weigh('passengers', question, options, unknown))?.value ?? 'unknown';
     if (next === 'complete') return party;
     if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
     if (next === 'unknown') throw new Question('passengers', `Who is travelling? ${ASK_PASSENGER}`);

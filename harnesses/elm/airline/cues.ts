@@ -10,7 +10,7 @@ export const CUES = {
   bags: new RegExp(BAGS, 'i'),
   passengers: /\b(passenger|travell?er|name\b|spel|birth\b|replac|swap|instead of|in place of|place\b)/i,
   cancel:
-    /\bcancel(?!l?ed)|\b(have|get|want|need|like)\b[^.!?\n]{0,90}(?<!was |been |were |got |airline )\bcancell?ed|\b(call(ing)? off|money back|refund|get rid|scrap|no longer|duplicate|mix-?up|same day)/i,
+    /\bcancel(?!l?ed)|\b(have|get|want|need|like)\b[^.!?\n]{0,90}(?<!was |been |were |got |airline )\bcancell?ed|\b(call(ing)? off|money back|refund|get rid|scrap|no longer|duplicate)/i,
   complaint:
     /\b(compensat|voucher|gesture|goodwill|make (it )?up for|complain|delayed|inconvenien|(was|been|were|got|airline|you|my) cancell?ed)/i,
   human: /\b(human|supervisor|manager|transfer|real person|someone else|escalat)/i,

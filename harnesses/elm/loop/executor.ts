@@ -1,5 +1,6 @@
 import { consentIn } from './consent.js';
 import type { Desk, Job, Pack, Proposal } from './pack.js';
+import { Question } from './signals.js';
 import { keyOf } from './tools.js';
 
 const MAX_OFFERS = 3;
@@ -7,6 +8,8 @@ const MAX_OFFERS = 3;
 /** The only code that writes: it states the action, waits for a yes, checks the policy and calls. */
 export class Executor {
   handedOff = false;
+  /** The tools that have been used for a write. */
+  readonly used = new Set<string>();
   private pending: (Proposal & { job: Job }) | null = null;
   private justDeclined: string | null = null;
   private readonly declined = new Set<string>();
@@ -48,16 +51,19 @@ export class Executor {
     return 'Understood, I have not done that.';
   }
 
+  /** A close call is no yes: the proposal is simply put again. */
   private async stillAgreed({ call, summary }: Proposal): Promise<boolean> {
-    const chosen = await this.desk.judge.weigh(
-      'consent',
-      `The agent proposed to ${summary}\nDoes the customer's last message agree to exactly this?`,
-      [
-        { text: 'Yes, go ahead as proposed', value: true, call },
-        { text: 'No, something must be changed or answered first', value: false },
-      ],
-    );
-    return chosen?.value ?? false;
+    const question = `The agent proposed to ${summary}\nDoes the customer's last message agree to exactly this?`;
+    const options = [
+      { text: 'Yes, go ahead as proposed', value: true, call },
+      { text: 'No, something must be changed or answered first', value: false },
+    ];
+    try {
+      return (await this.desk.judge.weigh('consent', question, options))?.value ?? false;
+    } catch (signal) {
+      if (signal instanceof Question) return false;
+      throw signal;
+    }
   }
 
   private async execute({ call, job }: Proposal & { job: Job }): Promise<string | null> {
@@ -66,6 +72,7 @@ export class Executor {
     const { ok, content } = await this.desk.tools.write(call);
     if (!ok) return `I am sorry, that did not go through. ${content.slice(0, 200)}.`;
     this.handedOff = job.handsOff ?? false;
+    this.used.add(call.name);
     this.desk.dialogue.noteProgress();
     return this.pack.record(call, content);
   }

@@ -72,7 +72,10 @@ export class Judge {
     return undefined;
   }
 
-  /** One request. An answer that names no option is `undefined`; a close call is put to the customer, once. */
+  /**
+   * One request. An answer that names no option is `undefined`. A close call is put to the customer, once
+   * for each topic, unless one side of it is `out`, the option that stands for "none".
+   */
   async weigh<T>(
     topic: string,
     question: string,

@@ -77,11 +77,19 @@ export class Proposer {
 
   private async chooseAmong(jobs: Job[], reply: string[], cued: boolean): Promise<string | null> {
     const tried = new Set<string>();
+    const none: Option<Step> = {
+      text: 'None of these is asked for and still open',
+      value: 'none',
+      say: this.closing,
+    };
     while (tried.size < MAX_STEPS) {
       const options = [
         ...jobs.map((job) => ({
           text: job.text,
           value: { job },
+          source: this.executor.used.has(job.tool)
+            ? 'already done; only if a further one is asked for'
+            : undefined,
           call: { name: job.tool },
           compatible: cued,
         })),
@@ -92,7 +100,8 @@ export class Proposer {
         'request',
         `${soFar(reply)}Which request of the customer's should the agent deal with next? Take them in the order ` +
           'asked, and skip what is done, refused or withdrawn.',
-        [...options, { text: 'None of these is asked for and still open', value: 'none', say: this.closing }],
+        [...options, none],
+        none,
       );
       if (!chosen)
         throw new Question('request', 'Could you tell me in a few words what you would like me to do?');
@@ -148,9 +157,10 @@ export class Proposer {
     const verdict = await this.desk.judge.weigh(
       'review',
       `The agent is about to offer to ${proposal.summary}\nIs this what the customer wants, within any limit they set?`,
+      // A close call needs no question of its own: the customer is about to be asked.
       [
-        { text: 'Yes, this is right', value: true, call: proposal.call },
-        { text: 'No, a detail is wrong or it breaks a condition', value: false },
+        { text: 'Yes, this is right', value: true, call: proposal.call, compatible: true },
+        { text: 'No, a detail is wrong or it breaks a condition', value: false, compatible: true },
       ],
     );
     if (verdict?.value !== false) return proposal;
