@@ -67,7 +67,9 @@ function fits(records: Records, message: string): { id: string; score: number }[
 
 /** The best fits to a message, and any others that reach `enough`. */
 function meantBy(records: Records, message: string, enough: number): Reservation[] {
-  const all = fits(records, message);
+  const key = `${records.reservations.size} ${message}`;
+  const all = records.fits.get(key) ?? fits(records, message);
+  records.fits.set(key, all);
   const floor = Math.min(enough, all[0]?.score ?? 0);
   return all.filter(({ score }) => score >= floor).map(({ id }) => records.reservations.get(id)!);
 }

@@ -62,7 +62,7 @@ export function dateOptions(
   return distinct(all, ({ value }) => value).map(({ value, source }) => ({
     text: `${weekday(value)} ${shortDate(value)}`,
     value,
-    source: derived.find((each) => each.value === value)?.source ?? source,
+    source: distinct([source, derived.find((each) => each.value === value)?.source ?? source]).join('; '),
     unlikely: source === 'calendar',
     call: draft.with({ flights: [...journey.before.map(refOf), { date: value }] }),
   }));

@@ -19,7 +19,10 @@ export class Records {
   /** The ids of the reservations whose flights were changed or cancelled in this conversation. */
   readonly rearranged = new Set<string>();
   readonly compensated = new Set<string>();
+  /** What has been written, a sentence each. */
   readonly done: string[] = [];
+  /** A cache of how well each reservation fits each message. */
+  readonly fits = new Map<string, { id: string; score: number }[]>();
 
   constructor(
     private readonly tools: Tools,

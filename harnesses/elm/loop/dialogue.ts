@@ -16,6 +16,8 @@ function shorten(text: string, limit: number): string {
 export class Dialogue {
   /** The customer's distinct messages, oldest first. */
   readonly heard: string[] = [];
+  /** The longer words that the customer has used. It grows when they say something new. */
+  readonly vocabulary = new Set<string>();
   latest = '';
   /** The latest message is new, and more than agreement and thanks. */
   fresh = false;
@@ -86,6 +88,7 @@ export class Dialogue {
     const isNew = !this.heard.includes(this.latest);
     this.fresh = isNew && !isCourtesy(this.latest);
     if (isNew) this.heard.push(this.latest);
+    for (const word of this.latest.toLowerCase().match(/\p{L}{4,}|\d+/gu) ?? []) this.vocabulary.add(word);
     this.note('customer', isNew || this.latest.length < 200 ? this.latest : '(repeats an earlier message)');
   }
 

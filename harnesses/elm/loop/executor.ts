@@ -3,7 +3,9 @@ import type { Desk, Job, Pack, Proposal } from './pack.js';
 import { Question } from './signals.js';
 import { keyOf } from './tools.js';
 
-const MAX_OFFERS = 3;
+const MAX_OFFERS = 4;
+/** With fewer new words than this since an offer, the customer has only restated themselves. */
+const NEWS_WORDS = 3;
 
 /** The only code that writes: it states the action, waits for a yes, checks the policy and calls. */
 export class Executor {
@@ -13,25 +15,31 @@ export class Executor {
   private pending: (Proposal & { job: Job }) | null = null;
   private justDeclined: string | null = null;
   private readonly declined = new Set<string>();
-  private readonly offers = new Map<string, number>();
+  private readonly offers = new Map<string, { times: number; vocabulary: number }>();
 
   constructor(
     private readonly desk: Desk,
     private readonly pack: Pack,
   ) {}
 
-  /** No call is offered twice over, or without end. A declined one waits until the customer brings it up again. */
+  /** No call is made twice or offered without end. A declined one waits for the customer to reopen the matter. */
   mayOffer(job: Job, { call }: Proposal): boolean {
+    const { dialogue, tools } = this.desk;
     const key = keyOf(call);
-    const unwanted =
-      key === this.justDeclined || (this.declined.has(key) && !job.cuedBy(this.desk.dialogue.latest));
-    return !unwanted && (this.offers.get(key) ?? 0) < MAX_OFFERS && !this.desk.tools.result(call);
+    const offered = this.offers.get(key);
+    if (!offered) return true;
+    if (offered.times >= MAX_OFFERS || key === this.justDeclined || tools.result(call)) return false;
+    const reopened =
+      job.cuedBy(dialogue.latest) && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
+    return reopened || !this.declined.has(key);
   }
 
   /** The request for confirmation. The customer's next message settles it. */
   offer(job: Job, proposal: Proposal): string {
     const key = keyOf(proposal.call);
-    this.offers.set(key, (this.offers.get(key) ?? 0) + 1);
+    const times = (this.offers.get(key)?.times ?? 0) + 1;
+    this.offers.set(key, { times, vocabulary: this.desk.dialogue.vocabulary.size });
+    this.declined.delete(key);
     this.pending = { ...proposal, job };
     return `I will ${proposal.summary}\nDo you confirm? (yes/no)`;
   }
