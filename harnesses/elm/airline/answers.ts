@@ -1,8 +1,9 @@
 /** Questions that the records answer: about the account, and about each reservation. */
 import type { Answer } from '../loop/pack.js';
 import { shortDate } from '../text/dates.js';
+import { expressionsIn } from '../text/numbers.js';
 import { counted, distinct, dollars, listed, sum } from '../text/words.js';
-import { direct } from './calls.js';
+import { calculation, direct } from './calls.js';
 import { inCabin } from './change.js';
 import { directionsOf, focus, namedReservations, type Case } from './clues.js';
 import { CUES } from './cues.js';
@@ -197,8 +198,25 @@ function tripAnswers(c: Case, trip: Reservation, meant: boolean): Answer[] {
   ];
 }
 
+/** ELM does its own arithmetic in code. The calculator is for a sum that the customer poses. */
+function sumAnswers({ dialogue, tools }: Case): Answer[] {
+  return expressionsIn(dialogue.latest)
+    .slice(0, 2)
+    .map((expression) => ({
+      text: `The result of ${expression}`,
+      cued: dialogue.latest.includes('?'),
+      needs: [calculation(expression)],
+      compose: () =>
+        `${expression} comes to ${tools.json<number>(calculation(expression)) ?? 'nothing I can work out'}.`,
+    }));
+}
+
 export function answers(c: Case): Answer[] {
   const meant = focus(c);
   const trips = distinct([...meant, ...c.records.all]);
-  return [...accountAnswers(c), ...trips.flatMap((trip) => tripAnswers(c, trip, meant.includes(trip)))];
+  return [
+    ...sumAnswers(c),
+    ...accountAnswers(c),
+    ...trips.flatMap((trip) => tripAnswers(c, trip, meant.includes(trip))),
+  ];
 }

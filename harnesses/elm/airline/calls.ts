@@ -28,3 +28,5 @@ export const direct = ({ origin, destination, date }: Day): Call => ({
 export const oneStop = (day: Day): Call => ({ ...direct(day), name: 'search_onestop_flight' });
 
 export const searches = (day: Day): Call[] => [direct(day), oneStop(day)];
+
+export const calculation = (expression: string): Call => ({ name: 'calculate', arguments: { expression } });

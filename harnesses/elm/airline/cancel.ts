@@ -33,7 +33,7 @@ export async function cancel(c: Case): Promise<Proposal> {
   const { records, tools } = c;
   const draft = new Draft('cancel_reservation');
   // Until its statuses are read, any reservation might hold a flight that the airline has cancelled.
-  const reservation = await pickReservation(c, draft, 'cancel', (each) =>
+  const reservation = await pickReservation(c, draft, 'cancel the trip', (each) =>
     records.unchecked(each).length > 0 ? null : againstCancelling(records, each),
   );
   if (!cancellationGround(records, reservation)) await tools.read(records.unchecked(reservation));

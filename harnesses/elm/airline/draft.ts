@@ -31,6 +31,15 @@ export class Draft {
   }
 }
 
+/** Another customer's reservation is never read, so a wrong id can only be reported as missing. */
+function unknownId({ dialogue, records }: Case): string {
+  const ids =
+    dialogue.latest.match(/(?<=\b(?:[Rr]eservation|[Bb]ooking|ID|id|number|code)(?: is|:)? )[A-Z\d]{6}\b/g) ??
+    [];
+  const unknown = ids.find((id) => !records.reservations.has(id));
+  return unknown ? `${unknown} is not a reservation in your profile. ` : '';
+}
+
 /** Picks among the reservations that were read, those that fit the customer's words first. */
 export async function pickReservation(
   c: Case,
@@ -56,7 +65,7 @@ export async function pickReservation(
     topic: `reservation to ${verb}`,
     question: `The customer wants to ${verb}. On which reservation? If there are several, take one not yet dealt with.`,
     options,
-    ask: `Which reservation do you mean? Please give the reservation id, or the route and date of the trip.`,
+    ask: `${unknownId(c)}For which reservation would you like to ${verb}? Please give its id, or the route and date.`,
   });
   // Whether a flight has left is known only from its status.
   await c.tools.read(chosen.flights.filter(({ date }) => date <= c.records.today).map(status));

@@ -83,18 +83,8 @@ export class Proposer {
       say: this.closing,
     };
     while (tried.size < MAX_STEPS) {
-      const options = [
-        ...jobs.map((job) => ({
-          text: job.text,
-          value: { job },
-          source: this.executor.used.has(job.tool)
-            ? 'already done; only if a further one is asked for'
-            : undefined,
-          call: { name: job.tool },
-          compatible: cued,
-        })),
-        ...(cued ? this.denials(reply) : []),
-      ].filter(({ text }) => !tried.has(text));
+      const steps = [...jobs.map((job) => this.step(job, cued)), ...(cued ? this.denials(reply) : [])];
+      const options = steps.filter(({ text }) => !tried.has(text));
       if (options.length === 0) break;
       const chosen = await this.desk.judge.weigh<Step>(
         'request',
@@ -115,6 +105,14 @@ export class Proposer {
     return null;
   }
 
+  /** Two requests that are both cued may both have been made, so either can go first. */
+  private step(job: Job, cued: boolean): Option<Step> {
+    const source = this.executor.used.has(job.tool)
+      ? 'already done; only if a further one is asked for'
+      : undefined;
+    return { text: job.text, value: { job }, source, call: { name: job.tool }, compatible: cued };
+  }
+
   private offer(answer: Answer): Option<Answer>[] {
     const [call] = this.desk.tools.missing(answer.needs);
     const say = call ? undefined : answer.compose();
@@ -122,12 +120,12 @@ export class Proposer {
     return [{ text: answer.text, value: answer, call, say, unlikely: !answer.cued, compatible: true }];
   }
 
-  /** A refusal is repeated only when the customer presses the point, and not for ever. */
+  /** Once a refusal has been told, or passed over before a closing, it returns only when the customer presses. */
   private denials(reply: string[]): Option<Step>[] {
     const open = this.pack.denials().filter(({ say, pressed }) => {
       const times = this.told.get(say) ?? 0;
       const again = pressed && this.desk.dialogue.fresh && times < MAX_TELLINGS;
-      return (times === 0 || again) && !reply.includes(say);
+      return (times + this.closings === 0 || again) && !reply.includes(say);
     });
     return open
       .slice(0, MAX_DENIALS_SHOWN)

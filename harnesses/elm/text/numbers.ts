@@ -41,3 +41,25 @@ export function amountsIn(text: string): number[] {
     [...matches].map(([, a, b, c, d]) => Number(`${(a ?? c)!.replaceAll(',', '')}${b ?? d ?? ''}`)),
   );
 }
+
+const OPERATORS: Record<string, string> = {
+  plus: '+',
+  minus: '-',
+  times: '*',
+  x: '*',
+  '×': '*',
+  'divided by': '/',
+};
+
+/** Sums that a text spells out, such as "3 x $245 plus 30". Dates and ranges have no spaces, so they are left alone. */
+export function expressionsIn(text: string): string[] {
+  const term = '\\(*\\$?\\d[\\d,]*(?:\\.\\d+)?\\)*';
+  const words = Object.keys(OPERATORS).join('|');
+  const pattern = new RegExp(
+    `(?<![\\w:/-])${term}(?:(?: ?[+*] ?| (?:[-/]|${words}) )${term})+(?![\\w:/-])`,
+    'gi',
+  );
+  return [...text.matchAll(pattern)].map(([found]) =>
+    found.replace(/[$,]/g, '').replace(new RegExp(words, 'gi'), (word) => OPERATORS[word.toLowerCase()]!),
+  );
+}

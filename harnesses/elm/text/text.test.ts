@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { datesIn, hoursIn, shiftsIn } from './dates.js';
 import { namePartsIn, namesIn } from './names.js';
-import { amountsIn, countsOf } from './numbers.js';
+import { amountsIn, countsOf, expressionsIn } from './numbers.js';
 import { dollars, listed } from './words.js';
 
 const TODAY = '2024-05-15';
@@ -64,6 +64,11 @@ describe('numbers', () => {
   it('does not count money or other things as bags', () => {
     expect(countsOf('2 passengers', 'bag')).toEqual([]);
     expect(countsOf('$50 per bag', 'bag')).toEqual([]);
+  });
+
+  it('finds a sum to work out, and not a date or a range', () => {
+    expect(expressionsIn('What is 3 x $1,245 plus (30 - 5)?')).toEqual(['3 * 1245 + (30 - 5)']);
+    expect(expressionsIn('2024-05-20, 5/20, May 20-25 or 08:00 - 09:00')).toEqual([]);
   });
 
   it('reads and writes sums of money', () => {
