@@ -77,9 +77,10 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     expect(await page.locator('.fold .call:visible').count()).toBe(0);
     await page.click('.fold > summary');
     expect(await page.locator('.fold .call:visible').count()).toBe(4);
-    expect(await page.locator('.diff tbody tr').allInnerTexts()).toEqual([
-      'id\t"A"\t"B"',
-      'bookings.A.status\t"cancelled"\tnull',
+    const differences = await page.locator('.diff li').allInnerTexts();
+    expect(differences.map((text) => text.replace(/\s+/g, ' '))).toEqual([
+      'id expected "A" nearest call "B"',
+      'bookings.A.status expected "cancelled" actual null',
     ]);
     expect(await page.innerText('.choice.fault')).toMatch(
       /offered but not chosen[^]*0\.35\s+1\. Booking A[^]*0\.65\s+2\. Booking B/,

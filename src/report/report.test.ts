@@ -96,6 +96,13 @@ describe('the verdict', () => {
     );
   });
 
+  it('never passes a built-in model off as a real one', () => {
+    const simulated = [cell('mine', { model: 'oracle', builtInModel: true })];
+    expect(verdictOf(summaryOfPasses([passes(10)], { cells: simulated }))).toMatch(
+      /^With a simulated model, mine passes 10 of 10/,
+    );
+  });
+
   it('is withheld for an incomplete cell', () => {
     const { plan, episodes } = runOf([passes(10), passes(0)], { cells: cells.slice(0, 2) });
     expect(verdictOf(summaryOf(plan, episodes.slice(0, -1)))).toBe(

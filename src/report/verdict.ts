@@ -63,8 +63,19 @@ function aboutGates(summary: Summary): string {
   return `${parts.join('; ')}.`;
 }
 
-export function verdictOf(summary: Summary): string {
+function sentenceOf(summary: Summary): string {
   if (summary.kind === 'gate' && summary.gates.length > 0) return aboutGates(summary);
   const main = mainComparison(summary);
   return main ? aboutTwo(main, summary) : summary.cells.map(aboutOne).join(' ');
+}
+
+/** The sentence may be quoted alone, so it says itself when the model is not a real one. */
+export function verdictOf(summary: Summary): string {
+  const sentence = sentenceOf(summary);
+  const judged =
+    summary.kind === 'gate' || summary.comparisons.length === 0
+      ? [...summary.cells.keys()]
+      : mainPair(summary);
+  if (!judged.some((cell) => summary.cells[cell]!.builtInModel)) return sentence;
+  return `With a simulated model, ${sentence.replace(/^(No verdict|This run)/, (start) => start.toLowerCase())}`;
 }

@@ -133,7 +133,7 @@ export function memoryChart(
       borderColor: seriesColour(cell),
       backgroundColor: seriesColour(cell),
       borderWidth: 2,
-      pointRadius: memory.length > 40 ? 0 : 3,
+      pointRadius: memory.length > 2 ? 0 : 3,
     }));
   return {
     type: 'line',

@@ -80,28 +80,19 @@ function heading(selection: Selection, data: PageData): Html {
     </div>`;
 }
 
-function differences(rows: DifferenceView[], what: string): Html {
-  const value = (text: string | null): Html =>
-    text === null ? html`<span class="muted">nothing</span>` : html`<code>${text}</code>`;
-  return html`<table class="diff">
-    <thead>
-      <tr>
-        <th scope="col">${what}</th>
-        <th scope="col">expected</th>
-        <th scope="col">actual</th>
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(
-        ({ path, expected, actual }) =>
-          html`<tr>
-            <th scope="row"><code>${path}</code></th>
-            <td class="expected">${value(expected)}</td>
-            <td class="actual">${value(actual)}</td>
-          </tr>`,
-      )}
-    </tbody>
-  </table>`;
+/** Short values share a line with their path, and long ones wrap to lines of their own. */
+function differences(rows: DifferenceView[], actualIs: string): Html {
+  const value = (style: string, name: string, text: string | null): Html =>
+    html`<span class="value ${style}"
+      ><span class="who">${name}</span> <code>${text ?? 'nothing'}</code></span
+    >`;
+  const row = ({ path, expected, actual }: DifferenceView): Html =>
+    html`<li>
+      <code>${path}</code>${value('passed', 'expected', expected)}${value('failed', actualIs, actual)}
+    </li>`;
+  return html`<ul class="diff plain">
+    ${rows.map(row)}
+  </ul>`;
 }
 
 function action({ name, arguments: args, by, matched, differences: rows, cause }: ActionView): Html {
@@ -113,7 +104,7 @@ function action({ name, arguments: args, by, matched, differences: rows, cause }
       </summary>
       ${block(args)}
     </details>
-    ${rows.length > 0 && differences(rows, "nearest call's argument")}
+    ${rows.length > 0 && differences(rows, 'nearest call')}
     ${when(cause, () => html`<p class="small">Cause: ${cause}.</p>`)}
   </li>`;
 }
@@ -144,7 +135,7 @@ function card(view: EpisodeView, cell: number): Html {
         : html`<p class="muted">None.</p>`
     }
     <h3>Database difference</h3>
-    ${state === null ? differences(stateDiff ?? [], 'place') : html`<p class="muted">${state}</p>`}
+    ${state === null ? differences(stateDiff ?? [], 'actual') : html`<p class="muted">${state}</p>`}
     ${output.map(
       ({ stream, text }) =>
         html`<details ${outcome === 'lost' && 'open'}>
