@@ -79,6 +79,17 @@ describe('an exported run', () => {
     expect(json.notes.join()).toContain('Not regraded');
   });
 
+  it('of a real comparison audits to the same figures, cell by cell', async () => {
+    const { json, cwd } = await cli(['compare', '--model', 'oracle:0.8', '--trials', '2', '--json']);
+    await cli(['export', 'latest', '--format', 'tau2', '-o', 'files/'], { cwd });
+    const files = readdirSync(join(cwd, 'files')).map((name) => join('files', name));
+    const again = await cli(['audit', ...files, '--json', '--data', sharedData?.tau2 ?? dataFolder()], {
+      cwd,
+    });
+    expect(again.json.cells.map(figuresOf)).toEqual(json.cells.map(figuresOf));
+    expect(again.json.findings.filter(({ code }) => /regrade|differ|mismatch/.test(code))).toEqual([]);
+  });
+
   it('takes a reward that was changed afterwards', async () => {
     const file = JSON.parse(exported(everyEnding()));
     file.simulations[0].reward_info.reward = 0;

@@ -126,8 +126,10 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
       'rgb(16, 19, 25)',
     );
     expect(await page.isVisible('.fold')).toBe(false);
-    await page.click('.tabs >> text=mine');
-    expect(await page.isVisible('.fold')).toBe(true);
+    await page.click('text=Go to decision 1');
+    expect(await page.innerText(':focus')).toContain('Booking B');
+    await page.click('.tabs >> text=reference');
+    expect(await page.isVisible('.choice')).toBe(false);
   });
 
   it.skipIf(!sharedData)('marks the 44-of-50 run of two recorded files as incomplete', async () => {

@@ -33,9 +33,8 @@ function actionViews({ expected }: Task, score: EpisodeScore | null): ActionView
       by,
       matched: score !== null && miss === undefined,
       differences: (miss?.differences ?? []).map(differenceView),
-      cause: cause
-        ? `${CAUSE_WORDS[cause]}${decision === null ? '' : `, at decision ${decision + 1}`}`
-        : null,
+      cause: cause ? CAUSE_WORDS[cause] : null,
+      decision: decision === null ? null : decision + 1,
     };
   });
 }

@@ -1,22 +1,25 @@
 /** The report's first page. It is plain markup in the terminal's own words; only its charts need the script. */
 import { groupBy } from '../analysis/group.js';
-import { clip } from '../core/text.js';
+import { counted } from '../core/text.js';
 import type { Finding } from '../records/manifest.js';
 import type { CellSummary, GateResult, Summary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
-import type { Grid, Item } from '../views/document.js';
+import type { Grid } from '../views/document.js';
 import { choiceItems } from '../views/findings-text.js';
 import { dateTime, fraction, mebibytes, rate } from '../views/format.js';
 import { cellOf, checkText, gateItem } from '../views/gate-text.js';
 import { headingOf, marksOf, titleOf } from '../views/heading.js';
+import { missText } from '../views/misses.js';
 import { statisticsItems } from '../views/statistics-text.js';
-import { cellGrid, familyBlocks, tableNotes } from '../views/tables.js';
+import { cellGrid, tableNotes } from '../views/tables.js';
 import { type Content, type Html, html, when } from './html.js';
-import { taskGrid } from './task-grid.js';
+import { familyGrid, taskGrid } from './task-grid.js';
 import { verdictOf } from './verdict.js';
-import { type PageCell, type PageData, taskLink } from './view.js';
+import { episodeLink, type PageCell, type PageData } from './view.js';
 
-const LINKS_SHOWN = 24;
+/** A longer list of task ids is folded away. */
+const LINK_CHARACTERS = 80;
+const MISSES_SHOWN = 10;
 
 const section = (title: string, ...content: Content[]): Html =>
   html`<section>
@@ -30,11 +33,6 @@ const list = (items: readonly Content[], style: string = ''): Content =>
       html`<ul class="${style}">
         ${items.map((item) => html`<li>${item}</li>`)}
       </ul>`,
-  );
-const itemList = (items: readonly Item[]): Content =>
-  list(
-    items.map(({ text, details = [] }) => [text, list(details, 'details')]),
-    'card rows',
   );
 
 function table({ head, rows, textColumns }: Grid, name: string): Html {
@@ -79,7 +77,7 @@ function scores(summary: Summary): Html {
       ${chart(
         'pass-chart',
         'pass^1',
-        `whiskers: 95% interval${floor}`,
+        `95% interval${floor}`,
         each(({ pass1 }) => rate(pass1)),
         height,
       )}
@@ -114,23 +112,23 @@ function findingEntry(group: readonly Finding[], { cells }: Summary, pair: numbe
   const cell = cells.findIndex((other) => other.harness === harness && other.model === model);
   const totals = group.filter(({ task }) => task === null);
   const perTask = group.filter(({ task }) => task !== null);
-  const side = cell === -1 || pair.includes(cell) ? {} : { right: cell };
-  const links = perTask
-    .slice(0, LINKS_SHOWN)
-    .map(
-      ({ task, message }) =>
-        html`<a href="${taskLink(task!, side)}" title="${message}">${clip(task!, 32)}</a> `,
-    );
-  const more = perTask.length > LINKS_SHOWN && `and ${perTask.length - LINKS_SHOWN} more`;
+  const links = perTask.map(
+    ({ task, message }) =>
+      html`<a href="${episodeLink(task!, 0, cell, pair)}" title="${message}">${task}</a> `,
+  );
+  const tasks =
+    perTask.map(({ task }) => task).join(' ').length > LINK_CHARACTERS
+      ? html`<details class="links">
+          <summary>${counted(links.length, 'task')}</summary>
+          ${links}
+        </details>`
+      : html`<p class="links muted">Tasks: ${links}</p>`;
   const messages = (totals.length > 0 ? totals : group.slice(0, 1)).map(({ message }) => message);
   return html`<div class="finding">
     <div>
       <strong>${cells[cell]?.label ?? harness ?? 'this run'}</strong> <code class="muted">${code}</code>
     </div>
-    <div>
-      ${messages.join(' ')}
-      ${when(links.length, () => html`<p class="links muted">Tasks: ${links}${more}</p>`)}
-    </div>
+    <div>${messages.join(' ')} ${links.length > 0 && tasks}</div>
   </div>`;
 }
 
@@ -140,6 +138,27 @@ function findings(summary: Summary, pair: number[]): Html {
   );
   const entries = [...groups.values()].map((group) => findingEntry(group, summary, pair));
   return section('Findings', list(entries, 'card rows') ?? html`<p class="muted">None.</p>`);
+}
+
+/** The totals in the terminal's words, over the misses themselves with a link to each. */
+function loopOrJudge(summary: Summary, pair: number[]): Content {
+  const totals = choiceItems(summary);
+  const judged = [...summary.cells.entries()].filter(([, { choices }]) => choices !== null);
+  const entries = judged.map(([cell, { episodes }], index) => {
+    const all = episodes.flatMap(({ task, trial, missed = [] }) =>
+      missed.map((miss) => ({ task, trial, miss })),
+    );
+    const lines = all
+      .slice(0, MISSES_SHOWN)
+      .map(
+        ({ task, trial, miss }) =>
+          html`<a href="${episodeLink(task, trial, cell, pair)}">Task ${task}</a>: ${missText(miss)}`,
+      );
+    const more =
+      all.length > lines.length ? [`And ${all.length - lines.length} more, under their tasks.`] : [];
+    return [totals[index]?.text, list([...lines, ...more], 'details')];
+  });
+  return when(entries.length, () => section('Loop or judge', list(entries, 'card rows')));
 }
 
 function memory({ cells }: Summary, page: PageData): Html {
@@ -209,7 +228,6 @@ export function masthead(summary: Summary): Html {
 export function overview(summary: Summary, tasks: readonly Task[], page: PageData): Html {
   const { gates, runId, git, twoloopVersion, cells } = summary;
   const marks = marksOf(summary);
-  const choices = choiceItems(summary);
   const files = cells.flatMap(({ file }) => file?.path.split('/').slice(-1) ?? []);
   const colophon = [
     `run ${runId}`,
@@ -226,10 +244,15 @@ export function overview(summary: Summary, tasks: readonly Task[], page: PageDat
     ${scores(summary)}
     ${when(gates.length, () => section('Admission checks', html`<div class="cards">${gates.map((gate) => gateCard(gate, summary))}</div>`))}
     ${findings(summary, page.pair)} ${taskGrid(summary, tasks, page.pair)}
-    ${section('Statistics', html`<p class="muted">95% intervals, paired by task.</p>`, itemList(statisticsItems(summary)))}
-    ${when(choices.length, () => section('Loop or judge', itemList(choices)))}
-    ${familyBlocks(summary).map((block) => 'grid' in block && section('Passes by family', html`<div class="card">${table(block.grid, 'Passes by family')}</div>`))}
-    ${memory(summary, page)} ${probes(page)}
+    ${section(
+      'Statistics',
+      html`<p class="muted">95% intervals, paired by task.</p>`,
+      list(
+        statisticsItems(summary).map(({ text }) => text),
+        'card rows',
+      ),
+    )}
+    ${loopOrJudge(summary, page.pair)} ${familyGrid(summary)} ${memory(summary, page)} ${probes(page)}
     <footer class="muted small">${colophon.filter(Boolean).join(' · ')}</footer>
   </main>`;
 }

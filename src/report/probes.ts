@@ -65,7 +65,7 @@ function probeIn(past: Past, { harness, model }: CellSummary): Probe[] {
 }
 
 /** For each cell, its runs with the same model and suite, oldest first and ending with this one. */
-export function probesOf({ dir }: Run, summary: Summary): Probe[][] {
+export function probesUpTo({ dir }: Run, summary: Summary): Probe[][] {
   if (summary.kind === 'audit') return summary.cells.map(() => []);
   const earlier = listRuns(dirname(dir))
     .filter((other) => other !== dir && basename(other) < summary.runId)

@@ -65,7 +65,7 @@ describe('twoloop report', () => {
     [['--task', 'wrong', '--trial', '1'], 'no trial "1". Choose from: 0'],
     [['--task', 'wrong', '--harness', 'elm'], 'Choose from: reference, mine, noop'],
     [['--trial', '0'], 'Add --task'],
-    [['-o', '-'], 'Give --output a file'],
+    [['-o', 'results/run/run.json'], 'Give --output an HTML file'],
   ])('refuses %j', async (flags, message) => {
     expect(await report('latest', ...flags)).toMatchObject({
       status: 2,

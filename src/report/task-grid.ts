@@ -1,12 +1,14 @@
-/** The task × harness grid: each cell is a link to its transcript. */
+/** The grids of outcomes by harness: one of tasks, whose cells link to transcripts, and one of families. */
 import { groupBy } from '../analysis/group.js';
 import { counted } from '../core/text.js';
-import type { EpisodeSummary, Summary } from '../records/summary.js';
+import type { CellSummary, EpisodeSummary, Summary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { sum } from '../stats/basics.js';
+import { MIN_TASKS } from '../stats/paired.js';
+import { fraction } from '../views/format.js';
 import { outcomeOf } from './episode-view.js';
-import { type Html, html, when } from './html.js';
-import { taskLink } from './view.js';
+import { type Content, type Html, html, when } from './html.js';
+import { episodeLink, taskLink } from './view.js';
 
 const FILTERS = {
   all: 'All',
@@ -32,10 +34,19 @@ function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number,
       : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
   const [matched, expected] = [sum(episodes.map((e) => e.matched)), sum(episodes.map((e) => e.expected))];
   const { task, trial } = episodes.find(({ passed }) => !passed) ?? episodes[0]!;
-  const link = taskLink(task, { ...(trial > 0 && { trial }), ...(!pair.includes(cell) && { right: cell }) });
+  const link = episodeLink(task, trial, cell, pair);
   const style = `chip ${outcome}${episodes.some(isHollow) ? ' hollow' : ''}`;
   // prettier-ignore
   return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[outcome]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched}/${expected}</span></a></td>`;
+}
+
+function gridHead(first: string, cells: readonly CellSummary[]): Html {
+  const names = [first, ...cells.map(({ label }) => label)];
+  return html`<thead>
+    <tr>
+      ${names.map((name) => html`<th scope="col">${name}</th>`)}
+    </tr>
+  </thead>`;
 }
 
 export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: number[]): Html {
@@ -75,17 +86,50 @@ export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: numbe
     </form>
     <div class="card scroll tall">
       <table class="grid" aria-label="${counted(tasks.length, 'task')} by harness">
-        <thead>
-          <tr>
-            <th scope="col">task</th>
-            ${cells.map(({ label }) => html`<th scope="col">${label}</th>`)}
-          </tr>
-        </thead>
+        ${gridHead('task', cells)}
         <tbody>
           ${rows}
         </tbody>
       </table>
       <p id="no-tasks" class="muted" hidden>No task fits.</p>
+    </div>
+  </section>`;
+}
+
+function familyCell({ families }: CellSummary, name: string): Html {
+  const found = families.find(({ family }) => family === name);
+  if (found === undefined) return html`<td class="muted">not in this file</td>`;
+  const { passed, planned, actions } = found;
+  const outcome = passed === planned ? 'passed' : passed === 0 ? 'failed' : 'mixed';
+  return html`<td>
+    <span class="chip ${outcome}"
+      >${passed}/${planned} <span class="word">passed</span>
+      <span class="count">${fraction(actions)}</span></span
+    >
+  </td>`;
+}
+
+/** Left out of a narrow run, where each family is a single task. */
+export function familyGrid({ cells, tasks }: Summary): Content {
+  const names = [...new Set(cells.flatMap(({ families }) => families.map(({ family }) => family)))].sort();
+  if (names.length < 2 || tasks.length < MIN_TASKS) return null;
+  const rows = names.map(
+    (name) =>
+      html`<tr>
+        <th scope="row">${name}</th>
+        ${cells.map((cell) => familyCell(cell, name))}
+      </tr>`,
+  );
+  return html`<section>
+    <h2>Families</h2>
+    <p class="muted">Episodes passed, and expected actions matched.</p>
+    <div class="card scroll tall" tabindex="0" role="region" aria-label="Families by harness">
+      <table class="grid">
+        ${gridHead('family', cells)}
+        <tbody>
+          ${rows}
+        </tbody>
+      </table>
     </div>
   </section>`;
 }

@@ -49,7 +49,15 @@ function differenceLines({ path, expected, actual }: DifferenceView, lead: strin
   return hang(lead, `${path}: expected ${expected ?? 'nothing'}, got ${actual ?? 'nothing'}`);
 }
 
-function actionLines({ name, arguments: args, by, matched, differences, cause }: ActionView): string[] {
+function actionLines({
+  name,
+  arguments: args,
+  by,
+  matched,
+  differences,
+  cause,
+  decision,
+}: ActionView): string[] {
   const lead = ' '.repeat(13);
   return [
     ...hang(
@@ -57,7 +65,9 @@ function actionLines({ name, arguments: args, by, matched, differences, cause }:
       `${name}(${args})${by === 'user' ? ', by the user' : ''}`,
     ),
     ...differences.flatMap((difference) => differenceLines(difference, lead)),
-    ...(cause === null ? [] : hang(lead, `Cause: ${cause}.`)),
+    ...(cause === null
+      ? []
+      : hang(lead, `Cause: ${cause}${decision === null ? '' : `, at decision ${decision}`}.`)),
   ];
 }
 

@@ -55,6 +55,8 @@ export interface ActionView {
   /** Against the nearest call; empty when no spare call went to this tool. */
   differences: DifferenceView[];
   cause: string | null;
+  /** The number of the decision at which it went wrong. */
+  decision: number | null;
 }
 
 export type Outcome = 'passed' | 'failed' | 'lost' | 'ungraded';
@@ -118,4 +120,12 @@ export const payloadId = (cell: number, task: number, trial: number): string => 
 export function taskLink(task: string, more: { trial?: number; left?: number; right?: number } = {}): string {
   const extra = Object.entries(more).map(([key, value]): [string, string] => [key, String(value)]);
   return `#${new URLSearchParams([['task', task], ...extra])}`;
+}
+
+/** A link that shows one cell's episode: in its usual place, or else on the right. `cell` is -1 for none. */
+export function episodeLink(task: string, trial: number, cell: number, pair: readonly number[]): string {
+  return taskLink(task, {
+    ...(trial > 0 && { trial }),
+    ...(cell >= 0 && !pair.includes(cell) && { right: cell }),
+  });
 }

@@ -13,7 +13,7 @@ import { titleOf } from '../views/heading.js';
 import { episodeViewer } from './episode-view.js';
 import { html } from './html.js';
 import { masthead, overview } from './overview.js';
-import { probesOf } from './probes.js';
+import { probesUpTo } from './probes.js';
 import { mainPair } from './verdict.js';
 import { type MemoryCurve, type PageData, payloadId } from './view.js';
 
@@ -26,7 +26,7 @@ function highestCurve({ episodes, peakRssMiB }: CellSummary, cell: number, view:
 }
 
 function pageData(run: Run, summary: Summary, view: Viewer): PageData {
-  const probes = probesOf(run, summary);
+  const probes = probesUpTo(run, summary);
   return {
     cells: summary.cells.map((cell, index) => ({
       label: cell.label,

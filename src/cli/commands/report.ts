@@ -61,12 +61,12 @@ function printTask(stored: Run, summary: Summary, slots: Slot[], json: boolean):
   }
 }
 
-/** The report is renamed into place, which would replace a device or a pipe instead of writing to it. */
+/** The report is renamed into place, so it must not land on a device, a pipe or a run's own records. */
 function fileAt(output: string): string {
   const found = existsSync(output) ? statSync(output) : null;
   if (found?.isDirectory() || output.endsWith('/')) return join(output, 'report.html');
-  if (output !== '-' && (found === null || found.isFile())) return output;
-  throw new UsageError(`The report cannot go to ${output}. Give --output a file, such as report.html.`);
+  if (!/^-$|\.jsonl?$/i.test(output) && (found === null || found.isFile())) return output;
+  throw new UsageError(`The report cannot go to ${output}. Give --output an HTML file, such as report.html.`);
 }
 
 export const run: CommandHandler = async ({ args, flags, settings, json }) => {

@@ -16,7 +16,7 @@ let left: { scroll: number; focus: Element | null } | null = null;
 function filterGrid(form: HTMLFormElement): void {
   const fields = new FormData(form);
   const [tag, text] = [String(fields.get('filter')), String(fields.get('text')).trim().toLowerCase()];
-  const rows = [...document.querySelectorAll<HTMLElement>('.grid tbody tr')];
+  const rows = [...document.querySelectorAll<HTMLElement>('#tasks tbody tr')];
   for (const row of rows) {
     const name = row.firstElementChild?.textContent?.toLowerCase() ?? '';
     row.hidden = !row.dataset.tags?.split(' ').includes(tag) || !name.includes(text);

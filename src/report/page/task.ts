@@ -11,7 +11,7 @@ import {
 import { draw } from './canvas.js';
 import { memoryChart } from './charts.js';
 import { byId, fill, unpack } from './dom.js';
-import { badge, block, transcripts } from './transcript.js';
+import { badge, block, jumpButton, transcripts } from './transcript.js';
 
 interface Selection {
   task: number;
@@ -88,14 +88,21 @@ function differences(rows: DifferenceView[], actualIs: string): Html {
     >`;
   const row = ({ path, expected, actual }: DifferenceView): Html =>
     html`<li>
-      <code>${path}</code>${value('passed', 'expected', expected)}${value('failed', actualIs, actual)}
+      <code>${path}</code>
+      <span class="values"
+        >${value('passed', 'expected', expected)} ${value('failed', actualIs, actual)}</span
+      >
     </li>`;
   return html`<ul class="diff plain">
     ${rows.map(row)}
   </ul>`;
 }
 
-function action({ name, arguments: args, by, matched, differences: rows, cause }: ActionView): Html {
+function action(
+  { name, arguments: args, by, matched, differences: rows, cause, decision }: ActionView,
+  side: number,
+): Html {
+  const jump = decision !== null && jumpButton(`decision-${side}-${decision}`, `Go to decision ${decision}`);
   return html`<li>
     <details class="action">
       <summary>
@@ -105,11 +112,11 @@ function action({ name, arguments: args, by, matched, differences: rows, cause }
       ${block(args)}
     </details>
     ${rows.length > 0 && differences(rows, 'nearest call')}
-    ${when(cause, () => html`<p class="small">Cause: ${cause}.</p>`)}
+    ${when(cause, () => html`<p class="small">Cause: ${cause}. ${jump}</p>`)}
   </li>`;
 }
 
-function card(view: EpisodeView, cell: number): Html {
+function card(view: EpisodeView, cell: number, side: number): Html {
   const { label, model, outcome, facts, notes, actions, stateDiff, output } = view;
   const state =
     stateDiff === null
@@ -130,7 +137,7 @@ function card(view: EpisodeView, cell: number): Html {
     ${
       actions.length > 0
         ? html`<ul class="plain">
-            ${actions.map(action)}
+            ${actions.map((one) => action(one, side))}
           </ul>`
         : html`<p class="muted">None.</p>`
     }
@@ -169,7 +176,7 @@ function body(shown: { view: EpisodeView; cell: number }[]): Html {
       >`,
   );
   return html`${scenarios(views)}
-    <div class="columns">${shown.map(({ view, cell }) => card(view, cell))}</div>
+    <div class="columns">${shown.map(({ view, cell }, side) => card(view, cell, side))}</div>
     <section class="transcripts">
       <div class="controls">
         <h2>Transcript${views.length > 1 && 's'}</h2>
@@ -196,6 +203,14 @@ function body(shown: { view: EpisodeView; cell: number }[]): Html {
     )}`;
 }
 
+/** On a phone the target may be in the transcript that is not shown. */
+function jumpTo(target: HTMLElement): void {
+  const side = target.closest<HTMLElement>('.steps')?.dataset.side;
+  document.querySelector<HTMLInputElement>(`[name=side][value="${side}"]`)?.click();
+  target.scrollIntoView({ block: 'center' });
+  (target.querySelector('summary') ?? target).focus({ preventScroll: true });
+}
+
 function listen(selection: Selection, data: PageData): void {
   const pickers = byId<HTMLFormElement>('pickers');
   pickers.addEventListener('change', () => {
@@ -203,10 +218,9 @@ function listen(selection: Selection, data: PageData): void {
     const cells = selection.cells.map((cell, side) => Number(fields.get(SIDES[side]!) ?? cell));
     location.replace(linkTo({ task: selection.task, trial: Number(fields.get('trial')), cells }, data));
   });
-  document.getElementById('to-divergence')?.addEventListener('click', () => {
-    byId('divergence').scrollIntoView({ block: 'center' });
-    byId('divergence').focus();
-  });
+  for (const button of document.querySelectorAll<HTMLElement>('[data-jump]')) {
+    button.addEventListener('click', () => jumpTo(byId(button.dataset.jump!)));
+  }
 }
 
 export async function showTask(page: HTMLElement, data: PageData, address: URLSearchParams): Promise<void> {

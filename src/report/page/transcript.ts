@@ -16,6 +16,9 @@ export const badge = (style: string | undefined, text: string | undefined): Html
 // prettier-ignore
 export const block = (text: string): Html => html`<pre tabindex="0">${text}</pre>`;
 
+export const jumpButton = (target: string, text: string): Html =>
+  html`<button type="button" data-jump="${target}">${text}</button>`;
+
 /** Lays JSON out without changing a digit of it: parsing would turn 2.0 into 2. */
 function indented(text: string): string {
   try {
@@ -58,7 +61,7 @@ function call(
   </details>`;
 }
 
-function choice({ number, question, options, chosen, method, fault }: ChoiceStep): Html {
+function choice({ number, question, options, chosen, method, fault }: ChoiceStep, side: number): Html {
   const shown = (probability: number | null | undefined): string => probability?.toFixed(2) ?? '-';
   const rows = options.map(
     ({ text, probability }, index) =>
@@ -68,7 +71,11 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
         <span>${index + 1}. ${text} ${index === chosen && badge('accent', 'chosen')}</span>
       </li>`,
   );
-  return html`<details class="choice ${fault === null ? '' : 'fault'}" ${fault !== null && 'open'}>
+  return html`<details
+    id="decision-${side}-${number}"
+    class="choice ${fault === null ? '' : 'fault'}"
+    ${fault !== null && 'open'}
+  >
     <summary>
       <span class="who">judge ${number}</span><span class="picked">${options[chosen]?.text}</span>
       <span class="count">${shown(options[chosen]?.probability)}</span>
@@ -82,21 +89,21 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
   </details>`;
 }
 
-function stepHtml(step: Step | Fold, divergent?: Step): Html {
+function stepHtml(step: Step | Fold, side: number, divergent?: Step): Html {
   const style = step === divergent ? 'divergent' : '';
   if (step.kind === 'say') return say(step, style);
   if (step.kind === 'call') return call(step, style);
-  if (step.kind === 'choice') return choice(step);
+  if (step.kind === 'choice') return choice(step, side);
   return html`<details class="fold">
     <summary>${step.label}</summary>
-    ${step.steps.map((inner) => stepHtml(inner))}
+    ${step.steps.map((inner) => stepHtml(inner, side))}
   </details>`;
 }
 
-function column(view: EpisodeView, steps: Step[], divergent?: Step): Html {
-  return html`<div class="steps" role="group" aria-label="${view.label}">
+function column(view: EpisodeView, side: number, steps: Step[], divergent?: Step): Html {
+  return html`<div class="steps" data-side="${side}" role="group" aria-label="${view.label}">
     ${view.steps.length === 0 && html`<p class="muted">No transcript.</p>`}
-    ${foldRepeats(steps, divergent).map((step) => stepHtml(step, divergent))}
+    ${foldRepeats(steps, divergent).map((step) => stepHtml(step, side, divergent))}
   </div>`;
 }
 
@@ -104,7 +111,7 @@ export function transcripts(views: EpisodeView[]): { content: Content; note: Con
   const [left, right] = views;
   if (!left || !right || left.steps.length === 0 || right.steps.length === 0) {
     return {
-      content: html`<div class="sides">${views.map((view) => column(view, view.steps))}</div>`,
+      content: html`<div class="sides">${views.map((view, side) => column(view, side, view.steps))}</div>`,
       note: null,
     };
   }
@@ -118,7 +125,7 @@ export function transcripts(views: EpisodeView[]): { content: Content; note: Con
     const sides =
       to &&
       views.map((view, side) =>
-        column(view, view.steps.slice(from[side], to[side]), divergence?.steps[side]),
+        column(view, side, view.steps.slice(from[side], to[side]), divergence?.steps[side]),
       );
     return [
       divergence && String(from) === String(divergence.at) && band(divergence),
@@ -126,7 +133,7 @@ export function transcripts(views: EpisodeView[]): { content: Content; note: Con
     ];
   });
   const note = divergence
-    ? html`<button type="button" id="to-divergence">Go to the first divergence</button>`
+    ? jumpButton('divergence', 'Go to the first divergence')
     : html`<span class="muted">The two transcripts are the same.</span>`;
   return { content, note };
 }
