@@ -1,0 +1,89 @@
+/**
+ * Times `twoloop audit` on each tau2 result file given, then on the first one grown to 500 MB, and opens the
+ * report of the first one grown to 2,000 episodes. Run `npm run build` first.
+ */
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { execa } from 'execa';
+import { packagePath } from '../src/core/paths.js';
+import { launch } from '../src/report/fixtures/browser.js';
+
+interface Sample {
+  info: object;
+  tasks: { id: string }[];
+  simulations: { task_id: string }[];
+}
+
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+const scratch = mkdtempSync(join(tmpdir(), 'twoloop-bench-'));
+const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFixed(1)} MB`;
+const secondsSince = (start: number): string => `${((performance.now() - start) / 1000).toFixed(2)} s`;
+
+/** Prints what the audit took, and returns its report's path. */
+async function audit(path: string): Promise<string> {
+  const start = performance.now();
+  const args = [
+    '--import',
+    REPORT_USAGE,
+    packagePath('dist/cli.js'),
+    'audit',
+    path,
+    '--out',
+    join(scratch, 'out'),
+  ];
+  const { stdout, stderr } = await execa(process.execPath, args);
+  const usage = JSON.parse(stderr.split('\n').at(-1)!) as NodeJS.ResourceUsage;
+  const cpu = ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(2);
+  console.log(
+    `${basename(path)}, ${megabytes(path)}: ${secondsSince(start)}, CPU ${cpu} s, ${Math.round(usage.maxRSS / 1024)} MiB`,
+  );
+  return stdout.split('Report: ').at(-1)!;
+}
+
+/** A file with every task `copies` times under new ids, and every simulation `trials` times for each. */
+function grow({ info, tasks, simulations }: Sample, copies: number, trials: number): string {
+  const path = join(scratch, `${simulations.length * copies * trials}-episodes.json`);
+  const allTasks = Array.from({ length: copies }, (_, copy) =>
+    tasks.map((task) => ({ ...task, id: `${task.id}-${copy}` })),
+  );
+  const head = JSON.stringify({ info: { ...info, num_trials: trials }, tasks: allTasks.flat() });
+  writeFileSync(path, `${head.slice(0, -1)},"simulations":[`);
+  for (let round = 0; round < copies * trials; round++) {
+    const batch = simulations.map((one) => ({
+      ...one,
+      task_id: `${one.task_id}-${round % copies}`,
+      trial: Math.floor(round / copies),
+    }));
+    appendFileSync(path, `${round > 0 ? ',' : ''}${JSON.stringify(batch).slice(1, -1)}`);
+  }
+  appendFileSync(path, ']}');
+  return path;
+}
+
+async function open(report: string): Promise<void> {
+  const browser = await launch();
+  try {
+    const page = await browser.newPage();
+    const start = performance.now();
+    await page.goto(pathToFileURL(report).href);
+    await page.evaluate('new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))');
+    console.log(`Its report, ${megabytes(report)}, opens in ${secondsSince(start)}`);
+  } finally {
+    await browser.close();
+  }
+}
+
+try {
+  const files = process.argv.slice(2);
+  if (files[0] === undefined)
+    throw new Error('Give at least one tau2 result file, the first with one trial.');
+  for (const file of files) await audit(file);
+  const sample = JSON.parse(readFileSync(files[0], 'utf8')) as Sample;
+  await open(await audit(grow(sample, Math.ceil(2000 / sample.simulations.length), 1)));
+  await audit(grow(sample, 1, Math.ceil(500e6 / JSON.stringify(sample.simulations).length)));
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
