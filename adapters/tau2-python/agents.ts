@@ -7,7 +7,7 @@ import type { HarnessSpec } from '../../src/core/harness.js';
 import { tryParse } from '../../src/core/json.js';
 import { allowedEnvironment } from '../../src/process/environment.js';
 import { runBriefly } from '../../src/process/service.js';
-import { findPython, HARNESS_FOLDER, lastLines, locate, pythonEnvironment } from './python.js';
+import { findPython, HARNESS_FOLDER, lastLines, locate, PYTHON_ENVIRONMENT } from './python.js';
 
 const IMPORT_TIMEOUT_MS = 300_000;
 
@@ -49,7 +49,7 @@ export async function tau2AgentHarness(
 ): Promise<Omit<HarnessSpec, 'name'>> {
   const { place, name } = parseAgent(agent.trim(), cwd);
   const argv: HarnessSpec['argv'] = [findPython(), join(HARNESS_FOLDER, 'twoloop_agent.py'), place, name];
-  const env = pythonEnvironment();
+  const env = PYTHON_ENVIRONMENT;
   const { status, stdout, stderr } = await runBriefly([...argv, '--describe'], {
     cwd,
     env: { ...allowedEnvironment(), ...env, ...configured, ...NO_EPISODE },

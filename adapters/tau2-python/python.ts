@@ -35,16 +35,8 @@ export function findPython(): string {
   );
 }
 
-/** Added to the allow-listed environment. */
-export function pythonEnvironment(): Record<string, string> {
-  const given = (process.env.PYTHONPATH ?? '').split(delimiter).filter(Boolean);
-  return {
-    PYTHONPATH: [HARNESS_FOLDER, ...given.map((folder) => resolve(folder))].join(delimiter),
-    PYTHONUTF8: '1',
-    // Sets of strings would otherwise come out in another order in each process.
-    PYTHONHASHSEED: '0',
-  };
-}
+/** Added to the allow-listed environment. Sets of strings would otherwise have another order in each process. */
+export const PYTHON_ENVIRONMENT = { PYTHONUTF8: '1', PYTHONHASHSEED: '0' };
 
 /** The end of a traceback, which names the cause. */
 export function lastLines(text: string, count: number = 12): string {

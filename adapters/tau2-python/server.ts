@@ -1,4 +1,5 @@
 /** Supervises the one Python process of a suite. It holds no state that a restart would lose. */
+import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../src/core/errors.js';
@@ -7,7 +8,7 @@ import { packagePath } from '../../src/core/paths.js';
 import { allowedEnvironment } from '../../src/process/environment.js';
 import { type Service, startService } from '../../src/process/service.js';
 import { validate } from '../../src/store/files.js';
-import { findPython, lastLines, pythonEnvironment } from './python.js';
+import { findPython, HARNESS_FOLDER, lastLines, PYTHON_ENVIRONMENT } from './python.js';
 
 const SCRIPT = packagePath('adapters/tau2-python/server/twoloop_server.py');
 /** Importing tau2 takes about ten seconds of CPU time. */
@@ -43,10 +44,13 @@ function limitFrom(variable: string, fallback: number): number {
 class Connection {
   alive = true;
   private readonly service: Service;
+  private death: Death | undefined;
   private waiting: (outcome: Answer | Death) => void = () => {};
 
   constructor(python: string, maxRssMiB: number) {
-    const env = { ...allowedEnvironment(), ...pythonEnvironment() };
+    // The server imports tau2 and a user's files with the same module as the agent harness.
+    const PYTHONPATH = [HARNESS_FOLDER, process.env.PYTHONPATH].filter(Boolean).join(delimiter);
+    const env = { ...allowedEnvironment(), ...PYTHON_ENVIRONMENT, PYTHONPATH };
     this.service = startService({ argv: [python, SCRIPT], env, maxRssMiB });
     createInterface({ input: this.service.stdout }).on('line', (line) => {
       const answer = answerSchema.safeParse(tryParse(line));
@@ -55,11 +59,13 @@ class Connection {
     void this.service.ended.then(({ reason, description, stderr }) => {
       this.alive = false;
       const overLimit = `passed its memory limit of ${maxRssMiB} MiB (TWOLOOP_TAU2_MAX_RSS)`;
-      this.waiting({ died: reason === 'memory_limit' ? overLimit : `ended (${description})`, stderr });
+      this.death = { died: reason === 'memory_limit' ? overLimit : description, stderr };
+      this.waiting(this.death);
     });
   }
 
   async ask(method: string, params: JsonObject, timeoutS: number): Promise<Answer | Death> {
+    if (this.death) return this.death;
     const hung = { died: `gave no answer in ${timeoutS} s (TWOLOOP_TAU2_TIMEOUT)`, stderr: '' };
     const timer = setTimeout(() => this.waiting(hung), timeoutS * 1000);
     const outcome = await new Promise<Answer | Death>((resolve) => {

@@ -14,17 +14,17 @@ from twoloop_imports import UsageError, prepare_for_tau2, source_files
 def describe(place: str, name: str) -> dict[str, object]:
     try:
         prepare_for_tau2()
-        import tau2.utils.utils
+        from tau2.utils import llm_utils, utils
 
         from twoloop_factory import find_factory
 
         # The loop is part of every agent's fingerprint.
         from twoloop_loop import play
 
-        sources = source_files(find_factory(place, name), play, tau2.utils.llm_utils.generate)
+        sources = source_files(find_factory(place, name), play, llm_utils.generate)
     except UsageError as error:
         return {"error": str(error)}
-    versions = f"tau2 {tau2.utils.utils.get_tau2_version()}, LiteLLM {importlib.metadata.version('litellm')}"
+    versions = f"tau2 {utils.get_tau2_version()}, LiteLLM {importlib.metadata.version('litellm')}"
     return {"sources": sources, "versions": versions}
 
 

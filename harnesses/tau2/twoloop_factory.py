@@ -2,6 +2,8 @@
 
 import importlib
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -47,11 +49,17 @@ def candidates(module: ModuleType) -> list[str]:
     return factories or [n for n, value in own.items() if hasattr(value, "generate_next_message")]
 
 
+def import_module(name: str) -> ModuleType:
+    """As `python -m` would, so that a package in the working folder is found."""
+    sys.path.insert(0, os.getcwd())
+    return importlib.import_module(name)
+
+
 def find_factory(place: str, name: str) -> Factory:
     """`place` is a file, a module, or empty for tau2's registry. `name` may be empty for a file."""
     if not place:
         return registered(name)
-    module = import_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+    module = import_file(Path(place)) if place.endswith(".py") else import_module(place)
     found = candidates(module)
     if not name and len(found) == 1:
         name = found[0]

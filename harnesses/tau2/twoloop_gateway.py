@@ -1,5 +1,8 @@
 """The runner, as a tau2 agent's process reaches it: the protocol's routes, and LiteLLM's traffic."""
 
+# An old Python must get as far as saying that it has no tau2.
+from __future__ import annotations
+
 import functools
 import json
 import os

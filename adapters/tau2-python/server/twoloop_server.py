@@ -1,5 +1,8 @@
 """Serves one tau2 domain to the runner. The first request is always `load`."""
 
+# An old Python must get as far as saying that it has no tau2.
+from __future__ import annotations
+
 import builtins
 import gc
 import os
