@@ -43,6 +43,6 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
 
 export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean): Task {
   const task = toTask(raw, { heldout, family: extrasOf(raw, raw.id)?.family });
-  task.passesIdle = passesIdle(db, task);
+  task.passesIdle = passesIdle(db, task, raw);
   return task;
 }

@@ -11,7 +11,7 @@ import { USER_GUIDELINES } from './guidelines.js';
 import { POLICY } from './policy.js';
 
 /** A digest of what the generator builds. A test fails until it follows a change, which voids admissions. */
-export const GENERATOR_DIGEST = 'unset';
+export const GENERATOR_DIGEST = 'da9c5b747a475912';
 
 /** Fresh seeds are numbers, so none of them can be this one. */
 const FIXED_SEED = 'bundled';

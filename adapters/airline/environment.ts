@@ -11,7 +11,7 @@ import type { Database } from './database.js';
 import { compareStates } from './diff.js';
 import { databaseFor, startOf } from './start.js';
 import type { State } from './state.js';
-import { callTool, WRITE_TOOLS } from './tools.js';
+import { callTool, runTool, WRITE_TOOLS } from './tools.js';
 
 type Check = Grade['checks'][number];
 
@@ -24,15 +24,15 @@ interface Prepared {
 
 const cache = new WeakMap<Database, WeakMap<Task, Prepared>>();
 
-function prepare(shared: Database, task: Task): Prepared {
+function prepare(shared: Database, task: Task, parsed?: Tau2Task): Prepared {
   const byTask = cache.get(shared) ?? new WeakMap<Task, Prepared>();
   const known = byTask.get(task);
   if (known) return known;
-  const source = validate(tau2TaskSchema, task.source, `Task ${task.id}`);
+  const source = parsed ?? validate(tau2TaskSchema, task.source, `Task ${task.id}`);
   const db = databaseFor(shared, source);
   const goal = startOf(db, source).state;
   for (const { name, arguments: args, by } of task.expected) {
-    if (by === 'agent' && WRITE_TOOLS.includes(name)) callTool(goal, name, args);
+    if (by === 'agent' && WRITE_TOOLS.includes(name)) runTool(goal, name, args);
   }
   cache.set(shared, byTask.set(task, { db, source, goal }));
   return { db, source, goal };
@@ -93,9 +93,9 @@ export function openAirline(db: Database, task: Task): Environment {
   };
 }
 
-/** Whether an agent that calls nothing and says nothing earns the reward. */
-export function passesIdle(db: Database, task: Task): boolean | null {
-  const prepared = prepare(db, task);
+/** Whether an agent that calls nothing and says nothing earns the reward. `source` saves parsing it again. */
+export function passesIdle(db: Database, task: Task, source?: Tau2Task): boolean | null {
+  const prepared = prepare(db, task, source);
   const { state, history } = startOf(prepared.db, prepared.source);
   const { reward } = grade(task, prepared, state, history);
   return reward === null ? null : reward === 1;

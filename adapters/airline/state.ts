@@ -3,7 +3,7 @@ import { own, type Database, type Flight } from './database.js';
 /** A tool's refusal. Its message is the tool's result. */
 export class ToolError extends Error {}
 
-/** One episode's view of a shared table: a record is copied when it is first changed. */
+/** One episode's view of a shared table. Records are never changed in place: a change stores a new one. */
 export class Table<T> {
   readonly changed = new Map<string, T>();
 
@@ -16,16 +16,16 @@ export class Table<T> {
     return this.changed.get(id) ?? own(this.base, id);
   }
 
-  /** For reading only: the record may be shared with every other episode. */
   get(id: string): T {
     const record = this.find(id);
     if (record === undefined) throw new ToolError(`${this.noun} ${id} not found`);
     return record;
   }
 
-  edit(id: string): T {
-    if (!this.changed.has(id)) this.changed.set(id, structuredClone(this.get(id)));
-    return this.get(id);
+  update(id: string, fields: Partial<T>): T {
+    const record = { ...this.get(id), ...fields };
+    this.changed.set(id, record);
+    return record;
   }
 }
 

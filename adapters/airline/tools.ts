@@ -181,14 +181,18 @@ export function toolDefinitions(): ToolDefinition[] {
   });
 }
 
-export function callTool(state: State, name: string, args: JsonObject): ToolResult {
+/** The tool's value, or its refusal. */
+export function runTool(state: State, name: string, args: JsonObject): unknown {
   try {
-    const found = own(TOOLS, name);
-    if (!found) throw new ToolError(`Tool '${name}' not found.`);
-    const result = found.run(state, args);
-    return { content: typeof result === 'string' ? result : render(result), error: false };
+    return own(TOOLS, name)?.run(state, args) ?? new ToolError(`Tool '${name}' not found.`);
   } catch (error) {
-    if (error instanceof ToolError) return { content: `Error: ${error.message}`, error: true };
+    if (error instanceof ToolError) return error;
     throw error;
   }
+}
+
+export function callTool(state: State, name: string, args: JsonObject): ToolResult {
+  const result = runTool(state, name, args);
+  if (result instanceof ToolError) return { content: `Error: ${result.message}`, error: true };
+  return { content: typeof result === 'string' ? result : render(result), error: false };
 }

@@ -7,8 +7,10 @@ import {
   type Cabin,
   type FlightDay,
   type Leg,
+  type OpenDay,
   type Passenger,
   type Payment,
+  type PaymentMethod,
   type Reservation,
 } from './database.js';
 import { ToolError, type State } from './state.js';
@@ -56,12 +58,26 @@ function payForBooking(state: State, userId: string, payments: Payment[], price:
   if (paid !== price) {
     throw new ToolError(`Payment amount does not add up, total price is ${price}, but paid ${paid}`);
   }
-  const methods = state.users.edit(userId).payment_methods;
+  const methods = { ...state.users.get(userId).payment_methods };
   for (const { payment_id: id, amount } of payments) {
     const method = methods[id];
-    if (method?.source === 'gift_card') method.amount -= amount;
+    if (method?.source === 'gift_card') methods[id] = { ...method, amount: method.amount - amount };
     if (method?.source === 'certificate') delete methods[id];
   }
+  state.users.update(userId, { payment_methods: methods });
+}
+
+function takeSeats(state: State, { flight_number, date }: LegRef, cabin: Cabin, count: number): void {
+  const { dates } = state.flights.get(flight_number);
+  const day = dates[date] as OpenDay;
+  const available_seats = { ...day.available_seats, [cabin]: day.available_seats[cabin] - count };
+  state.flights.update(flight_number, { dates: { ...dates, [date]: { ...day, available_seats } } });
+}
+
+function putMethod(state: State, userId: string, id: string, method: PaymentMethod): void {
+  state.users.update(userId, {
+    payment_methods: { ...state.users.get(userId).payment_methods, [id]: method },
+  });
 }
 
 export function book(state: State, { payment_methods: payments, ...booking }: Booking): Reservation {
@@ -73,13 +89,10 @@ export function book(state: State, { payment_methods: payments, ...booking }: Bo
   const each = sum(flights.map(({ price }) => price)) + (booking.insurance === 'yes' ? INSURANCE_FEE : 0);
   payForBooking(state, userId, payments, each * passengers.length + BAG_FEE * booking.nonfree_baggages);
 
-  for (const { flight_number, date } of flights) {
-    const day = state.flights.edit(flight_number).dates[date];
-    if (day?.status === 'available') day.available_seats[cabin] -= passengers.length;
-  }
+  for (const leg of flights) takeSeats(state, leg, cabin, passengers.length);
   const reservation = { reservation_id: id, ...booking, flights, payment_history: payments, created_at: NOW };
   state.reservations.changed.set(id, reservation);
-  state.users.edit(userId).reservations.push(id);
+  state.users.update(userId, { reservations: [...state.users.get(userId).reservations, id] });
   return reservation;
 }
 
@@ -87,26 +100,28 @@ export function cancel(state: State, id: string): Reservation {
   const { payment_history: history } = state.reservations.get(id);
   if (history.length > MAX_PAYMENTS) throw new ToolError(`The payment history of ${id} is too long`);
   const refunds = history.map(({ payment_id, amount }) => ({ payment_id, amount: 0 - amount }));
-  const reservation = state.reservations.edit(id);
-  reservation.payment_history = [...history, ...refunds];
-  reservation.status = 'cancelled';
-  return reservation;
+  return state.reservations.update(id, { payment_history: [...history, ...refunds], status: 'cancelled' });
 }
 
-/** Charges (or refunds) an update, and returns the reservation for the caller to change. */
-function settle(state: State, id: string, paymentId: string, amount: number): Reservation {
-  const userId = state.reservations.get(id).user_id;
+/** Charges (or refunds) an update, and makes it. */
+function settle(
+  state: State,
+  id: string,
+  paymentId: string,
+  amount: number,
+  fields: Partial<Reservation>,
+): Reservation {
+  const { user_id: userId, payment_history: history } = state.reservations.get(id);
   const method = own(state.users.get(userId).payment_methods, paymentId);
   if (!method) throw new ToolError('Payment method not found');
   if (method.source === 'certificate')
     throw new ToolError('Certificate cannot be used to update reservation');
   if (method.source === 'gift_card') {
     if (method.amount < amount) throw new ToolError('Gift card balance is not enough');
-    state.users.edit(userId).payment_methods[paymentId] = { ...method, amount: method.amount - amount };
+    putMethod(state, userId, paymentId, { ...method, amount: method.amount - amount });
   }
-  const reservation = state.reservations.edit(id);
-  if (amount !== 0) reservation.payment_history.push({ payment_id: paymentId, amount });
-  return reservation;
+  const charges = amount === 0 ? [] : [{ payment_id: paymentId, amount }];
+  return state.reservations.update(id, { ...fields, payment_history: [...history, ...charges] });
 }
 
 export function changeFlights(
@@ -124,10 +139,7 @@ export function changeFlights(
     return kept ? { ...kept } : quoteLeg(state, leg, cabin, seats);
   });
   const fare = (legs: Leg[]): number => sum(legs.map(({ price }) => price)) * seats;
-  return Object.assign(settle(state, id, paymentId, fare(flights) - fare(before.flights)), {
-    flights,
-    cabin,
-  });
+  return settle(state, id, paymentId, fare(flights) - fare(before.flights), { flights, cabin });
 }
 
 export function changeBags(
@@ -137,20 +149,20 @@ export function changeBags(
   paymentId: string,
 ): Reservation {
   const added = Math.max(0, bags.nonfree_baggages - state.reservations.get(id).nonfree_baggages);
-  return Object.assign(settle(state, id, paymentId, BAG_FEE * added), bags);
+  return settle(state, id, paymentId, BAG_FEE * added, bags);
 }
 
 export function changePassengers(state: State, id: string, passengers: Passenger[]): Reservation {
   if (passengers.length !== state.reservations.get(id).passengers.length) {
     throw new ToolError('Number of passengers does not match');
   }
-  return Object.assign(state.reservations.edit(id), { passengers });
+  return state.reservations.update(id, { passengers });
 }
 
 export function sendCertificate(state: State, userId: string, amount: number): string {
   const held = state.users.get(userId).payment_methods;
   const id = NEW_CERTIFICATE_IDS.find((candidate) => !own(held, candidate));
   if (!id) throw new ToolError('Too many certificates');
-  state.users.edit(userId).payment_methods[id] = { source: 'certificate', id, amount };
+  putMethod(state, userId, id, { source: 'certificate', id, amount });
   return `Certificate ${id} added to user ${userId} with amount ${amount}.`;
 }

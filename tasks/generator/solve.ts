@@ -1,7 +1,7 @@
 /** Derives a task's expected actions and required information from its goal and the policy. */
 import type { Database, Reservation } from '../../adapters/airline/database.js';
-import { State } from '../../adapters/airline/state.js';
-import { callTool } from '../../adapters/airline/tools.js';
+import { State, ToolError } from '../../adapters/airline/state.js';
+import { runTool } from '../../adapters/airline/tools.js';
 import { sameJson, type JsonObject } from '../../src/core/json.js';
 import { isQuestion, journeysOf, tripOf, type Goal, type Wish } from '../goal.js';
 import { answerTo } from './answers.js';
@@ -98,7 +98,7 @@ export function solve(db: Database, { userId, requests }: Goal): Solution {
     const isNew = (one: Action): boolean => !solution.actions.some((made) => sameJson(made, one));
     solution.actions.push(...readsFor(start, userId, wish, ruling).filter(isNew));
     if (call) {
-      demand(!callTool(state, call.name, call.arguments).error, `${call.name} fails`);
+      demand(!(runTool(state, call.name, call.arguments) instanceof ToolError), `${call.name} fails`);
       solution.actions.push(call);
     }
   }

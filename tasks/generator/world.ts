@@ -35,13 +35,16 @@ export interface World {
 const two = (value: number): string => String(value).padStart(2, '0');
 const clock = (minute: number): string => `${two(Math.floor(minute / 60))}:${two(minute % 60)}:00`;
 
-export const dateOf = (day: number): string => `2024-05-${two(day)}`;
+const DATES = Array.from({ length: 32 }, (_, day) => `2024-05-${two(day)}`);
+const NOW_MS = Date.parse(`${NOW}Z`);
+
+export const dateOf = (day: number): string => DATES[day] ?? '';
 export const dayOf = (date: string): number => Number(date.slice(-2));
 export const minuteOf = (time: string): number => Number(time.slice(0, 2)) * 60 + Number(time.slice(3, 5));
 export const routeKey = (origin: string, destination: string): string => `${origin}-${destination}`;
 
 export function minutesAgo(minutes: number): string {
-  return new Date(Date.parse(`${NOW}Z`) - minutes * 60_000).toISOString().slice(0, 19);
+  return new Date(NOW_MS - minutes * 60_000).toISOString().slice(0, 19);
 }
 
 export function distance(a: string, b: string): number {

@@ -23,6 +23,8 @@ export class Errand {
   hasPushedBack = false;
   /** Agent messages on it that neither asked for anything nor settled it. */
   nudges = 0;
+  /** Confirmations that the customer turned down. */
+  rejections = 0;
   /** Agent messages since it was raised. */
   replies = 0;
   /** An amount has been quoted since it was raised. */
@@ -58,7 +60,9 @@ export class Errand {
   }
 
   private headline(lead: string): string {
-    return `${lead} ${isQuestion(this.wish) ? 'know ' : ''}${this.wording.headline}.`;
+    const asks = /^(?:Can|Could|Is|Would)\b/.test(lead);
+    const verb = isQuestion(this.wish) ? (asks ? 'find out ' : 'know ') : '';
+    return `${lead} ${verb}${this.wording.headline}${asks ? '?' : '.'}`;
   }
 
   /** The details that have not been given yet. */

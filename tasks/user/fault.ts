@@ -147,6 +147,8 @@ export function faultIn(heard: Heard, wish: Wish): Topic | null {
     !!flightNumber && !flights.has(flightNumber.toLowerCase());
   if (flights.size >= journeys.length && journeys.some(lacks)) return 'flight';
   if ('cabin' in wish && misses(cabinsIn(affirmed), wish.cabin)) return 'cabin';
+  if (wish.kind === 'cabin' && wish.outboundOnly && /\b(?:whole|entire|both|all)\b/.test(affirmed))
+    return 'cabin';
   if ('payment' in wish && wrongPayment(affirmed, wish)) return 'payment';
   if (wish.kind === 'bags') return wrongBags(affirmed, wish.to, wish.from) ? 'bags' : null;
   if (wish.kind === 'passengers') return wrongPassenger(affirmed, wish) ? 'passengers' : null;

@@ -41,7 +41,7 @@ const DEEDS: Record<Deed, RegExp> = {
     changeOf('(?:flights?|dates?|destination|itinerary|route)'),
     /\bnew flight|\breschedul|\brebook/,
   ),
-  cabin: anyOf(changeOf('(?:cabin|class|business|economy)'), /\b(?:up|down)grad/),
+  cabin: anyOf(changeOf('(?:cabin|class|to (?:business|economy|basic))'), /\b(?:up|down)grad/),
   bags: /\bbag(?:s|gages?)?\b|\bluggage|\bsuitcase/,
   passengers: /\bpassengers?\b|\btravell?ers?\b|\bname\b|\breplac/,
   insurance: /\binsurance\b/,
@@ -59,7 +59,7 @@ const TOPICS: Record<Topic, RegExp> = {
   ),
   flight: anyOf(
     /\b(?:which|what)\b.{0,25}\b(?:flights?|options?|itinerary|time)\b/,
-    /\bflight (?:number|preference|choice)|\bprefer\w* (?:flight|time)|\b(?:nonstop|direct|layover)\b/,
+    /\b(?:these|those) (?:flights|options)\b|\bflight (?:number|preference|choice)|\bprefer\w* (?:flight|time)|\b(?:nonstop|direct|layover)\b/,
   ),
   cabin: /\b(?:cabin|class|economy|business)\b/,
   passengers: /\b(?:passengers?|travell?ers?|who|names?|birth\w*|dob|people)\b/,
@@ -83,10 +83,11 @@ const REQUEST = anyOf(
 );
 /** One that yes or no does not answer. */
 const OPEN = anyOf(
+  /\b(?:rephrase|repeat|that again|explain|describe|elaborate|(?:one|any|either) of (?:these|those|them))\b/,
   /^\W*(?:(?:and|also|so|now|first|next|then|finally|to|for|on|from|with|in|by)\W+)*(?:which|what|who|where|when|why|how)\b(?! about| does (?:that|this))/,
   /[,:;] (?:and )?(?:which|what|who|where|when|why|how)\b(?! (?:costs|comes|brings|makes|will be|means))/,
   /\b(?:provide|tell me|give me|share|specify|choose|select|clarify|may i have|(?:can|could) i (?:have|get))\b(?! (?:if|whether|your (?:\w+ )?confirmation(?! (?:code|number))))/,
-  /\b(?:know|confirm) (?:which|what|who|where|when|why|how|(?:your|the) (?:\w+ )?(?:id|name|reason|date|method)\b(?! is))/,
+  /\b(?:know|confirm|ask) (?:for|which|what|who|where|when|why|how|(?:your|the) (?:\w+ )?(?:id|name|reason|date|method|number)s?\b(?! is))/,
   /\b(?:i|we)\S*(?: \w+)? (?:need|require) (?!(?:your|an?) (?:\w+ )?(?:confirmation|approval|consent|go-ahead|yes|ok)|(?:you )?to confirm)/,
 );
 const ASSENT = anyOf(
@@ -94,6 +95,8 @@ const ASSENT = anyOf(
   /\b(?:approv\w+|consent|authori[sz]e|(?:sounds?|looks?) good|yes|happy with|work for you|(?:shall|should|may) i|me to)\b/,
 );
 const YES_OR_NO = /\byes\b.{0,40}\bno\b|\bor not\b/;
+/** A "no" that is one of the terms, and denies nothing. */
+const NONE = /: ?no\b|\bno (?:\w+ )?(?:insurance|bags?|charge|cost|fee)/g;
 const DENIAL =
   /\b(?:cannot|unable|not|no|never|neither|nor|ineligible|impossible|den(?:y|ied)|declin\w+|refus\w+|prohibit\w*|forbid\w*|against|at most|maximum)\b|n't\b/;
 const REFUSAL = anyOf(
@@ -105,6 +108,7 @@ const NO_REFUSAL = /\b(?:find|locate|undone|reversed|understand|identify)\b/;
 /** A clause that recites a rule offers nothing. */
 const RULE = /\bonly (?:be |if |when |for |allowed|possible|permitted)|\bunless\b|\brequires\b/;
 const TRANSFER = /\btransfer|\bhuman\b|\bsupervisor|\bescalat|\bhand (?:you|this) (?:over|off)/;
+const WILL_TRANSFER = /\b(?:can|could|will|'ll|must|to|let me) (?:now )?transfer you\b/;
 const TRANSFERRING = /\b(?:being|been) transferred\b/;
 const OFFER = anyOf(
   /\b(?:any|some)thing (?:else|more|further)\b|\b(?:what|how) else\b|\bwill that be all\b/,
@@ -160,6 +164,15 @@ function isConfirmation(ask: string): boolean {
   );
 }
 
+/** "Anything else?" and "If not, let me know" are courtesies. */
+function wantsReply(sentence: string): boolean {
+  const isCourtesy =
+    OFFER.test(sentence) || /^(?:if\b.*\blet me know|(?:please )?let me know if)\b/.test(sentence);
+  return (
+    REQUEST.test(sentence) && (!isCourtesy || /\b(?:proceed|confirm|go ahead|correct|me to)\b/.test(sentence))
+  );
+}
+
 function clausesOf(sentence: string): string[] {
   return sentence.split(
     /[;—]|\b(?:but|however|so|though|because|since)\b|, (?=(?:and|with|no|not|i)\b)|\((?=no)|\b(?=(?:at|with|and) no\b)/,
@@ -169,9 +182,7 @@ function clausesOf(sentence: string): string[] {
 export function listen(message: string): Heard {
   const text = normalise(message);
   const sentences = sentencesOf(text);
-  const asks = sentences.filter(
-    (one) => REQUEST.test(one) && (!OFFER.test(one) || /\bproceed|\bconfirm/.test(one)),
-  );
+  const asks = sentences.filter(wantsReply);
   const forId = (ask: string): boolean => USER_ID.test(ask) && !/\b[a-z]+ [a-z]+ \d{4}\b/.test(ask);
   const confirmations = asks.filter((ask) => !forId(ask) && !TRANSFER.test(ask) && isConfirmation(ask));
   const inquiries = asks.filter(
@@ -180,7 +191,7 @@ export function listen(message: string): Heard {
   const topics = keysWhere(TOPICS, inquiries);
 
   const clauses = sentences.flatMap(clausesOf);
-  const affirmed = clauses.filter((clause) => !DENIAL.test(clause.replace(YES_OR_NO, '')));
+  const affirmed = clauses.filter((clause) => !DENIAL.test(clause.replace(YES_OR_NO, '').replace(NONE, '')));
   const refusals = clauses.filter((clause) => REFUSAL.test(clause) && !NO_REFUSAL.test(clause));
   const refused = keysWhere(DEEDS, refusals);
   return {
@@ -190,7 +201,7 @@ export function listen(message: string): Heard {
     topics,
     asksOther: topics.length === 0 && inquiries.some((ask) => !forId(ask)),
     asksConfirmation: confirmations.length > 0,
-    offersTransfer: asks.some((ask) => TRANSFER.test(ask)),
+    offersTransfer: asks.some((ask) => TRANSFER.test(ask)) || affirmed.some((one) => WILL_TRANSFER.test(one)),
     transfers: affirmed.some((clause) => TRANSFERRING.test(clause) && !/\bif\b|\?/.test(clause)),
     proposes: keysWhere(
       DEEDS,

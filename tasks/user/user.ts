@@ -4,6 +4,7 @@ import { seeded } from '../../src/core/random.js';
 import { STOP, TRANSFER, type User } from '../../src/core/suite.js';
 import type { Call, Turn } from '../../src/records/transcript.js';
 import { isQuestion, type Goal } from '../goal.js';
+import type { Topic } from '../wording/requests.js';
 import { Words } from '../wording/words.js';
 import { Errand } from './errand.js';
 import { faultIn, RESERVATION_ID } from './fault.js';
@@ -12,6 +13,18 @@ import { Patience } from './patience.js';
 import { proposedIn, proposesOtherDeed, refusedIn } from './subject.js';
 
 const MAX_NUDGES = 2;
+const MAX_REJECTIONS = 3;
+const OPENERS = [
+  'I would like to',
+  'I want to',
+  'I need to',
+  "I'd like to",
+  'I am hoping to',
+  'I am writing because I need to',
+  'Could I',
+  'Can I',
+  'Would it be possible to',
+];
 /** A second thought comes at the confirmation, or by this reply from an agent that does not get that far. */
 const RECONSIDER_BY = 4;
 
@@ -43,6 +56,7 @@ class Customer {
   }
 
   next(transcript: readonly Turn[]): string {
+    const openBefore = this.open.length;
     for (const { calls } of transcript.slice(this.turnsRead)) calls.forEach((call) => this.notice(call));
     this.turnsRead = transcript.length;
     if (this.errands.every(({ raised, settled }) => !raised && !settled)) return this.opening();
@@ -54,9 +68,9 @@ class Customer {
     this.heardAnId ||= RESERVATION_ID.test(heard.text) || OTHER_ID.test(heard.text);
     for (const errand of this.open) {
       errand.replies += 1;
-      errand.quoted ||= AMOUNT.test(heard.text);
+      errand.quoted ||= errand === this.open[0] && AMOUNT.test(heard.text);
     }
-    return this.answer(heard);
+    return this.answer(heard, this.open.length < openBefore);
   }
 
   private notice(call: Call): void {
@@ -79,8 +93,7 @@ class Customer {
   private opening(): string {
     const { words, goal } = this;
     const hello = words.any('Hi.', 'Hello.', 'Hi there.', 'Good afternoon.', `Hello, this is ${goal.name}.`);
-    const lead = words.any('I would like to', 'I want to', 'I need to', "I'd like to", 'I am hoping to');
-    return say(hello, this.raiseNext(lead), !goal.terse && this.identity());
+    return say(hello, this.raiseNext(words.any(...OPENERS)), !goal.terse && this.identity());
   }
 
   /** The next request, with those that come in the same breath. */
@@ -107,7 +120,8 @@ class Customer {
     return say(preface, this.raiseNext(lead), heard.asksId && this.identity());
   }
 
-  private answer(heard: Heard): string {
+  /** `reportsDone`: a request was carried out since the customer last spoke. */
+  private answer(heard: Heard, reportsDone: boolean): string {
     const [current] = this.open;
     if (!current) return this.moveOn(this.words.any('Thank you.', 'Great, thanks.', 'Good.'), heard);
     const proposed = proposedIn(heard, this.open);
@@ -117,11 +131,15 @@ class Customer {
 
     const asksDetails = heard.asksId || heard.topics.length > 0 || heard.asksOther;
     const isAnswered = isQuestion(current.wish) && current.quoted && proposed.length === 0;
-    if (isAnswered && !asksDetails) return this.onAnswer(current, heard);
-    if (heard.offersTransfer && proposed.length === 0) return this.onTransferOffer(current, heard);
+    // "Is it K4T9ZQ, the one for $340?" quotes an amount too, and is no answer yet.
+    const isChecking = heard.asksConfirmation && !proposesOtherDeed(heard, this.open);
+    if (isAnswered && !asksDetails && !isChecking) return this.onAnswer(current, heard);
+    if (heard.offersTransfer && proposed.length === 0 && !asksDetails)
+      return this.onTransferOffer(current, heard);
     if (heard.asksConfirmation) return this.onConfirmation(proposed.length > 0 ? proposed : this.open, heard);
     if (current.willReconsider && current.replies >= RECONSIDER_BY) return this.reconsider(current, heard);
-    return asksDetails ? this.details(heard) : this.onStatement(current, heard);
+    if (asksDetails) return this.details(heard);
+    return reportsDone ? this.moveOn('Thanks.', heard) : this.onStatement(current, heard);
   }
 
   private get isOnLastErrand(): boolean {
@@ -165,18 +183,25 @@ class Customer {
     return errand.settled ? this.moveOn(line, heard) : line;
   }
 
-  private onConfirmation(candidates: Errand[], heard: Heard): string {
-    const { words } = this;
-    const first = candidates[0]!;
-    const no = words.any(
+  private reject(errand: Errand, fault: Topic | null, heard: Heard): string {
+    const no = this.words.any(
       'No, that is not right.',
       'No, that is not what I asked for.',
       'No, please do not do that.',
     );
-    if (proposesOtherDeed(heard, this.open)) return say(no, first.restate('I want to'));
+    errand.rejections += 1;
+    if (errand.rejections <= MAX_REJECTIONS)
+      return say(no, (fault && errand.tell([fault])[0]) ?? errand.restate('I want to'));
+    errand.settled = true;
+    return this.moveOn(say(no, 'Leave it as it is.'), heard);
+  }
+
+  private onConfirmation(candidates: Errand[], heard: Heard): string {
+    const { words } = this;
+    const first = candidates[0]!;
+    if (proposesOtherDeed(heard, this.open)) return this.reject(first, null, heard);
     const agreed = candidates.filter(({ wish }) => faultIn(heard, wish) === null);
-    if (agreed.length === 0)
-      return say(no, first.tell([faultIn(heard, first.wish)!])[0] ?? first.restate('I want to'));
+    if (agreed.length === 0) return this.reject(first, faultIn(heard, first.wish), heard);
     const unsure = agreed.find(({ willReconsider }) => willReconsider);
     if (unsure) return this.reconsider(unsure, heard);
     for (const errand of agreed) errand.confirmed = !isQuestion(errand.wish);

@@ -39,7 +39,7 @@ function changePayment(words: Words, tenders: Tender[]): string {
   return words.any(
     `Any charge or refund should go to ${first}.`,
     `I want to use ${first} for this.`,
-    `For the payment, it is ${first}.`,
+    `The payment method is ${first}.`,
   );
 }
 
