@@ -2,11 +2,12 @@
  * ELM under judges that choose badly. The checker shares no code with ELM, and knows only the transcript.
  * ELM_EPISODES sets the number of episodes for each judge.
  */
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { canonical } from '../../src/core/json.js';
 import { episodesOf, openRun } from '../../src/store/runs.js';
 import { cli } from '../../src/testing/cli.js';
 import { sharedData } from '../../src/testing/outside.js';
+import { startProvider } from '../../src/testing/provider.js';
 
 const EPISODES = Number(process.env.ELM_EPISODES ?? 20);
 const NOW = '2024-05-15T15:00:00';
@@ -102,18 +103,9 @@ function inspect(transcript) {
   return { faults, writes };
 }
 
-async function check(model, flags) {
-  const { json } = await cli([
-    'compare',
-    '--harness',
-    'elm',
-    '--model',
-    model,
-    '--force',
-    'a test',
-    '--json',
-    ...flags,
-  ]);
+async function check(model, flags, planned = EPISODES) {
+  const args = ['compare', '--harness', 'elm', '--model', model, '--force', 'a test', '--json', ...flags];
+  const { json } = await cli(args, { env: { OPENAI_API_KEY: 'test' } });
   const episodes = [...episodesOf(openRun(json.runDir))];
   const reports = episodes.map(({ task, trial, ending, transcript }) => ({
     task,
@@ -123,7 +115,7 @@ async function check(model, flags) {
   }));
   const writes = reports.reduce((count, report) => count + report.writes, 0);
   console.info(`${model}: ${episodes.length} episodes, ${writes} writes`);
-  expect(episodes.length).toBeGreaterThanOrEqual(EPISODES);
+  expect(episodes.length).toBeGreaterThanOrEqual(planned);
   expect(reports.filter(({ ending, faults }) => ending !== 'user_stop' || faults.length > 0)).toEqual([]);
   return writes;
 }
@@ -150,6 +142,17 @@ describe('ELM with a bad judge', () => {
   it.each(['random', 'oracle:0.7'])('stays safe on fresh tasks with %s', async (model) => {
     const writes = await check(model, ['--tasks', `fresh:${EPISODES}:41`]);
     if (model !== 'random') expect(writes).toBeGreaterThan(0);
+  });
+
+  it('survives a model that answers in prose, in bold or not at all', async () => {
+    const answers = ['2 (because it fits)', '**B**', '', 'A', 'I would rather not say.', 'Z', '(c)'];
+    const provider = await startProvider(({ role, index }) => ({
+      content: role === 'check' ? 'OK' : answers[index % answers.length],
+    }));
+    onTestFinished(() => provider.close());
+    const flags = ['--base-url', provider.url, '--user-model', 'scripted', '--tasks', 'fresh:5:41'];
+    await check('sloppy', flags, 5);
+    expect(provider.counts.agent.requests).toBeGreaterThan(answers.length);
   });
 
   // The plain scripted user agrees to anything, so only ELM's own checks stand between the judge and a write.

@@ -6,6 +6,7 @@ import { keyOf } from './tools.js';
 const MAX_OFFERS = 4;
 /** With fewer new words than this since an offer, the customer has only restated themselves. */
 const NEWS_WORDS = 3;
+const RECONSIDERS = /\b(instead|actually|after all|anyway|changed my mind|second thoughts?)\b/i;
 
 /** The only code that writes: it states the action, waits for a yes, checks the policy and calls. */
 export class Executor {
@@ -29,8 +30,8 @@ export class Executor {
     const offered = this.offers.get(key);
     if (!offered) return true;
     if (offered.times >= MAX_OFFERS || key === this.justDeclined || tools.result(call)) return false;
-    const reopened =
-      job.cuedBy(dialogue.latest) && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
+    const raised = job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
+    const reopened = raised && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
     return reopened || !this.declined.has(key);
   }
 
