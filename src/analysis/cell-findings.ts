@@ -95,6 +95,8 @@ function noBetterThanNoop({ cell, cells }: Context): Noticed {
   const noop = baselineFor(cell, cells);
   const floor = noop?.complete && noop.lost === 0 ? noop.pass1 : cell.doNothingFloor;
   if (cell.role === 'baseline' || !cell.complete || floor === null || cell.pass1 > floor + 1e-9) return null;
+  // A reward that could not be worked out says nothing against the loop.
+  if (cell.episodes.some(({ reward, lost }) => reward === null && !lost)) return null;
   // Where doing nothing passes every task, a loop can show more only in its actions.
   const { matched, expected } = cell.actions;
   if (cell.pass1 === 1 && (matched > 0 || expected === 0)) return null;

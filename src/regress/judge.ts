@@ -56,9 +56,8 @@ function isDeterministic(before: CellSummary, after: CellSummary, { baseline, ru
   return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
 }
 
-function differentData(before: CellSummary, after: CellSummary, { baseline, run }: Runs): string | null {
-  const { pairs, sameTasks } = pairTasks(before.episodes, after.episodes);
-  if (!sameTasks) {
+function differentData({ before, after, pairs }: Match, { baseline, run }: Runs): string | null {
+  if ([before, after].some(({ planned, trials }) => pairs.length * trials !== planned)) {
     const same = new Set(pairs.map(([{ task }]) => task));
     const ids = new Set([...before.episodes, ...after.episodes].map(({ task }) => task));
     const odd = listed([...ids].filter((id) => !same.has(id)));
@@ -71,15 +70,16 @@ function differentData(before: CellSummary, after: CellSummary, { baseline, run 
 }
 
 function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
-  const difference = differentData(before, after, runs);
+  const { pairs } = pairTasks(before.episodes, after.episodes);
+  const match = { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
+  const difference = differentData(match, runs);
   if (difference !== null) {
     throw new UsageError(
       `No verdict: the baseline (${titleOf(runs.baseline)}) and the run (${titleOf(runs.run)}) are on ` +
         `different task data: ${difference}. Run the baseline's tasks, or record a new baseline.`,
     );
   }
-  const { pairs } = pairTasks(before.episodes, after.episodes);
-  return { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
+  return match;
 }
 
 function gateOf({ gates }: Summary, cell: CellSummary): GateResult | undefined {
