@@ -7,7 +7,10 @@ const MARKER_PATTERN = new RegExp(`\\s${MARKER}=(\\S+)`);
 
 async function listProcesses(): Promise<Lineage[] | null> {
   // The BSD option `e` appends each process's environment to its command.
-  const listing = await execa('ps', ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,command='], { reject: false });
+  const listing = await execa('ps', ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,command='], {
+    reject: false,
+    cleanup: false,
+  });
   if (listing.failed) return null;
   return listing.stdout.split('\n').flatMap((line): Lineage[] => {
     const [, pid, parent, group, state] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S)/.exec(line) ?? [];

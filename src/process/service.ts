@@ -63,6 +63,8 @@ export async function runBriefly(
     stdin: 'ignore',
     maxBuffer: 16 * 1024 * 1024,
     reject: false,
+    // Its signal handlers would leave SIGXFSZ fatal, where Node turns it into a failed write.
+    cleanup: false,
   });
   const stderr = result.stderr || (result.exitCode === undefined ? (result.shortMessage ?? '') : '');
   return { status: result.exitCode ?? null, stdout: result.stdout ?? '', stderr };
