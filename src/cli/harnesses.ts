@@ -76,7 +76,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
   const env = expand(name, configured?.env ?? {}, settings.apiKeyEnv);
   const agent = TAU2.exec(command ?? '')?.[1];
   const spec = agent
-    ? await (await import('../../adapters/tau2-python/agents.js')).tau2AgentHarness(agent, cwd)
+    ? await (await import('../../adapters/tau2-python/agents.js')).tau2AgentHarness(agent, cwd, env)
     : command
       ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
       : builtIn(name);
