@@ -1,0 +1,113 @@
+/** `npm run bench [-- speed latency gateway scale]`: the table of docs/scale.md. It needs an idle machine. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openSuite } from '../../src/cli/suites.js';
+import { packagePath } from '../../src/core/paths.js';
+import { episodesOf } from '../../src/store/runs.js';
+import { playing, startProvider } from '../../src/testing/provider.js';
+import { median, type Measured } from './measure.js';
+import { type Bench, runTau2, runTwoloop } from './runners.js';
+
+const REPEATS = 5;
+const FULL = ['--tasks', 'full', '--harness', 'reference'];
+
+const data = process.env.TAU2_DATA_DIR ? resolve(process.env.TAU2_DATA_DIR) : undefined;
+const suite = await openSuite(data ? { suite: 'tau2-airline', data } : { suite: 'airline' });
+const play = playing((await suite.select('full')).tasks);
+const provider = await startProvider(play, { keep: false });
+const bench: Bench = {
+  scratch: mkdtempSync(join(tmpdir(), 'twoloop-bench-')),
+  data,
+  providerUrl: provider.url,
+};
+
+/** `met` is `null` when there was nothing to compare with. */
+function row(work: string, measured: string, target: string, met: boolean | null): void {
+  console.log(
+    `| ${work} | ${measured} | ${target} | ${met === null ? 'not measured' : met ? 'yes' : 'no'} |`,
+  );
+}
+
+async function speed(): Promise<void> {
+  const runs: Measured[] = [];
+  for (let i = 0; i < REPEATS; i++) runs.push(await runTwoloop(bench, FULL));
+  const times = runs.map((run) => run.seconds);
+  const [seconds, mib] = [median(times), Math.max(...runs.map((run) => run.treeMiB))];
+  const python = process.env.TAU2_PYTHON;
+  const tau2 = python && data ? await runTau2(bench, python, data) : null;
+  const spread = `${Math.min(...times).toFixed(2)} to ${Math.max(...times).toFixed(2)}`;
+  const faster = tau2 ? `; tau2 ${tau2.seconds.toFixed(1)} s: ${(tau2.seconds / seconds).toFixed(1)}×` : '';
+  const share = tau2
+    ? `; tau2 ${tau2.treeMiB.toFixed(0)} MiB: ${((100 * mib) / tau2.treeMiB).toFixed(0)}%`
+    : '';
+  row(
+    '50 tasks, instant provider, concurrency 8',
+    `${seconds.toFixed(2)} s (${spread})${faster}`,
+    'At least 30× faster',
+    tau2 && tau2.seconds / seconds >= 30,
+  );
+  row(
+    'Peak RSS of everything in that run',
+    `${mib.toFixed(0)} MiB${share}`,
+    "At most 75% of tau2's",
+    tau2 && mib <= 0.75 * tau2.treeMiB,
+  );
+}
+
+async function latency(): Promise<void> {
+  provider.script = (seen) => sleep(1000).then(() => play(seen));
+  const { seconds, run } = await runTwoloop(bench, [...FULL, '--concurrency', '50']);
+  provider.script = play;
+  const modelSeconds = Math.max(...[...episodesOf(run)].map(({ traffic }) => traffic.length));
+  const over = seconds / modelSeconds - 1;
+  const measured = `${seconds.toFixed(1)} s; longest episode ${modelSeconds} s: +${(100 * over).toFixed(1)}%`;
+  row('The same at 1 s a request, concurrency 50', measured, 'Within 15%', over <= 0.15);
+}
+
+async function gateway(): Promise<void> {
+  const command = [
+    packagePath('node_modules/.bin/tsx'),
+    packagePath('scripts/bench/latency-harness.ts'),
+    provider.url,
+  ];
+  const harness = `timer=${command.map((word) => `'${word}'`).join(' ')}`;
+  const { run } = await runTwoloop(bench, ['--tasks', '0', '--harness', harness], false);
+  const [episode] = episodesOf(run);
+  const times = JSON.parse(episode?.output?.stdout ?? '') as Record<'gateway' | 'direct', number[]>;
+  const [through, direct] = [median(times.gateway), median(times.direct)];
+  const measured = `${(through - direct).toFixed(2)} ms (${through.toFixed(2)} through it, ${direct.toFixed(2)} direct)`;
+  row("The gateway's delay per request", measured, 'Under 3 ms', through - direct < 3);
+}
+
+async function scale(): Promise<void> {
+  const small = await runTwoloop(bench, [...FULL, '--trials', '4']);
+  const large = await runTwoloop(bench, [...FULL, '--trials', '40']);
+  const ratio = (key: 'seconds' | 'rootMiB', unit: string, work: string, limit: number): void => {
+    const measured = `${large[key].toFixed(1)} against ${small[key].toFixed(1)} ${unit}: ${(large[key] / small[key]).toFixed(2)}×`;
+    row(
+      `2,000 episodes against 200: ${work}`,
+      measured,
+      `At most ${limit}×`,
+      large[key] <= limit * small[key],
+    );
+  };
+  ratio('seconds', 's', 'time', 11);
+  ratio('rootMiB', 'MiB', "the runner's memory", 1.3);
+}
+
+const parts = new Map([speed, latency, gateway, scale].map((part) => [part.name, part]));
+try {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];
+  const unknown = names.find((name) => !parts.has(name));
+  if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${[...parts.keys()].join(', ')}.`);
+  console.log(
+    `${suite.name}, Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`,
+  );
+  console.log('| work | measured | target | met |\n| --- | --- | --- | --- |');
+  for (const name of names) await parts.get(name)?.();
+} finally {
+  provider.close();
+  rmSync(bench.scratch, { recursive: true, force: true });
+}
