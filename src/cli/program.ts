@@ -32,7 +32,7 @@ const RUNNING: Flag[] = [
   ['--api-key-env <name>', "the variable that holds the provider's key (default: OPENAI_API_KEY)"],
   ['--price <in,out[,cached]>', 'dollars per million tokens (default: unknown)'],
   ['--max-cost <dollars>', 'stop at this budget; needs --price'],
-  ['--retries <n>', 'retries of a failed provider request (default: 4)'],
+  ['--retries <n>', 'retries of a failed provider request (default: 5)'],
   ['--request-timeout <s>', 'limit on one provider request (default: 660)'],
   ['--trials <n>', 'episodes per task (default: 1)'],
   ['--seed <n>', 'seed of everything random (default: 0)'],

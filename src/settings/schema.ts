@@ -102,7 +102,7 @@ export const settingsSchema = z.strictObject({
   price: price.optional(),
   prices: z.record(z.string(), price).default({}),
   maxCost: positive(1e9).optional(),
-  retries: whole(0, 20).default(4),
+  retries: whole(0, 20).default(5),
   requestTimeout: positive(86_400).default(660),
   trials: whole(1, 10_000).default(1),
   seed: whole(0, 2 ** 31 - 1).default(0),
