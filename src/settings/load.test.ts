@@ -46,7 +46,7 @@ test.each<[string, string[], Record<string, string>, RegExp]>([
     yaml('harnesses: { a: { command: "true", env: { K: "${OPENAI_API_KEY}" } } }'),
     /provider's key/,
   ],
-])('%s that is wrong exits 2 before anything is spent', async (_, flags, files, message) => {
+])('%s: a mistake exits 2 before anything is spent', async (_, flags, files, message) => {
   const { status, stdout, stderr, cwd } = await cli(['compare', ...flags], { cwd: tempDir(files) });
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(message);

@@ -1,0 +1,167 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { episodePath } from '../store/runs.js';
+import { cli, startCli, tempDir } from '../testing/cli.js';
+import { cellOf, episodesIn, isRunning, misbehave, pidsIn, plainData } from '../testing/runs.js';
+
+let data: string[];
+beforeAll(async () => void (data = await plainData()));
+
+async function runOne(how: string, flags: string[] = [], env = {}) {
+  const folder = tempDir();
+  const result = await cli(
+    ['compare', ...data, '--tasks', '3', ...misbehave(how, folder), '--json', ...flags],
+    { env },
+  );
+  expect(result.status, result.stderr).toBe(0);
+  expect(pidsIn(folder).filter(isRunning)).toEqual([]);
+  return { summary: result.json, episode: episodesIn(result.json)[0], pids: pidsIn(folder) };
+}
+
+describe.each([
+  ['the default sampler', {}],
+  ['the portable sampler', { TWOLOOP_SAMPLER: 'ps' }],
+])('with %s', (_, env) => {
+  test.each(['heavy-grandchild', 'heavy-orphan'])('%s: its 500 MiB is measured within 10%', async (how) => {
+    const { episode } = await runOne(how, [], env);
+    const { episode: light } = await runOne('light-grandchild', [], env);
+    // The light tree is two Node processes, and `heavy-grandchild` keeps a third alive.
+    const extra = episode.memory!.peakRssMiB - light.memory!.peakRssMiB;
+    expect(extra).toBeGreaterThan(450);
+    expect(extra).toBeLessThan(how === 'heavy-orphan' ? 550 : 600);
+  });
+
+  test('children that call setsid, double-fork or clear their environment end with the episode', async () => {
+    const { episode, pids } = await runOne('leave-children', [], env);
+    expect(episode.ending).toBe('user_stop');
+    expect(pids).toHaveLength(5);
+  });
+
+  test('allocating without bound ends as memory_limit', async () => {
+    const { episode } = await runOne('allocate', ['--max-rss', '300'], env);
+    expect(episode).toMatchObject({ ending: 'memory_limit', reward: null });
+    expect(episode.memory!.peakRssMiB).toBeGreaterThan(300);
+  });
+
+  test('no process survives a runner that gets SIGKILL', async () => {
+    const folder = tempDir();
+    const runner = startCli(['compare', '--tasks', '0', ...misbehave('hang-with-children', folder)], { env });
+    await vi.waitUntil(() => existsSync(join(folder, 'ready')), 60_000);
+    expect(pidsIn(folder).filter(isRunning)).toHaveLength(4);
+    runner.kill('SIGKILL');
+    await vi.waitFor(() => expect(pidsIn(folder).filter(isRunning)).toEqual([]), 60_000);
+  });
+});
+
+describe.runIf(process.platform === 'linux')('on Linux', () => {
+  test('a spike that is over before the last request is caught', async () => {
+    expect((await runOne('spike')).episode.memory!.peakRssMiB).toBeGreaterThan(320);
+  });
+
+  test("a child between fork and exec does not double its parent's memory", async () => {
+    const { peakRssMiB } = (await runOne('heavy-spawner')).episode.memory!;
+    expect(peakRssMiB).toBeGreaterThan(400);
+    expect(peakRssMiB).toBeLessThan(600);
+  });
+});
+
+test.each([
+  ['hang', ['--timeout', '1'], 'timeout', null],
+  ['ignore-sigterm', ['--timeout', '1'], 'timeout', null],
+  ['exit', [], 'harness_exit', null],
+  ['stay-after-done', [], 'user_stop', 0],
+  ['cancel-forever', [], 'tool_output_limit', 0],
+  ['fail-forever', [], 'too_many_errors', 0],
+  ['read-forever', ['--max-steps', '21'], 'max_steps', 0],
+])('%s ends its own episode', async (how, flags, ending, reward) => {
+  const { episode, summary } = await runOne(how, flags);
+  expect(episode).toMatchObject({ ending, reward });
+  expect(summary.cells[0]).toMatchObject({
+    planned: 1,
+    passed: 0,
+    lost: reward === null ? 1 : 0,
+    complete: true,
+  });
+});
+
+test('a harness that throws stays in every denominator, shows its traceback, and spares the others', async () => {
+  const args = ['compare', ...data, ...misbehave('throw'), '--harness', 'reference'];
+  const { json } = await cli([...args, '--json']);
+  expect(cellOf(json, 'throw')).toMatchObject({
+    planned: 3,
+    lost: 3,
+    pass1: 0,
+    actions: { matched: 0, expected: 5 },
+  });
+  expect(cellOf(json, 'reference')).toMatchObject({ passed: 3, lost: 0 });
+  const { status, stdout } = await cli(args);
+  expect(status).toBe(0);
+  expect(stdout).toContain('TypeError: the parser fell over');
+  expect(stdout).toMatch(/misbehave\.mjs:\d+/);
+});
+
+test('300 MiB of output is kept as its start and end', async () => {
+  const { episode, summary } = await runOne('flood');
+  expect(episode.ending).toBe('user_stop');
+  expect(episode.output!.stdout).toMatch(/^first words\n[^]*\[\d+ bytes left out\][^]*last words\n$/);
+  expect(statSync(episodePath(summary.runDir, episode)).size).toBeLessThan(500_000);
+});
+
+test('malformed and oversized requests get a clear 4xx, and the episode goes on', async () => {
+  const { episode } = await runOne('bad-requests');
+  expect(episode.ending).toBe('user_stop');
+  const answer = (name: string, status: number, text: string) => [
+    name,
+    status,
+    expect.stringContaining(text),
+  ];
+  expect(JSON.parse(episode.output!.stdout)).toEqual([
+    answer('noToken', 401, 'Bearer'),
+    answer('unknownRoute', 404, 'GET /episode'),
+    answer('wrongMethod', 405, 'POST'),
+    answer('notJson', 400, 'not valid JSON'),
+    answer('notObject', 400, 'object'),
+    answer('empty', 400, 'empty'),
+    answer('wrongType', 400, 'tool_calls'),
+    answer('deep', 400, '64 levels'),
+    answer('hugeAct', 413, '1 MiB'),
+    answer('hugeChat', 413, '16 MiB'),
+    answer('noMessages', 400, 'messages'),
+    answer('freeText', 400, 'no free text'),
+    answer('manyOptions', 400, 'at most 20'),
+    answer('afterDone', 409, 'over'),
+  ]);
+});
+
+test("another episode's token is refused", async () => {
+  const { json } = await cli([
+    'compare',
+    ...data,
+    '--tasks',
+    '0,1',
+    ...misbehave('swap-tokens', tempDir()),
+    '--json',
+  ]);
+  const seen = episodesIn(json).map(({ ending, output }) => [ending, output!.stdout]);
+  expect(seen).toEqual(Array.from({ length: 2 }, () => ['user_stop', '[401,401]']));
+});
+
+test('no episode starts while the machine is short of memory, and the run can be resumed', async () => {
+  const short = ['--min-free-memory', '100000000', '--timeout', '20'];
+  const cwd = tempDir();
+  const runner = startCli(['compare', '--harness', 'noop', '--json', ...short], { cwd });
+  await new Promise((resolve) =>
+    runner.stderr.on('data', (text) => /No new episode/.test(text) && resolve(null)),
+  );
+  runner.kill('SIGINT');
+  expect(episodesIn(JSON.parse((await runner).stdout))).toEqual([]);
+  const resumed = await cli(['compare', '--resume', 'latest', '--min-free-memory', '0', '--json'], { cwd });
+  expect(resumed.json.cells[0]).toMatchObject({ complete: true, lost: 0 });
+});
+
+test('memory that stays short stops the run with status 3', async () => {
+  const { status, stderr } = await cli(['compare', '--min-free-memory', '100000000', '--timeout', '0.3']);
+  expect(status).toBe(3);
+  expect(stderr).toMatch(/under --min-free-memory.*--resume/);
+});

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { MemoryTrace } from './memory.js';
+
+/** Each sample maps a pid to its [RSS, high-water mark] in MiB. */
+function peakOf(...samples: Record<number, [number, number]>[]) {
+  const trace = new MemoryTrace();
+  for (const [index, sample] of samples.entries()) {
+    const entries = Object.entries(sample).map(
+      ([pid, [rss, high]]) => [Number(pid), { rssKiB: rss * 1024, highKiB: high * 1024 }] as const,
+    );
+    trace.add(index * 50, new Map(entries));
+  }
+  return trace.result()?.peakRssMiB ?? null;
+}
+
+test('a spike between two samples is added to what the others held', () => {
+  expect(peakOf({ 1: [40, 40], 2: [10, 10] }, { 1: [40, 40], 2: [10, 300] })).toBe(340);
+});
+
+test('peaks at different times are not added up', () => {
+  expect(
+    peakOf({ 1: [300, 300], 2: [10, 10] }, { 1: [10, 300], 2: [200, 200] }, { 1: [10, 300], 2: [10, 200] }),
+  ).toBe(310);
+});
+
+test('a tree that was never seen has no figure', () => {
+  expect(peakOf({})).toBeNull();
+});
+
+test('a long trace stays small and keeps its peak', () => {
+  const trace = new MemoryTrace();
+  for (let i = 0; i < 50_000; i++)
+    trace.add(i * 50, new Map([[1, { rssKiB: i === 777 ? 9216 : 1024, highKiB: 0 }]]));
+  const { samples } = trace.result()!;
+  expect(samples.length).toBeLessThanOrEqual(256);
+  expect(Math.max(...samples.map(([, mib]) => mib))).toBe(9);
+});
