@@ -3,7 +3,6 @@ import type { TaskTally } from '../analysis/tally.js';
 import { counted } from '../core/text.js';
 import type { CellSummary, GateResult } from '../records/summary.js';
 import type { Tolerances } from '../settings/schema.js';
-import { sum } from '../stats/basics.js';
 import { wholeDifferences } from '../stats/paired.js';
 import { pLower } from '../stats/permutation.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../views/format.js';
@@ -47,9 +46,8 @@ export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number
   const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell)}.`;
   if (match.deterministic)
     return { name, ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
-  const differences = changes(match, count);
-  const p = pLower(differences);
-  const ok = p > alpha || sum(differences) >= 0;
+  const p = pLower(changes(match, count));
+  const ok = p > alpha;
   const reading = ok ? 'Chance can explain that' : 'The drop is significant';
   return { name, ok, message: `${where} ${reading} (${pValue(p)}, limit ${alpha.toFixed(4)}).` };
 }
