@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { playing } from '../testing/provider.js';
 import { bundledTasks, KEY, provider } from '../testing/runs.js';
@@ -57,7 +58,7 @@ test('files saved on Windows work, and flags win over the file', async () => {
   const server = await provider(playing(await bundledTasks('dev3')));
   const cwd = tempDir({
     'twoloop.yaml': Buffer.from(
-      '\uFEFFModel: test-model  \r\nuser_model: Scripted\r\nHARNESS: [ Reference ]\r\ntasks: [0, 1]\r\ntrials: 3\r\ngate:\r\n',
+      '\uFEFFModel: test-model  \r\nuser_model: Scripted\r\nHARNESS: [ Reference ]\r\ntasks: [0, 1]\r\ntrials:\u00a03\r\nregress:\r\ngate:\r\n\tminActions: "0.5"\r\n',
       'utf16le',
     ),
     '.env': `\uFEFFOPENAI_API_KEY = ${KEY} \r\nexport OPENAI_BASE_URL="${server.url}/"\r\n`,
@@ -68,6 +69,7 @@ test('files saved on Windows work, and flags win over the file', async () => {
     trials: 1,
     cells: [{ harness: 'reference', model: 'test-model' }],
   });
+  expect(openRun(json.runDir).manifest.gate?.minActions).toBe(0.5);
   expect(server.seen[0].headers.authorization).toBe(`Bearer ${KEY}`);
 });
 

@@ -35,7 +35,10 @@ function withKnownKeys(section: unknown, shape: object, where: string): unknown 
 }
 
 async function parseYaml(path: string): Promise<unknown> {
-  const text = readText(path);
+  // YAML allows neither a tab in an indent nor the no-break spaces that come with a paste from a web page.
+  const text = readText(path).replace(/^[ \t\u00a0]+|(?<=[:-])\u00a0/gm, (space) =>
+    space.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
+  );
   const { parse } = (await import('yaml')).default;
   try {
     return parse(text, { merge: true, logLevel: 'error' }) as unknown;
@@ -81,7 +84,7 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
 export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
   const { parse } = (await import('dotenv')).default;
-  for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ??= value;
+  for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ||= value;
 }
 
 /** `flags` may hold other options too; only those that name a setting count. `base` replaces the file. */

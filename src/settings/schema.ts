@@ -3,12 +3,10 @@ import * as z from 'zod';
 import { isObject, tryParse } from '../core/json.js';
 import { gateRulesSchema } from '../records/manifest.js';
 
-/** Flags arrive as text. */
-const numeric = <T extends z.ZodType>(schema: T) =>
-  z.preprocess(
-    (v) => (typeof v === 'string' && /^\s*-?[\d.]+(e-?\d+)?\s*$/i.test(v) ? Number(v) : v),
-    schema,
-  );
+/** Flags arrive as text, and people quote numbers in YAML. */
+const asNumber = (value: unknown): unknown =>
+  typeof value === 'string' && /^\s*-?\d*\.?\d+(e-?\d+)?\s*$/i.test(value) ? Number(value) : value;
+const numeric = <T extends z.ZodType>(schema: T) => z.preprocess(asNumber, schema);
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
   return numeric(z.int({ error }).min(min, error).max(max, error));
@@ -74,6 +72,11 @@ export const tolerancesSchema = z.strictObject({
 export type Tolerances = z.infer<typeof tolerancesSchema>;
 
 export const gateSettingsSchema = gateRulesSchema.extend({ tasks: taskSpec.default('dev3') });
+const gateSettings = z.preprocess(
+  (gate) =>
+    isObject(gate) ? Object.fromEntries(Object.entries(gate).map(([key, v]) => [key, asNumber(v)])) : gate,
+  gateSettingsSchema,
+);
 
 export const settingsSchema = z.strictObject({
   suite: text.default('airline'),
@@ -112,7 +115,7 @@ export const settingsSchema = z.strictObject({
   timeout: positive(2_000_000).default(1800),
   minFreeMemory: whole(0, 2 ** 30).default(512),
   out: text.default('results'),
-  gate: gateSettingsSchema.prefault({}),
+  gate: gateSettings.prefault({}),
   regress: tolerancesSchema.default({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;
