@@ -158,11 +158,7 @@ export async function resumeRun(given: Rig, run: Run): Promise<Outcome> {
     rig.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   }
   rig.control.charge(manifest.preflight?.costUsd ?? 0);
-  const { usages } = await preflight(rig);
-  if (usages.length > 0)
-    saveManifest({
-      ...run,
-      manifest: Object.assign(manifest, { preflight: preflightTotal(manifest.preflight, usages) }),
-    });
+  manifest.preflight = preflightTotal(manifest.preflight, await preflight(rig));
+  saveManifest(run);
   return complete(rig, run, rig.cells);
 }

@@ -31,8 +31,12 @@ export async function withRig<T>(
   const cast = castModels(settings, control, offline);
   const harnesses = await resolveHarnesses(settings);
   const reference = referenceName(settings, harnesses);
-  const { apiKeyEnv, ...rest } = settings;
-  const secrets = secretsIn([rest, cast.baseUrl, harnesses.map(({ env }) => env)]);
+  const { apiKeyEnv, modelArgs, userModelArgs } = settings;
+  const started = [...harnesses, ...Object.values(settings.harnesses)].map(({ command, env }) => [
+    command,
+    env,
+  ]);
+  const secrets = secretsIn([modelArgs, userModelArgs, cast.baseUrl, started]);
   const redactor = new Redactor([process.env[apiKeyEnv]?.trim(), ...secrets]);
 
   const suite = await openSuite(settings);

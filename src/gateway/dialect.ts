@@ -34,7 +34,7 @@ const RULES: Rule[] = [
     apply: ({ temperature: _, ...body }) => body,
   },
   {
-    sign: /tool_choice/i,
+    sign: /(support|allow).*tool_choice|tool_choice.*(support|allow)/i,
     setting: 'tool_choice',
     note: 'refuses a forced tool_choice, so it is left to choose',
     applies: (body) => body.tool_choice === 'required' || isObject(body.tool_choice),

@@ -3,7 +3,7 @@ import { digestOf, isObject, type JsonObject, tryParse } from '../core/json.js';
 import type { Price } from '../settings/schema.js';
 import { MAX_OPTIONS } from './choose.js';
 import { Dialect, reasoningOf, type Recall } from './dialect.js';
-import type { Answer, Ask, Model, Session } from './model.js';
+import type { Answer, Ask, Failure, Model, Session } from './model.js';
 import { pin } from './pin.js';
 import type { Sender, Upstream } from './upstream.js';
 
@@ -18,9 +18,16 @@ function gistOf({ content, tool_calls: calls }: { content?: unknown; tool_calls?
   return digestOf(called.map(({ name, arguments: args }) => [name, tryParse(String(args)) ?? null]));
 }
 
+/** A refusal that other settings might avoid. No setting helps a prompt that is too long. */
+function isAboutSettings(failure: Failure | undefined): failure is Failure & { fault: 'request' } {
+  return failure?.fault === 'request' && failure.code !== 'context_length_exceeded';
+}
+
 export class ProviderModel implements Model {
   readonly builtIn = false;
-  readonly dialect: Dialect;
+  /** Whether `check` has been tried. */
+  checked = false;
+  private readonly dialect: Dialect;
   /** The `/choose` that is finding out whether logprobs work. The others wait for it. */
   private probe: Promise<unknown> | null = null;
 
@@ -35,11 +42,17 @@ export class ProviderModel implements Model {
 
   /** The cheap request that checks the key, the model and its settings. */
   check(sender: Sender): Promise<Answer> {
+    this.checked = true;
     const request = {
       messages: [{ role: 'user', content: 'Reply with the word OK.' }],
       max_tokens: LABEL_TOKENS,
     };
     return this.send(pin(request, this.name, this.args), sender);
+  }
+
+  /** How its requests have had to be changed, as sentences. */
+  notes(): string[] {
+    return this.dialect.notes().map((note) => `${this.name} ${note}.`);
   }
 
   open(session: Session): (ask: Ask) => Promise<Answer> {
@@ -61,7 +74,7 @@ export class ProviderModel implements Model {
       const sent = this.dialect.adapt(body, recall);
       const answer = await this.upstream.send(sent, sender);
       if (!answer.failure) this.dialect.observe(answer.completion);
-      if (answer.failure?.fault !== 'request' || !this.dialect.learn(sent, answer.failure.message))
+      if (!isAboutSettings(answer.failure) || !this.dialect.learn(sent, answer.failure.message))
         return answer;
     }
   }
@@ -82,8 +95,7 @@ export class ProviderModel implements Model {
       else if (message.content) this.dialect.logprobs = false;
       return answer;
     }
-    if (answer.failure.fault !== 'request' || answer.failure.code === 'context_length_exceeded')
-      return answer;
+    if (!isAboutSettings(answer.failure)) return answer;
     const plain = await this.askForLabel(body, sender, false);
     if (!plain.failure) this.dialect.logprobs = false;
     return plain;

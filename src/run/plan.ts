@@ -64,9 +64,9 @@ export async function startRun(rig: Rig, plan: Plan): Promise<Run> {
   const { selection, shard } = plan;
   const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
   const exposure = exposureOf(settings.out, plan.cells, tasks);
-  const [git, checked] = await Promise.all([gitState(settings.out), preflight(rig)]);
+  const [git, checks] = await Promise.all([gitState(settings.out), preflight(rig)]);
   const { name, domain, dataHash, pinned, policy, writeTools, handOffTools } = suite;
-  const notes = [...selection.notes, ...checked.notes, ...priceNotes(rig)];
+  const notes = [...selection.notes, ...priceNotes(rig)];
   const now = new Date();
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,
@@ -83,7 +83,7 @@ export async function startRun(rig: Rig, plan: Plan): Promise<Run> {
     settings: rig.redactor.value(storedSettings(rig, plan)),
     gate: settings.gate,
     git,
-    preflight: preflightTotal(undefined, checked.usages),
+    preflight: preflightTotal(undefined, checks),
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
     shard: shard ? { ...shard, plan: selection.tasks } : null,

@@ -3,24 +3,24 @@ import { Meter, sumUsage } from '../gateway/meter.js';
 import type { Usage } from '../records/episode.js';
 import type { Rig } from './rig.js';
 
+/** A wait that the user would otherwise sit through in silence. */
+const NOTICE_MS = 1000;
+
 /**
  * Checks the key and each model with one cheap request, once per process. A wrong model or setting throws.
  * A refused key or an outage stops the run instead, so that it can be resumed.
  */
-export async function preflight({
-  cast,
-  control,
-  redactor,
-}: Rig): Promise<{ usages: Usage[]; notes: string[] }> {
+export async function preflight({ cast, control, redactor, reporter }: Rig): Promise<Usage[]> {
   const usages: Usage[] = [];
-  const notes: string[] = [];
-  for (const model of cast.live.splice(0)) {
+  for (const model of cast.live.filter(({ checked }) => !checked)) {
     if (control.stopReason !== null) break;
     const meter = new Meter(model.price);
     const { signal } = control;
-    const { failure } = await model.check({ meter, over: signal, abandoned: signal, delayed() {} });
+    const delayed = (ms: number): void => {
+      if (ms >= NOTICE_MS) reporter.notice(`The provider at ${cast.baseUrl} failed. Trying again.`);
+    };
+    const { failure } = await model.check({ meter, over: signal, abandoned: signal, delayed });
     usages.push(meter.usage());
-    notes.push(...model.dialect.notes().map((note) => `${model.name} ${note}.`));
     if (failure?.fault === 'request' || failure?.code === 'model') {
       const advice = 'Check --model, --model-args and --base-url (which usually ends in /v1).';
       throw new UsageError(
@@ -30,7 +30,7 @@ export async function preflight({
     if (failure)
       control.abort(`The provider at ${cast.baseUrl} did not answer for ${model.name} (${failure.message})`);
   }
-  return { usages, notes };
+  return usages;
 }
 
 export function preflightTotal(earlier: Usage | undefined, usages: readonly Usage[]): Usage | undefined {

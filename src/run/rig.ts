@@ -17,7 +17,7 @@ export interface Cast {
   /** Absent when the user is scripted. */
   user: Model | undefined;
   grader: Model | undefined;
-  /** Those that have yet to be checked against the provider. */
+  /** Those that a provider answers for. */
   live: ProviderModel[];
   /** `null` when every model is built in. */
   baseUrl: string | null;

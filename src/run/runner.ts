@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { knownCost } from '../gateway/meter.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
+import type { Finding } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { recordExposure, taskHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
@@ -100,8 +101,8 @@ async function runJob(
 }
 
 /** A harness that was edited during the run gave results that its fingerprint does not describe. */
-function noteEdits(run: Run, cells: readonly Cell[]): void {
-  const findings = cells.flatMap(({ spec, harness }) => {
+function editsTo(cells: readonly Cell[]): Finding[] {
+  return cells.flatMap(({ spec, harness }) => {
     let changes: string;
     try {
       changes = describeChanges(spec.fingerprintParts, { ...spec.fingerprintParts, ...sourceParts(harness) });
@@ -113,8 +114,18 @@ function noteEdits(run: Run, cells: readonly Cell[]): void {
       ? [{ code: 'edited_mid_run', harness: spec.harness, model: spec.model, task: null, message }]
       : [];
   });
-  if (findings.length === 0) return;
-  run.manifest.findings.push(...findings);
+}
+
+/** Adds to the plan what only running could show. */
+function noteAfterwards({ cast }: Rig, run: Run, cells: readonly Cell[]): void {
+  const { findings, suite } = run.manifest;
+  const edits = editsTo(cells);
+  const adaptations = new Set(
+    cast.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
+  );
+  if (edits.length + adaptations.size === 0) return;
+  findings.push(...edits);
+  suite.notes.push(...adaptations);
   saveManifest(run);
 }
 
@@ -138,7 +149,7 @@ export async function executeRun(rig: Rig, run: Run, cells: readonly Cell[]): Pr
         }
       });
       progress.close();
-      noteEdits(run, cells);
+      noteAfterwards(rig, run, cells);
       log.info({ stopped: control.stopReason }, 'ended');
     } finally {
       control.log = SILENT;
