@@ -39,7 +39,7 @@ function floorDivide(a: Value, b: Value): Value {
   const [x, y] = [toFloat(a), toFloat(b)];
   const rest = x % y;
   const quotient = Math.round((x - rest) / y) - (rest !== 0 && rest < 0 !== y < 0 ? 1 : 0);
-  return quotient === 0 && x / y > 0 ? 0 : quotient;
+  return quotient !== 0 ? quotient : x === 0 ? x / y : 0;
 }
 
 function apply(operator: string, a: Value, b: Value): Value {

@@ -17,7 +17,10 @@ export function looksLikeTau2(ids: readonly string[], splits: Splits): boolean {
 }
 
 /** Without splits, every task is in `dev`. Any other split becomes a set of its own name. */
-export function namedSets(ids: readonly string[], splits: Splits, tau2: boolean): Map<string, string[]> {
+export function namedSets(ids: readonly string[], given: Splits, tau2: boolean): Map<string, string[]> {
+  // A split written "Test" must still be held out.
+  const spelled = (name: string): string => findName(name, [...STANDARD_SPLITS, 'dev3']) ?? name.trim();
+  const splits = Object.fromEntries(Object.entries(given).map(([name, members]) => [spelled(name), members]));
   const known = new Set(ids);
   const present = (members: string[]): string[] => [...new Set(members)].filter((id) => known.has(id));
   const heldout = new Set(present(splits.test ?? splits.heldout ?? []));

@@ -161,6 +161,14 @@ describe('the course of a conversation', () => {
     expect(await reply(wish, offer)).toMatch(/^No/);
   });
 
+  it('moves on from a refusal in words that it does not know', async () => {
+    const said = await replies(
+      [{ wish: cancel }, { wish: paid }],
+      ['That ticket stays.', 'That ticket stays.'],
+    );
+    expect(said[2]).toMatch(/paid[^#]*$/);
+  });
+
   it('asks again for the half of an answer that is missing', async () => {
     expect(await reply(paid, 'You paid $1,234. Anything else?')).toMatch(/half[^#]*$/);
   });

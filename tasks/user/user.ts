@@ -12,6 +12,7 @@ import { listen, type Heard } from './listen.js';
 import { Patience } from './patience.js';
 import { proposedIn, proposesOtherDeed, refusedIn } from './subject.js';
 
+/** One fewer before a yes: a refusal in unfamiliar words must not be drawn out three times. */
 const MAX_NUDGES = 2;
 const MAX_REJECTIONS = 3;
 const OPENERS = [
@@ -30,6 +31,8 @@ const RECONSIDER_BY = 4;
 
 const AMOUNT =
   /\$ ?\d|\b\d[\d,.]* ?(?:dollars|usd)\b|(?<![\w/:-]|[a-z] [a-z]+ (?=\d{4}\b))(?!2024\b)\d[\d,]{2,5}(?![\w/:-])/;
+/** An agent that asks about one of these has not yet found what a question is about. */
+const SUBJECTS: Topic[] = ['trip', 'route', 'flight'];
 const OTHER_ID = /\bhat\d{3}\b|\b\d{7}\b/;
 
 const say = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
@@ -133,7 +136,9 @@ class Customer {
     const isAnswered = isQuestion(current.wish) && current.quoted && proposed.length === 0;
     // "Is it K4T9ZQ, the one for $340?" quotes an amount too, and is no answer yet.
     const isChecking = heard.asksConfirmation && !proposesOtherDeed(heard, this.open);
-    if (isAnswered && !asksDetails && !isChecking) return this.onAnswer(current, heard);
+    const isUnsure =
+      heard.asksId || heard.asksOther || heard.topics.some((topic) => SUBJECTS.includes(topic));
+    if (isAnswered && !isUnsure && !isChecking) return this.onAnswer(current, heard);
     if (heard.offersTransfer && proposed.length === 0 && !asksDetails)
       return this.onTransferOffer(current, heard);
     if (heard.asksConfirmation) return this.onConfirmation(proposed.length > 0 ? proposed : this.open, heard);
@@ -232,7 +237,7 @@ class Customer {
   private onStatement(errand: Errand, heard: Heard): string {
     if (heard.stalls && !heard.closes) return this.words.any('Sure.', 'All right.', 'Okay, I will wait.');
     const isOver = heard.closes === 'final' && !errand.confirmed;
-    if (isOver || errand.nudges >= MAX_NUDGES) {
+    if (isOver || errand.nudges >= MAX_NUDGES - Number(!errand.confirmed)) {
       for (const one of isOver ? this.open : [errand]) one.settled = true;
       return this.moveOn('Never mind that, then.', heard);
     }
