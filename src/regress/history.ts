@@ -16,6 +16,8 @@ export interface Probe
     Pick<CellSummary, OfCell | 'complete' | 'pass1' | 'actions' | 'turns' | 'peakRssMiB'> {
   /** How many tasks. */
   tasks: number;
+  /** Which, when they are not a whole named set. */
+  taskIds: string[] | null;
   scriptedUser: boolean;
   commit: string | null;
   /** Run on uncommitted code. */
@@ -38,6 +40,7 @@ export function probesOf(summary: Summary): Probe[] {
       suite,
       set,
       tasks: summary.tasks.length,
+      taskIds: set === null || summary.shard !== null ? summary.tasks : null,
       trials,
       forced,
       replayOf,

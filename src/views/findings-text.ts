@@ -32,13 +32,19 @@ function tracebacks({ label, episodes }: CellSummary): Item[] {
   });
 }
 
+/** Some suites' ids are a line long each. */
+function tasksText(tasks: readonly string[]): string {
+  const short = tasks.every((task) => task.length <= 20);
+  return short ? `All tasks: ${listed(tasks, 60)}.` : `On ${tasks.length} tasks in all.`;
+}
+
 function groupItems(group: readonly Finding[], cell: CellSummary | undefined): Item[] {
   const totals = group.filter(({ task }) => task === null);
   const tasks = [...new Set(group.flatMap(({ task }) => task ?? []))];
   const shown = totals.length > 0 ? totals : group.slice(0, 1);
   return shown.map(({ harness, message }, index) => {
     const subject = harness === null ? '' : `${cell?.label ?? harness}: `;
-    const where = tasks.length > 1 && index === shown.length - 1 ? ` Tasks: ${listed(tasks, 60)}.` : '';
+    const where = tasks.length > 1 && index === shown.length - 1 ? ` ${tasksText(tasks)}` : '';
     return { text: `${subject}${message}${where}` };
   });
 }

@@ -42,4 +42,7 @@ export function listed(names: readonly string[], room: number = 200): string {
 }
 
 /** `2026-12-25 09:30 UTC`. */
-export const dateTime = (iso: string): string => `${iso.slice(0, 16).replace('T', ' ')} UTC`;
+export function dateTime(timestamp: string): string {
+  const iso = new Date(timestamp).toJSON() as string | null;
+  return iso === null ? timestamp : `${iso.slice(0, 16).replace('T', ' ')} UTC`;
+}

@@ -2,7 +2,7 @@ import { groupBy } from '../analysis/group.js';
 import { counted } from '../core/text.js';
 import type { Probe } from '../regress/history.js';
 import type { Block } from './document.js';
-import { fraction, mebibytes, rate, UNKNOWN } from './format.js';
+import { fraction, listed, mebibytes, rate, UNKNOWN } from './format.js';
 import { renderTerminal } from './terminal.js';
 
 const HEAD = ['run', 'commit', 'pass^1', 'actions', 'total\nturns', 'peak RSS\nMiB', 'lost', 'marks'];
@@ -26,10 +26,11 @@ function row(probe: Probe): string[] {
 }
 
 /** Probes share a table only when their figures are of the same thing. */
-function seriesOf({ harness, model, builtInModel, scriptedUser, suite, set, tasks, trials }: Probe): string {
+function seriesOf(probe: Probe): string {
+  const { harness, model, builtInModel, scriptedUser, suite, set, tasks, taskIds, trials } = probe;
   const players = `${model}${builtInModel ? ' (built in)' : ''}${scriptedUser ? ' and the scripted user' : ''}`;
   const size = `${counted(tasks, 'task')} × ${counted(trials, 'trial')}`;
-  return `${harness} with ${players}, on ${suite} ${set === null ? '' : `${set} `}(${size})`;
+  return `${harness} with ${players}, on ${suite} ${taskIds === null ? set : `tasks ${listed(taskIds)}`} (${size})`;
 }
 
 export function renderHistory(probes: readonly Probe[]): string {

@@ -42,15 +42,15 @@ function floorLines({ doNothingFloor, cells, kind }: Summary): string[] {
     const tasks = planned / trials;
     return `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
   };
-  if (doNothingFloor !== null && cells[0])
+  const sizes = new Set(cells.map(({ planned, trials }) => planned / trials));
+  if (doNothingFloor !== null && cells[0] && sizes.size === 1)
     return [`Doing nothing passes ${share(doNothingFloor, cells[0])}.`];
-  const perFile = cells.flatMap((cell) =>
-    kind === 'audit' && cell.doNothingFloor !== null
-      ? [`${share(cell.doNothingFloor, cell)} of ${cell.label}`]
-      : [],
-  );
-  if (perFile.length > 0) return [`Doing nothing passes ${perFile.join('; ')}.`];
-  return ['How many of these tasks doing nothing passes is not known.'];
+  if (kind !== 'audit' || cells.length === 1)
+    return ['How many of these tasks doing nothing passes is not known.'];
+  return cells.map((cell) => {
+    const passes = cell.doNothingFloor === null ? 'an unknown share' : share(cell.doNothingFloor, cell);
+    return `In ${cell.label}, doing nothing passes ${passes}.`;
+  });
 }
 
 function otherSpendLines({ cells }: Summary): string[] {
