@@ -66,6 +66,14 @@ it('shows a traceback once for episodes that were lost alike, with its escape co
   expect(text).toContain('| \\x1b[2JKeyError: 0\n    |     at main');
 });
 
+it("shows a real model's tokens in the one table", () => {
+  const text = renderSummary(summaryOf({ cells: [cell('tau2:llm_agent')] }, [episode()]));
+  expect(text).toMatch(/^tau2:llm_agent .* 1 +12 +\$0\.2500 +0$/m);
+  expect(renderSummary(summaryOf({ cells: [cell('mine', { builtInModel: true })] }, []))).not.toContain(
+    'tokens',
+  );
+});
+
 it('never rounds a figure into something that it is not', () => {
   expect([null, 0, 0.00001, 0.0123, 12.345].map(dollars)).toEqual([
     '-',

@@ -5,8 +5,9 @@ import { counted } from '../core/text.js';
 import type { CellSummary, Summary } from '../records/summary.js';
 import { MIN_TASKS } from '../stats/paired.js';
 import type { Block, Grid } from './document.js';
-import { dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from './format.js';
+import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from './format.js';
 
+const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
   ['actions', ({ actions }) => fraction(actions)],
@@ -16,16 +17,21 @@ const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['total\nturns', ({ turns }) => whole(turns)],
   ['peak RSS\nMiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
   ['agent\nrequests', ({ requests }) => whole(requests.agent)],
+  [TOKENS, ({ tokens: { agent } }) => compact(agent && agent.input + agent.output)],
   ['agent\ncost', ({ costUsd }) => dollars(costUsd.agent)],
   ['lost', ({ lost, complete }) => `${lost}${complete ? '' : '*'}`],
 ];
 
 /** With several models, the rows stand under each model's name. */
 export function cellGrid({ cells, kind }: Summary): Grid {
+  // A built-in model uses no tokens.
+  const columns = COLUMNS.filter(
+    ([heading]) => heading !== TOKENS || cells.some((cell) => !cell.builtInModel),
+  );
   const byModel = groupBy(cells, ({ model }) => model);
   const row = (name: string, cell: CellSummary): string[] => [
     name,
-    ...COLUMNS.map(([, value]) => value(cell)),
+    ...columns.map(([, value]) => value(cell)),
   ];
   const rows =
     kind === 'audit' || byModel.size === 1
@@ -34,7 +40,7 @@ export function cellGrid({ cells, kind }: Summary): Grid {
           [`model ${model}${members[0]!.builtInModel ? ' (built in)' : ''}:`],
           ...members.map((cell) => row(cell.harness, cell)),
         ]);
-  return { head: ['harness', ...COLUMNS.map(([heading]) => heading)], rows, textColumns: 1 };
+  return { head: ['harness', ...columns.map(([heading]) => heading)], rows, textColumns: 1 };
 }
 
 function floorLines({ doNothingFloor, cells, kind }: Summary): string[] {

@@ -5,7 +5,6 @@ import { sum } from '../stats/basics.js';
 import type { Block, Document, Grid, Item } from './document.js';
 
 const WIDTH = 100;
-const GAP = 2;
 const MIN_NAME_WIDTH = 9;
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{1f300}-\u{3fffd}]/gu;
@@ -51,9 +50,9 @@ function itemLines({ text, details = [], quote }: Item): string[] {
 }
 
 /** Figures are never cut. A name that is too long for its column gets a line of its own above them. */
-function tableLines({ head, rows, textColumns }: Grid, widths: number[]): string[] {
+function tableLines({ head, rows, textColumns }: Grid, widths: number[], gap: number): string[] {
   const table = new Table({
-    chars: { ...Object.fromEntries(BORDERS), middle: ' '.repeat(GAP) },
+    chars: { ...Object.fromEntries(BORDERS), middle: ' '.repeat(gap) },
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0, compact: true },
     colWidths: widths,
     colAligns: head.map((_, column) => (column < textColumns ? 'left' : 'right')),
@@ -64,7 +63,7 @@ function tableLines({ head, rows, textColumns }: Grid, widths: number[]): string
   for (const [name = '', ...rest] of figures) table.push([fits(name) ? name : '', ...rest]);
   const lines = table.toString().split('\n');
   const body = lines.splice(lines.length - figures.length);
-  const rule = '─'.repeat(sum(widths) + GAP * (widths.length - 1));
+  const rule = '─'.repeat(sum(widths) + gap * (widths.length - 1));
   const rowLines = (row: string[]): string[] => [
     ...(row.length > 1 && fits(row[0]!) ? [] : wrap(row[0]!, WIDTH)),
     ...(row.length > 1 ? body.splice(0, 1) : []),
@@ -85,7 +84,8 @@ function gridLines(grid: Grid): string[] {
       1,
     ),
   );
-  const room = (columns: number[]): number => WIDTH - sum(columns.map((column) => widths[column]! + GAP));
+  const gap = sum(widths) + 2 * (widths.length - 1) <= WIDTH ? 2 : 1;
+  const room = (columns: number[]): number => WIDTH - sum(columns.map((column) => widths[column]! + gap));
   const parts: number[][] = [[]];
   for (let column = 1; column < head.length; column++) {
     if (room([...parts.at(-1)!, column]) < Math.min(widths[0]!, MIN_NAME_WIDTH)) parts.push([]);
@@ -99,7 +99,10 @@ function gridLines(grid: Grid): string[] {
       textColumns: 1 + columns.filter((column) => column < grid.textColumns).length,
     };
     const nameWidth = Math.min(widths[0]!, room(columns));
-    return [...(index > 0 ? [''] : []), ...tableLines(part, [nameWidth, ...columns.map((c) => widths[c]!)])];
+    return [
+      ...(index > 0 ? [''] : []),
+      ...tableLines(part, [nameWidth, ...columns.map((c) => widths[c]!)], gap),
+    ];
   });
 }
 
