@@ -57,9 +57,11 @@ export function lazyDatabase(dataFlag: string | undefined): () => Regrading {
   return () => (loaded ??= load());
 }
 
+const TASKS_TRIED = 20;
+
 /** Tasks written for another world name records that this one lacks, so most of their first actions fail. */
 export function isWorldOf(db: Database, tasks: readonly { raw: Tau2Task; task: Task }[]): boolean {
-  const failures = tasks.flatMap(({ raw, task }) => {
+  const failures = tasks.slice(0, TASKS_TRIED).flatMap(({ raw, task }) => {
     const first = task.expected.find(({ arguments: args }) => 'user_id' in args || 'reservation_id' in args);
     return first
       ? [callTool(startOf(databaseFor(db, raw), raw).state, first.name, first.arguments).error]

@@ -84,7 +84,8 @@ export function warningsOf(files: readonly NamedFile[]): Finding[] {
 /** What a reader must know about the figures, as sentences. */
 export function notesOf(files: readonly NamedFile[]): string[] {
   const notes = files.flatMap(({ name, notRegraded, extras, db, tasks }) => [
-    ...(extras?.suite.notes ?? []),
+    // An earlier audit's reason for not regrading need not hold now.
+    ...(extras?.suite.notes.filter((note) => !/\bnot regraded: /i.test(note)) ?? []),
     ...(notRegraded ? [`${files.length > 1 ? `${name} is not` : 'Not'} regraded: ${notRegraded}`] : []),
     ...(!db && !extras && [...tasks.values()].every(({ task }) => task.passesIdle !== null)
       ? ['The do-nothing floor is read from the tasks, taking each expected write to change the database.']

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { runOf } from '../analysis/fixtures/records.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { sharedData } from '../testing/outside.js';
 import { browserPath, launch } from './fixtures/browser.js';
-import { ODD_ID, showcase } from './fixtures/showcase.js';
+import { ODD_ID, showcase, storeRun } from './fixtures/showcase.js';
 import { taskLink } from './view.js';
 
 describe.skipIf(!browserPath)('the report in a browser', () => {
@@ -103,6 +104,18 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     await page.keyboard.press('Escape');
     await page.waitForSelector('#overview');
     expect(await page.innerText(':focus')).toBe('crash');
+  });
+
+  it('holds back the rows of a long grid, but finds any of them', async () => {
+    const { plan, episodes } = runOf([Array(130).fill(1)]);
+    const page = await open('', {}, (await storeRun(tempDir(), plan, episodes)).report);
+    const shown = () => page.locator('#tasks tbody tr:visible').count();
+    expect(await shown()).toBe(100);
+    await page.fill('[name=text]', '129');
+    expect(await shown()).toBe(1);
+    await page.fill('[name=text]', '');
+    await page.click('text=Show the rest');
+    expect(await shown()).toBe(130);
   });
 
   it('keeps markup as text, even without its content security policy', async () => {

@@ -8,7 +8,7 @@ import { MIN_TASKS } from '../stats/paired.js';
 import { fraction } from '../views/format.js';
 import { outcomeOf } from './episode-view.js';
 import { type Content, type Html, html, when } from './html.js';
-import { episodeLink, taskLink } from './view.js';
+import { episodeLink, GRID_ROWS, taskLink } from './view.js';
 
 const FILTERS = {
   all: 'All',
@@ -69,10 +69,10 @@ export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: numbe
     const input = html`<input type="radio" name="filter" value="${tag}" ${tag === 'all' && 'checked'} />`;
     return when(count > 0, () => html`<label>${input}${name} <span class="muted">${count}</span></label>`);
   });
-  const rows = tagged.map(({ task: { id, family, heldout }, tags }) => {
+  const rows = tagged.map(({ task: { id, family, heldout }, tags }, index) => {
     const traits = [family, heldout && 'held out'].filter(Boolean).join(', ');
     // prettier-ignore
-    return html`<tr data-tags="${tags.join(' ')}"><th scope="row"><a href="${taskLink(id)}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell, pair))}</tr>`;
+    return html`<tr data-tags="${tags.join(' ')}" ${index >= GRID_ROWS && 'hidden'}><th scope="row"><a href="${taskLink(id)}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell, pair))}</tr>`;
   });
   return html`<section id="tasks">
     <h2>Tasks</h2>
@@ -92,6 +92,7 @@ export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: numbe
         </tbody>
       </table>
       <p id="no-tasks" class="muted" hidden>No task fits.</p>
+      <button type="button" id="more-tasks" ${tasks.length <= GRID_ROWS && 'hidden'}>Show the rest</button>
     </div>
   </section>`;
 }

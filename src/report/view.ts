@@ -113,6 +113,9 @@ export interface PageData {
   tasks: { id: string; family: string | null; heldout: boolean }[];
 }
 
+/** Laying out rows is most of the work of opening a large report, so the rest wait until they are asked for. */
+export const GRID_ROWS = 100;
+
 /** The id of the element that holds an episode's packed view. `task` is an index into the run's tasks. */
 export const payloadId = (cell: number, task: number, trial: number): string => `e-${cell}-${task}-${trial}`;
 

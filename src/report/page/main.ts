@@ -2,7 +2,7 @@
 import './base.css';
 import './overview.css';
 import './task.css';
-import type { PageData } from '../view.js';
+import { GRID_ROWS, type PageData } from '../view.js';
 import { drawOverviewCharts } from './charts.js';
 import { byId } from './dom.js';
 import { showTask } from './task.js';
@@ -13,15 +13,18 @@ const title = document.title;
 /** Where the reader left the overview, to return there. */
 let left: { scroll: number; focus: Element | null } | null = null;
 
-function filterGrid(form: HTMLFormElement): void {
+function filterGrid(form: HTMLFormElement, limit: number): void {
   const fields = new FormData(form);
   const [tag, text] = [String(fields.get('filter')), String(fields.get('text')).trim().toLowerCase()];
   const rows = [...document.querySelectorAll<HTMLElement>('#tasks tbody tr')];
+  let fitting = 0;
   for (const row of rows) {
     const name = row.firstElementChild?.textContent?.toLowerCase() ?? '';
-    row.hidden = !row.dataset.tags?.split(' ').includes(tag) || !name.includes(text);
+    const fits = row.dataset.tags?.split(' ').includes(tag) && name.includes(text);
+    row.hidden = !fits || ++fitting > limit;
   }
-  byId('no-tasks').hidden = rows.some((row) => !row.hidden);
+  byId('no-tasks').hidden = fitting > 0;
+  byId('more-tasks').hidden = fitting <= limit;
 }
 
 async function route(): Promise<void> {
@@ -47,7 +50,8 @@ function followKey(event: KeyboardEvent): void {
 }
 
 const filters = byId<HTMLFormElement>('filters');
-filters.addEventListener('input', () => filterGrid(filters));
+filters.addEventListener('input', () => filterGrid(filters, GRID_ROWS));
+byId('more-tasks').addEventListener('click', () => filterGrid(filters, Infinity));
 filters.addEventListener('submit', (event) => event.preventDefault());
 history.scrollRestoration = 'manual';
 addEventListener('keydown', followKey);
