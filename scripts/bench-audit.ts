@@ -67,10 +67,15 @@ async function open(report: string): Promise<void> {
   const browser = await launch();
   try {
     const page = await browser.newPage();
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable');
     const start = performance.now();
     await page.goto(pathToFileURL(report).href);
     await page.evaluate('new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))');
-    console.log(`Its report, ${megabytes(report)}, opens in ${secondsSince(start)}`);
+    const took = secondsSince(start);
+    const { metrics } = await session.send('Performance.getMetrics');
+    const cpu = metrics.find(({ name }) => name === 'ProcessTime')?.value.toFixed(2);
+    console.log(`Its report, ${megabytes(report)}, opens in ${took}, renderer CPU ${cpu} s`);
   } finally {
     await browser.close();
   }

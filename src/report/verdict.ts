@@ -45,14 +45,14 @@ function aboutTwo({ aCell, bCell, verdict, withheld, tasks }: Comparison, { cell
     return `No verdict between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`;
   }
   const figures =
-    `it passes ${percent(a.pass1)} against ${percent(b.pass1)}, and makes ${actionsOf(a)} against ` +
+    `passes ${percent(a.pass1)} against ${percent(b.pass1)}, and makes ${actionsOf(a)} against ` +
     (a.actions.expected === b.actions.expected
       ? b.actions.matched
       : `${b.actions.matched} of ${b.actions.expected}`);
-  if (verdict !== 'undecided') return `${a.label} is ${verdict} than ${b.label}: ${figures}.`;
+  if (verdict !== 'undecided') return `${a.label} is ${verdict} than ${b.label}: it ${figures}.`;
   return tasks < MIN_TASKS
-    ? `${counted(tasks, 'task')} cannot tell ${a.label} from ${b.label}: ${figures}.`
-    : `This run cannot tell ${a.label} from ${b.label}: ${figures}.`;
+    ? `${counted(tasks, 'task')} cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`
+    : `This run cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`;
 }
 
 function aboutGates(summary: Summary): string {
