@@ -131,8 +131,8 @@ async function grade(
 async function play(job: EpisodeJob, environment: Environment): Promise<Partial<Episode>> {
   const { slot, task, suite, models, control } = job;
   const transcript = openingOf(environment);
-  // Every harness meets the same errors of a simulated model, and each model makes its own.
-  const random = seeded(job.seed, models.agent.name, task.id, slot.trial);
+  // Cells share their draws, so a simulated model's luck is the same for each.
+  const random = seeded(job.seed, task.id, slot.trial);
   const switchboard = new Switchboard(models, slot, { task, suite, transcript, random }, (spend) =>
     job.onSpend?.(spend),
   );
