@@ -105,7 +105,9 @@ describe('an exported run', () => {
   it.skipIf(!tau2Python)('loads in tau2, which prints the pass^1 that audit says it will', async () => {
     const files = { 'a.json': exported(everyEnding()) };
     const program = [
-      'import os, sys',
+      'import os, sys, pandas',
+      // As in pandas 2, which tau2 locks. With pandas 3's strings, its filter for infrastructure errors finds none.
+      'pandas.options.future.infer_string = False',
       'from tau2.data_model.simulation import Results',
       'from tau2.metrics.agent_metrics import compute_metrics',
       'results = Results.load(sys.argv[1])',
