@@ -27,7 +27,7 @@ function indented(text: string): string {
     return text;
   }
   let depth = 0;
-  const line = (): string => `\n${'  '.repeat(depth)}`;
+  const line = (): string => `\n${'  '.repeat(Math.min(depth, 12))}`;
   return text.replace(/"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|\s+/g, (token) => {
     if (token === '{' || token === '[') return `${token}${(depth++, line())}`;
     if (token === '}' || token === ']') return `${(depth--, line())}${token}`;
