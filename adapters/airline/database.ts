@@ -58,7 +58,7 @@ const flightSchema = z.object({
 });
 export type Flight = z.infer<typeof flightSchema>;
 
-export const passengerSchema = z.object({ first_name: z.string(), last_name: z.string(), dob: z.string() });
+const passengerSchema = z.object({ first_name: z.string(), last_name: z.string(), dob: z.string() });
 export type Passenger = z.infer<typeof passengerSchema>;
 
 const paymentMethodSchema = z.discriminatedUnion('source', [

@@ -21,7 +21,7 @@ export type Booking = Omit<
   'reservation_id' | 'flights' | 'payment_history' | 'created_at' | 'status'
 > & { flights: LegRef[]; payment_methods: Payment[] };
 
-export const NEW_RESERVATION_IDS = ['HATHAT', 'HATHAU', 'HATHAV'];
+const NEW_RESERVATION_IDS = ['HATHAT', 'HATHAU', 'HATHAV'];
 const NEW_CERTIFICATE_IDS = ['certificate_3221322', 'certificate_3221323', 'certificate_3221324'];
 /** Each cancellation doubles the history. The runner ends an episode well before this; other callers may not. */
 const MAX_PAYMENTS = 2 ** 16;

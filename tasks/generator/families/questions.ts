@@ -6,7 +6,7 @@ import { dateOf } from '../world.js';
 import { travelDay } from './booking.js';
 import { lowCabin } from './changes.js';
 
-export function askPaid(scene: Scene): Request {
+function askPaid(scene: Scene): Request {
   return { wish: { kind: 'ask_paid', trip: scene.tripFor(scene.reserve({ inParts: true }), 'described') } };
 }
 
