@@ -65,12 +65,12 @@ function fits(records: Records, message: string): { id: string; score: number }[
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }
 
-/** The best fits to a message, and any others that reach `enough`. */
-function meantBy(records: Records, message: string, enough: number): Reservation[] {
+/** The best fits to a message, if they reach `least`, and any others that reach `enough`. */
+function meantBy(records: Records, message: string, enough: number, least: number = 0): Reservation[] {
   const key = `${records.reservations.size} ${message}`;
   const all = records.fits.get(key) ?? fits(records, message);
   records.fits.set(key, all);
-  const floor = Math.min(enough, all[0]?.score ?? 0);
+  const floor = Math.max(least, Math.min(enough, all[0]?.score ?? 0));
   return all.filter(({ score }) => score >= floor).map(({ id }) => records.reservations.get(id)!);
 }
 
@@ -86,11 +86,18 @@ export function focus({ records, dialogue }: Case): Reservation[] {
   return (meant.length > 0 ? meant : upcoming.length > 0 ? upcoming : records.all).slice(0, MAX_FOCUS);
 }
 
-/** The reservations that the messages with a cue are about: a narrower set than `focus`. */
+/**
+ * The reservations that the messages with a cue are about: a narrower set than `focus`. Once a new booking
+ * is in play, cities and cabins mostly describe that, so only a close fit counts.
+ */
 export function concerning(c: Case, cue: RegExp): Reservation[] {
-  const messages = c.dialogue.heard.filter((message) => cue.test(message)).toReversed();
-  const meant = distinct(messages.flatMap((message) => meantBy(c.records, message, NAMED)));
-  return meant.length > 0 || messages.length === 0 ? meant.slice(0, MAX_FOCUS) : focus(c);
+  const { heard, text } = c.dialogue;
+  const booking = CUES.book.test(text);
+  const messages = heard.filter((message) => cue.test(message)).toReversed();
+  const meant = distinct(
+    messages.flatMap((message) => meantBy(c.records, message, NAMED, booking ? ROUTE : 0)),
+  );
+  return meant.length > 0 || messages.length === 0 || booking ? meant.slice(0, MAX_FOCUS) : focus(c);
 }
 
 /** The days of travel that the customer has named, latest message first. */

@@ -78,7 +78,7 @@ export function timetableAnswers(c: Case): Answer[] {
   const { records, dialogue } = c;
   const spoken = spokenDays(c).slice(0, MAX_DAYS / 2);
   const asksFare =
-    /\b(how much|what|know|tell me)\b[^.!?\n]{0,60}\b(fare|cheapest|price|cost|flights?|options?)\b/i.test(
+    /\b(how much|what|know|tell me|find out)\b[^.!?\n]{0,60}\b(fare|cheapest|price|cost|flights?|options?)\b/i.test(
       dialogue.text,
     );
   const days = distinct([...spoken, ...bookedDays(c)], (day) => JSON.stringify(day)).slice(0, MAX_DAYS);

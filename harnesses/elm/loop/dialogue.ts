@@ -57,9 +57,9 @@ export class Dialogue {
   }
 
   /** Counts a question; `false` when asking again would go in a circle, however many turns lie between. */
-  mayAsk(topic: string): boolean {
+  mayAsk(topic: string, engaged: boolean = true): boolean {
     const times = this.asked.get(topic) ?? 0;
-    if (times >= (this.fresh ? MAX_ASKS.answered : MAX_ASKS.unanswered)) return false;
+    if (times >= (this.fresh && engaged ? MAX_ASKS.answered : MAX_ASKS.unanswered)) return false;
     this.asked.set(topic, times + 1);
     return true;
   }

@@ -27,6 +27,8 @@ export async function converse(
   const pack = domain.open(desk, start.policy);
   const executor = new Executor(desk, pack);
   const proposer = new Proposer(desk, pack, executor);
+  /** How many of the customer's messages have been looked at: the first ones wait until they are identified. */
+  let considered = 0;
 
   /** Fills `reply`, and returns the proposal or question that ends it, if any. */
   async function work(reply: string[]): Promise<string | null> {
@@ -35,7 +37,8 @@ export async function converse(
     if (settled) reply.push(settled);
     if (line.turns >= MAX_TURNS) return null;
     await pack.gather();
-    const asks = dialogue.fresh && ASKS.test(dialogue.latest);
+    const asks = dialogue.fresh && dialogue.heard.slice(considered).some((message) => ASKS.test(message));
+    considered = dialogue.heard.length;
     if (dialogue.fresh) await proposer.answer(reply, asks ? 'all' : 'cued');
     const ending = await proposer.advance(reply);
     // A last look before closing: a cue may have been missed, and some answers exist only after the writes.

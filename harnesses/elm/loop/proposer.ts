@@ -138,7 +138,9 @@ export class Proposer {
       const proposal = await this.assembleReviewed(job);
       return proposal && this.executor.offer(job, proposal);
     } catch (signal) {
-      if (signal instanceof Question) return this.desk.dialogue.mayAsk(signal.topic) ? signal.message : null;
+      const { dialogue } = this.desk;
+      if (signal instanceof Question)
+        return dialogue.mayAsk(signal.topic, job.cuedBy(dialogue.text)) ? signal.message : null;
       if (!(signal instanceof Refusal)) throw signal;
       this.tell(reply, signal.message);
       return null;
