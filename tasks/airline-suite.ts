@@ -41,8 +41,9 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
   };
 }
 
-export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean): Task {
-  const task = toTask(raw, { heldout, family: extrasOf(raw, raw.id)?.family });
+/** Without `family`, the task's own `twoloop` key is checked and read for it. */
+export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean, family?: string): Task {
+  const task = toTask(raw, { heldout, family: family ?? extrasOf(raw, raw.id)?.family });
   task.passesIdle = passesIdle(db, task, raw);
   return task;
 }

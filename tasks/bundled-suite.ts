@@ -67,7 +67,7 @@ export function openBundledSuite(): AirlineSuite {
     generators.set(seed, generator);
     const fixed = seed === FIXED_SEED;
     const order = fixed ? fixedOrder(generator, index) : { id, index, family: generator.familyAt(index) };
-    const task = gradedTask(generator.db, generator.build(order), !fixed || index >= DEV_COUNT);
+    const task = gradedTask(generator.db, generator.build(order), !fixed || index >= DEV_COUNT, order.family);
     built.set(id, { task, db: generator.db });
     return { task, db: generator.db };
   }
