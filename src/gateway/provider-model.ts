@@ -102,12 +102,13 @@ export class ProviderModel implements Model {
   }
 
   private async askForLabel(body: JsonObject, sender: Sender, logprobs: boolean): Promise<Answer> {
+    const limit = 'max_completion_tokens' in body ? 'max_completion_tokens' : 'max_tokens';
     const limited =
-      !this.dialect.thinks && !('max_tokens' in this.args || 'max_completion_tokens' in this.args);
+      !this.dialect.thinks && this.args[limit] !== null && Number(body[limit] ?? Infinity) > LABEL_TOKENS;
     const request = {
-      ...(limited && { max_tokens: LABEL_TOKENS }),
       ...(logprobs && !('logprobs' in this.args) && { logprobs: true, top_logprobs: MAX_OPTIONS }),
       ...body,
+      ...(limited && { [limit]: LABEL_TOKENS }),
     };
     const answer = await this.send(request, sender);
     if (answer.failure || !limited) return answer;
