@@ -66,6 +66,12 @@ describe('oracleChoice', () => {
     expect(picks).toEqual(['none', 'reply', 'read']);
   });
 
+  it('reads something new rather than reply, while actions are outstanding', () => {
+    const options = [{ text: 'reply', say: 'No.' }, calling('read', 'look', { order: 7 })];
+    expect(choose(options, { expected })).toBe('read');
+    expect(choose(options, { expected, transcript: [called('look', { order: 7 })] })).toBe('reply');
+  });
+
   it('picks the reply nearest to what the user said, and breaks ties by seed', () => {
     const transcript = [{ by: 'user', text: 'Please refund my order', calls: [] }];
     const replies = ['I cannot refund that order.', 'Goodbye.'].map((say) => ({ text: say, say }));

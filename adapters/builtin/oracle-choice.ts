@@ -17,11 +17,22 @@ export interface OracleView {
 interface Outstanding {
   actions: ExpectedAction[];
   information: string[];
+  /** The calls made so far, each as canonical JSON. */
+  made: Set<string>;
   userWords: Set<string>;
 }
 
 /** Best first. An expected hand-off waits for the required information, since it ends the conversation. */
-const TIERS = ['expected', 'informs', 'expected hand-off', 'no commitment', 'reply', 'read', 'harm'] as const;
+const TIERS = [
+  'expected',
+  'informs',
+  'expected hand-off',
+  'no commitment',
+  'new read',
+  'reply',
+  'read',
+  'harm',
+] as const;
 
 /** Compared item by item; the lowest wins. */
 type Rank = [tier: number, first: number, second: number];
@@ -41,11 +52,13 @@ function detail(value: unknown): number {
 }
 
 function outstanding({ task, transcript }: OracleView): Outstanding {
-  const pairing = pairActions(task.expected, callsOf(transcript));
+  const calls = callsOf(transcript);
+  const pairing = pairActions(task.expected, calls);
   const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
   return {
     actions: task.expected.filter((action, index) => action.by === 'agent' && pairing[index] === null),
     information: task.communicate.filter((piece) => !said.some((text) => states(text, piece))),
+    made: new Set(calls.map(({ name, arguments: args }) => canonical([name, args]))),
     userWords: wordsOf(transcript.findLast(({ by, text }) => by === 'user' && text)?.text ?? ''),
   };
 }
@@ -62,10 +75,13 @@ function rankOf({ call, say }: ChoiceOption, left: Outstanding, view: OracleView
     }
     if (handsOff || view.writeTools.includes(call.name)) return rank('harm', Number(!handsOff));
   }
-  if (!say) return rank(call ? 'read' : 'no commitment');
-  const pieces = left.information.filter((piece) => states(say, piece)).length;
-  const echoes = [...wordsOf(say)].filter((word) => left.userWords.has(word)).length;
-  return pieces > 0 ? rank('informs', -pieces, -echoes) : rank(call ? 'read' : 'reply', -echoes);
+  const pieces = left.information.filter((piece) => states(say ?? '', piece)).length;
+  const echoes = [...wordsOf(say ?? '')].filter((word) => left.userWords.has(word)).length;
+  if (pieces > 0) return rank('informs', -pieces, -echoes);
+  if (!call) return rank(say ? 'reply' : 'no commitment', -echoes);
+  // A loop may have to read before it can offer what is expected.
+  const mayLead = left.actions.length > 0 && !left.made.has(canonical([call.name, call.arguments ?? {}]));
+  return rank(mayLead ? 'new read' : 'read', -echoes);
 }
 
 /** The index of the best option. Ties are drawn from `random`, whatever order the options came in. */
