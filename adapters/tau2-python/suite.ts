@@ -86,7 +86,7 @@ function notesOn(tasks: readonly Tau2Task[]): string[] {
       'the user has tool calls to make, which a model-played user can and the scripted one cannot',
     ],
   ];
-  return facts.flatMap(([count, fact]) => (count > 0 ? [`In ${count} of these tasks ${fact}.`] : []));
+  return facts.flatMap(([count, fact]) => (count > 0 ? [`In some of these tasks ${fact}.`] : []));
 }
 
 function suiteOf(name: string, server: Server, about: Description, remarks: string[]): Suite {
