@@ -3,6 +3,7 @@
 With --describe it only finds the agent, and prints what its fingerprint needs as a last line of JSON.
 """
 
+import gc
 import importlib.metadata
 import json
 import sys
@@ -39,6 +40,8 @@ def run(place: str, name: str) -> None:
     # The runner prices requests, so tau2's complaint that it cannot is left out.
     logger.add(sys.stderr, level="INFO", filter=lambda log: log["function"] != "get_response_cost")
     play(find_factory(place, name))
+    # Collecting all of LiteLLM at exit can outlast the time that a harness has to leave.
+    gc.freeze()
 
 
 if __name__ == "__main__":
