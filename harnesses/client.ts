@@ -1,5 +1,4 @@
 /** A typed client for the harness protocol (docs/protocol.md), exported as `twoloop/client`. */
-import { Agent, request } from 'node:http';
 import type {
   Action,
   ActResult,
@@ -11,6 +10,7 @@ import type {
   Message,
   ToolDefinition,
 } from '../src/protocol.js';
+import { openWire } from './wire.js';
 
 export type * from '../src/protocol.js';
 
@@ -40,25 +40,16 @@ export class ProtocolError extends Error {
   }
 }
 
-/** Connects to the episode that this process was started for. It uses `node:http`: `fetch` costs 19 MB. */
+/** Connects to the episode that this process was started for. */
 export function connect(env: Record<string, string | undefined> = process.env): Client {
   const { TWOLOOP_URL: url, OPENAI_API_KEY: token, TWOLOOP_MODEL: model } = env;
   if (!url || !token) {
     throw new Error('TWOLOOP_URL is not set. Start this with: twoloop compare --harness NAME=COMMAND');
   }
-  const agent = new Agent({ keepAlive: true });
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const wire = openWire(url, token);
 
   async function send<T>(path: string, body?: unknown): Promise<T> {
-    const { status, text } = await new Promise<{ status: number; text: string }>((resolve, reject) => {
-      const method = body === undefined ? 'GET' : 'POST';
-      const outgoing = request(`${url}${path}`, { method, headers, agent }, (response) => {
-        let text = '';
-        response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-        response.on('end', () => resolve({ status: response.statusCode ?? 0, text })).on('error', reject);
-      });
-      outgoing.on('error', reject).end(JSON.stringify(body));
-    });
+    const { status, text } = await wire(path, JSON.stringify(body));
     if (status === 200) return JSON.parse(text) as T;
     const { error } = JSON.parse(text) as ErrorBody;
     throw new ProtocolError(status, error.code, `${path} answered ${status}: ${error.message}`);

@@ -26,7 +26,7 @@ async function bundle() {
   /** @type {import('esbuild').BuildOptions} */
   const node = { bundle: true, platform: 'node', format: 'esm', target: 'node20', outdir: 'dist' };
   const harnesses = globSync('harnesses/*/main.ts').map((file) => [file.replace('/main.ts', ''), file]);
-  rmSync('dist/chunks', { recursive: true, force: true });
+  for (const folder of ['dist/chunks', 'dist/harnesses']) rmSync(folder, { recursive: true, force: true });
   await Promise.all([
     build({
       ...node,
@@ -38,7 +38,14 @@ async function bundle() {
         js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
       },
     }),
-    build({ ...node, entryPoints: { client: 'harnesses/client.ts', ...Object.fromEntries(harnesses) } }),
+    build({ ...node, entryPoints: { client: 'harnesses/client.ts' } }),
+    // CommonJS, because Node's module loader would add a seventh to the cost of a short episode.
+    build({
+      ...node,
+      entryPoints: Object.fromEntries(harnesses),
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
+    }),
     build({
       entryPoints: globSync('src/report/page/main.ts').map((file) => ({ in: file, out: 'report-page' })),
       bundle: true,

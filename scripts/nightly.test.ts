@@ -9,7 +9,7 @@ const cwd = tempDir();
 const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
 
 async function nightly(loop: string, tasks: string, ...more: string[]) {
-  const harness = `mine=node "${packagePath(`dist/harnesses/${loop}.js`)}"`;
+  const harness = `mine=node "${packagePath(`dist/harnesses/${loop}.cjs`)}"`;
   const args = ['--baseline', 'kept.json', '--harness', harness, '--tasks', tasks, ...more];
   const { exitCode } = await execa(
     packagePath('node_modules/.bin/tsx'),

@@ -1,20 +1,24 @@
 /** The plain tool loop: the model sees the policy, the tools and the conversation, and all it says is passed on. */
-import { type AssistantMessage, connect, type Message, type ToolCall } from '../client.js';
+import {
+  type AssistantMessage,
+  type Client,
+  connect,
+  type Message,
+  type ToolCall,
+  type ToolDefinition,
+} from '../client.js';
 
 const INSTRUCTIONS = `You are a customer service agent. Help the user, and keep to the policy below.
 In each turn, either write to the user or call tools: text sent along with a call does not reach the user.`;
 const NUDGE: Message = { role: 'user', content: 'Your answer was empty. Write to me, or call a tool.' };
 const GIVE_UP: AssistantMessage = { role: 'assistant', content: 'Sorry, could you say that again?' };
 
-const client = connect();
-const { policy, tools, messages: opening } = await client.episode();
-const messages: Message[] = [
-  { role: 'system', content: `${INSTRUCTIONS}\n\n<policy>\n${policy}\n</policy>` },
-  ...opening,
-];
-
 /** The model's next message. After an empty answer it is asked once more. */
-async function think(): Promise<AssistantMessage> {
+async function think(
+  client: Client,
+  messages: Message[],
+  tools: ToolDefinition[],
+): Promise<AssistantMessage> {
   for (const extra of [[], [NUDGE]]) {
     const { content, tool_calls, reasoning_content } = await client.chat({
       messages: [...messages, ...extra],
@@ -35,9 +39,19 @@ function withValidJson(call: ToolCall): ToolCall {
   }
 }
 
-for (let done = false; !done;) {
-  const message = await think();
-  const result = await client.act(message);
-  messages.push({ ...message, tool_calls: message.tool_calls?.map(withValidJson) }, ...result.messages);
-  done = result.done;
+async function main(): Promise<void> {
+  const client = connect();
+  const { policy, tools, messages: opening } = await client.episode();
+  const messages: Message[] = [
+    { role: 'system', content: `${INSTRUCTIONS}\n\n<policy>\n${policy}\n</policy>` },
+    ...opening,
+  ];
+  for (let done = false; !done;) {
+    const message = await think(client, messages, tools);
+    const result = await client.act(message);
+    messages.push({ ...message, tool_calls: message.tool_calls?.map(withValidJson) }, ...result.messages);
+    done = result.done;
+  }
 }
+
+void main();

@@ -18,7 +18,7 @@ const TAU2 = /^tau2:(.+)$/i;
 type HarnessChoices = Pick<Settings, 'harness' | 'harnesses' | 'reference' | 'apiKeyEnv'>;
 
 function builtIn(name: string): Omit<HarnessSpec, 'name'> {
-  const file = packagePath('dist', 'harnesses', `${name}.js`);
+  const file = packagePath('dist', 'harnesses', `${name}.cjs`);
   const sources = { [`built-in ${name}`]: file };
   return {
     argv: [process.execPath, file],

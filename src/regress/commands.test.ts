@@ -13,9 +13,9 @@ let good: Summary, bad: Summary, wide: Summary;
 beforeAll(async () => {
   const probe = async (script: string, ...more: string[]) =>
     (await twoloop('compare', '--json', '--harness', `mine=node "${packagePath(script)}"`, ...more)).json;
-  good = await probe('dist/harnesses/reference.js', '--harness', 'noop');
-  wide = await probe('dist/harnesses/noop.js', '--tasks', '0,1,2,3,4,5', '--force', 'just looking');
-  bad = await probe('dist/harnesses/noop.js', '--harness', 'noop');
+  good = await probe('dist/harnesses/reference.cjs', '--harness', 'noop');
+  wide = await probe('dist/harnesses/noop.cjs', '--tasks', '0,1,2,3,4,5', '--force', 'just looking');
+  bad = await probe('dist/harnesses/noop.cjs', '--harness', 'noop');
 });
 
 describe('twoloop regress', () => {

@@ -49,7 +49,11 @@ function roleOf({ messages }: Seen['body']): Role {
 function respond(response: ServerResponse, reply: Reply, { body }: Seen, count: Count): void {
   if ('raw' in reply) return reply.raw(response);
   const send = (status: number, value: object, headers = {}): void => {
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
+    const text = JSON.stringify(value);
+    const length = Buffer.byteLength(text);
+    response
+      .writeHead(status, { 'content-type': 'application/json', 'content-length': length, ...headers })
+      .end(text);
   };
   if ('status' in reply) {
     const error = typeof reply.error === 'string' ? { message: reply.error } : reply.error;
