@@ -49,8 +49,8 @@ function readError(error: unknown): Attempt {
 
 /** `apiKey` may be absent for a local server. */
 export function openProvider(baseUrl: string, apiKey: string | undefined): Provider {
-  const transport = openTransport();
   const url = new URL(baseUrl);
+  const transport = openTransport(url);
   const client = new OpenAI({
     apiKey: apiKey ?? 'none',
     baseURL: url.origin + url.pathname,

@@ -2,9 +2,12 @@
  * The HTTP under the openai package. Node's `fetch` gives up on headers after 300 s, which a queued request
  * outlasts, and its streams cost more than the rest of the gateway together.
  */
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import * as http from 'node:http';
+import { isLoopback } from '../../src/core/url.js';
 
-export const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
+const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
+/** Shorter than servers keep an idle connection, so that no request goes out on one that is being closed. */
+const IDLE_MS = 4000;
 
 /** The provider began to answer, and then the connection broke or the answer grew past the limit. */
 export class CutOffError extends Error {}
@@ -17,11 +20,51 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-async function readBody({ body }: Dispatcher.ResponseData): Promise<string> {
+interface Outgoing {
+  headers: Record<string, string>;
+  body: string;
+  signal: AbortSignal | undefined;
+}
+interface Incoming {
+  statusCode: number;
+  headers: http.IncomingHttpHeaders;
+  body: AsyncIterable<Buffer>;
+}
+interface Connection {
+  post(url: URL, outgoing: Outgoing): Promise<Incoming>;
+  close(): Promise<void>;
+}
+
+async function direct({ protocol }: URL): Promise<Connection> {
+  const { Agent, request } = protocol === 'https:' ? await import('node:https') : http;
+  const agent = new Agent({ keepAlive: true, timeout: IDLE_MS });
+  return {
+    post: (url, { headers, body, signal }) =>
+      new Promise((resolve, reject) => {
+        const answered = (response: http.IncomingMessage): void =>
+          resolve({ statusCode: response.statusCode ?? 0, headers: response.headers, body: response });
+        request(url, { method: 'POST', headers, agent, signal }, answered).on('error', reject).end(body);
+      }),
+    close: () => Promise.resolve(agent.destroy()),
+  };
+}
+
+/** undici speaks to proxies, but takes a fifth of a second to load, so only they get it. */
+async function proxied(): Promise<Connection> {
+  const { EnvHttpProxyAgent } = (await import('undici')).default;
+  const agent = new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 });
+  return {
+    post: (url, outgoing) =>
+      agent.request({ origin: url.origin, path: url.pathname + url.search, method: 'POST', ...outgoing }),
+    close: () => agent.destroy(),
+  };
+}
+
+async function readBody({ body }: Incoming): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
-    for await (const chunk of body as AsyncIterable<Buffer>) {
+    for await (const chunk of body) {
       bytes += chunk.length;
       if (bytes > MAX_ANSWER_BYTES) throw new Error(`it passed ${MAX_ANSWER_BYTES / 1024 / 1024} MiB`);
       chunks.push(chunk);
@@ -32,24 +75,18 @@ async function readBody({ body }: Dispatcher.ResponseData): Promise<string> {
   return Buffer.concat(chunks).toString('utf8');
 }
 
-export function openTransport(): Transport {
-  const noProxy = [process.env.no_proxy ?? process.env.NO_PROXY, 'localhost,127.0.0.1,[::1]'].filter(Boolean);
-  const dispatcher = new EnvHttpProxyAgent({
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    noProxy: noProxy[0] === '*' ? '*' : noProxy.join(','),
-  });
+export function openTransport(base: URL): Transport {
+  const hasProxy = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
+  const connection = hasProxy && !isLoopback(base) ? proxied() : direct(base);
   const texts = new WeakMap<Response, string>();
   return {
     async fetch(target, { body, headers, signal } = {}) {
-      const url = new URL(target instanceof Request ? target.url : target);
-      const answer = await dispatcher.request({
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: 'POST',
+      const answer = await (
+        await connection
+      ).post(new URL(target instanceof Request ? target.url : target), {
         headers: Object.fromEntries(headers as Headers),
         body: body as string,
-        signal,
+        signal: signal ?? undefined,
       });
       const text = await readBody(answer);
       const kept = ['retry-after', 'retry-after-ms'].flatMap((name) => {
@@ -63,6 +100,6 @@ export function openTransport(): Transport {
       return response;
     },
     textOf: (response) => texts.get(response) ?? '',
-    close: () => dispatcher.destroy(),
+    close: async () => (await connection).close(),
   };
 }

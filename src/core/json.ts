@@ -40,5 +40,9 @@ export function tryParse(text: string): unknown {
 /** Whether a parsed value nests deeper than `limit`. Recursion stops at the limit, so any input is safe. */
 export function nestsDeeperThan(value: unknown, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return limit === 0 || Object.values(value).some((child) => nestsDeeperThan(child, limit - 1));
+  if (limit === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, limit - 1));
+  // Every request body comes through here, so it makes no list of values.
+  for (const key in value) if (nestsDeeperThan((value as JsonObject)[key], limit - 1)) return true;
+  return false;
 }

@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { HarnessSpec } from '../core/harness.js';
 import { canonical, digestOf } from '../core/json.js';
 import type { Redactor } from '../core/secrets.js';
+import { isLoopback } from '../core/url.js';
 import type { Model } from '../gateway/model.js';
 import type { Rig } from './rig.js';
 
@@ -33,8 +34,8 @@ export function sourceParts({ name, sources }: HarnessSpec): Parts {
 
 /** A local server's port says nothing about its model, and differs from one shard to the next. */
 function providerOf(baseUrl: string): string {
-  const { hostname, host, pathname } = new URL(baseUrl);
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? 'this machine' : host + pathname;
+  const url = new URL(baseUrl);
+  return isLoopback(url) ? 'this machine' : url.host + url.pathname;
 }
 
 /** Secrets are left out, so a new key voids nothing. */
