@@ -1,5 +1,5 @@
 /** Bounded concurrency that also yields to the provider's rate limits and the machine's memory. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as yieldToIo, setTimeout as sleep } from 'node:timers/promises';
 import { availableMiB } from '../process/machine.js';
 import type { Rig } from './rig.js';
 
@@ -42,6 +42,8 @@ export async function runPool<T>(
         wake();
       });
       running.add(job);
+      // Starting a process blocks, and the episodes already started must be served meanwhile.
+      await yieldToIo();
     }
   } finally {
     await Promise.all(running);

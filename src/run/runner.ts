@@ -54,6 +54,12 @@ function jobsOf({ dir, manifest }: Run, cells: readonly Cell[], charge: (costUsd
   return jobs;
 }
 
+/** Of the jobs that start together, those with most to do go first, since a run lasts as long as its longest. */
+function longestFirst(jobs: readonly Job[], concurrency: number): Job[] {
+  const wave = jobs.slice(0, concurrency).sort((a, b) => b.task.expected.length - a.task.expected.length);
+  return [...wave, ...jobs.slice(concurrency)];
+}
+
 async function runJob(
   rig: Rig,
   { dir, manifest }: Run,
@@ -140,7 +146,7 @@ export async function executeRun(rig: Rig, run: Run, cells: readonly Cell[]): Pr
       const jobs = jobsOf(run, cells, (costUsd) => control.charge(costUsd));
       log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
       const progress = rig.reporter.progress(jobs.length);
-      await runPool(rig, jobs, async (job) => {
+      await runPool(rig, longestFirst(jobs, rig.settings.concurrency), async (job) => {
         try {
           progress.add(await runJob(rig, run, job), job.cell.spec);
         } catch (error) {
