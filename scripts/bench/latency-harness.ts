@@ -2,7 +2,7 @@
 import { connect } from '../../harnesses/client.js';
 
 const WARM_UP = 50;
-const PAIRS = 300;
+const PAIRS = 1000;
 
 const gateway = connect();
 const direct = connect({ ...process.env, TWOLOOP_URL: process.argv[2]?.replace(/\/v1$/, '') });

@@ -1,4 +1,4 @@
-/** `npm run bench [-- speed latency gateway scale]`: the table of docs/scale.md. It needs an idle machine. */
+/** `npm run bench [-- speed latency gateway scale generator]`: the table of docs/scale.md. It needs an idle machine. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -7,7 +7,7 @@ import { openSuite } from '../../src/cli/suites.js';
 import { packagePath } from '../../src/core/paths.js';
 import { episodesOf } from '../../src/store/runs.js';
 import { playing, startProvider } from '../../src/testing/provider.js';
-import { median, type Measured } from './measure.js';
+import { clock, measure, median } from './measure.js';
 import { type Bench, runTau2, runTwoloop } from './runners.js';
 
 const REPEATS = 5;
@@ -21,7 +21,9 @@ const bench: Bench = {
   scratch: mkdtempSync(join(tmpdir(), 'twoloop-bench-')),
   data,
   providerUrl: provider.url,
+  measure: clock,
 };
+const sampled: Bench = { ...bench, measure };
 
 /** `met` is `null` when there was nothing to compare with. */
 function row(work: string, measured: string, target: string, met: boolean | null): void {
@@ -31,12 +33,18 @@ function row(work: string, measured: string, target: string, met: boolean | null
 }
 
 async function speed(): Promise<void> {
-  const runs: Measured[] = [];
-  for (let i = 0; i < REPEATS; i++) runs.push(await runTwoloop(bench, FULL));
-  const times = runs.map((run) => run.seconds);
-  const [seconds, mib] = [median(times), Math.max(...runs.map((run) => run.treeMiB))];
+  const mib = (await runTwoloop(sampled, FULL)).treeMiB;
+  const times: number[] = [];
+  for (let i = 0; i < REPEATS; i++) times.push((await runTwoloop(bench, FULL)).seconds);
+  const seconds = median(times);
   const python = process.env.TAU2_PYTHON;
-  const tau2 = python && data ? await runTau2(bench, python, data) : null;
+  const tau2 =
+    python && data
+      ? {
+          seconds: (await runTau2(bench, python, data)).seconds,
+          treeMiB: (await runTau2(sampled, python, data)).treeMiB,
+        }
+      : null;
   const spread = `${Math.min(...times).toFixed(2)} to ${Math.max(...times).toFixed(2)}`;
   const faster = tau2 ? `; tau2 ${tau2.seconds.toFixed(1)} s: ${(tau2.seconds / seconds).toFixed(1)}×` : '';
   const share = tau2
@@ -82,8 +90,8 @@ async function gateway(): Promise<void> {
 }
 
 async function scale(): Promise<void> {
-  const small = await runTwoloop(bench, [...FULL, '--trials', '4']);
-  const large = await runTwoloop(bench, [...FULL, '--trials', '40']);
+  const small = await runTwoloop(sampled, [...FULL, '--trials', '4']);
+  const large = await runTwoloop(sampled, [...FULL, '--trials', '40']);
   const ratio = (key: 'seconds' | 'rootMiB', unit: string, work: string, limit: number): void => {
     const measured = `${large[key].toFixed(1)} against ${small[key].toFixed(1)} ${unit}: ${(large[key] / small[key]).toFixed(2)}×`;
     row(
@@ -97,7 +105,13 @@ async function scale(): Promise<void> {
   ratio('rootMiB', 'MiB', "the runner's memory", 1.3);
 }
 
-const parts = new Map([speed, latency, gateway, scale].map((part) => [part.name, part]));
+async function generator(): Promise<void> {
+  const args = [packagePath('dist/cli.js'), 'tasks', '--tasks', 'fresh:1000:1', '--export', 'exported'];
+  const { seconds } = await clock([process.execPath, ...args], bench.scratch, {});
+  row('Generating and exporting 1,000 fresh tasks', `${seconds.toFixed(2)} s`, 'Under 2 s', seconds < 2);
+}
+
+const parts = new Map([speed, latency, gateway, scale, generator].map((part) => [part.name, part]));
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];
   const unknown = names.find((name) => !parts.has(name));

@@ -1,5 +1,6 @@
 import pidusage from 'pidusage';
 import { allowedEnvironment } from '../../src/process/environment.js';
+import { runBriefly } from '../../src/process/service.js';
 import { startTree } from '../../src/process/tree.js';
 
 export interface Measured {
@@ -40,6 +41,18 @@ export async function measure(
   if (exit !== 'exited with status 0') throw new Error(`${argv.join(' ')} ${exit}:\n${tree.output().stderr}`);
   return { seconds, treeMiB: tree.memory.peakMiB, rootMiB: rootBytes / 2 ** 20 };
 }
+
+/** The same without the sampler, which would take its share of the cores. Only the time is measured. */
+export const clock: typeof measure = async (argv, cwd, env) => {
+  const startMs = performance.now();
+  const { status, stderr } = await runBriefly(argv, {
+    cwd,
+    env: { ...allowedEnvironment(), ...env },
+    timeoutMs: 3_600_000,
+  });
+  if (status !== 0) throw new Error(`${argv.join(' ')} failed:\n${stderr}`);
+  return { seconds: (performance.now() - startMs) / 1000, treeMiB: NaN, rootMiB: NaN };
+};
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

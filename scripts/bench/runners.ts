@@ -5,13 +5,14 @@ import { packagePath } from '../../src/core/paths.js';
 import { summarySchema } from '../../src/records/summary.js';
 import { readStored } from '../../src/store/files.js';
 import { findRun, type Run } from '../../src/store/runs.js';
-import { measure, type Measured } from './measure.js';
+import type { measure, Measured } from './measure.js';
 
 export interface Bench {
   scratch: string;
   /** tau2's data; without it the bundled suite is used. */
   data: string | undefined;
   providerUrl: string;
+  measure: typeof measure;
 }
 
 const KEY = { OPENAI_API_KEY: 'unused' };
@@ -25,7 +26,7 @@ export async function runTwoloop(
   const cwd = mkdtempSync(join(bench.scratch, 'twoloop-'));
   const suite = bench.data ? ['--suite', 'tau2-airline', '--data', bench.data] : [];
   const provider = ['--model', 'bench', '--base-url', bench.providerUrl];
-  const measured = await measure(
+  const measured = await bench.measure(
     [process.execPath, packagePath('dist/cli.js'), 'compare', ...suite, ...provider, ...flags],
     cwd,
     KEY,
@@ -43,7 +44,7 @@ export async function runTau2(bench: Bench, python: string, data: string): Promi
   cpSync(join(data, 'tau2'), join(cwd, 'data/tau2'), { recursive: true });
   const models = ['--agent-llm', 'openai/bench', '--user-llm', 'openai/bench'];
   const plan = ['--domain', 'airline', '--num-trials', '1', '--max-concurrency', '8', '--save-to', 'bench'];
-  const measured = await measure([python, '-m', 'tau2.cli', 'run', ...models, ...plan], cwd, {
+  const measured = await bench.measure([python, '-m', 'tau2.cli', 'run', ...models, ...plan], cwd, {
     ...KEY,
     OPENAI_BASE_URL: bench.providerUrl,
     TAU2_DATA_DIR: join(cwd, 'data'),
