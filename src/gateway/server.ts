@@ -10,6 +10,7 @@ import type { ErrorBody } from '../protocol.js';
 
 const MAX_DEPTH = 64;
 const MAX_CONNECTIONS = 256;
+const DRAIN_MS = 2000;
 /** All the bodies that one episode may have in progress. */
 const MAX_OPEN_BYTES = 32 * 1024 * 1024;
 
@@ -48,16 +49,24 @@ export interface EpisodeServer {
   close(): void;
 }
 
-/** Resolves once the body has all arrived, also past a limit: a client that is still sending reads no answer. */
+/**
+ * `admit` is told of each piece, the first of size 0. A client that is still sending reads no answer, so a
+ * refusal waits for the rest of the body, but not for one that never ends.
+ */
 function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError | null): Promise<string> {
   return new Promise((resolve, reject) => {
     let chunks: Buffer[] = [];
     let refusal: HttpError | null = null;
-    request.on('data', (chunk: Buffer) => {
-      refusal ??= admit(chunk.length);
-      if (refusal) chunks = [];
-      else chunks.push(chunk);
-    });
+    const take = (chunk: Buffer): void => {
+      if (refusal) return;
+      chunks.push(chunk);
+      refusal = admit(chunk.length);
+      if (!refusal) return;
+      chunks = [];
+      setTimeout(reject, DRAIN_MS, refusal).unref();
+    };
+    take(Buffer.alloc(0));
+    request.on('data', take);
     request.on('end', () => (refusal ? reject(refusal) : resolve(Buffer.concat(chunks).toString('utf8'))));
     request.on('error', () => reject(new HttpError(400, 'aborted', 'The request was cut off.')));
   });
@@ -128,7 +137,7 @@ export async function serveEpisode(
       const admit = (more: number): HttpError | null => {
         bytes += more;
         openBytes += more;
-        if (bytes > maxBytes)
+        if (Math.max(bytes, Number(request.headers['content-length'] ?? 0)) > maxBytes)
           return new HttpError(413, 'too_large', `The body is over ${maxBytes / 2 ** 20} MiB.`);
         if (openBytes <= MAX_OPEN_BYTES) return null;
         return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
