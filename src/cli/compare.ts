@@ -157,6 +157,8 @@ export async function resumeRun(given: Rig, run: Run): Promise<Outcome> {
   if (manifest.settings.maxCost !== undefined && rig.settings.maxCost === undefined) {
     rig.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   }
+  if (manifest.kind === 'gate')
+    rig.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
   rig.control.charge(manifest.preflight?.costUsd ?? 0);
   manifest.preflight = preflightTotal(manifest.preflight, await preflight(rig));
   saveManifest(run);
