@@ -26,7 +26,7 @@ async function start(maxSteps: number, userMoves: Move[], history?: Environment[
   return conversation;
 }
 
-test("the greeting is no step, and a limit reached on the user's last step overrides the stop", async () => {
+test('the greeting is no step, and a stop on the step that reaches the limit comes too late', async () => {
   const moves = () => [say('Hello'), say('Bye ###STOP###')];
   expect(await (await start(4, moves())).act(say('Done'))).toMatchObject({ ending: 'user_stop' });
   expect(await (await start(3, moves())).act(say('Done'))).toMatchObject({ ending: 'max_steps' });
