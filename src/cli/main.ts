@@ -25,6 +25,12 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 process.on('uncaughtException', (error) => process.exit(statusOf(error)));
 
+// V8 lets its heap reach four times the live data before collecting, so a long run's memory would creep up.
+// Changing a flag slows the loading of Node's own modules, so a short command is left alone.
+const tightenHeap = async (): Promise<void> =>
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
+setTimeout(() => void tightenHeap(), 3000).unref();
+
 try {
   await buildProgram((status) => (process.exitCode ??= status)).parseAsync();
 } catch (error) {
