@@ -83,8 +83,11 @@ export function episodePath(dir: string, { cell, task, trial }: Slot): string {
   return join(dir, 'episodes', `${cell}.${name}.${trial}.json`);
 }
 
-export function saveEpisode(dir: string, episode: Episode): void {
-  writeAtomic(episodePath(dir, episode), JSON.stringify(episode));
+/** Returns the length of what it wrote. */
+export function saveEpisode(dir: string, episode: Episode): number {
+  const text = JSON.stringify(episode);
+  writeAtomic(episodePath(dir, episode), text);
+  return text.length;
 }
 
 /** The attempts that a new one comes after. */
