@@ -61,11 +61,9 @@ export interface Move {
   calls?: { id: string; name: string; arguments: string }[];
 }
 
-export type UserMove = Move;
-
 export interface User {
   /** The next move, given everything so far. A stop token in the text ends the conversation. */
-  next(transcript: readonly Turn[]): Promise<UserMove>;
+  next(transcript: readonly Turn[]): Promise<Move>;
 }
 
 export const GREETING = 'Hi! How can I help you today?';
