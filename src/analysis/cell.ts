@@ -1,4 +1,5 @@
 /** One harness with one model: the figures of its row (docs/definitions.md). */
+import { addKnown } from '../gateway/meter.js';
 import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
 import { type CellSpec, type Manifest, planOf } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
@@ -7,7 +8,7 @@ import { passInterval, passK } from '../stats/rates.js';
 import type { Digest } from './digest.js';
 import { groupBy } from './group.js';
 import { isPass } from './score.js';
-import { addKnown, totalSpend } from './spend.js';
+import { totalSpend } from './spend.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */

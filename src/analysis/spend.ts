@@ -11,10 +11,6 @@ export const NOTHING_SPENT = everyCaller({
 });
 export const UNKNOWN_SPEND = everyCaller({ requests: null, tokens: null, costUsd: null });
 
-export function addKnown(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? null : a + b;
-}
-
 export function totalSpend(parts: readonly Spend[]): Spend {
   const total = (caller: keyof Spend): Usage =>
     sumUsage([NOTHING_SPENT, ...parts].map((part) => part[caller]));

@@ -55,13 +55,15 @@ export class Meter {
 }
 
 /** A sum with an unknown part is unknown. */
+export function addKnown(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? null : a + b;
+}
+
 export function sumUsage(usages: readonly Usage[]): Usage {
-  const add = (a: number | null, b: number | null): number | null =>
-    a === null || b === null ? null : a + b;
   return usages.reduce((a, b) => ({
-    requests: add(a.requests, b.requests),
+    requests: addKnown(a.requests, b.requests),
     unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
     tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
-    costUsd: add(a.costUsd, b.costUsd),
+    costUsd: addKnown(a.costUsd, b.costUsd),
   }));
 }

@@ -1,6 +1,6 @@
 /** A run's tables: a row per cell, and passes by family. */
 import { groupBy } from '../analysis/group.js';
-import { addKnown } from '../analysis/spend.js';
+import { addKnown } from '../gateway/meter.js';
 import { counted } from '../core/text.js';
 import type { CellSummary, Summary } from '../records/summary.js';
 import { MIN_TASKS } from '../stats/paired.js';
