@@ -7,8 +7,8 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { packagePath } from '../src/core/paths.js';
-import { launch } from '../src/report/fixtures/browser.js';
+import { packagePath } from '../src/util/paths.js';
+import { launch } from '../src/present/report/fixtures/browser.js';
 
 interface Sample {
   info: object;

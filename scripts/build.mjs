@@ -30,7 +30,7 @@ async function bundle() {
   await Promise.all([
     build({
       ...node,
-      entryPoints: { cli: 'src/cli/main.ts', index: 'src/cli/library.ts', reaper: 'src/process/reaper.ts' },
+      entryPoints: { cli: 'src/cli/main.ts', index: 'src/app/library.ts', reaper: 'src/process/reaper.ts' },
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
       // The CommonJS packages in the bundle call require() for Node's own modules.
@@ -47,7 +47,10 @@ async function bundle() {
       outExtension: { '.js': '.cjs' },
     }),
     build({
-      entryPoints: globSync('src/report/page/main.ts').map((file) => ({ in: file, out: 'report-page' })),
+      entryPoints: globSync('src/present/report/page/main.ts').map((file) => ({
+        in: file,
+        out: 'report-page',
+      })),
       bundle: true,
       minify: true,
       format: 'iife',

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { packagePath } from '../src/core/paths.js';
+import { packagePath } from '../src/util/paths.js';
 import { tempDir } from '../src/testing/cli.js';
 
 const cwd = tempDir();

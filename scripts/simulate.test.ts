@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mean } from '../src/stats/basics.js';
+import { mean } from '../src/analysis/stats/basics.js';
 import { DESIGNS, type Outcome, simulate } from './simulate.js';
 
 it.each(DESIGNS)(

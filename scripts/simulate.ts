@@ -6,12 +6,12 @@ import { pathToFileURL } from 'node:url';
 import { cell, summaryOfPasses } from '../src/analysis/fixtures/records.js';
 import { judgeGates } from '../src/analysis/gates.js';
 import { actionsOf, totalOf } from '../src/analysis/tally.js';
-import { type Random, seeded } from '../src/core/random.js';
+import { type Random, seeded } from '../src/util/random.js';
 import { gateRulesSchema } from '../src/records/manifest.js';
 import type { Summary } from '../src/records/summary.js';
-import { judgeRegression } from '../src/regress/judge.js';
-import { comparePaired } from '../src/stats/paired.js';
-import { type Interval, passInterval, type Sample } from '../src/stats/rates.js';
+import { judgeRegression } from '../src/analysis/regress/judge.js';
+import { comparePaired } from '../src/analysis/stats/paired.js';
+import { type Interval, passInterval, type Sample } from '../src/analysis/stats/rates.js';
 
 export interface Design {
   tasks: number;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { packagePath } from './core/paths.js';
+import { packagePath } from './util/paths.js';
 
 /** Each `file -> project file` import among the sources that match. */
 function importsOf(pattern: string, ignore: string[] = []) {

@@ -2,9 +2,9 @@
 import type { Database } from '../adapters/airline/database.js';
 import { openAirline, passesIdle } from '../adapters/airline/environment.js';
 import { HAND_OFF_TOOLS, toolDefinitions, WRITE_TOOLS } from '../adapters/airline/tools.js';
-import { toTask, type Tau2Task } from '../adapters/tau2-data/task.js';
-import { isObject } from '../src/core/json.js';
-import type { Suite } from '../src/core/suite.js';
+import { toTask, type Tau2Task } from '../adapters/tau2/data/task.js';
+import { isObject } from '../src/util/json.js';
+import type { Suite } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { validateStored } from '../src/store/files.js';
 import { extrasSchema, type Extras } from './goal.js';

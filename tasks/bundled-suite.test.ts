@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { databaseSchema } from '../adapters/airline/database.js';
 import { oracle } from '../adapters/builtin/oracle.js';
-import { digestOf } from '../src/core/json.js';
-import { seeded } from '../src/core/random.js';
+import { digestOf } from '../src/util/json.js';
+import { seeded } from '../src/util/random.js';
 import { GENERATOR_DIGEST, openBundledSuite } from './bundled-suite.js';
 import { play } from './fixtures/play.js';
 import { FAMILY_NAMES } from './generator/generate.js';

@@ -1,9 +1,9 @@
 /** The `airline` suite: fixed sets from one seed of the generator, and fresh tasks from any other. */
 import type { Database } from '../adapters/airline/database.js';
-import { resolveSpec } from '../adapters/tau2-data/sets.js';
-import { UsageError } from '../src/core/errors.js';
-import { digestOf } from '../src/core/json.js';
-import type { Selection } from '../src/core/suite.js';
+import { resolveSpec } from '../adapters/tau2/data/sets.js';
+import { UsageError } from '../src/util/errors.js';
+import { digestOf } from '../src/util/json.js';
+import type { Selection } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
 import { FAMILY_NAMES, Generator, type Order } from './generator/generate.js';

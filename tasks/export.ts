@@ -1,9 +1,9 @@
 /** Writes tasks with their world in tau2's layout, which both tau2 and `--data` read. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { AIRLINE_FOLDER, GUIDELINES_FILE } from '../adapters/tau2-data/folder.js';
-import { UsageError } from '../src/core/errors.js';
-import type { Suite } from '../src/core/suite.js';
+import { AIRLINE_FOLDER, GUIDELINES_FILE } from '../adapters/tau2/data/folder.js';
+import { UsageError } from '../src/util/errors.js';
+import type { Suite } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { readText, writeAtomic } from '../src/store/files.js';
 import type { AirlineSuite } from './airline-suite.js';

@@ -1,9 +1,9 @@
 /** A suite read from a folder: tau2-bench's own airline data, or anyone's in the same layout. */
 import { loadAirlineData } from '../adapters/airline/load.js';
 import { WRITE_TOOLS } from '../adapters/airline/tools.js';
-import { PINNED_VERSION } from '../adapters/tau2-data/folder.js';
-import { controlNotes, looksLikeTau2, namedSets, resolveSpec } from '../adapters/tau2-data/sets.js';
-import { counted } from '../src/core/text.js';
+import { PINNED_VERSION } from '../adapters/tau2/data/folder.js';
+import { controlNotes, looksLikeTau2, namedSets, resolveSpec } from '../adapters/tau2/data/sets.js';
+import { counted } from '../src/util/text.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
 import { USER_GUIDELINES } from './guidelines.js';
 

@@ -1,8 +1,8 @@
 /** What `twoloop tasks` finds out about any suite, through the `Suite` interface alone. */
-import { UsageError } from '../src/core/errors.js';
-import { states } from '../src/core/match.js';
-import { MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/core/suite.js';
-import { clip } from '../src/core/text.js';
+import { UsageError } from '../src/util/errors.js';
+import { states } from '../src/records/match.js';
+import { MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/records/suite.js';
+import { clip } from '../src/util/text.js';
 import type { Task } from '../src/records/task.js';
 import { seenBy, type Exposure } from '../src/store/exposure.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
-import { packagePath } from '../src/core/paths.js';
+import { packagePath } from '../src/util/paths.js';
 import { cli, tempDir } from '../src/testing/cli.js';
 import { openBundledSuite } from './bundled-suite.js';
 import { runFlawedLoop, type Flaw } from './fixtures/flawed-loop.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { canonical } from '../../src/core/json.js';
+import { canonical } from '../../src/util/json.js';
 import { sharedData } from '../../src/testing/outside.js';
-import { toTask } from '../tau2-data/task.js';
+import { toTask } from '../tau2/data/task.js';
 import { openAirline } from './environment.js';
 import { loadAirlineData } from './load.js';
 import { shownReservation } from './render.js';

@@ -1,6 +1,6 @@
 /** Where two end states of one database differ. Only records that either side changed are looked at. */
-import { canonical, isObject, sameJson } from '../../src/core/json.js';
-import { clip } from '../../src/core/text.js';
+import { canonical, isObject, sameJson } from '../../src/util/json.js';
+import { clip } from '../../src/util/text.js';
 import type { Grade } from '../../src/records/episode.js';
 import { own } from './database.js';
 import { TABLES, type State } from './state.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { tau2TaskSchema, toTask } from '../tau2-data/task.js';
+import { tau2TaskSchema, toTask } from '../tau2/data/task.js';
 import { databaseSchema } from './database.js';
 import { openAirline, passesIdle } from './environment.js';
 import { toolDefinitions } from './tools.js';

@@ -1,12 +1,12 @@
 /** One episode of the airline, and its reward. */
-import { pairActions, states } from '../../src/core/match.js';
-import type { Environment } from '../../src/core/suite.js';
-import { counted } from '../../src/core/text.js';
+import { pairActions, states } from '../../src/records/match.js';
+import type { Environment } from '../../src/records/suite.js';
+import { counted } from '../../src/util/text.js';
 import type { Grade } from '../../src/records/episode.js';
 import type { Task } from '../../src/records/task.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';
 import { validate } from '../../src/store/files.js';
-import { rewardBasisOf, tau2TaskSchema, type Tau2Task } from '../tau2-data/task.js';
+import { rewardBasisOf, tau2TaskSchema, type Tau2Task } from '../tau2/data/task.js';
 import type { Database } from './database.js';
 import { compareStates } from './diff.js';
 import { databaseFor, startOf } from './start.js';

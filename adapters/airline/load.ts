@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { UsageError } from '../../src/core/errors.js';
-import { digestOf, sha256 } from '../../src/core/json.js';
+import { UsageError } from '../../src/util/errors.js';
+import { digestOf, sha256 } from '../../src/util/json.js';
 import { readJson, readText, validate } from '../../src/store/files.js';
-import { AIRLINE_FOLDER, findAirlineFolder, GUIDELINES_FILE, PINNED_FILES } from '../tau2-data/folder.js';
-import { taskIdSchema, tau2TaskSchema, type Tau2Task } from '../tau2-data/task.js';
+import { AIRLINE_FOLDER, findAirlineFolder, GUIDELINES_FILE, PINNED_FILES } from '../tau2/data/folder.js';
+import { taskIdSchema, tau2TaskSchema, type Tau2Task } from '../tau2/data/task.js';
 import { databaseSchema, type Database } from './database.js';
 
 export interface AirlineData {

@@ -1,5 +1,5 @@
 /** Tool results, spelled as tau2 spells them, so that a model reads (and pays for) the same text. */
-import { isObject } from '../../src/core/json.js';
+import { isObject } from '../../src/util/json.js';
 import { floatText } from './calculate.js';
 import type { Reservation } from './database.js';
 

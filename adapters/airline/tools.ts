@@ -1,6 +1,6 @@
 /** The 14 tools: what a model is told about each, and how its arguments are checked. */
 import * as z from 'zod';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/util/json.js';
 import type { ToolDefinition } from '../../src/protocol.js';
 import type { ToolResult } from '../../src/records/transcript.js';
 import { calculate } from './calculate.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seeded } from '../../src/core/random.js';
+import { seeded } from '../../src/util/random.js';
 import type { Turn } from '../../src/records/transcript.js';
 import { oracle } from './oracle.js';
 import { randomModel } from './random.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../../src/core/random.js';
+import { seeded } from '../../src/util/random.js';
 import { oracleChoice } from './oracle-choice.js';
 
 const action = (name, args = {}) => ({ name, arguments: args, by: 'agent', compareArgs: null });

@@ -1,7 +1,7 @@
 /** The oracle's answer to `/choose` (docs/protocol.md). It judges an option by its `call` and `say` alone. */
-import { canonical } from '../../src/core/json.js';
-import { leadsTo, pairActions, states } from '../../src/core/match.js';
-import type { Random } from '../../src/core/random.js';
+import { canonical } from '../../src/util/json.js';
+import { leadsTo, pairActions, states } from '../../src/records/match.js';
+import type { Random } from '../../src/util/random.js';
 import type { ChoiceOption } from '../../src/protocol.js';
 import type { ExpectedAction, Task } from '../../src/records/task.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';

@@ -1,8 +1,8 @@
 /** `oracle` and `oracle:ACCURACY`: a model that knows the expected actions, and errs on a seeded share. */
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import { pairActions, states } from '../../src/core/match.js';
-import type { BuiltInModel, EpisodeView } from '../../src/core/model.js';
-import type { Random } from '../../src/core/random.js';
+import { isObject, type JsonObject } from '../../src/util/json.js';
+import { pairActions, states } from '../../src/records/match.js';
+import type { BuiltInModel, EpisodeView } from '../../src/model/source.js';
+import type { Random } from '../../src/util/random.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { callsOf } from '../../src/records/transcript.js';
 import { oracleChoice } from './oracle-choice.js';

@@ -1,7 +1,7 @@
 /** `random`: a model that knows nothing and chooses uniformly. */
-import { isObject } from '../../src/core/json.js';
-import type { BuiltInModel } from '../../src/core/model.js';
-import type { Random } from '../../src/core/random.js';
+import { isObject } from '../../src/util/json.js';
+import type { BuiltInModel } from '../../src/model/source.js';
+import type { Random } from '../../src/util/random.js';
 import { callMessage, FREE_TEXT_REFUSAL, textMessage, toolsOf } from './tool-loop.js';
 
 /** A value of a JSON schema's type. Text is drawn from `words`. */

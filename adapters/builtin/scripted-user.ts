@@ -1,6 +1,6 @@
 /** The plain `scripted` user, for tasks that hold only a scenario's text. It is given nothing else. */
-import { canonical } from '../../src/core/json.js';
-import { STOP, TRANSFER, type User } from '../../src/core/suite.js';
+import { canonical } from '../../src/util/json.js';
+import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';
 
 /** Enough for a cycle of four messages to show itself twice. */

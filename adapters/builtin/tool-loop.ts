@@ -1,6 +1,6 @@
 /** What the built-in models share when they are asked with tools. */
 import * as z from 'zod';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/util/json.js';
 import type { AssistantMessage } from '../../src/protocol.js';
 import type { Turn } from '../../src/records/transcript.js';
 

@@ -1,8 +1,8 @@
 /** Reads what a provider sent with a 2xx status. */
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { isObject, type JsonObject, tryParse } from '../../src/core/json.js';
-import type { Completion } from '../../src/core/model.js';
+import { isObject, type JsonObject, tryParse } from '../../src/util/json.js';
+import type { Completion } from '../../src/model/source.js';
 import type { Tokens } from '../../src/records/episode.js';
 
 const count = z.number().min(0);

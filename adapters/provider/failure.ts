@@ -1,7 +1,7 @@
 /** Sorts a provider's errors by whose fault they are and whether to try again. */
-import { isObject } from '../../src/core/json.js';
-import type { Attempt } from '../../src/core/model.js';
-import { clip } from '../../src/core/text.js';
+import { isObject } from '../../src/util/json.js';
+import type { Attempt } from '../../src/model/source.js';
+import { clip } from '../../src/util/text.js';
 
 const NO_BALANCE =
   /insufficient[_ ](quota|balance|credits?|funds)|exceeded your current quota|credit balance/i;

@@ -1,9 +1,9 @@
 /** The one module that talks to a provider. */
 import OpenAI, { APIError } from 'openai';
-import { codeOf, messageOf } from '../../src/core/errors.js';
-import { isObject, nestsDeeperThan, tryParse } from '../../src/core/json.js';
-import type { Attempt, Provider } from '../../src/core/model.js';
-import { clip } from '../../src/core/text.js';
+import { codeOf, messageOf } from '../../src/util/errors.js';
+import { isObject, nestsDeeperThan, tryParse } from '../../src/util/json.js';
+import type { Attempt, Provider } from '../../src/model/source.js';
+import { clip } from '../../src/util/text.js';
 import { joinStream, parseCompletion, tokensOf } from './completion.js';
 import { classify, failed } from './failure.js';
 import { CutOffError, openTransport } from './transport.js';

@@ -3,7 +3,7 @@
  * outlasts, and its streams cost more than the rest of the gateway together.
  */
 import * as http from 'node:http';
-import { isLoopback } from '../../src/core/url.js';
+import { isLoopback } from '../../src/util/url.js';
 
 const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
 /** Shorter than servers keep an idle connection, so that no request goes out on one that is being closed. */

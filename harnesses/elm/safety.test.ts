@@ -3,7 +3,7 @@
  * ELM_EPISODES sets the number of episodes for each judge.
  */
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { canonical } from '../../src/core/json.js';
+import { canonical } from '../../src/util/json.js';
 import { episodesOf, openRun } from '../../src/store/runs.js';
 import { cli } from '../../src/testing/cli.js';
 import { sharedData } from '../../src/testing/outside.js';

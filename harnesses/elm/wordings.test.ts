@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { canonical } from '../../src/core/json.js';
+import { canonical } from '../../src/util/json.js';
 import { episodesOf, openRun } from '../../src/store/runs.js';
 import { cli, tempDir } from '../../src/testing/cli.js';
 import { sharedData } from '../../src/testing/outside.js';

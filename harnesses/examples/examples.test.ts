@@ -1,7 +1,7 @@
 /** Each example, through the real CLI. */
 import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { packagePath } from '../../src/core/paths.js';
+import { packagePath } from '../../src/util/paths.js';
 import { cli } from '../../src/testing/cli.js';
 
 const python = process.env.TWOLOOP_TEST_PYTHON || 'python3';

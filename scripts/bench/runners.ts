@@ -1,7 +1,7 @@
 /** twoloop's runner and tau2's, each given the same tasks and the same local provider. */
 import { cpSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../../src/core/paths.js';
+import { packagePath } from '../../src/util/paths.js';
 import { summarySchema } from '../../src/records/summary.js';
 import { readStored } from '../../src/store/files.js';
 import { findRun, type Run } from '../../src/store/runs.js';

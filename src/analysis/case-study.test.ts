@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { packagePath } from '../core/paths.js';
+import { packagePath } from '../util/paths.js';
 import type { Summary } from '../records/summary.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { call, startProvider } from '../testing/provider.js';
-import { renderSummary } from '../views/summary-text.js';
+import { renderSummary } from '../present/views/summary-text.js';
 
 const data = tempDir();
 const READS = '0,1,2,3,4';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Decision } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
-import { renderSummary } from '../views/summary-text.js';
+import { renderSummary } from '../present/views/summary-text.js';
 import { action, calls, episode, summaryOf, talk, task } from './fixtures/records.js';
 
 const book = (args?: Record<string, unknown>) => ({

@@ -1,6 +1,6 @@
 /** Was it the loop or the judge? Why a harness that uses `/choose` missed an action (docs/findings.md). */
-import { isObject } from '../core/json.js';
-import { leadsTo, satisfies } from '../core/match.js';
+import { isObject } from '../util/json.js';
+import { leadsTo, satisfies } from '../records/match.js';
 import type { PartialCall } from '../protocol.js';
 import type { Decision } from '../records/episode.js';
 import type { Cause } from '../records/summary.js';

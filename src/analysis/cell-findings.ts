@@ -1,11 +1,11 @@
 /** The findings about one cell (docs/findings.md): for each code its totals, then one finding per task. */
-import { clip, counted } from '../core/text.js';
+import { clip, counted } from '../util/text.js';
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
-import { groupBy } from './group.js';
+import { groupBy } from '../util/group.js';
 import type { Sighting, SignalCode } from './signals.js';
 import { pairTasks, totalOf } from './tally.js';
 

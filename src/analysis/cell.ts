@@ -1,12 +1,12 @@
 /** One harness with one model: the figures of its row (docs/definitions.md). */
-import { addKnown } from '../gateway/meter.js';
+import { addKnown } from '../model/meter.js';
 import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
 import { type CellSpec, type Manifest, planOf } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
-import { passInterval, passK } from '../stats/rates.js';
+import { passInterval, passK } from './stats/rates.js';
 import type { Digest } from './digest.js';
-import { groupBy } from './group.js';
+import { groupBy } from '../util/group.js';
 import { isPass } from './score.js';
 import { totalSpend } from './spend.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';

@@ -1,6 +1,6 @@
 /** Which cells are set against which, and with what verdict (docs/statistics.md). */
 import type { CellSummary, Comparison } from '../records/summary.js';
-import { comparePaired } from '../stats/paired.js';
+import { comparePaired } from './stats/paired.js';
 import { baselineFor, referenceFor } from './cell.js';
 import { actionsOf, pairTasks, type TaskTally, totalOf } from './tally.js';
 

@@ -1,6 +1,6 @@
 /** The little that is kept of each episode while a run is summarized. */
-import { digestOf } from '../core/json.js';
-import { clip } from '../core/text.js';
+import { digestOf } from '../util/json.js';
+import { clip } from '../util/text.js';
 import {
   blankEpisode,
   type Decision,

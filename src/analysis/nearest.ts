@@ -1,6 +1,6 @@
 /** How far a call is from an expected action, and the text that shows both. */
-import { isObject, sameJson } from '../core/json.js';
-import { clip } from '../core/text.js';
+import { isObject, sameJson } from '../util/json.js';
+import { clip } from '../util/text.js';
 import type { ExpectedAction } from '../records/task.js';
 import type { PartyCall } from '../records/transcript.js';
 

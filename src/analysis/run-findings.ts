@@ -1,10 +1,10 @@
 /** The findings about a run as a whole (docs/findings.md). */
-import { clip } from '../core/text.js';
+import { clip } from '../util/text.js';
 import type { Finding, Manifest } from '../records/manifest.js';
-import { MIN_TASKS } from '../stats/paired.js';
+import { MIN_TASKS } from './stats/paired.js';
 import { expectedWrites } from './cell.js';
 import type { Digest } from './digest.js';
-import { groupBy } from './group.js';
+import { groupBy } from '../util/group.js';
 
 function finding(code: string, message: string, model: string | null = null): Finding {
   return { code, harness: null, model, task: null, message };

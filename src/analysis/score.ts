@@ -1,6 +1,6 @@
 /** What one episode did, against its task (docs/definitions.md). */
-import { canonical } from '../core/json.js';
-import { pairActions } from '../core/match.js';
+import { canonical } from '../util/json.js';
+import { pairActions } from '../records/match.js';
 import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
 import type { CellSpec, Manifest } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';

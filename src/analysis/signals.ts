@@ -1,6 +1,6 @@
 /** What one episode shows that is worth a finding (docs/findings.md). */
-import { STOP_TOKENS } from '../core/suite.js';
-import { clip, counted } from '../core/text.js';
+import { STOP_TOKENS } from '../records/suite.js';
+import { clip, counted } from '../util/text.js';
 import type { Episode } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { callText } from './nearest.js';

@@ -1,5 +1,5 @@
 /** Sums of model usage. A sum with any unknown part is unknown. */
-import { sumUsage } from '../gateway/meter.js';
+import { sumUsage } from '../model/meter.js';
 import type { Spend, Usage } from '../records/episode.js';
 
 const everyCaller = (usage: Usage): Spend => ({ agent: usage, user: usage, grader: usage });

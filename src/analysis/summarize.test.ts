@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../core/random.js';
+import { seeded } from '../util/random.js';
 import type { Episode } from '../records/episode.js';
 import { gateRulesSchema, type Manifest } from '../records/manifest.js';
 import { summarySchema } from '../records/summary.js';
-import { renderSummary } from '../views/summary-text.js';
+import { renderSummary } from '../present/views/summary-text.js';
 import {
   action,
   calls,

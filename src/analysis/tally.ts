@@ -1,8 +1,8 @@
 /** A cell's episodes added up by task, which is the unit of every comparison. */
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
 import type { EpisodeSummary } from '../records/summary.js';
-import { sum } from '../stats/basics.js';
-import { groupBy } from './group.js';
+import { sum } from './stats/basics.js';
+import { groupBy } from '../util/group.js';
 
 export interface TaskTally {
   task: string;

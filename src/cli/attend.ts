@@ -1,8 +1,8 @@
-import { EXIT } from '../core/errors.js';
+import { EXIT } from '../util/errors.js';
 import type { CommandHandler } from './command.js';
-import type { Outcome } from './compare.js';
-import { showFinished } from './finish.js';
-import type { Launch } from './launch.js';
+import type { Outcome } from '../app/compare.js';
+import { showFinished } from '../app/finish.js';
+import type { Launch } from '../app/launch.js';
 import { notify } from './output.js';
 import { stderrReporter } from './progress.js';
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../core/json.js';
-import type { Settings } from '../settings/schema.js';
+import type { JsonObject } from '../util/json.js';
+import type { Settings } from '../app/settings/schema.js';
 
 export interface Invocation {
   /** Positional arguments, with a variadic one spread. */

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { codeOf, EXIT, TwoloopError } from '../core/errors.js';
+import { codeOf, EXIT, TwoloopError } from '../util/errors.js';
 import { notify } from './output.js';
 import { buildProgram } from './program.js';
 

@@ -1,5 +1,5 @@
 /** Results go to stdout; everything else goes to stderr, so that `--json` stands alone. */
-import { printable } from '../core/text.js';
+import { printable } from '../util/text.js';
 
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);

@@ -1,8 +1,8 @@
 /** The commands and their flags. Defaults live in the settings schema, and the help only repeats them. */
 import { Command, Option } from 'commander';
-import type { JsonObject } from '../core/json.js';
-import { VERSION } from '../core/paths.js';
-import { loadDotEnv, loadSettings } from '../settings/load.js';
+import type { JsonObject } from '../util/json.js';
+import { VERSION } from '../util/paths.js';
+import { loadDotEnv, loadSettings } from '../app/settings/load.js';
 import type { CommandHandler } from './command.js';
 
 type Flag = [syntax: string, description: string, repeatable?: true];

@@ -1,5 +1,5 @@
 /** Progress on stderr: one line that rewrites itself on a terminal, plain lines elsewhere. */
-import { clip, printable } from '../core/text.js';
+import { clip, printable } from '../util/text.js';
 import { isLost } from '../records/episode.js';
 import type { Reporter } from '../run/rig.js';
 import { notify } from './output.js';

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import { within } from '../core/time.js';
+import { within } from '../util/time.js';
 import { capture } from './capture.js';
 import { type Census, type Family, MARKER } from './census.js';
 import { MemoryTrace } from './memory.js';

@@ -4,7 +4,7 @@
  */
 import type { Socket } from 'node:net';
 import { execa } from 'execa';
-import { packagePath } from '../core/paths.js';
+import { packagePath } from '../util/paths.js';
 import { allowedEnvironment } from './environment.js';
 
 const SCRIPT = 'while read -r line; do roots=$line; done; [ -z "$roots" ] || exec "$@" $roots';

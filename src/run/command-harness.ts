@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { UsageError } from '../core/errors.js';
-import type { HarnessSpec } from '../core/harness.js';
+import { UsageError } from '../util/errors.js';
+import type { HarnessSpec } from '../records/harness.js';
 
 const INTERPRETER = /^(node|deno|bun|tsx|npx|python[\d.]*|uv|(ba|da|z)?sh|env|java|ruby|perl)$/;
 const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|sh|rb|pl|jar)$/;

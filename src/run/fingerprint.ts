@@ -1,12 +1,12 @@
 /** What a cell's results depend on, hashed so that a change is noticed and can be named. */
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { messageOf, UsageError } from '../core/errors.js';
-import type { HarnessSpec } from '../core/harness.js';
-import { canonical, digestOf } from '../core/json.js';
-import type { Redactor } from '../core/secrets.js';
-import { isLoopback } from '../core/url.js';
-import type { Model } from '../gateway/model.js';
+import { messageOf, UsageError } from '../util/errors.js';
+import type { HarnessSpec } from '../records/harness.js';
+import { canonical, digestOf } from '../util/json.js';
+import type { Redactor } from '../util/secrets.js';
+import { isLoopback } from '../util/url.js';
+import type { Model } from '../model/model.js';
 import type { Rig } from './rig.js';
 
 type Parts = Record<string, string>;

@@ -1,9 +1,9 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import type { Redactor } from '../core/secrets.js';
+import type { Redactor } from '../util/secrets.js';
 import { writeFailure } from '../store/files.js';
-import type { Log } from './control.js';
+import type { Log } from '../util/run-control.js';
 
 /** `run.log`, as JSON lines. Writes are synchronous, so a killed run's log is complete. */
 export function openLog(dir: string, redactor: Redactor): { log: Log; close(): void } {

@@ -1,9 +1,9 @@
 /** Fixes what a run will do, before it does any of it. */
 import { resolve } from 'node:path';
-import type { JsonObject } from '../core/json.js';
-import { VERSION } from '../core/paths.js';
-import { REDACTED } from '../core/secrets.js';
-import type { Selection } from '../core/suite.js';
+import type { JsonObject } from '../util/json.js';
+import { VERSION } from '../util/paths.js';
+import { REDACTED } from '../util/secrets.js';
+import type { Selection } from '../records/suite.js';
 import { FORMAT_VERSION } from '../records/format.js';
 import type { Finding, Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';

@@ -1,5 +1,5 @@
-import { UsageError } from '../core/errors.js';
-import { Meter, sumUsage } from '../gateway/meter.js';
+import { UsageError } from '../util/errors.js';
+import { Meter, sumUsage } from '../model/meter.js';
 import type { Usage } from '../records/episode.js';
 import type { Rig } from './rig.js';
 

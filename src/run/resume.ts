@@ -1,12 +1,12 @@
 /** What `--resume` and `--replay` take from an earlier run, and what they refuse. */
-import { UsageError } from '../core/errors.js';
-import { isObject, type JsonObject, sameJson } from '../core/json.js';
-import { REDACTED } from '../core/secrets.js';
-import type { Model } from '../gateway/model.js';
-import { replayed } from '../gateway/replay.js';
+import { UsageError } from '../util/errors.js';
+import { isObject, type JsonObject, sameJson } from '../util/json.js';
+import { REDACTED } from '../util/secrets.js';
+import type { Model } from '../model/model.js';
+import { replayed } from '../model/replay.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
-import type { Settings } from '../settings/schema.js';
+import type { Settings } from '../app/settings/schema.js';
 import { taskHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
 import { describeChanges } from './fingerprint.js';

@@ -1,15 +1,15 @@
 /** Everything that a run is made with, opened and checked by the CLI's wiring. */
-import type { HarnessSpec } from '../core/harness.js';
-import type { Redactor } from '../core/secrets.js';
-import type { Suite, User } from '../core/suite.js';
-import type { Model } from '../gateway/model.js';
-import type { ProviderModel } from '../gateway/provider-model.js';
-import type { Throttle } from '../gateway/throttle.js';
+import type { HarnessSpec } from '../records/harness.js';
+import type { Redactor } from '../util/secrets.js';
+import type { Suite, User } from '../records/suite.js';
+import type { Model } from '../model/model.js';
+import type { ProviderModel } from '../model/provider-model.js';
+import type { Throttle } from '../model/throttle.js';
 import type { Episode } from '../records/episode.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
-import type { Settings } from '../settings/schema.js';
-import type { RunControl } from './control.js';
+import type { Settings } from '../app/settings/schema.js';
+import type { RunControl } from '../util/run-control.js';
 
 /** The models of a run. */
 export interface Cast {

@@ -1,7 +1,7 @@
 /** Runs the episodes that a run still lacks, and saves each as it ends. */
 import { dirname } from 'node:path';
-import { messageOf } from '../core/errors.js';
-import { knownCost } from '../gateway/meter.js';
+import { messageOf } from '../util/errors.js';
+import { knownCost } from '../model/meter.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
@@ -16,9 +16,9 @@ import {
   saveManifest,
   type Slot,
 } from '../store/runs.js';
-import { openTab } from '../store/tab.js';
-import { SILENT } from './control.js';
-import { runEpisode } from './episode.js';
+import { openSpendFile } from '../store/spend-file.js';
+import { SILENT } from '../util/run-control.js';
+import { runEpisode } from '../episode/episode.js';
 import { describeChanges, sourceParts } from './fingerprint.js';
 import { openLog } from './log.js';
 import { runPool } from './pool.js';
@@ -45,7 +45,7 @@ function jobsOf({ dir, manifest }: Run, cells: readonly Cell[], charge: (costUsd
         const earlier = attemptsOf(saved);
         for (const { spend } of earlier) charge(knownCost(spend));
         if (saved && !isOutsideFault(saved.ending)) continue;
-        // An attempt known only from its tab gets a file of its own before the next one takes the tab over.
+        // An attempt known only from its spend file gets a file of its own before the next one overwrites that.
         if (saved?.startedAt === null) saveEpisode(dir, saved);
         jobs.push({ slot, task, cell: cells[slot.cell]!, earlier });
       }
@@ -71,7 +71,7 @@ async function runJob(
     const where = { runId: manifest.runId, suite: suite.name, set: manifest.suite.set };
     recordExposure(dirname(dir), { ...where, harness, model, task: task.id, taskHash: taskHash(task) });
   }
-  const tab = openTab(episodePath(dir, slot), earlier.length);
+  const spendFile = openSpendFile(episodePath(dir, slot), earlier.length);
   let saved = false;
   try {
     const episode = await runEpisode({
@@ -86,7 +86,7 @@ async function runJob(
       control,
       onSpend(spend) {
         try {
-          tab.update(spend);
+          spendFile.update(spend);
         } catch (error) {
           control.abort(messageOf(error));
         }
@@ -102,7 +102,7 @@ async function runJob(
     );
     return record;
   } finally {
-    tab.close(saved);
+    spendFile.close(saved);
   }
 }
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../core/errors.js';
+import { UsageError } from '../util/errors.js';
 import type { Task } from '../records/task.js';
 
 /** `index` counts from 1. */

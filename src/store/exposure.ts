@@ -1,7 +1,7 @@
 /** The append-only record of which held-out tasks each harness has been run on. */
 import { join } from 'node:path';
 import * as z from 'zod';
-import { digestOf } from '../core/json.js';
+import { digestOf } from '../util/json.js';
 import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
 import type { Task } from '../records/task.js';
 import { appendRecord, readRecords } from './journal.js';

@@ -11,8 +11,8 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
-import { codeOf, InconclusiveError, messageOf, UsageError } from '../core/errors.js';
-import { isObject } from '../core/json.js';
+import { codeOf, InconclusiveError, messageOf, UsageError } from '../util/errors.js';
+import { isObject } from '../util/json.js';
 import { FORMAT_VERSION } from '../records/format.js';
 
 /** Text as editors and shells save it: UTF-8 or UTF-16, with or without a BOM, with any line ends. */

@@ -2,8 +2,8 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
-import { UsageError } from '../core/errors.js';
-import { tryParse } from '../core/json.js';
+import { UsageError } from '../util/errors.js';
+import { tryParse } from '../util/json.js';
 import { readText, validateStored, writeFailure } from './files.js';
 
 const NEWLINE = 0x0a;

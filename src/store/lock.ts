@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, UsageError } from '../core/errors.js';
+import { codeOf, UsageError } from '../util/errors.js';
 import { writeFailure } from './files.js';
 
 function isAlive(pid: number): boolean {

@@ -2,12 +2,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, UsageError } from '../core/errors.js';
-import { sha256 } from '../core/json.js';
+import { messageOf, UsageError } from '../util/errors.js';
+import { sha256 } from '../util/json.js';
 import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
 import { type Manifest, manifestSchema, planOf } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
-import { readTab } from './tab.js';
+import { readSpendFile } from './spend-file.js';
 
 export interface Run {
   dir: string;
@@ -103,7 +103,7 @@ export function loadEpisode(dir: string, slot: Slot): Episode | null {
   // An empty file is what a power cut leaves of an episode that had not reached the disk.
   const saved = statSync(path, { throwIfNoEntry: false })?.size ? readStored(episodeSchema, path) : null;
   const earlier = attemptsOf(saved);
-  const unsaved = readTab(path);
+  const unsaved = readSpendFile(path);
   if (unsaved === null || unsaved.attempt < earlier.length) return saved;
   return {
     ...blankEpisode(slot),

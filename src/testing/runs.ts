@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { openSuite } from '../cli/suites.js';
-import { packagePath } from '../core/paths.js';
+import { openSuite } from '../app/suites.js';
+import { packagePath } from '../util/paths.js';
 import { episodesOf, openRun } from '../store/runs.js';
 import { cli, tempDir } from './cli.js';
 import { type Script, startProvider } from './provider.js';

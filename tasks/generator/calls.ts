@@ -9,7 +9,7 @@ import {
 } from '../../adapters/airline/database.js';
 import type { State } from '../../adapters/airline/state.js';
 import { dayOf, sum, type LegRef } from '../../adapters/airline/writes.js';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/util/json.js';
 import { fullName, type Tender, type Wish, type WishOf } from '../goal.js';
 import { balanceOf, demand, fareOf, findFlights, findMethod, findPassenger } from './resolve.js';
 import { COMPENSATION, freeBags } from './rules.js';

@@ -1,7 +1,7 @@
 /** Builds tasks from a seed. A task depends on its seed and position alone, not on how many are built. */
 import type { Database } from '../../adapters/airline/database.js';
-import type { Tau2Task } from '../../adapters/tau2-data/task.js';
-import { seeded } from '../../src/core/random.js';
+import type { Tau2Task } from '../../adapters/tau2/data/task.js';
+import { seeded } from '../../src/util/random.js';
 import { FORMAT_VERSION } from '../../src/records/format.js';
 import { fullName, isQuestion, type Extras, type Goal } from '../goal.js';
 import { scenarioOf } from '../wording/scenario.js';

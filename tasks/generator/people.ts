@@ -1,6 +1,6 @@
 /** Customers and their ids. An id is a function of the task's position, so no two tasks of a seed share one. */
 import type { Customer, Passenger, PaymentMethod } from '../../adapters/airline/database.js';
-import type { Random } from '../../src/core/random.js';
+import type { Random } from '../../src/util/random.js';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

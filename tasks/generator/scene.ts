@@ -11,7 +11,7 @@ import {
   type Reservation,
 } from '../../adapters/airline/database.js';
 import { sum } from '../../adapters/airline/writes.js';
-import type { Random } from '../../src/core/random.js';
+import type { Random } from '../../src/util/random.js';
 import { fullName, type Tender, type Trip } from '../goal.js';
 import { makeCustomer, makePeople, reservationCode } from './people.js';
 import { demand } from './resolve.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../../src/core/random.js';
+import { seeded } from '../../src/util/random.js';
 import { Unfair } from './resolve.js';
 import { Scene, type Plan } from './scene.js';
 import { solve } from './solve.js';

@@ -2,7 +2,7 @@
 import type { Database, Reservation } from '../../adapters/airline/database.js';
 import { State, ToolError } from '../../adapters/airline/state.js';
 import { runTool } from '../../adapters/airline/tools.js';
-import { sameJson, type JsonObject } from '../../src/core/json.js';
+import { sameJson, type JsonObject } from '../../src/util/json.js';
 import { isQuestion, journeysOf, tripOf, type Goal, type Wish } from '../goal.js';
 import { answerTo } from './answers.js';
 import { bookingCall, changeCall, type Action } from './calls.js';

@@ -1,6 +1,6 @@
 /** A seed's timetable. Tasks choose among its flights and never change them, so each is independent of the rest. */
 import { AIRPORTS, NOW, type Flight, type FlightDay } from '../../adapters/airline/database.js';
-import { seeded, type Random } from '../../src/core/random.js';
+import { seeded, type Random } from '../../src/util/random.js';
 
 export const TODAY = 15;
 export const FIRST_DAY = 8;

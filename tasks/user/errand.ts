@@ -1,5 +1,5 @@
 /** One request as the conversation goes on: what has been said of it, and whether it is settled. */
-import { isObject, tryParse } from '../../src/core/json.js';
+import { isObject, tryParse } from '../../src/util/json.js';
 import type { Call } from '../../src/records/transcript.js';
 import { isQuestion, tripOf, type Request, type Wish } from '../goal.js';
 import { secondThought, wordingOf, type Topic, type Wording } from '../wording/requests.js';

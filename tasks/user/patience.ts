@@ -1,4 +1,4 @@
-import { canonical } from '../../src/core/json.js';
+import { canonical } from '../../src/util/json.js';
 import type { Call } from '../../src/records/transcript.js';
 
 const MAX_REPEATS = 3;

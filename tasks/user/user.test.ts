@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { STOP, TRANSFER } from '../../src/core/suite.js';
+import { STOP, TRANSFER } from '../../src/records/suite.js';
 import { openBundledSuite } from '../bundled-suite.js';
 import { confirmation, STYLES } from '../fixtures/confirmations.js';
 import { runFlawedLoop } from '../fixtures/flawed-loop.js';

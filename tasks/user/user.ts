@@ -1,7 +1,7 @@
 /** The scripted user of a generated task. It knows its goal, and nothing of the expected actions or the policy. */
 import { HAND_OFF_TOOLS } from '../../adapters/airline/tools.js';
-import { seeded } from '../../src/core/random.js';
-import { STOP, TRANSFER, type User } from '../../src/core/suite.js';
+import { seeded } from '../../src/util/random.js';
+import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
 import type { Call, Turn } from '../../src/records/transcript.js';
 import { isQuestion, type Goal } from '../goal.js';
 import type { Topic } from '../wording/requests.js';

@@ -1,6 +1,6 @@
 /** A goal as instructions for a model that plays the customer. */
-import type { Tau2Task } from '../../adapters/tau2-data/task.js';
-import type { Random } from '../../src/core/random.js';
+import type { Tau2Task } from '../../adapters/tau2/data/task.js';
+import type { Random } from '../../src/util/random.js';
 import { isQuestion, tripOf, type Goal, type Request } from '../goal.js';
 import { secondThought, wordingOf } from './requests.js';
 import { capital, Words } from './words.js';

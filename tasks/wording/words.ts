@@ -1,6 +1,6 @@
 /** Small things, each said in one of several ways. */
 import { AIRPORTS, own, type Cabin } from '../../adapters/airline/database.js';
-import type { Random } from '../../src/core/random.js';
+import type { Random } from '../../src/util/random.js';
 import { fullName, type Journey, type Person, type Tender, type Trip } from '../goal.js';
 
 export const MONTHS =

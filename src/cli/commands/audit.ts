@@ -1,7 +1,7 @@
-import { EXIT } from '../../core/errors.js';
-import { auditFiles } from '../audit.js';
+import { EXIT } from '../../util/errors.js';
+import { auditFiles } from '../../app/audit.js';
 import type { CommandHandler } from '../command.js';
-import { showFinished } from '../finish.js';
+import { showFinished } from '../../app/finish.js';
 
 /** An audit that has read its files has done its job, even when the runs in them are incomplete. */
 export const run: CommandHandler = async ({ args, settings, json }) => {

@@ -1,9 +1,9 @@
-import { checkHarness, checkText } from '../../check/check.js';
-import { EXIT } from '../../core/errors.js';
+import { checkHarness, checkText } from '../../app/check/check.js';
+import { EXIT } from '../../util/errors.js';
 import type { CommandHandler } from '../command.js';
-import { resolveHarnesses } from '../harnesses.js';
+import { resolveHarnesses } from '../../app/harnesses.js';
 import { print, printJson } from '../output.js';
-import { openSuite } from '../suites.js';
+import { openSuite } from '../../app/suites.js';
 
 /** A probe takes a few requests, so the settings' limit for a whole episode would only hide a hang. */
 const PROBE_TIMEOUT_S = 45;

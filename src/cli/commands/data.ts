@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import { download, UPSTREAM_URL } from '../../../adapters/tau2-data/download.js';
+import { download, UPSTREAM_URL } from '../../../adapters/tau2/data/download.js';
 import {
   cacheFolder,
   PINNED_COMMIT,
   PINNED_FILES,
   PINNED_VERSION,
-} from '../../../adapters/tau2-data/folder.js';
-import { EXIT } from '../../core/errors.js';
-import { counted } from '../../core/text.js';
+} from '../../../adapters/tau2/data/folder.js';
+import { EXIT } from '../../util/errors.js';
+import { counted } from '../../util/text.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { CommandHandler } from '../command.js';
 import { notify, print, printJson } from '../output.js';

@@ -1,18 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, join, relative, resolve } from 'node:path';
-import { exportTau2 } from '../../../adapters/tau2-results/export.js';
+import { exportTau2 } from '../../../adapters/tau2/results/export.js';
 import { summarize } from '../../analysis/summarize.js';
-import { EXIT, UsageError } from '../../core/errors.js';
-import { findName } from '../../core/text.js';
-import { summaryCsv } from '../../export/csv.js';
-import { renderMarkdown } from '../../export/markdown.js';
-import { type Producer, writeOutput } from '../../export/output.js';
-import { narrowSummary, pickCells } from '../../export/select.js';
-import { summaryJunit } from '../../export/test-suites.js';
+import { EXIT, UsageError } from '../../util/errors.js';
+import { findName } from '../../util/text.js';
+import { summaryCsv } from '../../present/render/csv.js';
+import { renderMarkdown } from '../../present/render/markdown.js';
+import { type Producer, writeOutput } from '../../store/output.js';
+import { narrowSummary, pickCells } from '../../app/select-cells.js';
+import { summaryJunit } from '../../present/views/test-suites.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { Summary } from '../../records/summary.js';
 import { episodesOf, findRun, type Run } from '../../store/runs.js';
-import { summaryDocument } from '../../views/summary-text.js';
+import { summaryDocument } from '../../present/views/summary-text.js';
 import type { CommandHandler } from '../command.js';
 import { print, printJson } from '../output.js';
 

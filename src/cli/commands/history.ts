@@ -1,8 +1,8 @@
-import { EXIT } from '../../core/errors.js';
-import { pickNames } from '../../export/select.js';
+import { EXIT } from '../../util/errors.js';
+import { pickNames } from '../../app/select-cells.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import { readProbes } from '../../regress/history.js';
-import { renderHistory } from '../../views/history-text.js';
+import { readProbes } from '../../run/history.js';
+import { renderHistory } from '../../present/views/history-text.js';
 import type { CommandHandler } from '../command.js';
 import { notify, print, printJson } from '../output.js';
 

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { EXIT, UsageError } from '../../core/errors.js';
+import { EXIT, UsageError } from '../../util/errors.js';
 import { mergeShards } from '../../run/merge.js';
 import { findRun, openRun, type Run } from '../../store/runs.js';
 import type { CommandHandler } from '../command.js';
-import { finishRun, showFinished } from '../finish.js';
+import { finishRun, showFinished } from '../../app/finish.js';
 import { notify } from '../output.js';
 
 /** A `RUN`, or a folder (such as downloaded CI artifacts) with shards somewhere inside it. */

@@ -1,10 +1,10 @@
-import { renderMarkdown } from '../../export/markdown.js';
-import { writeOutput } from '../../export/output.js';
-import { regressionJunit } from '../../export/test-suites.js';
-import { judgeRegression, STATUS_OF } from '../../regress/judge.js';
-import { loadSummary } from '../../regress/load.js';
-import { regressionDocument } from '../../views/regression-text.js';
-import { renderTerminal } from '../../views/terminal.js';
+import { renderMarkdown } from '../../present/render/markdown.js';
+import { writeOutput } from '../../store/output.js';
+import { regressionJunit } from '../../present/views/test-suites.js';
+import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
+import { loadSummary } from '../../run/load-summary.js';
+import { regressionDocument } from '../../present/views/regression-text.js';
+import { renderTerminal } from '../../present/render/terminal.js';
 import type { CommandHandler } from '../command.js';
 import { print, printJson } from '../output.js';
 

@@ -1,17 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { summarize } from '../../analysis/summarize.js';
-import { EXIT, UsageError } from '../../core/errors.js';
-import type { JsonObject } from '../../core/json.js';
-import { findName } from '../../core/text.js';
+import { EXIT, UsageError } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json.js';
+import { findName } from '../../util/text.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { Summary } from '../../records/summary.js';
-import { episodeViewer } from '../../report/episode-view.js';
-import { episodeText, taskHeading } from '../../report/text.js';
-import { writeReport } from '../../report/write.js';
+import { episodeViewer } from '../../present/report/episode-view.js';
+import { episodeText, taskHeading } from '../../present/report/text.js';
+import { writeReport } from '../../present/report/write.js';
 import { episodesOf, findRun, type Run, type Slot, slotsOf } from '../../store/runs.js';
-import { listed } from '../../views/format.js';
-import { marksOf } from '../../views/heading.js';
+import { listed } from '../../util/format.js';
+import { marksOf } from '../../present/views/heading.js';
 import type { CommandHandler } from '../command.js';
 import { notify, print, printJson } from '../output.js';
 

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { packagePath } from '../../core/paths.js';
+import { packagePath } from '../../util/paths.js';
 import { cli, tempDir } from '../../testing/cli.js';
 import { tau2Python } from '../../testing/outside.js';
 

@@ -2,15 +2,15 @@ import { resolve } from 'node:path';
 import Table from 'cli-table3';
 import { exportTasks } from '../../../tasks/export.js';
 import { problemsOf, selectAll, survey, type Problem, type SetSurvey } from '../../../tasks/survey.js';
-import { EXIT, UsageError } from '../../core/errors.js';
-import type { Selection, Suite } from '../../core/suite.js';
-import { clip, counted } from '../../core/text.js';
+import { EXIT, UsageError } from '../../util/errors.js';
+import type { Selection, Suite } from '../../records/suite.js';
+import { clip, counted } from '../../util/text.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import { resolveFreshSeed } from '../../run/fresh-seed.js';
 import { readExposure } from '../../store/exposure.js';
 import type { CommandHandler, Invocation } from '../command.js';
 import { notify, print, printJson } from '../output.js';
-import { openSuite } from '../suites.js';
+import { openSuite } from '../../app/suites.js';
 
 const SHOWN_IDS = 20;
 

@@ -1,0 +1,122 @@
+/** The checks that one cell must pass against its baseline (docs/nightly.md). */
+import type { TaskTally } from '../tally.js';
+import { counted } from '../../util/text.js';
+import type { CellSummary, GateResult } from '../../records/summary.js';
+import type { Tolerances } from '../../app/settings/schema.js';
+import { wholeDifferences } from '../stats/paired.js';
+import { pLower } from '../stats/permutation.js';
+import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
+import { checkText } from '../../present/views/gate-text.js';
+import type { RegressionCheck } from './result.js';
+
+export interface Match {
+  before: CellSummary;
+  after: CellSummary;
+  /** Every task, in the baseline and in the run. */
+  pairs: [before: TaskTally, after: TaskTally][];
+  deterministic: boolean;
+}
+
+type Count = 'passes' | 'matched' | 'faults';
+
+/** Per task, the run's mean minus the baseline's, scaled to a whole number. */
+function changes({ before, after, pairs }: Match, count: Count): number[] {
+  return wholeDifferences(
+    { counts: pairs.map(([, now]) => now[count]), trials: after.trials },
+    { counts: pairs.map(([then]) => then[count]), trials: before.trials },
+  );
+}
+
+/** The tasks on which the count fell (`-1`) or rose (`1`). */
+export function tasksThatMoved(match: Match, count: Count, direction: -1 | 1): string[] {
+  return changes(match, count).flatMap((change, at) =>
+    change * direction > 0 ? [match.pairs[at]![0].task] : [],
+  );
+}
+
+/** `alpha` is this test's share of the false alarms. */
+export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number): RegressionCheck {
+  const count = name === 'pass1' ? 'passes' : 'matched';
+  const [before, after] = [match.before, match.after].map((cell) =>
+    name === 'pass1' ? rate(cell.pass1) : fraction(cell.actions),
+  );
+  const figure = `${name === 'pass1' ? 'pass^1' : 'Matched actions'} ${before === after ? `stayed at ${after}` : `went from ${before} to ${after}`}`;
+  const fell = tasksThatMoved(match, count, -1);
+  if (fell.length === 0) return { name, ok: true, message: `${figure}.` };
+  const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell)}.`;
+  if (match.deterministic)
+    return { name, ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
+  const p = pLower(changes(match, count));
+  const ok = p > alpha;
+  const reading = ok ? 'Chance can explain that' : 'The drop is significant';
+  return { name, ok, message: `${where} ${reading} (${pValue(p)}, limit ${alpha.toFixed(4)}).` };
+}
+
+/** A loss that the baseline had on the same task is not new. */
+export function lostCheck(match: Match): RegressionCheck {
+  const tasks = tasksThatMoved(match, 'faults', 1);
+  if (tasks.length === 0)
+    return { name: 'lost', ok: true, message: 'No episode newly lost by its own fault.' };
+  const lost = match.after.episodes.filter((episode) => episode.lost && tasks.includes(episode.task));
+  const endings = [...new Set(lost.map(({ ending }) => ending))].join(', ');
+  const where = `${tasks.length === 1 ? 'task' : 'tasks'} ${listed(tasks)}`;
+  return {
+    name: 'lost',
+    ok: false,
+    message: `Lost ${counted(lost.length, 'episode')} by its own fault (${endings}), on ${where}.`,
+  };
+}
+
+/** Gate checks that do not depend on a model's luck. */
+const STEADY = ['peakRssMiB', 'lost'];
+
+/**
+ * On a wide run of a real model, a loop that sits near a threshold crosses it on many nights by chance.
+ * So unless `strict`, only the steady checks count here, and the paired tests judge the rest.
+ */
+export function admissionCheck({ after }: Match, gate: GateResult, strict: boolean): RegressionCheck {
+  const failed = gate.checks.filter(({ ok }) => !ok);
+  if (failed.length === 0)
+    return { name: 'admission', ok: true, message: 'Still passes its admission checks.' };
+  const reasons = failed.map((check) => checkText(check, after)).join('; ');
+  const ok = !strict && !failed.some(({ name }) => STEADY.includes(name));
+  const message = ok
+    ? `Now misses a limit of the gate, which on a wide run can be chance: ${reasons}.`
+    : `Lost its admission: ${reasons}.`;
+  return { name: 'admission', ok, message };
+}
+
+type Measure = [subject: string, of: (cell: CellSummary) => number | null, format: (value: number) => string];
+
+/** Per episode, since the two runs may differ in trials. */
+const MEASURES: Record<keyof Tolerances, Measure> = {
+  memory: ['Peak RSS', (cell) => cell.peakRssMiB, (peak) => `${mebibytes(peak)} MiB`],
+  turns: ['Turns per episode', (cell) => cell.turns / cell.planned, (turns) => turns.toFixed(2)],
+  cost: [
+    'Cost per episode',
+    ({ costUsd: { agent }, planned }) => (agent === null ? null : agent / planned),
+    dollars,
+  ],
+};
+
+export function toleranceChecks(match: Match, tolerances: Tolerances): RegressionCheck[] {
+  return (Object.keys(MEASURES) as (keyof Tolerances)[]).flatMap((name): RegressionCheck[] => {
+    const tolerance = tolerances[name];
+    if (tolerance === undefined) return [];
+    const [subject, of, format] = MEASURES[name];
+    const [before, after] = [of(match.before), of(match.after)];
+    if (before === null || after === null) {
+      const where = before === null ? 'the baseline' : 'the run';
+      return [
+        {
+          name,
+          ok: null,
+          message: `${subject} was not measured in ${where}, so regress.${name} cannot be checked.`,
+        },
+      ];
+    }
+    const ok = after <= before * (1 + tolerance) * (1 + 1e-9);
+    const reading = `${ok ? 'within' : 'past'} the tolerance of ${percent(tolerance)}`;
+    return [{ name, ok, message: `${subject} went from ${format(before)} to ${format(after)}, ${reading}.` }];
+  });
+}

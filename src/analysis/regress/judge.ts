@@ -1,0 +1,180 @@
+/** Judges a run against an earlier one, from their summaries alone (docs/nightly.md). */
+import { pairTasks } from '../tally.js';
+import { EXIT, UsageError } from '../../util/errors.js';
+import { FORMAT_VERSION } from '../../records/format.js';
+import type { CellSummary, GateResult, Summary } from '../../records/summary.js';
+import type { Tolerances } from '../../app/settings/schema.js';
+import { ALPHA, MIN_TASKS } from '../stats/paired.js';
+import { listed } from '../../util/format.js';
+import { marksOf, titleOf } from '../../present/views/heading.js';
+import {
+  admissionCheck,
+  dropCheck,
+  lostCheck,
+  type Match,
+  tasksThatMoved,
+  toleranceChecks,
+} from './checks.js';
+import type {
+  CellRegression,
+  Figures,
+  Regression,
+  RegressionCheck,
+  RegressionVerdict,
+  RunStamp,
+} from './result.js';
+
+export const STATUS_OF: Record<RegressionVerdict, number> = {
+  ok: EXIT.done,
+  regressed: EXIT.refused,
+  inconclusive: EXIT.inconclusive,
+};
+
+interface Runs {
+  baseline: Summary;
+  run: Summary;
+}
+
+/** By harness and model. A harness that has one cell on each side is judged across a change of model. */
+function counterpartOf(cell: CellSummary, { baseline, run }: Runs): CellSummary | undefined {
+  const named = ({ cells }: Summary): CellSummary[] =>
+    cells.filter(({ harness }) => harness === cell.harness);
+  // An audited file is named after its path, which says nothing of the loop.
+  const loneFile =
+    [baseline, run].every(({ cells }) => cells.length === 1) && (cell.file ?? baseline.cells[0]!.file);
+  if (loneFile) return baseline.cells[0];
+  const sole = named(baseline).length === 1 && named(run).length === 1;
+  return named(baseline).find(({ model }) => sole || model === cell.model);
+}
+
+/** Whether an unchanged loop must score exactly as it did. A built-in model's errors follow the seed. */
+function isDeterministic(before: CellSummary, after: CellSummary, { baseline, run }: Runs): boolean {
+  if (run.replayOf !== null && [baseline.runId, baseline.replayOf].includes(run.replayOf)) return true;
+  if (baseline.replayOf === run.runId) return true;
+  const builtIn = before.builtInModel && after.builtInModel && baseline.user.builtIn && run.user.builtIn;
+  const faultless = before.model === 'oracle' && after.model === 'oracle';
+  return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
+}
+
+function differentData({ before, after, pairs }: Match, { baseline, run }: Runs): string | null {
+  if ([before, after].some(({ planned, trials }) => pairs.length * trials !== planned)) {
+    const same = new Set(pairs.map(([{ task }]) => task));
+    const ids = new Set([...before.episodes, ...after.episodes].map(({ task }) => task));
+    const odd = listed([...ids].filter((id) => !same.has(id)));
+    return `these tasks are in only one of them, or differ in content: ${odd}`;
+  }
+  const changed = baseline.dataHash !== null && run.dataHash !== null && baseline.dataHash !== run.dataHash;
+  return changed
+    ? "the tasks are the same, but the suite's data (its database, policy or other tasks) is not"
+    : null;
+}
+
+function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
+  const { pairs } = pairTasks(before.episodes, after.episodes);
+  const match = { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
+  const difference = differentData(match, runs);
+  if (difference !== null) {
+    throw new UsageError(
+      `No verdict: the baseline (${titleOf(runs.baseline)}) and the run (${titleOf(runs.run)}) are on ` +
+        `different task data: ${difference}. Run the baseline's tasks, or record a new baseline.`,
+    );
+  }
+  return match;
+}
+
+function gateOf({ gates }: Summary, cell: CellSummary): GateResult | undefined {
+  return gates.find(({ harness, model }) => harness === cell.harness && model === cell.model);
+}
+
+const isComplete = ({ before, after }: Match): boolean => before.complete && after.complete;
+/** With a model-played user, what `noop` scores is that user's luck. */
+const isScored = ({ after, deterministic }: Match): boolean => deterministic || after.role !== 'baseline';
+
+function checksOf(
+  match: Match,
+  { baseline, run }: Runs,
+  tolerances: Tolerances,
+  alpha: number,
+): RegressionCheck[] {
+  const { before, after, deterministic } = match;
+  if (!isComplete(match)) {
+    const advice = before.complete
+      ? 'the run. Finish it with compare --resume'
+      : 'the baseline. Record a new one';
+    return [{ name: 'complete', ok: null, message: `No verdict: this cell is incomplete in ${advice}.` }];
+  }
+  const gate = gateOf(baseline, before)?.admitted ? gateOf(run, after) : undefined;
+  const strict = deterministic || run.kind === 'gate' || run.tasks.length < MIN_TASKS;
+  return [
+    ...(gate ? [admissionCheck(match, gate, strict)] : []),
+    lostCheck(match),
+    ...(isScored(match) ? [dropCheck(match, 'pass1', alpha), dropCheck(match, 'actions', alpha)] : []),
+    ...toleranceChecks(match, tolerances),
+  ];
+}
+
+function verdictOf(checks: readonly RegressionCheck[]): RegressionVerdict {
+  if (checks.some(({ ok }) => ok === false)) return 'regressed';
+  return checks.some(({ ok }) => ok === null) ? 'inconclusive' : 'ok';
+}
+
+function figuresOf({ model, planned, passed, pass1, actions, lost, peakRssMiB }: CellSummary): Figures {
+  return { model, planned, passed, pass1, actions, lost, peakRssMiB };
+}
+
+function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
+  const { before, after, deterministic } = match;
+  const moved = (direction: -1 | 1): string[] =>
+    isComplete(match) ? tasksThatMoved(match, 'passes', direction) : [];
+  const parts = Object.keys({ ...before.fingerprintParts, ...after.fingerprintParts });
+  return {
+    harness: after.harness,
+    model: after.model,
+    label: after.label,
+    verdict: verdictOf(checks),
+    deterministic,
+    baseline: figuresOf(before),
+    run: figuresOf(after),
+    checks,
+    flipped: { worse: moved(-1), better: moved(1) },
+    changed: parts.filter((part) => before.fingerprintParts[part] !== after.fingerprintParts[part]),
+  };
+}
+
+function stampOf(summary: Summary): RunStamp {
+  const { runId, createdAt, git, forced } = summary;
+  return { runId, createdAt, git, forced, marks: marksOf(summary) };
+}
+
+/** Throws a `UsageError` when the two share no cell, or ran different task data. */
+export function judgeRegression(baseline: Summary, run: Summary, tolerances: Tolerances): Regression {
+  const runs = { baseline, run };
+  const matches = run.cells.flatMap((after) => {
+    const before = counterpartOf(after, runs);
+    return before ? [matchOf(before, after, runs)] : [];
+  });
+  const unmatched = ({ cells }: Summary): string[] =>
+    cells
+      .filter((cell) => !matches.some(({ before, after }) => cell === before || cell === after))
+      .map(({ label }) => label);
+  if (matches.length === 0) {
+    throw new UsageError(
+      `No verdict: the baseline has ${listed(unmatched(baseline))} and the run has ${listed(unmatched(run))}. ` +
+        'Give a harness the same name in both.',
+    );
+  }
+  // Two tests a cell. Together they may raise a false alarm on 5% of nights (Bonferroni).
+  const sampled = matches.filter((match) => !match.deterministic && isScored(match) && isComplete(match));
+  const alpha = ALPHA / (2 * Math.max(1, sampled.length));
+  const cells = matches.map((match) => resultOf(match, checksOf(match, runs, tolerances, alpha)));
+  return {
+    formatVersion: FORMAT_VERSION,
+    verdict: verdictOf(cells.flatMap(({ checks }) => checks)),
+    subject: titleOf(run),
+    baseline: stampOf(baseline),
+    run: stampOf(run),
+    cells,
+    onlyInBaseline: unmatched(baseline),
+    onlyInRun: unmatched(run),
+  };
+}

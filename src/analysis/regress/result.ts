@@ -1,0 +1,47 @@
+/** The verdict of `twoloop regress`, as `--json` prints it (docs/nightly.md). */
+import type { CellSummary, Summary } from '../../records/summary.js';
+
+export type RegressionVerdict = 'ok' | 'regressed' | 'inconclusive';
+
+export interface RegressionCheck {
+  name: 'complete' | 'admission' | 'lost' | 'pass1' | 'actions' | 'memory' | 'turns' | 'cost';
+  /** `null` when the check could not be made. */
+  ok: boolean | null;
+  message: string;
+}
+
+export type Figures = Pick<
+  CellSummary,
+  'model' | 'planned' | 'passed' | 'pass1' | 'actions' | 'lost' | 'peakRssMiB'
+>;
+
+export interface CellRegression {
+  harness: string;
+  model: string;
+  label: string;
+  verdict: RegressionVerdict;
+  /** Nothing was left to chance, so any drop counts. */
+  deterministic: boolean;
+  baseline: Figures;
+  run: Figures;
+  checks: RegressionCheck[];
+  /** Tasks that pass less often, and more often, than in the baseline. */
+  flipped: { worse: string[]; better: string[] };
+  /** The parts of the fingerprint that differ. */
+  changed: string[];
+}
+
+export type RunStamp = Pick<Summary, 'runId' | 'createdAt' | 'git' | 'forced'> & { marks: string[] };
+
+export interface Regression {
+  formatVersion: number;
+  verdict: RegressionVerdict;
+  /** The suite and its tasks, in words. */
+  subject: string;
+  baseline: RunStamp;
+  run: RunStamp;
+  cells: CellRegression[];
+  /** Labels of the cells that only one of the two has. They are not judged. */
+  onlyInBaseline: string[];
+  onlyInRun: string[];
+}

@@ -1,0 +1,50 @@
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { lazyDatabase } from '../../adapters/tau2/results/domains.js';
+import { type ImportedFile, importFile } from '../../adapters/tau2/results/import-file.js';
+import { manifestOf } from '../../adapters/tau2/results/manifest.js';
+import { UsageError } from '../util/errors.js';
+import type { Episode } from '../records/episode.js';
+import type { Settings } from './settings/schema.js';
+import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
+import { type Finished, finishRun } from './finish.js';
+
+/** Up to this much input is summarised from memory, which saves reading its episodes back. */
+const MAX_KEPT_BYTES = 8 * 1024 * 1024;
+
+/** A refused input leaves nothing behind. `kept` is absent when the episodes are too large to hold. */
+async function importRun(paths: string[], { out, data }: Settings): Promise<{ run: Run; kept?: Episode[] }> {
+  const runId = newRunId();
+  const outIsNew = !existsSync(out);
+  const dir = makeRunDir(out, runId);
+  try {
+    const database = lazyDatabase(data);
+    let kept: Episode[] | undefined = [];
+    let bytes = 0;
+    const save = (episode: Episode): void => {
+      bytes += saveEpisode(dir, episode);
+      if (bytes > MAX_KEPT_BYTES) kept = undefined;
+      kept?.push(episode);
+    };
+    const files: ImportedFile[] = [];
+    for (const [cell, path] of paths.entries()) files.push(await importFile(path, { cell, save, database }));
+    const run = { dir, manifest: manifestOf(runId, files) };
+    saveManifest(run);
+    return { run, kept };
+  } catch (error) {
+    rmSync(dir, { recursive: true, force: true });
+    try {
+      if (outIsNew) rmdirSync(out);
+    } catch {
+      // Another run has begun to use it.
+    }
+    throw error;
+  }
+}
+
+/** Stores tau2 result files as one run, with a cell for each, and summarises it. Prints nothing. */
+export async function auditFiles(paths: string[], settings: Settings): Promise<Finished> {
+  if (paths.length === 0)
+    throw new UsageError('There is nothing to audit. Give at least one tau2 result file.');
+  const { run, kept } = await importRun(paths, settings);
+  return finishRun(run, kept);
+}

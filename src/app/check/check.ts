@@ -1,0 +1,101 @@
+/** `twoloop check`: whether a harness speaks the protocol (docs/harnesses.md). */
+import { InconclusiveError } from '../../util/errors.js';
+import type { HarnessSpec } from '../../records/harness.js';
+import type { Suite } from '../../records/suite.js';
+import { counted } from '../../util/text.js';
+import { isOutsideFault } from '../../records/episode.js';
+import { FORMAT_VERSION } from '../../records/format.js';
+import { diagnose, type Problem } from './diagnose.js';
+import { chooseTask, type Observation, observe, type Stage } from './observe.js';
+import { BASIC, FURTHER, type Probe } from './probes.js';
+
+const OUTPUT_LINES = 12;
+/** Each probe is a whole process, and one that is slow to start must not run out of time. */
+const AT_ONCE = 2;
+
+export interface ProbeResult {
+  name: string;
+  about: string;
+  status: 'ok' | 'warning' | 'error' | 'skipped';
+  problems: Problem[];
+  /** The end of what the harness printed, when the probe found something. */
+  output: string | null;
+}
+
+export interface CheckReport {
+  formatVersion: number;
+  harness: string;
+  command: string;
+  /** No probe found an error. */
+  ok: boolean;
+  probes: ProbeResult[];
+  /** Why some probes were not run. */
+  skipped: string | null;
+  peakRssMiB: number | null;
+}
+
+/** `known` holds what the first probe has reported already. */
+function resultOf(probe: Probe, seen: Observation, known: readonly Problem[]): ProbeResult {
+  const { ending, detail, output } = seen.episode;
+  if (isOutsideFault(ending)) throw new InconclusiveError(`The probe ${probe.name} could not run. ${detail}`);
+  const problems = diagnose(seen, probe).filter(
+    ({ code, severity }) => !known.some((other) => other.code === code && other.severity === severity),
+  );
+  const status = (['error', 'warning'] as const).find((s) => problems.some((p) => p.severity === s)) ?? 'ok';
+  const printed = (output?.stderr.trim() || output?.stdout.trim()) ?? '';
+  const tail = printed.split('\n').slice(-OUTPUT_LINES).join('\n').slice(-2000);
+  return {
+    name: probe.name,
+    about: probe.about,
+    status,
+    problems,
+    output: (status !== 'ok' && tail) || null,
+  };
+}
+
+export async function checkHarness(
+  harness: HarnessSpec,
+  suite: Suite,
+  limits: Stage['limits'],
+): Promise<CheckReport> {
+  const stage = { harness, suite, limits, ...(await chooseTask(suite)) };
+  const basic = await observe(BASIC, stage);
+  const first = resultOf(BASIC, basic, []);
+  const probes = [first];
+  let skipped: string | null = null;
+  if (first.status === 'error') skipped = 'The other probes need the first to pass.';
+  else if (!basic.answer) skipped = 'It never offers the model tools, so the other probes do not apply.';
+
+  for (let index = 0; index < FURTHER.length; index += AT_ONCE) {
+    const batch = FURTHER.slice(index, index + AT_ONCE).map(async (probe): Promise<ProbeResult> => {
+      if (!skipped) return resultOf(probe, await observe(probe, stage), first.problems);
+      return { name: probe.name, about: probe.about, status: 'skipped', problems: [], output: null };
+    });
+    probes.push(...(await Promise.all(batch)));
+  }
+  return {
+    formatVersion: FORMAT_VERSION,
+    harness: harness.name,
+    command: harness.command,
+    ok: probes.every(({ status }) => status !== 'error'),
+    probes,
+    skipped,
+    peakRssMiB: basic.episode.memory?.peakRssMiB ?? null,
+  };
+}
+
+export function checkText({ harness, command, ok, probes, skipped, peakRssMiB }: CheckReport): string {
+  const lines = probes.flatMap(({ name, about, status, problems, output }) => {
+    const details = [
+      ...problems.flatMap(({ message, fix }) => [message, `Fix: ${fix}`]),
+      ...(output?.split('\n').map((line) => `| ${line}`) ?? []),
+    ];
+    return [`${status.padEnd(8)} ${name.padEnd(17)} ${about}`, ...details.map((line) => `         ${line}`)];
+  });
+  const warnings = probes.flatMap(({ problems }) => problems).filter((p) => p.severity === 'warning').length;
+  const memory = peakRssMiB === null ? '' : ` It peaked at ${Math.round(peakRssMiB)} MiB.`;
+  const verdict = ok
+    ? `${harness} speaks the protocol${warnings > 0 ? `, with ${counted(warnings, 'warning')}` : ''}.${memory}`
+    : `${harness} does not speak the protocol yet. See docs/harnesses.md.`;
+  return [`${harness}: ${command}`, '', ...lines, '', ...(skipped ? [skipped] : []), verdict].join('\n');
+}

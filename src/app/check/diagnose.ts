@@ -1,0 +1,164 @@
+/** Reads what a harness did in a probe, and says what is wrong. Pure. */
+import { isObject, tryParse } from '../../util/json.js';
+import { clip, counted } from '../../util/text.js';
+import type { Served } from '../../episode/server.js';
+import { isLost } from '../../records/episode.js';
+import { callsOf } from '../../records/transcript.js';
+import type { Observation, SentMessage } from './observe.js';
+import { BASIC, type Probe, REASONING } from './probes.js';
+
+export interface Problem {
+  code: string;
+  /** An error loses episodes with a sound model. A warning costs reward, time, or trust in the result. */
+  severity: 'error' | 'warning';
+  message: string;
+  fix: string;
+}
+
+const error = (code: string, message: string, fix: string): Problem => ({
+  code,
+  severity: 'error',
+  message,
+  fix,
+});
+const warning = (code: string, message: string, fix: string): Problem => ({
+  code,
+  severity: 'warning',
+  message,
+  fix,
+});
+
+const ROUTES_FIX =
+  'Put /episode, /act and /choose after TWOLOOP_URL, and /chat/completions after OPENAI_BASE_URL.';
+const REFUSAL_FIXES: Record<string, string> = {
+  invalid_token: 'Read OPENAI_API_KEY when the harness starts, and send it on every route.',
+  unknown_route: ROUTES_FIX,
+  wrong_method: '/episode takes GET. /act, /choose and /v1/chat/completions take POST.',
+  invalid_json: 'Build the body with a JSON library, not by joining text.',
+  empty_message:
+    'The body of /act is the assistant message itself: choices[0].message, with nothing around it.',
+  act_in_progress: 'Send one /act at a time. Several calls go in one tool_calls list.',
+  episode_over: 'Leave the loop when the answer of /act has "done": true.',
+};
+const SHAPE_FIX = 'Send the shapes in docs/protocol.md. A call is {"id", "function": {"name", "arguments"}}.';
+
+const reached = (requests: Served[], ...paths: string[]): boolean =>
+  requests.some(({ path, status }) => status === 200 && paths.includes(path.replace(/\/$/, '')));
+
+/** A refusal that the harness got over is only a warning. */
+function refusals({ requests, episode }: Observation, probe: Probe): Problem[] {
+  const make = isLost(episode.ending) ? error : warning;
+  return requests.flatMap(({ method, path, status, error: refusal }) => {
+    if (!refusal) return [];
+    const message = `${method} ${clip(path, 60)} got ${status}: ${clip(refusal.message, 300)}`;
+    const general = probe === BASIC || refusal.code === 'episode_over';
+    return [make(refusal.code, message, general ? (REFUSAL_FIXES[refusal.code] ?? SHAPE_FIX) : probe.fix)];
+  });
+}
+
+function loss({ requests, episode: { ending, detail }, exit }: Observation, probe: Probe): Problem[] {
+  if (ending === 'memory_limit') {
+    return [error(ending, `It ran out of memory: ${detail}.`, 'Hold less, or raise maxRss in the settings.')];
+  }
+  const how = ending === 'timeout' ? 'was still running at the time limit' : exit;
+  if (requests.length === 0) {
+    const fix =
+      ending === 'timeout'
+        ? 'Start with GET $TWOLOOP_URL/episode: nothing comes on stdin. If it is slow to start, raise --timeout.'
+        : 'Make sure that the command runs from this folder, and starts with GET $TWOLOOP_URL/episode.';
+    return [error('no_request', `It made no request, and ${how}.`, fix)];
+  }
+  const last = requests.at(-1);
+  const stage = reached(requests, '/act') ? `after ${last?.method} ${last?.path}` : 'without ever acting';
+  const code = ending === 'timeout' ? 'stalled' : 'exited_early';
+  // After a refusal, the refusal is the whole story.
+  return last?.error ? [] : [error(code, `It ${how}, ${stage}, before /act said done.`, probe.fix)];
+}
+
+function conduct({ requests, episode, exit }: Observation): Problem[] {
+  const found: Problem[] = [];
+  if (reached(requests, '/act', '/choose', '/v1/chat/completions') && !reached(requests, '/episode')) {
+    const fix =
+      "Start with GET $TWOLOOP_URL/episode: it has the policy, the tools and the user's first message.";
+    found.push(error('no_episode', 'It never fetched /episode.', fix));
+  }
+  if (isLost(episode.ending)) return found;
+  if (exit === null) {
+    const fix = 'Exit when /act says done. Close any threads, timers and connections.';
+    found.push(
+      warning('lingers', 'It did not exit after done, so each episode waits for it to be killed.', fix),
+    );
+  } else if (!/status 0\b/.test(exit)) {
+    const fix = 'Test "done" before reading "messages", and then exit with status 0.';
+    found.push(warning('failed_after_done', `After done it ${exit}. The episode still counts.`, fix));
+  }
+  if (episode.ending !== 'user_stop') {
+    const fix = 'Send {"content": …} to /act once the model answers with text.';
+    found.push(warning('never_finishes', `The conversation ended as ${episode.ending}.`, fix));
+  }
+  if (!reached(requests, '/choose', '/v1/chat/completions')) {
+    const message = "It made no model request, so its results cannot be tied to the run's model.";
+    found.push(warning('no_model_request', message, 'Point its model client at OPENAI_BASE_URL.'));
+  }
+  return found;
+}
+
+/** Why providers would refuse this history with a 400, if they would. */
+function flawIn(history: SentMessage[]): string | null {
+  let open: unknown[] = [];
+  for (const { role, tool_call_id: id, tool_calls: calls } of [...history, { role: 'end' } as SentMessage]) {
+    if (role === 'tool') {
+      if (!open.includes(id)) return 'a tool result that follows no call with its tool_call_id';
+      open.splice(open.indexOf(id), 1);
+    } else if (open.length > 0) {
+      return `${counted(open.length, 'call')} with no result`;
+    } else {
+      open = (calls ?? []).map((call) => call.id);
+    }
+  }
+  return null;
+}
+
+const hasBrokenCall = ({ tool_calls: calls }: SentMessage): boolean =>
+  (calls ?? []).some(
+    ({ function: called }) =>
+      isObject(called) && typeof called.arguments === 'string' && tryParse(called.arguments) === undefined,
+  );
+
+/** Letters and digits only, so that a text is still found after it was parsed and written again. */
+const gist = (value: unknown): string => JSON.stringify(value).replace(/\\[nt]|[^a-z\d]/gi, '');
+
+/** What became of the model's answer. */
+function handling({ episode, answer, histories, afterwards }: Observation, { fix }: Probe): Problem[] {
+  const flaw = histories.map(flawIn).find(Boolean);
+  if (flaw) return [error('invalid_history', `It sent the model ${flaw}, which providers refuse.`, fix)];
+  if (isLost(episode.ending)) return [];
+  const asked = answer?.tool_calls?.length ?? 0;
+  const made = callsOf(episode.transcript);
+  const sent = gist(afterwards);
+  const unseen = made.some(({ result }) => result && !sent.includes(gist(result.content).slice(0, 40)));
+  const facts: [boolean, string, string][] = [
+    [made.length < asked, 'call_dropped', `It made ${made.length} of the model's ${counted(asked, 'call')}.`],
+    [asked > 0 && unseen, 'result_dropped', "A tool's result never reached the model."],
+    [
+      answer?.reasoning_content === REASONING && !sent.includes(gist(REASONING)),
+      'reasoning_dropped',
+      'It did not send reasoning_content back. The gateway restores it only where a provider insists.',
+    ],
+    [
+      afterwards.flat().some(hasBrokenCall),
+      'broken_history',
+      'It sent the broken arguments back to the model, which some servers refuse.',
+    ],
+  ];
+  return facts.flatMap(([holds, code, message]) => (holds ? [warning(code, message, fix)] : []));
+}
+
+/** Each kind of problem once, the cause first. */
+export function diagnose(seen: Observation, probe: Probe): Problem[] {
+  const lost = isLost(seen.episode.ending) ? loss(seen, probe) : [];
+  const found = [...refusals(seen, probe), ...handling(seen, probe), ...conduct(seen), ...lost];
+  return found
+    .filter(({ code }, index) => found.findIndex((other) => other.code === code) === index)
+    .map((problem) => (probe.modelErrs ? { ...problem, severity: 'warning' } : problem));
+}

@@ -1,0 +1,105 @@
+/** Resolves `--harness`. */
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UsageError } from '../util/errors.js';
+import type { HarnessSpec } from '../records/harness.js';
+import { packagePath } from '../util/paths.js';
+import { findName } from '../util/text.js';
+import { commandHarness, filesMatching } from '../run/command-harness.js';
+import type { Settings } from './settings/schema.js';
+
+const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains'>> = {
+  reference: {},
+  elm: { domains: ['airline'] },
+  noop: {},
+};
+const TAU2 = /^tau2:(.+)$/i;
+
+type HarnessChoices = Pick<Settings, 'harness' | 'harnesses' | 'reference' | 'apiKeyEnv'>;
+
+function builtIn(name: string): Omit<HarnessSpec, 'name'> {
+  const file = packagePath('dist', 'harnesses', `${name}.cjs`);
+  const sources = { [`built-in ${name}`]: file };
+  return {
+    argv: [process.execPath, file],
+    command: `built-in ${name}`,
+    cwd: process.cwd(),
+    env: {},
+    sources,
+    ...BUILT_IN[name],
+  };
+}
+
+/** `${NAME}` takes a value from twoloop's own environment, so that a secret need not be in the file. */
+function expand(name: string, env: Record<string, string>, apiKeyEnv: string): Record<string, string> {
+  const entries = Object.entries(env).map(([key, template]) => {
+    const where = `harnesses.${name}.env.${key}`;
+    const value = template.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+      if (variable === apiKeyEnv) {
+        throw new UsageError(`${where} would hand over the provider's key. Use the token in OPENAI_API_KEY.`);
+      }
+      const found = process.env[variable];
+      if (found === undefined) throw new UsageError(`${where} needs ${variable}. Set it, or add it to .env.`);
+      return found;
+    });
+    return [key, value];
+  });
+  return Object.fromEntries(entries) as Record<string, string>;
+}
+
+function nameOf(given: string, { harnesses }: HarnessChoices): string {
+  const names = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(harnesses)])];
+  const name = TAU2.test(given) ? given : findName(given, names);
+  if (name !== undefined) return name;
+  throw new UsageError(
+    `There is no harness "${given}". Choose ${names.join(', ')}, tau2:AGENT or NAME=COMMAND.`,
+  );
+}
+
+async function resolveOne(given: string, settings: HarnessChoices): Promise<HarnessSpec> {
+  const [, label, inline] = /^([\w.-]+)\s*=([^]*)$/.exec(given) ?? [];
+  const name = label ?? nameOf(given, settings);
+  const configured = Object.hasOwn(settings.harnesses, name) ? settings.harnesses[name] : undefined;
+  const command = inline?.trim() ?? configured?.command ?? (TAU2.test(name) ? name : undefined);
+  const isBuiltIn = findName(name, Object.keys(BUILT_IN)) !== undefined;
+  if (isBuiltIn && command !== undefined) {
+    throw new UsageError(
+      `"${name}" is a built-in harness. Give yours another name; --reference NAME makes it the reference.`,
+    );
+  }
+  if (!isBuiltIn && !command) throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
+
+  const cwd = resolve(configured?.cwd ?? '.');
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
+  }
+  const env = expand(name, configured?.env ?? {}, settings.apiKeyEnv);
+  const agent = TAU2.exec(command ?? '')?.[1];
+  const spec = agent
+    ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)
+    : command
+      ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
+      : builtIn(name);
+  const sources = { ...spec.sources, ...filesMatching(name, configured?.sources ?? [], cwd) };
+  return { ...spec, name, env: { ...spec.env, ...env }, sources };
+}
+
+/** The harnesses of a run, checked. Without `--harness`: the reference, `elm` and `noop`. */
+export async function resolveHarnesses(settings: HarnessChoices): Promise<HarnessSpec[]> {
+  const specs: HarnessSpec[] = [];
+  for (const given of settings.harness ?? new Set([settings.reference, 'elm', 'noop'])) {
+    const spec = await resolveOne(given, settings);
+    if (specs.some(({ name }) => name === spec.name)) {
+      throw new UsageError(`Harness ${spec.name} is given twice. Give each harness its own name.`);
+    }
+    specs.push(spec);
+  }
+  return specs;
+}
+
+/** The name of the harness that the others are judged against. It need not be in the run. */
+export function referenceName(settings: HarnessChoices, specs: readonly HarnessSpec[]): string {
+  const given = settings.reference.replace(/^([\w.-]+)\s*=[^]*$/, '$1');
+  const names = specs.map(({ name }) => name);
+  return findName(given, names) ?? nameOf(given, settings);
+}

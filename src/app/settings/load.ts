@@ -1,0 +1,107 @@
+/** Settings from flags, the settings file and `.env`, in that order of precedence. */
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import * as z from 'zod';
+import { messageOf, UsageError } from '../../util/errors.js';
+import { isObject, type JsonObject, nestsDeeperThan } from '../../util/json.js';
+import { formatVersionSchema } from '../../records/format.js';
+import { readText, validateStored } from '../../store/files.js';
+import {
+  gateSettingsSchema,
+  harnessSettingsSchema,
+  type Settings,
+  settingsSchema,
+  tolerancesSchema,
+} from './schema.js';
+
+const DEFAULT_FILES = ['twoloop.yaml', 'twoloop.yml'];
+const MAX_DEPTH = 32;
+
+const squeeze = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`)}`;
+
+/** Accepts `max-rss`, `max_rss` and `MaxRss` for `maxRss`, and drops keys that were left empty. */
+function withKnownKeys(section: unknown, shape: object, where: string): unknown {
+  if (!isObject(section)) return section;
+  const known = Object.keys(shape);
+  const result: JsonObject = {};
+  for (const [given, value] of Object.entries(section)) {
+    const key = known.find((name) => squeeze(name) === squeeze(given));
+    if (!key) throw new UsageError(`Unknown key "${given}" in ${where}. Valid keys: ${known.join(', ')}.`);
+    if (key in result) throw new UsageError(`${where} sets ${key} twice. Keep one.`);
+    if (value !== null) result[key] = value;
+  }
+  return result;
+}
+
+async function parseYaml(path: string): Promise<unknown> {
+  // YAML allows neither a tab in an indent nor the no-break spaces that come with a paste from a web page.
+  const text = readText(path).replace(/^[ \t\u00a0]+|(?<=[:-])\u00a0/gm, (space) =>
+    space.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
+  );
+  const { parse } = (await import('yaml')).default;
+  try {
+    return parse(text, { merge: true, logLevel: 'error' }) as unknown;
+  } catch (error) {
+    // Only the first line: the rest quotes the file, which may hold a secret.
+    const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '');
+    throw new UsageError(`${path} is not valid YAML: ${cause}. Correct that line.`);
+  }
+}
+
+async function readSettingsFile(path: string): Promise<JsonObject> {
+  const parsed = (await parseYaml(path)) ?? {};
+  if (nestsDeeperThan(parsed, MAX_DEPTH)) {
+    throw new UsageError(`${path} nests more than ${MAX_DEPTH} levels deep. Check its anchors and brackets.`);
+  }
+  // First, since a newer file may hold keys that this version does not know.
+  if (isObject(parsed))
+    validateStored(z.object({ formatVersion: formatVersionSchema.optional() }), parsed, path);
+  const known = withKnownKeys(parsed, { formatVersion: true, ...settingsSchema.shape }, path);
+  if (!isObject(known)) throw new UsageError(`${path} must hold "key: value" lines, such as "tasks: dev3".`);
+  const { formatVersion: _, ...file } = known;
+
+  if (file.gate) file.gate = withKnownKeys(file.gate, gateSettingsSchema.shape, `${path}, gate`);
+  if (file.regress) file.regress = withKnownKeys(file.regress, tolerancesSchema.shape, `${path}, regress`);
+
+  // Paths in the file are relative to the file, so that it works from any folder.
+  const locate = (value: unknown): unknown =>
+    typeof value === 'string' && value.trim() ? resolve(dirname(path), value.trim()) : value;
+  for (const key of ['data', 'out']) if (key in file) file[key] = locate(file[key]);
+  if (isObject(file.harnesses)) {
+    const entries = Object.entries(file.harnesses).map(([name, given]) => {
+      const spelled = typeof given === 'string' ? { command: given } : given;
+      const entry = withKnownKeys(spelled, harnessSettingsSchema.shape, `${path}, harnesses.${name}`);
+      const located = isObject(entry) && ('command' in entry || 'cwd' in entry);
+      return [name.trim(), located ? { ...entry, cwd: locate(entry.cwd ?? '.') } : entry];
+    });
+    file.harnesses = Object.fromEntries(entries);
+  }
+  return file;
+}
+
+/** Adds the variables of `./.env` that are not set already. */
+export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
+  if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
+  const { parse } = (await import('dotenv')).default;
+  for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ||= value;
+}
+
+/** `flags` may hold other options too; only those that name a setting count. `base` replaces the file. */
+export async function loadSettings(flags: JsonObject, base?: JsonObject): Promise<Settings> {
+  const path = typeof flags.config === 'string' ? flags.config : DEFAULT_FILES.find(existsSync);
+  const file = base ?? (path === undefined ? {} : await readSettingsFile(path));
+  const given = Object.fromEntries(
+    Object.entries(flags).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
+  );
+  const parsed = settingsSchema.safeParse({ ...file, ...given });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path: keys, message }) => {
+    const key = String(keys[0]);
+    const subject = key in given ? flagOf(key) : `${keys.join('.')} in ${path ?? 'the settings'}`;
+    return message.startsWith('must') || message.startsWith('has')
+      ? `${subject} ${message}.`
+      : `${subject}: ${message}.`;
+  });
+  throw new UsageError(problems.join('\n'));
+}

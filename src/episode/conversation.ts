@@ -1,0 +1,127 @@
+/** The rules of a conversation: whose turn it is, what a step is, and when it ends. */
+import { isObject, nestsDeeperThan, tryParse } from '../util/json.js';
+import {
+  type Environment,
+  GREETING,
+  MAX_TOOL_RESULT_BYTES,
+  STOP_TOKENS,
+  type Move,
+  type User,
+} from '../records/suite.js';
+import { clip } from '../util/text.js';
+import type { Ending } from '../records/episode.js';
+import type { Call, Party, ToolResult, Turn } from '../records/transcript.js';
+
+export const MAX_FAILED_CALLS = 10;
+export const MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024;
+export const MAX_DEPTH = 64;
+
+export interface Outcome {
+  ending: Ending;
+  detail: string | null;
+}
+
+function parseArguments(text: string): unknown {
+  // Several providers send nothing at all for a tool without parameters.
+  const value = text.trim() === '' ? {} : tryParse(text);
+  return isObject(value) && !nestsDeeperThan(value, MAX_DEPTH) ? value : text;
+}
+
+export function openingOf(environment: Environment): Turn[] {
+  const history = environment.history?.map((turn): Turn => ({ ...turn, given: true })) ?? [];
+  return history.length > 0 ? history : [{ by: 'agent', text: GREETING, calls: [] }];
+}
+
+export class Conversation {
+  private steps = 0;
+  private failedCalls = 0;
+  private bytes = 0;
+  private frozen = false;
+
+  /** `transcript` starts as `openingOf(environment)`, and is added to in place. */
+  constructor(
+    readonly transcript: Turn[],
+    private readonly environment: Environment,
+    private readonly user: User,
+    private readonly maxSteps: number,
+  ) {}
+
+  /** Plays until it is the agent's turn. This and `act` give the outcome if the conversation ended. */
+  open(): Promise<Outcome | null> {
+    const last = this.transcript.at(-1);
+    const usersTurn = last !== undefined && (last.by === 'agent') === (last.calls.length === 0);
+    return usersTurn ? this.hearUser() : Promise.resolve(null);
+  }
+
+  async act(move: Move): Promise<Outcome | null> {
+    const turn = this.add('agent', move);
+    if (turn.calls.length > 0) return this.runCalls(turn);
+    return this.limitReached() ?? this.hearUser();
+  }
+
+  /** The episode is over, so whatever is still under way must leave the transcript as it is. */
+  freeze(): void {
+    this.frozen = true;
+  }
+
+  private async hearUser(): Promise<Outcome | null> {
+    for (;;) {
+      const move = await this.user.next(this.transcript);
+      if (this.frozen) return null;
+      const turn = this.add('user', move);
+      if (turn.calls.length === 0) {
+        const stopped = STOP_TOKENS.some((token) => turn.text?.includes(token));
+        return this.limitReached() ?? (stopped ? { ending: 'user_stop', detail: null } : null);
+      }
+      const outcome = await this.runCalls(turn);
+      if (outcome || this.frozen) return outcome;
+    }
+  }
+
+  private add(by: Party, { text, calls = [] }: Move): Turn {
+    const parsed = calls.map((call): Call => ({
+      ...call,
+      arguments: parseArguments(call.arguments),
+      result: null,
+    }));
+    const turn = { by, text, calls: parsed };
+    this.transcript.push(turn);
+    this.bytes += calls.reduce((sum, call) => sum + call.arguments.length, text?.length ?? 0);
+    this.steps++;
+    return turn;
+  }
+
+  private async runCalls({ by, calls }: Turn): Promise<Outcome | null> {
+    for (const call of calls) {
+      const result = await this.run(call, by);
+      if (this.frozen) return null;
+      const bytes = Buffer.byteLength(result.content);
+      if (bytes > MAX_TOOL_RESULT_BYTES) {
+        call.result = { ...result, content: `${result.content.slice(0, 1000)}… [${bytes} bytes in all]` };
+        return { ending: 'tool_output_limit', detail: `${call.name} returned ${bytes} bytes, over 1 MiB` };
+      }
+      call.result = result;
+      this.bytes += bytes;
+      if (result.error) this.failedCalls++;
+      if (this.bytes > MAX_TRANSCRIPT_BYTES) break;
+    }
+    this.steps++;
+    return this.limitReached();
+  }
+
+  private run({ name, arguments: args }: Call, by: Party): Promise<ToolResult> {
+    if (isObject(args)) return this.environment.call(name, args, by);
+    const content = `Error: the arguments must be one JSON object, and were: ${clip(String(args), 200)}`;
+    return Promise.resolve({ content, error: true });
+  }
+
+  private limitReached(): Outcome | null {
+    if (this.bytes > MAX_TRANSCRIPT_BYTES) {
+      return { ending: 'tool_output_limit', detail: 'the conversation passed 32 MiB' };
+    }
+    if (this.failedCalls >= MAX_FAILED_CALLS) {
+      return { ending: 'too_many_errors', detail: `${this.failedCalls} calls failed` };
+    }
+    return this.steps >= this.maxSteps ? { ending: 'max_steps', detail: `${this.steps} steps` } : null;
+  }
+}

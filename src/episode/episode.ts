@@ -1,0 +1,189 @@
+/** Runs one episode: one fresh environment, one server and one process tree. */
+import type { HarnessSpec } from '../records/harness.js';
+import { seeded } from '../util/random.js';
+import { Redactor } from '../util/secrets.js';
+import type { Environment, Suite, User } from '../records/suite.js';
+import { clip } from '../util/text.js';
+import { within } from '../util/time.js';
+import { episodeRoutes } from './routes.js';
+import { type Served, serveEpisode } from './server.js';
+import { type Models, ModelTraffic } from './model-traffic.js';
+import { allowedEnvironment } from '../process/environment.js';
+import { startTree } from '../process/tree.js';
+import { blankEpisode, type Episode, isLost, type Spend } from '../records/episode.js';
+import type { Task } from '../records/task.js';
+import type { Turn } from '../records/transcript.js';
+import type { Slot } from '../store/runs.js';
+import type { RunControl } from '../util/run-control.js';
+import { Conversation, openingOf } from './conversation.js';
+import { modelGrader, modelUser } from './model-parties.js';
+import { Referee, type Verdict, verdictOf } from './referee.js';
+
+/** How long a harness has to exit by itself after `done`, and then to obey SIGTERM. */
+const EXIT_GRACE_MS = 2000;
+const TERM_GRACE_MS = 500;
+/** How long a request still in flight at the end has to report its usage. */
+const USAGE_GRACE_MS = 5000;
+
+export interface EpisodeJob {
+  slot: Slot;
+  task: Task;
+  suite: Suite;
+  harness: HarnessSpec;
+  models: Models;
+  /** Plays the user when `models.user` is absent. */
+  scriptedUser(task: Task): User;
+  limits: { maxSteps: number; maxRss: number; timeout: number };
+  seed: number;
+  control: RunControl;
+  /** Called whenever money may have been spent, with the episode's spend so far. */
+  onSpend?(spend: Spend): void;
+  /** Sees every request of the harness once it is answered. */
+  onRequest?(served: Served): void;
+  /** Told whether the harness exited by itself, and how, once the episode is over. */
+  onExit?(how: string | null): void;
+}
+
+/** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
+function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): Verdict {
+  const delayS = traffic.providerDelayMs() / 1000;
+  if (delayS <= limits.timeout / 2)
+    return { ending: 'timeout', detail: `Still running after ${limits.timeout} s` };
+  const detail = `The provider stalled or failed for ${delayS.toFixed(1)} of the episode's ${limits.timeout} s`;
+  return { ending: 'provider_error', detail };
+}
+
+/** Starts the harness, and returns once the episode has ended and the harness's whole tree is gone. */
+async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episode, 'memory' | 'output'>> {
+  const { harness, limits, control } = job;
+  let refusal = '';
+  const observe = (served: Served): void => {
+    const { path, status, error } = served;
+    refusal = error
+      ? `. Its last request, to ${clip(path, 60)}, got ${status}: ${clip(error.message, 500)}`
+      : '';
+    job.onRequest?.(served);
+  };
+  const server = await serveEpisode(episodeRoutes(referee), observe, (bug) => {
+    control.log.error({ err: bug }, 'internal error');
+    referee.end(verdictOf(bug));
+  });
+  const tree = startTree({
+    argv: harness.argv,
+    cwd: harness.cwd,
+    env: {
+      ...allowedEnvironment(),
+      ...harness.env,
+      TWOLOOP_URL: server.url,
+      TWOLOOP_MODEL: referee.model,
+      OPENAI_BASE_URL: `${server.url}/v1`,
+      OPENAI_API_KEY: server.token,
+    },
+    maxRssMiB: limits.maxRss,
+    onMemoryLimit: (peakMiB) =>
+      referee.end({
+        ending: 'memory_limit',
+        detail: `Held ${Math.round(peakMiB)} MiB, over ${limits.maxRss}`,
+      }),
+  });
+  let exit: string | null = null;
+  void tree.exited.then((how) => {
+    exit = how;
+    // With no pid, the machine could not start a process: that is not the harness's doing.
+    referee.end({
+      ending: tree.pid === undefined ? 'not_run' : 'harness_exit',
+      detail: `The harness ${how}${refusal}`,
+    });
+  });
+  // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
+  referee.beforeEnd = tree.sample;
+  const deadline = setTimeout(() => referee.end(timedOut(job, referee.traffic)), limits.timeout * 1000);
+
+  const { ending } = await referee.ended;
+  clearTimeout(deadline);
+  if (!isLost(ending)) await within(EXIT_GRACE_MS, tree.exited);
+  job.onExit?.(exit);
+  await tree.end(TERM_GRACE_MS);
+  server.close();
+  return { memory: tree.memory.result(), output: new Redactor([server.token]).value(tree.output()) };
+}
+
+async function grade(
+  verdict: Verdict,
+  environment: Environment,
+  transcript: Turn[],
+  traffic: ModelTraffic | null,
+): Promise<Verdict & Pick<Episode, 'grade' | 'reward'>> {
+  if (verdict.ending !== 'user_stop') {
+    // The reward is settled already. The grade only shows how far the episode got.
+    const partial =
+      verdict.ending === 'not_run' ? null : await environment.grade(transcript, null).catch(() => null);
+    return { ...verdict, grade: partial, reward: isLost(verdict.ending) ? null : 0 };
+  }
+  try {
+    const result = await environment.grade(transcript, traffic && modelGrader(traffic));
+    return { ...verdict, grade: result, reward: result.reward };
+  } catch (error) {
+    return { ...verdictOf(error), grade: null, reward: null };
+  }
+}
+
+async function play(job: EpisodeJob, environment: Environment): Promise<Partial<Episode>> {
+  const { slot, task, suite, models, control } = job;
+  const transcript = openingOf(environment);
+  // Cells share their draws, so a simulated model's luck is the same for each.
+  const random = seeded(job.seed, task.id, slot.trial);
+  const traffic = new ModelTraffic(models, slot, { task, suite, transcript, random }, (spend) =>
+    job.onSpend?.(spend),
+  );
+  const user = models.user
+    ? modelUser(traffic, suite.userGuidelines, task.scenario, environment.userTools)
+    : job.scriptedUser(task);
+  const conversation = new Conversation(transcript, environment, user, job.limits.maxSteps);
+  const referee = new Referee(models.agent.name, traffic, conversation, {
+    policy: suite.policy,
+    tools: suite.tools,
+  });
+
+  const stop = (): void => {
+    referee.end({ ending: 'not_run', detail: control.stopReason });
+    void traffic.close(control.interrupted ? 0 : USAGE_GRACE_MS);
+  };
+  control.signal.addEventListener('abort', stop);
+  if (control.signal.aborted) stop();
+  // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
+  void referee.ended.then(({ ending }) =>
+    ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS),
+  );
+
+  const measured = await supervise(job, referee).catch((error: unknown) => referee.end(verdictOf(error)));
+  const graded = await grade(await referee.ended, environment, transcript, models.grader ? traffic : null);
+  await traffic.close(USAGE_GRACE_MS);
+  control.signal.removeEventListener('abort', stop);
+
+  const { recording, decisions, served } = traffic;
+  return {
+    ...measured,
+    ...graded,
+    transcript,
+    traffic: recording.exchanges,
+    decisions,
+    served,
+    spend: traffic.spend(),
+  };
+}
+
+/** Never throws: whatever goes wrong is the episode's ending. */
+export async function runEpisode(job: EpisodeJob): Promise<Episode> {
+  const startedAt = new Date().toISOString();
+  const startMs = performance.now();
+  let result: Partial<Episode>;
+  try {
+    const environment = await job.suite.open(job.task);
+    result = await play(job, environment).finally(() => environment.close().catch(() => {}));
+  } catch (error) {
+    job.control.log.error({ err: error }, 'the environment failed');
+    result = verdictOf(error);
+  }
+  return { ...blankEpisode(job.slot), ...result, startedAt, durationMs: performance.now() - startMs };
+}

@@ -1,0 +1,142 @@
+/** All of one episode's model use, by the agent, the user and the grader: pinned, metered and recorded. */
+import type { JsonObject } from '../util/json.js';
+import type { EpisodeView } from '../model/source.js';
+import { seeded } from '../util/random.js';
+import { within } from '../util/time.js';
+import type { ChoiceRequest, ChoiceResult } from '../protocol.js';
+import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
+import type { Slot } from '../store/runs.js';
+import { choicePrompt, readChoice } from '../model/choose.js';
+import { FREE, Meter } from '../model/meter.js';
+import type { Answer, Ask, Failure, Model } from '../model/model.js';
+import { pin } from '../model/pin.js';
+import { piecesOf, Recording } from '../model/recording.js';
+
+/** `user` is absent when it is scripted, and `grader` when there is none. */
+export interface Models {
+  agent: Model;
+  user?: Model;
+  grader?: Model;
+}
+
+/** A model that the runner itself asked, as the user or the grader, gave no answer. */
+export class ModelFailure extends Error {
+  constructor(
+    readonly caller: Caller,
+    readonly failure: Failure,
+  ) {
+    super(failure.message);
+  }
+}
+
+export class ModelTraffic {
+  readonly recording = new Recording();
+  readonly decisions: Decision[] = [];
+  readonly served: Episode['served'] = [];
+  private readonly meters: Record<Caller, Meter>;
+  private readonly lines: Partial<Record<Caller, (ask: Ask) => Promise<Answer>>> = {};
+  private readonly over = new AbortController();
+  private readonly abandoned = new AbortController();
+  /** Each unanswered ask, with the time from which it has not been counted as a delay. */
+  private readonly pending = new Map<Promise<Answer>, number>();
+  private delayMs = 0;
+  private delayedUntilMs = 0;
+
+  constructor(
+    private readonly models: Models,
+    private readonly slot: Slot,
+    private readonly view: EpisodeView,
+    onSpend: (spend: Spend) => void,
+  ) {
+    const meter = (model?: Model): Meter =>
+      new Meter(model ? model.price : FREE, () => onSpend(this.spend()));
+    this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
+  }
+
+  spend(): Spend {
+    const { agent, user, grader } = this.meters;
+    return { agent: agent.usage(), user: user.usage(), grader: grader.usage() };
+  }
+
+  async ask(
+    caller: Caller,
+    request: JsonObject,
+    how: Pick<Ask, 'options' | 'mustSpeak'> = {},
+  ): Promise<Answer> {
+    const model = this.models[caller];
+    if (!model) throw new Error(`this run has no ${caller} model`);
+    const body = pin(request, model.name, model.args);
+    const pieces = piecesOf(body);
+    const exchange = this.recording.open(caller, pieces);
+    const startMs = performance.now();
+
+    const asked = this.line(
+      caller,
+      model,
+    )({ body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
+    this.pending.set(asked, startMs);
+    const answer = await asked.finally(() => this.pending.delete(asked));
+
+    exchange.durationMs = performance.now() - startMs;
+    if (answer.failure) {
+      const { fault, status, code, message } = answer.failure;
+      exchange.error = { fault, status, code, message };
+    } else {
+      if (this.recording.admit(JSON.stringify(answer.completion).length))
+        exchange.response = answer.completion;
+      if (caller === 'agent') this.noteServed(answer.completion.model, answer.completion.system_fingerprint);
+    }
+    return answer;
+  }
+
+  async choose(request: ChoiceRequest): Promise<ChoiceResult | { failure: Failure }> {
+    const { question, options } = request;
+    const turn = this.view.transcript.length;
+    const answer = await this.ask('agent', { messages: choicePrompt(request) }, { options });
+    if (answer.failure) return answer;
+    const draw = seeded(this.slot.task, this.slot.trial, turn, question, this.decisions.length);
+    const result = readChoice(answer.completion, request, draw);
+    if (this.models.agent.builtIn) result.method = 'built-in';
+    const decision = { turn, question, options, ...result };
+    if (this.recording.admit(JSON.stringify(decision).length)) this.decisions.push(decision);
+    return result;
+  }
+
+  /** The time lost to the provider's failures, counting the wait for an answer that is still outstanding. */
+  providerDelayMs(): number {
+    const waitingSinceMs = Math.max(this.delayedUntilMs, Math.min(...this.pending.values()));
+    return this.delayMs + Math.max(0, performance.now() - waitingSinceMs);
+  }
+
+  /** Starts no more requests, gives those in flight `graceMs` to report their usage, then abandons them. */
+  async close(graceMs: number): Promise<void> {
+    this.over.abort();
+    const settled = Promise.allSettled(this.pending.keys());
+    if (this.pending.size > 0) await within(graceMs, settled);
+    this.abandoned.abort();
+    await settled;
+  }
+
+  private line(caller: Caller, model: Model): (ask: Ask) => Promise<Answer> {
+    return (this.lines[caller] ??= model.open({
+      slot: this.slot,
+      caller,
+      view: this.view,
+      meter: this.meters[caller],
+      over: this.over.signal,
+      abandoned: this.abandoned.signal,
+      delayed: (ms) => {
+        this.delayMs += ms;
+        this.delayedUntilMs = performance.now();
+      },
+    }));
+  }
+
+  private noteServed(model: string | null | undefined, fingerprint: string | null | undefined): void {
+    const systemFingerprint = fingerprint ?? null;
+    const known = this.served.some(
+      (seen) => seen.model === model && seen.systemFingerprint === systemFingerprint,
+    );
+    if (model && !known) this.served.push({ model, systemFingerprint });
+  }
+}

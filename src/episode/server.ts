@@ -1,0 +1,177 @@
+/** One episode's HTTP server: its own loopback port and its own token. */
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf } from '../util/errors.js';
+import { nestsDeeperThan } from '../util/json.js';
+import { clip } from '../util/text.js';
+import type { ErrorBody } from '../protocol.js';
+
+const MAX_DEPTH = 64;
+const MAX_CONNECTIONS = 256;
+const DRAIN_MS = 2000;
+/** All the bodies that one episode may have in progress. */
+const MAX_OPEN_BYTES = 32 * 1024 * 1024;
+
+/** A request that cannot be served. The harness gets its message. */
+export class HttpError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** JSON, or the data of server-sent events. */
+export type Reply = { json: unknown } | { events: unknown[] };
+
+export interface Route {
+  method: 'GET' | 'POST';
+  maxBytes?: number;
+  handle(body: unknown): Promise<Reply>;
+}
+
+/** One request as it was answered. `body` is absent when it was not read or was no JSON. */
+export interface Served {
+  method: string;
+  path: string;
+  body?: unknown;
+  status: number;
+  error?: { code: string; message: string };
+}
+
+export interface EpisodeServer {
+  url: string;
+  token: string;
+  close(): void;
+}
+
+/**
+ * `admit` is told of each piece, the first of size 0. A client that is still sending reads no answer, so a
+ * refusal waits for the rest of the body, but not for one that never ends.
+ */
+function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError | null): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let chunks: Buffer[] = [];
+    let refusal: HttpError | null = null;
+    const take = (chunk: Buffer): void => {
+      if (refusal) return;
+      chunks.push(chunk);
+      refusal = admit(chunk.length);
+      if (!refusal) return;
+      chunks = [];
+      setTimeout(reject, DRAIN_MS, refusal).unref();
+    };
+    take(Buffer.alloc(0));
+    request.on('data', take);
+    request.on('end', () => (refusal ? reject(refusal) : resolve(Buffer.concat(chunks).toString('utf8'))));
+    request.on('error', () => reject(new HttpError(400, 'aborted', 'The request was cut off.')));
+  });
+}
+
+function parseBody(text: string): unknown {
+  let body: unknown;
+  try {
+    body = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new HttpError(400, 'invalid_json', `The body is not valid JSON: ${clip(messageOf(error), 200)}`);
+  }
+  if (!nestsDeeperThan(body, MAX_DEPTH)) return body;
+  throw new HttpError(400, 'too_deep', `The body nests more than ${MAX_DEPTH} levels deep.`);
+}
+
+function send(response: ServerResponse, status: number, reply: Reply): void {
+  const text =
+    'json' in reply
+      ? JSON.stringify(reply.json)
+      : `${reply.events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')}data: [DONE]\n\n`;
+  response.writeHead(status, {
+    'content-type': 'json' in reply ? 'application/json' : 'text/event-stream',
+    'content-length': Buffer.byteLength(text),
+    // The gateway has retried already. This stops the openai packages from doing it again.
+    'x-should-retry': 'false',
+  });
+  response.end(text);
+}
+
+/** `onBug` gets any exception that is not an `HttpError`. */
+export async function serveEpisode(
+  routes: ReadonlyMap<string, Route>,
+  observe: (served: Served) => void,
+  onBug: (error: unknown) => void,
+): Promise<EpisodeServer> {
+  const token = `twoloop-${randomBytes(24).toString('hex')}`;
+  const expected = Buffer.from(token);
+  let openBytes = 0;
+
+  function routeOf({ method, path }: Served, { headers }: IncomingMessage): Route {
+    const given = Buffer.from(/^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '');
+    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+      const cause = given.length === 0 ? 'The request has no token' : "This is not this episode's token";
+      throw new HttpError(401, 'invalid_token', `${cause}. Send "Authorization: Bearer $OPENAI_API_KEY".`);
+    }
+    const route = routes.get(path.replace(/(?<=.)\/$/, ''));
+    if (route?.method === method) return route;
+    if (route) throw new HttpError(405, 'wrong_method', `Use ${route.method} for ${path}.`);
+    const known = [...routes].map(([name, { method: verb }]) => `${verb} ${name}`).join(', ');
+    throw new HttpError(
+      404,
+      'unknown_route',
+      `There is no route ${clip(path, 80)}. The routes are ${known}.`,
+    );
+  }
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const served: Served = {
+      method: request.method ?? '',
+      path: request.url?.split('?')[0] ?? '',
+      status: 200,
+    };
+    let bytes = 0;
+    try {
+      const route = routeOf(served, request);
+      const { maxBytes = 0 } = route;
+      const admit = (more: number): HttpError | null => {
+        bytes += more;
+        openBytes += more;
+        if (Math.max(bytes, Number(request.headers['content-length'] ?? 0)) > maxBytes)
+          return new HttpError(413, 'too_large', `The body is over ${maxBytes / 2 ** 20} MiB.`);
+        if (openBytes <= MAX_OPEN_BYTES) return null;
+        return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
+      };
+      if (route.method === 'POST') served.body = parseBody(await readBody(request, admit));
+      send(response, 200, await route.handle(served.body));
+    } catch (thrown) {
+      if (!(thrown instanceof HttpError)) onBug(thrown);
+      const { status, code, message } =
+        thrown instanceof HttpError ? thrown : new HttpError(500, 'internal_error', messageOf(thrown));
+      Object.assign(served, { status, error: { code, message } });
+      const type = status < 500 ? 'invalid_request_error' : 'server_error';
+      send(response, status, { json: { error: { message, type, code } } satisfies ErrorBody });
+    } finally {
+      openBytes -= bytes;
+    }
+    observe(served);
+  }
+
+  // The episode's own timeout bounds every connection. An idle one is never closed under a client's feet.
+  const server = createServer(
+    { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 },
+    (request, response) => {
+      void answer(request, response);
+    },
+  );
+  server.maxConnections = MAX_CONNECTIONS;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    token,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+/** An episode's model traffic, stored without repeating what each request shares with the one before. */
+import { type JsonObject, sha256 } from '../util/json.js';
+import type { Caller, Exchange } from '../records/episode.js';
+
+export const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
+
+/** A request taken apart once, for both its hash and its record. */
+export interface Pieces {
+  key: string;
+  messages: unknown[];
+  settings: JsonObject;
+  /** The JSON text of the settings, then of each message. */
+  texts: string[];
+}
+
+export function piecesOf({ messages: given, ...settings }: JsonObject): Pieces {
+  const messages = Array.isArray(given) ? (given as unknown[]) : [];
+  const texts = [settings, ...messages].map((piece) => JSON.stringify(piece));
+  return { key: sha256(texts.join('\n')).slice(0, 24), messages, settings, texts };
+}
+
+export class Recording {
+  readonly exchanges: Exchange[] = [];
+  private readonly previous = new Map<Caller, string[]>();
+  private bytes = 0;
+
+  /** Entered in the order asked. The caller fills in the outcome. */
+  open(caller: Caller, { key, messages, settings, texts }: Pieces): Exchange {
+    const before = this.previous.get(caller) ?? [];
+    let shared = 0;
+    while (shared < messages.length && texts[shared + 1] === before[shared + 1]) shared++;
+    const changed = texts[0] !== before[0];
+    const fresh = [changed ? (texts[0] ?? '') : '', ...texts.slice(shared + 1)];
+    const request = {
+      sharedMessages: shared,
+      messages: messages.slice(shared),
+      ...(changed && { settings }),
+    };
+    const exchange: Exchange = {
+      caller,
+      key,
+      request: this.admit(fresh.reduce((sum, text) => sum + text.length, 0)) ? request : null,
+      response: null,
+      error: null,
+      attempts: 0,
+      durationMs: 0,
+    };
+    this.previous.set(caller, texts);
+    this.exchanges.push(exchange);
+    return exchange;
+  }
+
+  /** Counts `bytes` against the limit, and says whether they still fit. */
+  admit(bytes: number): boolean {
+    this.bytes += bytes;
+    return this.bytes <= MAX_RECORDING_BYTES;
+  }
+}
+
+/** One caller's exchanges, each with its whole request; `null` where the recording was full. */
+export function requestsOf(traffic: readonly Exchange[], caller: Caller): [Exchange, JsonObject | null][] {
+  let messages: unknown[] = [];
+  let settings: JsonObject = {};
+  return traffic
+    .filter((exchange) => exchange.caller === caller)
+    .map((exchange) => {
+      if (exchange.request === null) return [exchange, null];
+      messages = [...messages.slice(0, exchange.request.sharedMessages), ...exchange.request.messages];
+      settings = exchange.request.settings ?? settings;
+      return [exchange, { ...settings, messages }];
+    });
+}

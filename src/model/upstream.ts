@@ -1,0 +1,132 @@
+/** The one place that retries, shared by every model of a run. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../util/json.js';
+import type { Attempt, Completion, Provider } from './source.js';
+import { counted } from '../util/text.js';
+import type { RunControl } from '../util/run-control.js';
+import { costOf } from './meter.js';
+import type { Answer, Ask, Failure, Session } from './model.js';
+import { Throttle } from './throttle.js';
+
+const FIRST_BACKOFF_MS = 500;
+const MAX_BACKOFF_MS = 30_000;
+const MAX_RETRY_AFTER_MS = 300_000;
+/** This many requests in a row, each failing past its retries, are an outage. */
+const OUTAGE = 10;
+
+export const FATAL_CAUSES = {
+  key: 'The provider refused the key',
+  balance: 'The provider says that the balance is empty',
+  model: 'The provider does not know the model',
+} as const;
+
+export type Sender = Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'> &
+  Partial<Pick<Ask, 'mustSpeak' | 'onAttempt'>>;
+
+export interface RetryPolicy {
+  retries: number;
+  requestTimeoutMs: number;
+}
+
+function isSilent({ choices: [{ message }] }: Completion): boolean {
+  return !message.tool_calls && !message.content?.trim();
+}
+
+function describe({ status, message }: { status: number | null; message: string }): string {
+  return status === null ? message : `HTTP ${status}: ${message}`;
+}
+
+export class Upstream {
+  readonly throttle = new Throttle();
+  private failuresInARow = 0;
+
+  constructor(
+    private readonly provider: Provider,
+    private readonly policy: RetryPolicy,
+    private readonly control: RunControl,
+  ) {}
+
+  /** Sends until there is an answer, a refusal, or no retry left. Every attempt is metered. */
+  async send(body: JsonObject, sender: Sender): Promise<Answer> {
+    for (let tries = 1; ; tries++) {
+      const startMs = performance.now();
+      const attempt = await this.attempt(body, sender);
+      if (attempt === null) return { failure: this.halted() };
+      if (attempt.kind === 'rejected') return { failure: { ...attempt, fault: 'request' } };
+      if (attempt.kind === 'fatal') {
+        const message = `${FATAL_CAUSES[attempt.cause]} (${describe(attempt)})`;
+        this.control.abort(message);
+        return { failure: { fault: 'provider', status: attempt.status, code: attempt.cause, message } };
+      }
+      const isLast = tries > this.policy.retries;
+      if (attempt.kind === 'answered') {
+        this.failuresInARow = 0;
+        if (!sender.mustSpeak || !isSilent(attempt.completion)) return { completion: attempt.completion };
+        if (!isLast) continue;
+        const message = `the model answered with nothing, ${counted(tries, 'time')}`;
+        return { failure: { fault: 'request', status: null, code: 'empty_answer', message } };
+      }
+      if (sender.over.aborted) return { failure: this.halted() };
+      if (isLast || (attempt.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS)
+        return { failure: this.giveUp(attempt, tries) };
+
+      // Jitter keeps episodes that failed together from returning together. It affects no result.
+      const backoffMs =
+        Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
+      const waitMs = attempt.retryAfterMs === null ? backoffMs : attempt.retryAfterMs + backoffMs / 10;
+      this.control.log.warn({ model: body.model, tries, waitMs, cause: describe(attempt) }, 'retrying');
+      sender.delayed(performance.now() - startMs + waitMs);
+      await sleep(waitMs, undefined, { signal: sender.over }).catch(() => {});
+    }
+  }
+
+  /** `null` when nothing may be sent any more. */
+  private async attempt(body: JsonObject, sender: Sender): Promise<Attempt | null> {
+    const { meter, over, abandoned, delayed } = sender;
+    const queuedMs = performance.now();
+    const leave = await this.throttle.enter(over);
+    if (leave === null || over.aborted || this.control.stopReason !== null) {
+      leave?.('other');
+      return null;
+    }
+    delayed(performance.now() - queuedMs);
+
+    const request = new AbortController();
+    const abort = (): void => request.abort();
+    const timer = setTimeout(abort, this.policy.requestTimeoutMs);
+    abandoned.addEventListener('abort', abort);
+    meter.send();
+    sender.onAttempt?.();
+    const attempt = await this.provider.send(body, request.signal);
+    clearTimeout(timer);
+    abandoned.removeEventListener('abort', abort);
+    leave(attempt.kind === 'answered' ? 'ok' : attempt.status === 429 ? 'limited' : 'other');
+
+    const tokens = 'tokens' in attempt ? attempt.tokens : null;
+    if (attempt.kind === 'answered') meter.settle(tokens ?? 'unknown');
+    else if (attempt.kind !== 'failed' || !attempt.cutOff) meter.settle(tokens ?? 'none');
+    if (tokens && meter.price) this.control.charge(costOf(tokens, meter.price));
+    else if (attempt.kind === 'answered') this.control.charge(null);
+
+    if (attempt.kind !== 'failed' || !request.signal.aborted) return attempt;
+    return {
+      ...attempt,
+      message: `no answer within ${this.policy.requestTimeoutMs / 1000} s (--request-timeout)`,
+    };
+  }
+
+  private giveUp(attempt: Extract<Attempt, { kind: 'failed' }>, tries: number): Failure {
+    const message = `${describe(attempt)}, after ${counted(tries, 'attempt')}`;
+    if (++this.failuresInARow >= OUTAGE) this.control.abort(`The provider keeps failing (${message})`);
+    return { fault: 'provider', status: attempt.status, code: 'provider_error', message };
+  }
+
+  private halted(): Failure {
+    return {
+      fault: 'halted',
+      status: null,
+      code: 'halted',
+      message: this.control.stopReason ?? 'The episode ended',
+    };
+  }
+}

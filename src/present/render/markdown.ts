@@ -1,0 +1,47 @@
+/** Lays a document out as GitHub-flavoured Markdown, in which all its text stays text. */
+import { printable } from '../../util/text.js';
+import type { Block, Document, Grid, Item } from '../document.js';
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+function plain(text: string): string {
+  return (
+    printable(text)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .replace(/[&<>]/g, (character) => ENTITIES[character]!)
+      // An underscore inside a word means nothing. A bare address would become a link.
+      .replace(/[\\`*[\]|~#$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, '\\$&')
+      .replace(/^[-+=](?=.)|(?<=^\d+)[.)](?= |$)/, '\\$&')
+  );
+}
+
+function fenced(text: string, indent: string): string[] {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return [`${fence}text`, ...printable(text).split('\n'), fence].map((line) => `${indent}${line}`);
+}
+
+function itemLines({ text, details = [], quote }: Item): string[] {
+  const quoted = quote === undefined ? [] : fenced(quote, '  ');
+  return [`- ${plain(text)}`, ...details.map((detail) => `  - ${plain(detail)}`), ...quoted];
+}
+
+function gridLines({ head, rows, textColumns }: Grid): string[] {
+  const line = (texts: string[]): string => `| ${head.map((_, column) => texts[column] ?? '').join(' | ')} |`;
+  return [
+    line(head.map(plain)),
+    line(head.map((_, column) => (column < textColumns ? '---' : '--:'))),
+    ...rows.map((row) => line(row.length > 1 ? row.map(plain) : [`**${plain(row[0]!)}**`])),
+  ];
+}
+
+function paragraphs(block: Block): string[] {
+  if ('lines' in block) return block.lines.map(plain);
+  const body = 'grid' in block ? gridLines(block.grid) : block.items.flatMap(itemLines);
+  return [...(block.title === undefined ? [] : [`## ${plain(block.title)}`]), body.join('\n')];
+}
+
+export function renderMarkdown({ title, blocks }: Document): string {
+  return `${[`# ${plain(title)}`, ...blocks.flatMap(paragraphs)].join('\n\n')}\n`;
+}

@@ -1,0 +1,108 @@
+/** Each planned episode as the report shows it, read one at a time. */
+import { groupBy } from '../../util/group.js';
+import type { Difference } from '../../analysis/nearest.js';
+import { type EpisodeScore, rulesOf, scoreEpisode } from '../../analysis/score.js';
+import { counted } from '../../util/text.js';
+import type { Episode } from '../../records/episode.js';
+import { planOf } from '../../records/manifest.js';
+import type { EpisodeSummary, Summary } from '../../records/summary.js';
+import type { Task } from '../../records/task.js';
+import { loadEpisode, type Run, type Slot } from '../../store/runs.js';
+import { dollars, fraction, mebibytes } from '../../util/format.js';
+import { CAUSE_WORDS } from '../views/misses.js';
+import { bounded, stepsOf } from './steps.js';
+import type { ActionView, DifferenceView, EpisodeView, MemoryCurve, Outcome } from './view.js';
+
+export function outcomeOf({ passed, lost, reward }: EpisodeSummary): Outcome {
+  return passed ? 'passed' : lost ? 'lost' : reward === null ? 'ungraded' : 'failed';
+}
+
+function differenceView({ path, expected, actual }: Partial<Difference> & { path: string }): DifferenceView {
+  const shown = (value: unknown): string | null =>
+    value === undefined ? null : bounded(JSON.stringify(value), 2000);
+  return { path, expected: shown(expected), actual: shown(actual) };
+}
+
+function actionViews({ expected }: Task, score: EpisodeScore | null): ActionView[] {
+  return expected.map(({ name, arguments: args, by }, index) => {
+    const miss = score?.missed.find((missed) => missed.index === index);
+    const { cause, decision = null } = miss?.diagnosis ?? {};
+    return {
+      name,
+      arguments: bounded(JSON.stringify(args)),
+      by,
+      matched: score !== null && miss === undefined,
+      differences: (miss?.differences ?? []).map(differenceView),
+      cause: cause ? CAUSE_WORDS[cause] : null,
+      decision: decision === null ? null : decision + 1,
+    };
+  });
+}
+
+function factsOf(figures: EpisodeSummary): string[] {
+  const { ending, reward, regradedReward, toolCalls, repeats, turns, peakRssMiB, requests, costUsd } =
+    figures;
+  return [
+    `${fraction(figures)} actions`,
+    counted(toolCalls, 'call'),
+    repeats > 0 && counted(repeats, 'repeat'),
+    counted(turns, 'turn'),
+    peakRssMiB !== null && `${mebibytes(peakRssMiB)} MiB`,
+    requests !== null && counted(requests, 'request'),
+    costUsd !== null && costUsd > 0 && dollars(costUsd),
+    reward !== null && `reward ${reward}`,
+    regradedReward != null && `regraded ${regradedReward}`,
+    `ending ${ending}`,
+  ].filter((fact) => fact !== false);
+}
+
+function notesOf({ detail, grade, divergence, earlier }: Episode): string[] {
+  const checks = (grade?.checks ?? []).flatMap(({ name, ok, detail: why }) =>
+    ok ? [] : [`${name} check ${ok === null ? 'not made' : 'failed'}${why ? `: ${why}` : ''}`],
+  );
+  const attempts = earlier.map(({ ending }) => `An earlier attempt ended in ${ending}.`);
+  return [detail ?? [], checks, divergence ?? [], attempts].flat().map((note) => bounded(note, 3000));
+}
+
+function curveOf({ memory }: Episode): MemoryCurve {
+  return (memory?.samples ?? []).map(([ms, mib]) => [Math.round(ms) / 1000, Math.floor(mib * 10) / 10]);
+}
+
+/** Gives a function from a planned episode to its view. An episode that never ran still shows its task. */
+export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: Slot) => EpisodeView {
+  const tasks = manifest.cells.map(
+    (spec) => new Map(planOf(manifest, spec).tasks.map((task) => [task.id, task])),
+  );
+  const figuresByTask = summary.cells.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
+  const findings = groupBy(summary.findings, ({ harness, model, task }) =>
+    JSON.stringify([harness, model, task]),
+  );
+  return (slot) => {
+    const { label, harness, model, builtInModel, trials } = summary.cells[slot.cell]!;
+    const task = tasks[slot.cell]!.get(slot.task)!;
+    const figures = figuresByTask[slot.cell]!.get(slot.task)![slot.trial]!;
+    const episode = loadEpisode(dir, slot);
+    const score = episode && scoreEpisode(episode, task, rulesOf(manifest, manifest.cells[slot.cell]!));
+    const found = findings.get(JSON.stringify([harness, model, slot.task])) ?? [];
+    return {
+      label,
+      model: builtInModel ? `${model} (built in)` : model,
+      trial: slot.trial,
+      scenario: task.scenario,
+      outcome: outcomeOf(figures),
+      facts: factsOf(figures),
+      notes: [
+        ...(episode ? notesOf(episode) : ['This episode was planned, but there is no record of it.']),
+        // A finding speaks of all the trials of its task.
+        ...found.map(({ message }) => (trials > 1 ? `Among this task's trials: ${message}` : message)),
+      ],
+      actions: actionViews(task, score),
+      stateDiff: episode?.grade?.stateDiff?.map(differenceView) ?? null,
+      steps: episode && score ? stepsOf(episode, score) : [],
+      memory: episode ? curveOf(episode) : [],
+      output: Object.entries(episode?.output ?? {}).flatMap(([stream, text]) =>
+        text.trim() ? [{ stream, text }] : [],
+      ),
+    };
+  };
+}

@@ -1,0 +1,44 @@
+/** Folds the stretches of a transcript in which nothing new happens. */
+import { counted } from '../../util/text.js';
+import type { Step } from './view.js';
+
+export interface Fold {
+  kind: 'fold';
+  label: string;
+  steps: Step[];
+}
+
+/** A step that a reader would miss nothing by skipping. Decisions go with their neighbours. */
+function isDull(step: Step): boolean {
+  if (step.kind === 'choice') return step.fault === null;
+  return step.repeat && (step.kind === 'say' || (step.mark !== 'matched' && step.replayed === null));
+}
+
+function foldOf(steps: Step[]): Fold | null {
+  const calls = steps.filter((step) => step.kind === 'call');
+  const messages = steps.filter((step) => step.kind === 'say').length;
+  if (calls.length < 2 && calls.length + messages < 3) return null;
+  const names = [...new Set(calls.map(({ name }) => name))];
+  const writes = calls.filter(({ mark }) => mark === 'unexpected').length;
+  const parts = [
+    calls.length > 0 &&
+      `${counted(calls.length, 'repeated call')} (${names.slice(0, 3).join(', ')}${names.length > 3 ? ', …' : ''})`,
+    writes > 0 && counted(writes, 'unexpected write'),
+    messages > 0 && counted(messages, 'repeated message'),
+  ];
+  return { kind: 'fold', label: parts.filter(Boolean).join(', '), steps };
+}
+
+/** `keep` is never hidden. */
+export function foldRepeats(steps: readonly Step[], keep?: Step): (Step | Fold)[] {
+  const stretches: { dull: boolean; steps: Step[] }[] = [];
+  for (const step of steps) {
+    const dull = step !== keep && isDull(step);
+    if (stretches.at(-1)?.dull === dull) stretches.at(-1)!.steps.push(step);
+    else stretches.push({ dull, steps: [step] });
+  }
+  return stretches.flatMap((stretch): (Step | Fold)[] => {
+    const fold = stretch.dull ? foldOf(stretch.steps) : null;
+    return fold ? [fold] : stretch.steps;
+  });
+}

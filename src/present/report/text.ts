@@ -1,0 +1,119 @@
+/** One task's transcripts for a terminal: what the page shows, one episode after another. */
+import { printable } from '../../util/text.js';
+import { align, divergenceText } from './divergence.js';
+import { type Fold, foldRepeats } from './fold.js';
+import { bounded } from './steps.js';
+import type { ActionView, CallStep, ChoiceStep, DifferenceView, EpisodeView, Step } from './view.js';
+
+const WIDTH = 100;
+const RESULT_SHOWN = 400;
+const MARKS = { matched: 'matched', unexpected: 'UNEXPECTED WRITE', given: "from the task's history" };
+const NOTES = { given: "(from the task's history) ", aside: '(not delivered) ' };
+
+/** Every line of outside text is indented, so none can pass for a line of ours. Words are never split. */
+function hang(lead: string, text: string): string[] {
+  const piece = new RegExp(`\\S.{0,${WIDTH - lead.length - 1}}(?=\\s|$)|\\S+`, 'g');
+  const lines = printable(text)
+    .split('\n')
+    .flatMap((line) => line.match(piece) ?? ['']);
+  return lines.map((line, index) => `${index === 0 ? lead : ' '.repeat(lead.length)}${line}`.trimEnd());
+}
+
+function callLines({ by, name, arguments: args, result, error, mark, repeat, replayed }: CallStep): string[] {
+  const tags = [mark && MARKS[mark], repeat && 'repeat', error && 'failed'].filter(Boolean);
+  return [
+    ...hang(`  ${by.padEnd(7)}`, `${name}(${args})${tags.length > 0 ? `  [${tags.join(', ')}]` : ''}`),
+    ...hang('         -> ', result === null ? '(never ran)' : bounded(result, RESULT_SHOWN)),
+    ...(replayed === null ? [] : hang('         regraded, it differs: ', bounded(replayed, RESULT_SHOWN))),
+  ];
+}
+
+function choiceLines({ number, question, options, chosen, method, fault }: ChoiceStep): string[] {
+  return [
+    ...hang('  judge  ', `Decision ${number}, ${method}: ${question}`),
+    ...options.flatMap(({ text, probability }, index) =>
+      hang(`         ${index === chosen ? '*' : ' '} ${probability?.toFixed(2) ?? '   -'} `, text),
+    ),
+    ...(fault === null ? [] : hang('         WENT WRONG HERE: ', fault)),
+  ];
+}
+
+function stepLines(step: Step | Fold): string[] {
+  if (step.kind === 'fold') return hang('  ...    ', `${step.label}, folded`);
+  if (step.kind === 'choice') return choiceLines(step);
+  if (step.kind === 'call') return callLines(step);
+  return hang(`  ${step.by.padEnd(7)}`, `${step.note ? NOTES[step.note] : ''}${step.text || '(empty)'}`);
+}
+
+function differenceLines({ path, expected, actual }: DifferenceView, lead: string): string[] {
+  return hang(lead, `${path}: expected ${expected ?? 'nothing'}, got ${actual ?? 'nothing'}`);
+}
+
+function actionLines({
+  name,
+  arguments: args,
+  by,
+  matched,
+  differences,
+  cause,
+  decision,
+}: ActionView): string[] {
+  const lead = ' '.repeat(13);
+  return [
+    ...hang(
+      matched ? '  matched  ' : '  MISSED   ',
+      `${name}(${args})${by === 'user' ? ', by the user' : ''}`,
+    ),
+    ...differences.flatMap((difference) => differenceLines(difference, lead)),
+    ...(cause === null
+      ? []
+      : hang(lead, `Cause: ${cause}${decision === null ? '' : `, at decision ${decision}`}.`)),
+  ];
+}
+
+function transcriptLines(view: EpisodeView, other: EpisodeView | undefined): string[] {
+  const divergence = other && view.steps.length > 0 ? align(view.steps, other.steps).divergence : null;
+  if (!divergence || !other) return foldRepeats(view.steps).flatMap(stepLines);
+  const [at] = divergence.at;
+  return [
+    ...foldRepeats(view.steps.slice(0, at)).flatMap(stepLines),
+    ...hang(
+      '  >>>    ',
+      `First divergence from ${other.label}. ${divergenceText(divergence, [view.label, other.label])}`,
+    ),
+    ...foldRepeats(view.steps.slice(at), divergence.steps[0]).flatMap(stepLines),
+  ];
+}
+
+const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
+
+/** `other` is the episode to mark the first divergence from. */
+export function episodeText(view: EpisodeView, other: EpisodeView | undefined): string {
+  return [
+    ...hang('== ', `${view.label}, model ${view.model}, trial ${view.trial}: ${view.outcome.toUpperCase()}`),
+    ...hang('   ', view.facts.join(', ')),
+    ...view.notes.flatMap((note) => hang('   - ', note)),
+    ...part('Expected actions', view.actions.flatMap(actionLines)),
+    ...part(
+      'Database difference',
+      (view.stateDiff ?? []).flatMap((difference) => differenceLines(difference, '  ')),
+    ),
+    ...part('Transcript', transcriptLines(view, other)),
+    ...view.output.flatMap(({ stream, text }) =>
+      part(
+        `The harness's ${stream}`,
+        printable(text.trimEnd())
+          .split('\n')
+          .map((line) => `  | ${line}`),
+      ),
+    ),
+  ].join('\n');
+}
+
+export function taskHeading(id: string, marks: readonly string[], scenario: string): string {
+  return [
+    ...hang('Task ', id),
+    ...marks.flatMap((mark) => hang('', mark)),
+    ...part('Scenario', hang('  ', scenario)),
+  ].join('\n');
+}

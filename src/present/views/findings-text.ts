@@ -1,0 +1,75 @@
+/** Findings in words, one item per cell and code, and what the judge had to do with the misses. */
+import { groupBy } from '../../util/group.js';
+import { clip, counted } from '../../util/text.js';
+import type { Finding } from '../../records/manifest.js';
+import type { Cause, CellSummary, Summary } from '../../records/summary.js';
+import { sum } from '../../analysis/stats/basics.js';
+import type { Item } from '../document.js';
+import { listed } from '../../util/format.js';
+import { cellOf, isRefusal, MISSES_SHOWN } from './gate-text.js';
+import { CAUSE_WORDS, missLines } from './misses.js';
+
+const TRACEBACKS_SHOWN = 3;
+
+const METHOD_WORDS: Record<string, string> = {
+  logprobs: 'by logprobs',
+  label: 'by a parsed label',
+  unparsed: 'by a draw, as the answer named no option',
+  'built-in': 'by the built-in model',
+};
+
+/** The end of stderr for each different way in which the cell lost episodes. Numbers vary, so they do not count. */
+function tracebacks({ label, episodes }: CellSummary): Item[] {
+  const printed = episodes.filter(({ stderr }) => stderr !== undefined);
+  const kinds = [
+    ...groupBy(printed, ({ ending, stderr }) => `${ending} ${stderr?.replace(/\d+/g, '')}`).values(),
+  ];
+  return kinds.slice(0, TRACEBACKS_SHOWN).map((alike) => {
+    const { task, ending, detail, stderr } = alike[0]!;
+    const more = alike.length > 1 ? ` and ${alike.length - 1} more like it` : '';
+    const why = detail === undefined ? ending : `${ending} (${detail.replace(/\.$/, '')})`;
+    return { text: `${label}, task ${clip(task, 200)}${more}: ${why}. Its stderr ends:`, quote: stderr };
+  });
+}
+
+/** Some suites' ids are a line long each. */
+function tasksText(tasks: readonly string[]): string {
+  const short = tasks.every((task) => task.length <= 20);
+  return short ? `All tasks: ${listed(tasks, 60)}.` : `On ${tasks.length} tasks in all.`;
+}
+
+function groupItems(group: readonly Finding[], cell: CellSummary | undefined): Item[] {
+  const totals = group.filter(({ task }) => task === null);
+  const tasks = [...new Set(group.flatMap(({ task }) => task ?? []))];
+  const shown = totals.length > 0 ? totals : group.slice(0, 1);
+  return shown.map(({ harness, message }, index) => {
+    const subject = harness === null ? '' : `${cell?.label ?? harness}: `;
+    const where = tasks.length > 1 && index === shown.length - 1 ? ` ${tasksText(tasks)}` : '';
+    return { text: `${subject}${message}${where}` };
+  });
+}
+
+export function findingItems({ findings, cells }: Summary): Item[] {
+  const groups = groupBy(findings, ({ code, harness, model }) => JSON.stringify([code, harness, model]));
+  return [...groups.values()].flatMap((group) => {
+    const { code, harness, model } = group[0]!;
+    const cell = cells.find((other) => other.harness === harness && other.model === model);
+    return [...groupItems(group, cell), ...(cell && code === 'lost_episodes' ? tracebacks(cell) : [])];
+  });
+}
+
+/** For each harness that uses `/choose`. A refused cell's misses already stand under its gate checks. */
+export function choiceItems(summary: Summary): Item[] {
+  const refused = summary.gates.filter(isRefusal).map((gate) => cellOf(summary, gate));
+  return summary.cells.flatMap((cell) => {
+    if (cell.choices === null) return [];
+    const methods = Object.entries(cell.choices.methods).filter(([, count]) => count > 0);
+    const causes = Object.entries(cell.choices.causes) as [Cause, number][];
+    const how = methods.map(([method, count]) => `${counted(count, 'decision')} ${METHOD_WORDS[method]}`);
+    const missed = sum(causes.map(([, count]) => count));
+    const why = causes.map(([cause, count]) => `${count} ${CAUSE_WORDS[cause]}`).join(', ');
+    const misses = missed === 0 ? '' : ` ${counted(missed, 'missed action')}: ${why}.`;
+    const details = missed === 0 || refused.includes(cell) ? [] : missLines(cell, MISSES_SHOWN);
+    return [{ text: `${cell.label}: ${how.join(', ')}.${misses}`, details }];
+  });
+}

@@ -1,0 +1,39 @@
+/** Missed actions in words: each beside the nearest call, with its cause where that is known. */
+import { clip } from '../../util/text.js';
+import type { Cause, CellSummary, Miss } from '../../records/summary.js';
+
+export const CAUSE_WORDS: Record<Cause, string> = {
+  never_offered: 'never offered',
+  not_chosen: 'offered but not chosen',
+  not_executed: 'chosen but not executed',
+};
+
+function causeText({ cause, decision }: Miss): string {
+  if (cause === null) return '';
+  if (decision === null) return ` Cause: ${CAUSE_WORDS[cause]}.`;
+  const over = decision.passedOver === null ? '' : ` over "${decision.passedOver}"`;
+  const where = `decision ${decision.index + 1}, "${decision.question}"`;
+  return ` Cause: ${CAUSE_WORDS[cause]}; at ${where}, the judge took "${decision.chosen}"${over}.`;
+}
+
+export function missText(miss: Miss): string {
+  const how = miss.differences.length > 0 ? ` (${miss.differences.join('; ')})` : '';
+  const nearest = miss.nearest === null ? 'none to that tool' : `${miss.nearest}${how}`;
+  return `missed ${miss.action}. Nearest call: ${nearest}.${causeText(miss)}`;
+}
+
+/** The first `limit` of a cell's missed actions. */
+export function missLines({ episodes, trials }: CellSummary, limit: number): string[] {
+  const all = episodes.flatMap(({ task, trial, missed = [] }) =>
+    missed.map((miss) => ({ task, trial, miss })),
+  );
+  const lines = all
+    .slice(0, limit)
+    .map(
+      ({ task, trial, miss }) =>
+        `Task ${clip(task, 200)}${trials > 1 ? `, trial ${trial}` : ''}: ${missText(miss)}`,
+    );
+  return all.length > limit
+    ? [...lines, `And ${all.length - limit} more, in the report and in --json.`]
+    : lines;
+}

@@ -1,0 +1,48 @@
+/** Intervals and verdicts in words. */
+import { counted } from '../../util/text.js';
+import type { CellSummary, Comparison, Summary } from '../../records/summary.js';
+import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import type { Item } from '../document.js';
+import { fraction, points, pValue, rate } from '../../util/format.js';
+
+const PASS_K_SHOWN = 8;
+
+function passText({ label, passed, planned, pass1Interval, passK }: CellSummary): string {
+  const interval = pass1Interval ? `, pass^1 ${pass1Interval.map(rate).join(' to ')}` : ', incomplete';
+  const higher = passK.flatMap((share, index) =>
+    index > 0 && (index < PASS_K_SHOWN || index === passK.length - 1)
+      ? [`pass^${index + 1} ${rate(share)}`]
+      : [],
+  );
+  return `${label} passed ${passed}/${planned}${interval}${higher.length > 0 ? `; ${higher.join(', ')}` : ''}.`;
+}
+
+function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference: string): string {
+  const why = withheld === 'different_tasks' ? 'their task data differs' : 'the pair is incomplete';
+  if (shared === null) return `no verdict, as ${why}. They share no finished task.`;
+  const side = (name: string, { pass1, actions }: typeof shared.a): string =>
+    `${name} has pass^1 ${rate(pass1)} and ${fraction(actions)} actions`;
+  const sides = `${side(a, shared.a)}, ${side(b, shared.b)}`;
+  return `no verdict, as ${why}. On the ${counted(tasks, 'shared task')} only: ${sides}; ${difference}.`;
+}
+
+export function comparisonText(comparison: Comparison): string {
+  const { a, b, difference, interval, p, verdict, detectable } = comparison;
+  const size = `${points(difference ?? 0)} points (${interval?.map(points).join(' to ')})`;
+  if (verdict === null || p === null) return `${a} against ${b}: ${withheldText(comparison, size)}`;
+  const reach =
+    verdict === 'undecided' && detectable !== null
+      ? ` Smallest detectable difference: ${(detectable * 100).toFixed(1)} points.`
+      : '';
+  return `${a} against ${b}: ${verdict}, ${size}, ${pValue(p)}.${reach}`;
+}
+
+export function statisticsItems({ cells, comparisons }: Summary): Item[] {
+  const narrow = comparisons.find(({ verdict, tasks }) => verdict !== null && tasks < MIN_TASKS);
+  const tooFew = narrow
+    ? [
+        `${counted(narrow.tasks, 'task')} can decide nothing: a verdict needs at least ${MIN_TASKS} that differ.`,
+      ]
+    : [];
+  return [...cells.map(passText), ...comparisons.map(comparisonText), ...tooFew].map((text) => ({ text }));
+}

@@ -1,0 +1,86 @@
+import { expect, it } from 'vitest';
+import { cell, episode, runOf, spent, SUITE, summaryOf } from '../../analysis/fixtures/records.js';
+import { dollars, mebibytes } from '../../util/format.js';
+import { renderSummary } from './summary-text.js';
+
+it('fits 100 columns with long names, many models and huge figures, and cuts no figure', () => {
+  const names = ['reference', 'x'.repeat(130), '漢'.repeat(60)];
+  const cells = ['m'.repeat(120), 'b', 'c'].flatMap((model) => names.map((name) => cell(name, { model })));
+  const { plan, episodes } = runOf(
+    cells.map(() => [1, 0, 1, 0, 1, 0]),
+    { cells },
+  );
+  plan.tasks.forEach((task, index) => (task.family = `family ${index}`));
+  for (const each of episodes) each.spend = spent(123_456_789_012, 98_765_432.1);
+  Object.assign(episodes[1], {
+    ending: 'harness_exit',
+    output: { stdout: '', stderr: `${'\t'.repeat(60)}${'e'.repeat(400)}` },
+  });
+  const text = renderSummary(summaryOf(plan, episodes));
+  for (const line of text.split('\n')) expect(line.replaceAll('漢', '  ').length).toBeLessThanOrEqual(100);
+  expect(text.match(/740740734072/g)).toHaveLength(9);
+  expect(text.match(/\$592592592\.60/g)).toHaveLength(9);
+});
+
+it('shows every mark that changes what the figures mean', () => {
+  const summary = summaryOf(
+    {
+      suite: { ...SUITE, pinned: false, notes: ['Task 0 is held out.'] },
+      cells: [cell('mine', { model: 'oracle', builtInModel: true })],
+      user: { model: 'scripted', builtIn: true },
+      forced: 'a demo',
+      replayOf: 'earlier',
+      shard: { index: 2, count: 4, plan: [] },
+      exposure: [{ harness: 'mine', heldout: 1, seenBefore: 0 }],
+    },
+    [],
+  );
+  const heading = renderSummary(summary).split('\n\n')[0].replace(/\s+/g, ' ');
+  for (const mark of [
+    'Model: oracle (built in). User: scripted (built in).',
+    "not comparable with a leaderboard's",
+    'FORCED past the admission gate: a demo',
+    'INCOMPLETE',
+    'Replay of run earlier',
+    'Shard 2 of 4',
+    'not the pinned version',
+    'seen before this run: mine 0 of 1',
+    'Task 0 is held out.',
+  ]) {
+    expect(heading).toContain(mark);
+  }
+});
+
+it('shows a traceback once for episodes that were lost alike, with its escape codes spelled out', () => {
+  const lost = (trial: number) =>
+    episode({
+      trial,
+      ending: 'harness_exit',
+      reward: null,
+      detail: 'Exit status 1',
+      output: { stdout: '', stderr: `${'noise\n'.repeat(50)}\u001b[2JKeyError: ${trial}\n    at main\n` },
+    });
+  const text = renderSummary(summaryOf({ trials: 3 }, [0, 1, 2].map(lost)));
+  expect(text).toContain('task 0 and 2 more like it: harness_exit (Exit status 1)');
+  expect(text.match(/KeyError/g)).toHaveLength(1);
+  expect(text).toContain('| \\x1b[2JKeyError: 0\n    |     at main');
+});
+
+it("shows a real model's tokens in the one table", () => {
+  const text = renderSummary(summaryOf({ cells: [cell('tau2:llm_agent')] }, [episode()]));
+  expect(text).toMatch(/^tau2:llm_agent .* 1 +12 +\$0\.2500 +0$/m);
+  expect(renderSummary(summaryOf({ cells: [cell('mine', { builtInModel: true })] }, []))).not.toContain(
+    'tokens',
+  );
+});
+
+it('never rounds a figure into something that it is not', () => {
+  expect([null, 0, 0.00001, 0.0123, 12.345].map(dollars)).toEqual([
+    '-',
+    '$0',
+    '<$0.0001',
+    '$0.0123',
+    '$12.35',
+  ]);
+  expect(mebibytes(1023.9)).toBe('1023');
+});

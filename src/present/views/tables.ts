@@ -1,0 +1,100 @@
+/** A run's tables: a row per cell, and passes by family. */
+import { groupBy } from '../../util/group.js';
+import { addKnown } from '../../model/meter.js';
+import { counted } from '../../util/text.js';
+import type { CellSummary, Summary } from '../../records/summary.js';
+import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import type { Block, Grid } from '../document.js';
+import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from '../../util/format.js';
+
+const TOKENS = 'agent\ntokens';
+const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
+  ['pass^1', ({ pass1 }) => rate(pass1)],
+  ['actions', ({ actions }) => fraction(actions)],
+  ['writes', ({ writes }) => fraction(writes)],
+  ['unexp.\nwrites', ({ writes }) => whole(writes.unexpected)],
+  ['repeats', ({ repeats }) => whole(repeats)],
+  ['total\nturns', ({ turns }) => whole(turns)],
+  ['peak RSS\nMiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
+  ['agent\nrequests', ({ requests }) => whole(requests.agent)],
+  [TOKENS, ({ tokens: { agent } }) => compact(agent && agent.input + agent.output)],
+  ['agent\ncost', ({ costUsd }) => dollars(costUsd.agent)],
+  ['lost', ({ lost, complete }) => `${lost}${complete ? '' : '*'}`],
+];
+
+/** With several models, the rows stand under each model's name. */
+export function cellGrid({ cells, kind }: Summary): Grid {
+  // A built-in model uses no tokens.
+  const columns = COLUMNS.filter(
+    ([heading]) => heading !== TOKENS || cells.some((cell) => !cell.builtInModel),
+  );
+  const byModel = groupBy(cells, ({ model }) => model);
+  const row = (name: string, cell: CellSummary): string[] => [
+    name,
+    ...columns.map(([, value]) => value(cell)),
+  ];
+  const rows =
+    kind === 'audit' || byModel.size === 1
+      ? cells.map((cell) => row(cell.label, cell))
+      : [...byModel].flatMap(([model, members]) => [
+          [`model ${model}${members[0]!.builtInModel ? ' (built in)' : ''}:`],
+          ...members.map((cell) => row(cell.harness, cell)),
+        ]);
+  return { head: ['harness', ...columns.map(([heading]) => heading)], rows, textColumns: 1 };
+}
+
+function floorLines({ doNothingFloor, cells, kind }: Summary): string[] {
+  const share = (floor: number, { planned, trials }: CellSummary): string => {
+    const tasks = planned / trials;
+    return `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
+  };
+  const sizes = new Set(cells.map(({ planned, trials }) => planned / trials));
+  if (doNothingFloor !== null && cells[0] && sizes.size === 1)
+    return [`Doing nothing passes ${share(doNothingFloor, cells[0])}.`];
+  if (kind !== 'audit' || cells.length === 1)
+    return ['How many of these tasks doing nothing passes is not known.'];
+  return cells.map((cell) => {
+    const passes = cell.doNothingFloor === null ? 'an unknown share' : share(cell.doNothingFloor, cell);
+    return `In ${cell.label}, doing nothing passes ${passes}.`;
+  });
+}
+
+function otherSpendLines({ cells }: Summary): string[] {
+  return (['user', 'grader'] as const).flatMap((caller) => {
+    const requests = cells.map((cell) => cell.requests[caller]).reduce(addKnown, 0);
+    const cost = cells.map((cell) => cell.costUsd[caller]).reduce(addKnown, 0);
+    if (!requests && !cost) return [];
+    const made = requests === null ? '' : ` made ${counted(requests, 'request')} and`;
+    return [
+      `Beside these, the ${caller}${made} cost ${cost === null ? 'an unknown amount' : dollars(cost)}.`,
+    ];
+  });
+}
+
+/** The table's key, the do-nothing floor, and the spend that the table leaves out. */
+export function tableNotes(summary: Summary, { rows }: Grid): string[] {
+  const key = [
+    rows.some((row) => row.slice(1).includes(UNKNOWN)) && `${UNKNOWN} means not measured.`,
+    !summary.complete && '* marks an incomplete cell.',
+  ].filter((part) => part !== false);
+  const regraded = summary.cells.flatMap(({ label, regradedPassed, passed, planned }) =>
+    regradedPassed == null
+      ? []
+      : [`Regraded, ${label} passes ${regradedPassed}/${planned} (recorded: ${passed}).`],
+  );
+  const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
+  return [...keyLine, ...floorLines(summary), ...otherSpendLines(summary), ...regraded];
+}
+
+/** Left out of a narrow run, where each family is a single task. */
+export function familyBlocks({ cells, tasks }: Summary): Block[] {
+  const families = [...new Set(cells.flatMap((cell) => cell.families.map(({ family }) => family)))].sort();
+  if (families.length < 2 || tasks.length < MIN_TASKS) return [];
+  const passes = (cell: CellSummary, name: string): string => {
+    const found = cell.families.find(({ family }) => family === name);
+    return found ? `${found.passed}/${found.planned}` : UNKNOWN;
+  };
+  const rows = families.map((family) => [family, ...cells.map((cell) => passes(cell, family))]);
+  const head = ['family', ...cells.map(({ label }) => label.replace(' (', '\n('))];
+  return [{ title: 'Passes by family', grid: { head, rows, textColumns: 1 } }];
+}

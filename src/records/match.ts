@@ -1,0 +1,67 @@
+/** When a call counts as an expected action (docs/definitions.md). */
+import type { PartialCall } from '../protocol.js';
+import type { ExpectedAction } from './task.js';
+import type { PartyCall } from './transcript.js';
+import { isObject, sameJson } from '../util/json.js';
+
+/** In solo mode the agent is both parties. */
+export function satisfies(call: PartyCall, action: ExpectedAction, solo: boolean = false): boolean {
+  const args = call.arguments;
+  if (call.name !== action.name || !isObject(args) || (!solo && call.by !== action.by)) return false;
+  if (action.compareArgs === null) return sameJson(args, action.arguments);
+  return action.compareArgs.every((key) => sameJson(args[key], action.arguments[key]));
+}
+
+/**
+ * The largest one-to-one pairing, by augmenting paths (Kuhn, 1955): `compareArgs` lets one call fit
+ * several actions, so a greedy pass can fall short. Gives each action's index into `calls`, or `null`.
+ */
+export function pairActions(
+  expected: readonly ExpectedAction[],
+  calls: readonly PartyCall[],
+  solo: boolean = false,
+): (number | null)[] {
+  // Successful calls go first, so that a write that failed once and then worked is not "unexpected".
+  const failed = (index: number): number => Number(calls[index]?.result?.error ?? true);
+  const fits = expected.map((action) =>
+    calls
+      .flatMap((call, index) => (satisfies(call, action, solo) ? [index] : []))
+      .sort((a, b) => failed(a) - failed(b)),
+  );
+  const actionOfCall = new Map<number, number>();
+  const place = (action: number, tried: Set<number>): boolean => {
+    const candidates = fits[action] ?? [];
+    const call =
+      candidates.find((index) => !actionOfCall.has(index)) ??
+      candidates.find((index) => !tried.has(index) && place(actionOfCall.get(index)!, tried.add(index)));
+    if (call !== undefined) actionOfCall.set(call, action);
+    return call !== undefined;
+  };
+  expected.forEach((_, action) => place(action, new Set()));
+
+  const pairing: (number | null)[] = expected.map(() => null);
+  for (const [call, action] of actionOfCall) pairing[action] = call;
+  return pairing;
+}
+
+function isPartOf(part: unknown, whole: unknown): boolean {
+  if (Array.isArray(part)) {
+    if (!Array.isArray(whole) || part.length > whole.length) return false;
+    return part.every((item, index) => isPartOf(item, whole[index]));
+  }
+  if (!isObject(part)) return part === whole;
+  return isObject(whole) && Object.keys(part).every((key) => isPartOf(part[key], whole[key]));
+}
+
+/** Whether a partial call can still grow into the action: objects by more keys, lists by more items. */
+export function leadsTo(partial: PartialCall, action: ExpectedAction): boolean {
+  if (partial.name !== action.name) return false;
+  return Object.entries(partial.arguments ?? {}).every(
+    ([key, value]) => action.compareArgs?.includes(key) === false || isPartOf(value, action.arguments[key]),
+  );
+}
+
+/** Whether a text states a required piece of information, by tau2's rule. */
+export function states(text: string, information: string): boolean {
+  return text.toLowerCase().replaceAll(',', '').includes(information.toLowerCase());
+}

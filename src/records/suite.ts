@@ -1,0 +1,74 @@
+/** What the runner needs from a benchmark. Adapters implement these; `src` knows no domain. */
+import type { Message, ToolDefinition } from '../protocol.js';
+import type { Grade } from './episode.js';
+import type { Task } from './task.js';
+import type { Party, ToolResult, Turn } from './transcript.js';
+import type { JsonObject } from '../util/json.js';
+
+export interface Selection {
+  /** The named set (or `fresh:N:SEED`), and `null` for a list of ids. */
+  set: string | null;
+  tasks: Task[];
+  /** What a reader of results on this selection must know, as sentences. */
+  notes: string[];
+}
+
+export interface Suite {
+  /** As given to `--suite`. */
+  readonly name: string;
+  readonly domain: string;
+  /** A hash of all the suite's data, the same for every selection, so that an admission carries over. */
+  readonly dataHash: string;
+  /** Whether the data is the pinned upstream version; `null` where there is none. */
+  readonly pinned: boolean | null;
+  readonly policy: string;
+  readonly tools: ToolDefinition[];
+  /** The tools, the user's included, that change the state. */
+  readonly writeTools: string[];
+  readonly handOffTools: string[];
+  /** The start of a model-played user's system prompt; the task's scenario follows it. */
+  readonly userGuidelines: string;
+  /** The named sets. Every suite has `dev3`, `dev`, `heldout` and `full`. */
+  readonly sets: string[];
+  /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */
+  select(spec: string): Promise<Selection>;
+  /** A fresh state for one episode of a task that `select` returned. */
+  open(task: Task): Promise<Environment>;
+  /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */
+  scriptedUser?(task: Task): User | undefined;
+  close(): Promise<void>;
+}
+
+/** Asks the run's metered grader model, and returns its text. */
+export type Grader = (messages: Message[]) => Promise<string>;
+
+/** One episode's world. A method that throws means the environment itself broke: the episode is `not_run`. */
+export interface Environment {
+  /** A conversation that the task starts in the middle of. When absent, the agent's greeting opens it. */
+  readonly history?: Turn[];
+  /** Tools that the user, not the agent, may call. */
+  readonly userTools?: ToolDefinition[];
+  /** A failure of the tool is a result, never an exception. */
+  call(name: string, args: JsonObject, by: Party): Promise<ToolResult>;
+  /** Grades as if the user had stopped here. The runner sets the reward to 0 for any other ending. */
+  grade(transcript: Turn[], grader: Grader | null): Promise<Grade>;
+  close(): Promise<void>;
+}
+
+/** One message: what a party says, or the calls that it makes (`arguments` is JSON text). */
+export interface Move {
+  text: string | null;
+  calls?: { id: string; name: string; arguments: string }[];
+}
+
+export interface User {
+  /** The next move, given everything so far. A stop token in the text ends the conversation. */
+  next(transcript: readonly Turn[]): Promise<Move>;
+}
+
+export const GREETING = 'Hi! How can I help you today?';
+export const STOP = '###STOP###';
+export const TRANSFER = '###TRANSFER###';
+export const STOP_TOKENS = [STOP, TRANSFER, '###OUT-OF-SCOPE###'];
+/** A tool result past this size ends the episode as `tool_output_limit`, live and in regrading. */
+export const MAX_TOOL_RESULT_BYTES = 1024 * 1024;

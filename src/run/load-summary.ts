@@ -1,0 +1,42 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { summarize } from '../analysis/summarize.js';
+import { UsageError } from '../util/errors.js';
+import { isObject } from '../util/json.js';
+import { type Summary, summarySchema } from '../records/summary.js';
+import { readJson, validateStored } from '../store/files.js';
+import { episodesOf, findRun } from '../store/runs.js';
+
+function readSummary(path: string): Summary {
+  const value = readJson(path);
+  if (!isObject(value) || !('cells' in value)) {
+    throw new UsageError(
+      `${path} is not a twoloop summary. Give a run, or the summary.json of one. ` +
+        'For a tau2 result file, run twoloop audit on it first.',
+    );
+  }
+  const summary = validateStored(summarySchema, value, path);
+  const damaged = summary.cells.find(({ episodes, planned }) => episodes.length !== planned);
+  if (!damaged) return summary;
+  throw new UsageError(
+    `${path} lists ${damaged.episodes.length} of the ${damaged.planned} episodes of ${damaged.label}. ` +
+      'Replace it with a whole summary.json.',
+  );
+}
+
+/**
+ * A `RUN`, a summary file, or a folder that holds only a `summary.json`. A run is summarized again from
+ * its episodes, since one that was killed has no summary or an old one.
+ */
+export function loadSummary(out: string, name: string): Summary {
+  const given = name.trim();
+  const isFile = existsSync(given) && statSync(given).isFile();
+  if (isFile && basename(given) !== 'run.json') return readSummary(given);
+  const lone = [given, join(out, given)].find(
+    (dir) => existsSync(join(dir, 'summary.json')) && !existsSync(join(dir, 'run.json')),
+  );
+  if (lone !== undefined) return readSummary(join(lone, 'summary.json'));
+  if (!isFile && /\.json$/i.test(given)) return readSummary(given);
+  const run = findRun(out, given);
+  return summarize(run, episodesOf(run));
+}
