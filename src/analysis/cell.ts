@@ -1,5 +1,4 @@
 /** One harness with one model: the figures of its row (docs/definitions.md). */
-import { addKnown } from '../model/meter.js';
 import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
 import { type CellSpec, type Manifest, planOf } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
@@ -8,7 +7,7 @@ import { passInterval, passK } from './stats/rates.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { isPass } from './score.js';
-import { totalSpend } from './spend.js';
+import { addKnown, totalSpend } from '../records/usage.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */

@@ -15,7 +15,7 @@ import type { Task } from '../records/task.js';
 import { callText, differenceText } from './nearest.js';
 import { type MissedAction, rulesOf, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
-import { totalSpend, UNKNOWN_SPEND } from './spend.js';
+import { totalSpend, UNKNOWN_SPEND } from '../records/usage.js';
 
 const STDERR_LINES = 20;
 const STDERR_CHARACTERS = 2000;

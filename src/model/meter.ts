@@ -1,19 +1,11 @@
-import type { Spend, Tokens, Usage } from '../records/episode.js';
+import type { Tokens, Usage } from '../records/episode.js';
+import { addTokens } from '../records/usage.js';
 import type { Price } from '../app/settings/schema.js';
 
 export const FREE: Price = { input: 0, output: 0, cached: 0 };
 
 export function costOf({ input, output, cached }: Tokens, price: Price): number {
   return ((input - cached) * price.input + cached * price.cached + output * price.output) / 1e6;
-}
-
-function addTokens(a: Tokens, b: Tokens): Tokens {
-  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
-}
-
-/** All that a spend is known to have cost. For budgets; a figure that is shown must keep its nulls. */
-export function knownCost(spend: Spend): number {
-  return Object.values(spend).reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
 }
 
 /** Counts one caller's requests and tokens. Cost comes from the totals, so rounding does not add up. */
@@ -52,18 +44,4 @@ export class Meter {
     const { requests, tokens, unanswered, price } = this;
     return { requests, unanswered, tokens, costUsd: tokens && price && costOf(tokens, price) };
   }
-}
-
-/** A sum with an unknown part is unknown. */
-export function addKnown(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? null : a + b;
-}
-
-export function sumUsage(usages: readonly Usage[]): Usage {
-  return usages.reduce((a, b) => ({
-    requests: addKnown(a.requests, b.requests),
-    unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
-    tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
-    costUsd: addKnown(a.costUsd, b.costUsd),
-  }));
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { FORMAT_VERSION, formatVersionSchema, jsonObjectSchema } from './format.js';
 import { turnSchema } from './transcript.js';
+import { NOTHING_SPENT } from './usage.js';
 
 const GRADED = ['user_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'] as const;
 /** Graded endings that only tau2's result files have. */
@@ -142,7 +143,6 @@ export type Episode = z.infer<typeof episodeSchema>;
 
 /** An episode that has not run and has spent nothing. */
 export function blankEpisode({ cell, task, trial }: Pick<Episode, 'cell' | 'task' | 'trial'>): Episode {
-  const nothing: Usage = { requests: 0, tokens: { input: 0, output: 0, cached: 0 }, costUsd: 0 };
   return {
     formatVersion: FORMAT_VERSION,
     cell,
@@ -155,7 +155,7 @@ export function blankEpisode({ cell, task, trial }: Pick<Episode, 'cell' | 'task
     transcript: [],
     decisions: [],
     traffic: [],
-    spend: { agent: nothing, user: nothing, grader: nothing },
+    spend: { ...NOTHING_SPENT },
     earlier: [],
     served: [],
     memory: null,

@@ -1,7 +1,7 @@
 /** Joins the shards of one plan into an ordinary run. */
 import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
-import { sumUsage } from '../model/meter.js';
+import { sumUsage } from '../records/usage.js';
 import type { Finding, Manifest } from '../records/manifest.js';
 import { readExposure, recordExposure, taskHash } from '../store/exposure.js';
 import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';

@@ -1,5 +1,6 @@
 import { UsageError } from '../util/errors.js';
-import { Meter, sumUsage } from '../model/meter.js';
+import { Meter } from '../model/meter.js';
+import { sumUsage } from '../records/usage.js';
 import type { Usage } from '../records/episode.js';
 import type { Rig } from './rig.js';
 

@@ -1,7 +1,7 @@
 /** Runs the episodes that a run still lacks, and saves each as it ends. */
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
-import { knownCost } from '../model/meter.js';
+import { knownCost } from '../records/usage.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
 import type { Task } from '../records/task.js';

@@ -2,12 +2,11 @@
 import type { TaskTally } from '../tally.js';
 import { counted } from '../../util/text.js';
 import type { CellSummary, GateResult } from '../../records/summary.js';
-import type { Tolerances } from '../../app/settings/schema.js';
 import { wholeDifferences } from '../stats/paired.js';
 import { pLower } from '../stats/permutation.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
 import { checkText } from '../../present/views/gate-text.js';
-import type { RegressionCheck } from './result.js';
+import type { RegressionCheck, Tolerances } from './result.js';
 
 export interface Match {
   before: CellSummary;

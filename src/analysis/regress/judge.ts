@@ -3,7 +3,6 @@ import { pairTasks } from '../tally.js';
 import { EXIT, UsageError } from '../../util/errors.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { CellSummary, GateResult, Summary } from '../../records/summary.js';
-import type { Tolerances } from '../../app/settings/schema.js';
 import { ALPHA, MIN_TASKS } from '../stats/paired.js';
 import { listed } from '../../util/format.js';
 import { marksOf, titleOf } from '../../present/views/heading.js';
@@ -22,6 +21,7 @@ import type {
   RegressionCheck,
   RegressionVerdict,
   RunStamp,
+  Tolerances,
 } from './result.js';
 
 export const STATUS_OF: Record<RegressionVerdict, number> = {

@@ -3,6 +3,9 @@ import type { CellSummary, Summary } from '../../records/summary.js';
 
 export type RegressionVerdict = 'ok' | 'regressed' | 'inconclusive';
 
+/** How far each figure may rise over the baseline's, as a fraction of it. One that is absent is not checked. */
+export type Tolerances = Partial<Record<'memory' | 'turns' | 'cost', number>>;
+
 export interface RegressionCheck {
   name: 'complete' | 'admission' | 'lost' | 'pass1' | 'actions' | 'memory' | 'turns' | 'cost';
   /** `null` when the check could not be made. */

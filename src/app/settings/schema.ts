@@ -69,7 +69,6 @@ export const tolerancesSchema = z.strictObject({
   turns: tolerance.optional(),
   cost: tolerance.optional(),
 });
-export type Tolerances = z.infer<typeof tolerancesSchema>;
 
 export const gateSettingsSchema = gateRulesSchema.extend({ tasks: taskSpec.default('dev3') });
 const gateSettings = z.preprocess(

@@ -1,6 +1,6 @@
 /** A run's tables: a row per cell, and passes by family. */
 import { groupBy } from '../../util/group.js';
-import { addKnown } from '../../model/meter.js';
+import { addKnown } from '../../records/usage.js';
 import { counted } from '../../util/text.js';
 import type { CellSummary, Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';

@@ -1,0 +1,39 @@
+/** Sums of model usage. A sum with any unknown part is unknown. */
+import type { Spend, Tokens, Usage } from './episode.js';
+
+const everyCaller = (usage: Usage): Spend => ({ agent: usage, user: usage, grader: usage });
+
+export const NOTHING_SPENT = everyCaller({
+  requests: 0,
+  tokens: { input: 0, output: 0, cached: 0 },
+  costUsd: 0,
+});
+export const UNKNOWN_SPEND = everyCaller({ requests: null, tokens: null, costUsd: null });
+
+export function addKnown(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? null : a + b;
+}
+
+export function sumUsage(usages: readonly Usage[]): Usage {
+  return usages.reduce((a, b) => ({
+    requests: addKnown(a.requests, b.requests),
+    unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
+    tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
+    costUsd: addKnown(a.costUsd, b.costUsd),
+  }));
+}
+
+export function totalSpend(parts: readonly Spend[]): Spend {
+  const total = (caller: keyof Spend): Usage =>
+    sumUsage([NOTHING_SPENT, ...parts].map((part) => part[caller]));
+  return { agent: total('agent'), user: total('user'), grader: total('grader') };
+}
+
+export function addTokens(a: Tokens, b: Tokens): Tokens {
+  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
+}
+
+/** All that a spend is known to have cost. For budgets; a figure that is shown must keep its nulls. */
+export function knownCost(spend: Spend): number {
+  return Object.values(spend).reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
+}
