@@ -6,6 +6,7 @@ const paths = {
   tau2,
   conformance: resolve(tau2, '../conformance/airline.jsonl'),
   recorded: resolve(tau2, '../recorded'),
+  released: resolve(tau2, '../released/format-1'),
 };
 
 /** Data that is not in the repository. Use with `describe.skipIf(!sharedData)`. */

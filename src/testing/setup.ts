@@ -6,8 +6,8 @@ export default function setup() {
   execFileSync(process.execPath, ['scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
   if (!sharedData) {
     const fact =
-      'the tests on tau2 data (conformance, recorded results, tau2-airline): TAU2_DATA_DIR does not name a ' +
-      'data folder with conformance/ and recorded/ beside it';
+      'the tests on tau2 data (conformance, recorded results, released runs, tau2-airline): TAU2_DATA_DIR does not name a ' +
+      'data folder with conformance/, recorded/ and released/ beside it';
     if (process.env.TWOLOOP_REQUIRE_SHARED) throw new Error(`Cannot run ${fact}.`);
     console.warn(`Skipping ${fact}.`);
   }
