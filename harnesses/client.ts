@@ -1,4 +1,4 @@
-/** A typed client for the harness protocol (docs/protocol.md), exported as `twoloop/client`. */
+/** A typed client for the harness protocol (docs/loops.md), exported as `twoloop/client`. */
 import type {
   Action,
   ActResult,

@@ -1,4 +1,4 @@
-/** The nightly job (docs/nightly.md): run the baseline's tasks, judge the run, and write JUnit and Markdown. */
+/** The nightly job (docs/gates.md): run the baseline's tasks, judge the run, and write JUnit and Markdown. */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';

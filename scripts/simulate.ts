@@ -1,6 +1,6 @@
 /**
  * Measures how often the intervals cover the truth, and how often equal loops are told apart
- * (docs/statistics.md). Usage: npx tsx scripts/simulate.ts [ROUNDS]
+ * (docs/measurements.md). Usage: npx tsx scripts/simulate.ts [ROUNDS]
  */
 import { pathToFileURL } from 'node:url';
 import { cell, summaryOfPasses } from '../src/analysis/fixtures/records.js';

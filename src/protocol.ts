@@ -1,4 +1,4 @@
-/** The wire types of the harness protocol (docs/protocol.md). Harnesses import nothing else from `src`. */
+/** The wire types of the harness protocol (docs/loops.md). Harnesses import nothing else from `src`. */
 
 export interface ToolDefinition {
   type: 'function';

@@ -1,4 +1,4 @@
-/** ELM: code proposes, the model judges, code executes (docs/elm.md). */
+/** ELM: code proposes, the model judges, code executes (harnesses/elm/README.md). */
 import { connect } from '../client.js';
 import { airline } from './airline/pack.js';
 import { converse } from './loop/loop.js';
@@ -14,7 +14,9 @@ async function main(): Promise<void> {
     await converse(client, start, domain);
   } else {
     const known = DOMAINS.map(({ name }) => name).join(', ');
-    console.error(`ELM has no pack for this suite's tools. It knows: ${known}. See docs/elm.md to add one.`);
+    console.error(
+      `ELM has no pack for this suite's tools. It knows: ${known}. See harnesses/elm/README.md to add one.`,
+    );
     process.exitCode = 2;
   }
 }

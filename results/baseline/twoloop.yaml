@@ -1,4 +1,4 @@
-# The settings of `npm run nightly` (docs/nightly.md). After a change here, record a new baseline:
+# The settings of `npm run nightly` (docs/gates.md). After a change here, record a new baseline:
 #   npm run nightly -- --update
 suite: airline
 tasks: dev

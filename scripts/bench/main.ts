@@ -1,4 +1,4 @@
-/** `npm run bench [-- speed latency gateway scale generator]`: the table of docs/scale.md. It needs an idle machine. */
+/** `npm run bench [-- speed latency gateway scale generator]`: the table of docs/measurements.md. It needs an idle machine. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';

@@ -1,4 +1,4 @@
-/** When a call counts as an expected action (docs/definitions.md). */
+/** When a call counts as an expected action (docs/results.md). */
 import type { PartialCall } from '../protocol.js';
 import type { ExpectedAction } from './task.js';
 import type { PartyCall } from './transcript.js';

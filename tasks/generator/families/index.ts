@@ -1,4 +1,4 @@
-/** The families of tasks (docs/fresh-tasks.md). Each sets a scene and returns the customer's requests. */
+/** The families of tasks (docs/suites.md). Each sets a scene and returns the customer's requests. */
 import { CABINS } from '../../../adapters/airline/database.js';
 import type { Request } from '../../goal.js';
 import { demand } from '../resolve.js';

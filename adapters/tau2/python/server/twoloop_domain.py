@@ -29,7 +29,7 @@ def find_loaders(name: str) -> tuple[Loader, Loader, Loader | None]:
         module = import_file(Path(name))
         for required in ("get_environment", "get_tasks"):
             if not hasattr(module, required):
-                raise UsageError(f"{name} does not define {required}(). See docs/tau2.md.")
+                raise UsageError(f"{name} does not define {required}(). See docs/suites.md.")
         return module.get_environment, module.get_tasks, getattr(module, "get_tasks_split", None)
     domains = registry.get_domains()
     known = next((domain for domain in domains if domain.lower() == name.lower()), None)
