@@ -18,8 +18,46 @@ function importsOf(pattern: string, ignore: string[] = []) {
   );
 }
 
-test("only the CLI's wiring knows adapters and tasks", () => {
-  expect(importsOf('src/**/*.ts', ['src/cli/**']).filter((edge) => !edge.includes('-> src/'))).toEqual([]);
+/** From the top. A folder imports only those in later rows. */
+const LAYERS = [
+  ['cli'],
+  ['app'],
+  ['present'],
+  ['run'],
+  ['analysis'],
+  ['episode'],
+  ['model'],
+  ['process', 'store'],
+  ['records'],
+  ['util'],
+  ['protocol.js'],
+];
+const folderOf = (path: string) => path.split('/')[1]!;
+const layerOf = (folder: string) => LAYERS.findIndex((row) => row.includes(folder));
+
+test('every folder of src has its layer', () => {
+  const folders = globSync('*', { cwd: packagePath('src'), onlyDirectories: true }).map((name) =>
+    name.slice(0, -1),
+  );
+  expect(folders.filter((folder) => layerOf(folder) < 0)).toEqual(['testing']);
+});
+
+test('a folder of src imports only the folders below it', () => {
+  const upward = importsOf('src/*/**/*.ts').filter((edge) => {
+    const [from, to] = edge.split(' -> ').map(folderOf);
+    return edge.includes('-> src/') && from !== to && layerOf(to!) <= layerOf(from!);
+  });
+  expect(upward).toEqual([]);
+});
+
+test('only the application layer knows adapters and tasks', () => {
+  expect(importsOf('src/**/*.ts', ['src/app/**']).filter((edge) => !edge.includes('-> src/'))).toEqual([]);
+});
+
+test('adapters and tasks know nothing of running or showing', () => {
+  expect(
+    importsOf('{tasks,adapters}/**/*.ts').filter((edge) => /-> src\/(cli|app|present|run)\//.test(edge)),
+  ).toEqual([]);
 });
 
 test('harnesses know the protocol and nothing else', () => {

@@ -1,37 +1,13 @@
 /** What `twoloop tasks` finds out about any suite, through the `Suite` interface alone. */
-import { UsageError } from '../src/util/errors.js';
+import type { SetSurvey, TaskProblem } from '../src/records/survey.js';
 import { states } from '../src/records/match.js';
-import { MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/records/suite.js';
+import { EmptySetError, MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/records/suite.js';
 import { clip } from '../src/util/text.js';
 import type { Task } from '../src/records/task.js';
 import { seenBy, type Exposure } from '../src/store/exposure.js';
 
-export interface Problem {
-  task: string;
-  code: 'action_fails' | 'cannot_be_said';
-  /** It quotes the task. */
-  message: string;
-}
-
-export interface SetSurvey {
-  name: string;
-  tasks: number;
-  ids: string[];
-  expectedActions: number;
-  writes: number;
-  /** Expected actions that fail when played in order. */
-  failingActions: number;
-  /** How many tasks doing nothing passes, and for how many that cannot be worked out. */
-  floor: { passed: number; unknown: number };
-  heldout: number;
-  /** Per harness, how many of the held-out tasks it has been run on. */
-  exposure: Record<string, number>;
-  families: Record<string, number>;
-  notes: string[];
-}
-
-async function failingActions(suite: Suite, task: Task): Promise<Problem[]> {
-  const problems: Problem[] = [];
+async function failingActions(suite: Suite, task: Task): Promise<TaskProblem[]> {
+  const problems: TaskProblem[] = [];
   const environment = await suite.open(task);
   try {
     for (const [index, { name, arguments: args, by }] of task.expected.entries()) {
@@ -49,11 +25,11 @@ async function failingActions(suite: Suite, task: Task): Promise<Problem[]> {
 }
 
 /** What keeps a perfect agent from doing all that the task expects. */
-export async function problemsOf(suite: Suite, task: Task): Promise<Problem[]> {
+export async function problemsOf(suite: Suite, task: Task): Promise<TaskProblem[]> {
   const unsayable = task.communicate.filter((information) => !states(information, information));
   return [
     ...(await failingActions(suite, task)),
-    ...unsayable.map((information): Problem => {
+    ...unsayable.map((information): TaskProblem => {
       const message = `"${clip(information, 60)}" can never be matched, as commas are removed from messages first`;
       return { task: task.id, code: 'cannot_be_said', message };
     }),
@@ -67,8 +43,7 @@ export async function selectAll(suite: Suite): Promise<Selection[]> {
     try {
       selections.push(await suite.select(set));
     } catch (error) {
-      if (!(error instanceof UsageError && error.message.includes(`set ${set} of ${suite.name} is empty`)))
-        throw error;
+      if (!(error instanceof EmptySetError)) throw error;
       selections.push({ set, tasks: [], notes: [] });
     }
   }
@@ -78,7 +53,7 @@ export async function selectAll(suite: Suite): Promise<Selection[]> {
 export function survey(
   suite: Suite,
   { set, tasks, notes }: Selection,
-  problems: Problem[],
+  problems: TaskProblem[],
   record: Exposure[],
 ): SetSurvey {
   const actions = tasks.flatMap(({ expected }) => expected);

@@ -7,8 +7,6 @@ import type { Summary } from '../records/summary.js';
 import { writeReport } from '../present/report/write.js';
 import { writeAtomic } from '../store/files.js';
 import { episodesOf, type Run } from '../store/runs.js';
-import { renderSummary } from '../present/views/summary-text.js';
-import { notify, print, printJson } from '../cli/output.js';
 
 export interface Finished {
   summary: Summary;
@@ -28,12 +26,4 @@ export async function finishRun(run: Run, episodes: Iterable<Episode> = episodes
     if (!(error instanceof InconclusiveError)) throw error;
     return { summary, report: null, unsaved: error.message };
   }
-}
-
-export function showFinished({ summary, report, unsaved }: Finished, json: boolean): void {
-  if (json) printJson(summary);
-  else print(`${renderSummary(summary)}\n`);
-  const tell = json ? notify : print;
-  if (report !== null) tell(`Report: ${report}`);
-  if (unsaved !== null) notify(unsaved);
 }

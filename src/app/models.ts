@@ -8,7 +8,7 @@ import { builtInModel, type Model } from '../model/model.js';
 import { ProviderModel } from '../model/provider-model.js';
 import { Upstream } from '../model/upstream.js';
 import type { RunControl } from '../util/run-control.js';
-import type { Cast } from '../run/rig.js';
+import type { RunModels } from '../run/setup.js';
 import type { Settings } from './settings/schema.js';
 
 const OPENAI = 'https://api.openai.com/v1';
@@ -64,7 +64,7 @@ function lazyProvider(baseUrl: string, key: () => string | undefined): Provider 
 }
 
 /** `offline`: the answers will come from a recording, so no key or price is needed. */
-export function castModels(settings: Settings, control: RunControl, offline: boolean): Cast {
+export function openModels(settings: Settings, control: RunControl, offline: boolean): RunModels {
   const builtIns = settings.model.map(findBuiltIn);
   const userName = settings.userModel ?? (builtIns[0] ? SCRIPTED : (settings.model[0] ?? SCRIPTED));
   const isScripted = userName.toLowerCase() === SCRIPTED;

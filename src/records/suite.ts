@@ -4,6 +4,10 @@ import type { Grade } from './episode.js';
 import type { Task } from './task.js';
 import type { Party, ToolResult, Turn } from './transcript.js';
 import type { JsonObject } from '../util/json.js';
+import { UsageError } from '../util/errors.js';
+
+/** A named set that exists, and holds no task. */
+export class EmptySetError extends UsageError {}
 
 export interface Selection {
   /** The named set (or `fresh:N:SEED`), and `null` for a list of ids. */

@@ -7,7 +7,9 @@ import { canonical, digestOf } from '../util/json.js';
 import type { Redactor } from '../util/secrets.js';
 import { isLoopback } from '../util/url.js';
 import type { Model } from '../model/model.js';
-import type { Rig } from './rig.js';
+import type { Models } from '../episode/model-traffic.js';
+import type { Suite } from '../records/suite.js';
+import type { Limits } from './setup.js';
 
 type Parts = Record<string, string>;
 const SOURCE = 'source ';
@@ -38,24 +40,33 @@ function providerOf(baseUrl: string): string {
   return isLoopback(url) ? 'this machine' : url.host + url.pathname;
 }
 
+interface Conditions {
+  /** The harness's variables, as the settings give them. */
+  env: Record<string, string>;
+  baseUrl: string | null;
+  suite: Suite;
+  limits: Limits;
+}
+
 /** Secrets are left out, so a new key voids nothing. */
 export function fingerprintParts(
   harness: HarnessSpec,
-  model: Model,
-  { settings, suite, cast, redactor }: Pick<Rig, 'settings' | 'suite' | 'cast'> & { redactor: Redactor },
+  { agent, user, grader }: Models,
+  { env, baseUrl, suite, limits }: Conditions,
+  redactor: Redactor,
 ): Parts {
   const describe = ({ name, builtIn, args }: Model): string =>
     builtIn || Object.keys(args).length === 0 ? name : `${name} ${canonical(redactor.value(args))}`;
   return {
     command: redactor.text(harness.command),
     ...sourceParts(harness),
-    environment: digestOf(redactor.value(settings.harnesses[harness.name]?.env ?? {})),
-    model: describe(model),
-    provider: cast.baseUrl === null || (model.builtIn && !cast.user) ? 'none' : providerOf(cast.baseUrl),
-    user: cast.user ? describe(cast.user) : 'scripted',
-    grader: cast.grader ? describe(cast.grader) : 'none',
+    environment: digestOf(redactor.value(env)),
+    model: describe(agent),
+    provider: baseUrl === null || (agent.builtIn && !user) ? 'none' : providerOf(baseUrl),
+    user: user ? describe(user) : 'scripted',
+    grader: grader ? describe(grader) : 'none',
     'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,
-    limits: `${settings.maxSteps} steps, ${settings.maxRss} MiB, ${settings.timeout} s`,
+    limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout} s`,
   };
 }
 

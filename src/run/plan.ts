@@ -1,17 +1,16 @@
 /** Fixes what a run will do, before it does any of it. */
-import { resolve } from 'node:path';
 import type { JsonObject } from '../util/json.js';
 import { VERSION } from '../util/paths.js';
-import { REDACTED } from '../util/secrets.js';
-import type { Selection } from '../records/suite.js';
+import type { Selection, Suite } from '../records/suite.js';
+import type { Usage } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
 import type { Finding, Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { readExposure, seenBy } from '../store/exposure.js';
 import { createRun, newRunId, type Run } from '../store/runs.js';
 import { gitState } from './git.js';
-import { preflight, preflightTotal } from './preflight.js';
-import type { Cell, Rig } from './rig.js';
+import { preflightTotal } from './preflight.js';
+import type { Cell } from './setup.js';
 import { type Shard, tasksOfShard } from './shard.js';
 
 export interface Plan {
@@ -26,21 +25,6 @@ export interface Plan {
   findings?: Finding[];
 }
 
-/** A harness's variables may hold anything, so only their names are stored. */
-function storedSettings({ settings, cast }: Rig, { spec }: Plan): JsonObject {
-  const harnesses = Object.entries(settings.harnesses).map(([name, { env, ...rest }]) => [
-    name,
-    { ...rest, env: env && Object.fromEntries(Object.keys(env).map((key) => [key, REDACTED])) },
-  ]);
-  return {
-    ...settings,
-    tasks: spec,
-    data: settings.data && resolve(settings.data),
-    baseUrl: cast.baseUrl ?? undefined,
-    harnesses: Object.fromEntries(harnesses) as JsonObject,
-  };
-}
-
 function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[]): Manifest['exposure'] {
   const heldout = tasks.filter((task) => task.heldout).length;
   if (heldout === 0) return [];
@@ -49,24 +33,25 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
   return [...harnesses].map((harness) => ({ harness, heldout, seenBefore: seen.get(harness) ?? 0 }));
 }
 
-function priceNotes({ settings, cast }: Rig): string[] {
-  const models = [...cast.agents, cast.user, cast.grader];
-  const names = new Set(
-    models.flatMap((model) => (model && model.price === settings.price ? [model.name] : [])),
-  );
-  if (names.size < 2) return [];
-  return [`One --price was applied to ${[...names].join(', ')}. The prices setting gives each its own.`];
+interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate'> {
+  out: string;
+  suite: Suite;
+  notes: string[];
+  /** The settings to keep, without secrets. */
+  stored: JsonObject;
+  /** Called once nothing else can refuse the plan, since it costs money. */
+  checkProvider(): Promise<Usage[]>;
 }
 
-/** Checks the provider, then writes the run's plan. */
-export async function startRun(rig: Rig, plan: Plan): Promise<Run> {
-  const { settings, suite, cast } = rig;
+export async function createPlannedRun(plan: Plan, conditions: Conditions): Promise<Run> {
+  const { out, suite, trials, seed, gate } = conditions;
+  const user = plan.cells[0]?.models.user;
   const { selection, shard } = plan;
   const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
-  const exposure = exposureOf(settings.out, plan.cells, tasks);
-  const [git, checks] = await Promise.all([gitState(settings.out), preflight(rig)]);
+  const exposure = exposureOf(out, plan.cells, tasks);
+  const [git, checks] = await Promise.all([gitState(out), conditions.checkProvider()]);
   const { name, domain, dataHash, pinned, policy, writeTools, handOffTools } = suite;
-  const notes = [...selection.notes, ...priceNotes(rig)];
+  const notes = [...selection.notes, ...conditions.notes];
   const now = new Date();
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,
@@ -76,19 +61,19 @@ export async function startRun(rig: Rig, plan: Plan): Promise<Run> {
     twoloopVersion: VERSION,
     suite: { name, domain, set: selection.set, dataHash, pinned, notes, policy, writeTools, handOffTools },
     tasks,
-    trials: settings.trials,
-    seed: settings.seed,
-    user: { model: cast.user?.name ?? 'scripted', builtIn: !cast.user },
+    trials,
+    seed,
+    user: { model: user?.name ?? 'scripted', builtIn: !user },
     cells: plan.cells.map(({ spec }) => spec),
-    settings: rig.redactor.value(storedSettings(rig, plan)),
-    gate: settings.gate,
+    settings: conditions.stored,
+    gate,
     git,
     preflight: preflightTotal(undefined, checks),
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
-    shard: shard ? { ...shard, plan: selection.tasks } : null,
+    shard: shard ? { index: shard.index, count: shard.count, plan: selection.tasks } : null,
     exposure,
     findings: plan.findings ?? [],
   };
-  return createRun(settings.out, manifest);
+  return createRun(out, manifest);
 }

@@ -1,7 +1,7 @@
 /** Bounded concurrency that also yields to the provider's rate limits and the machine's memory. */
 import { setImmediate as yieldToIo, setTimeout as sleep } from 'node:timers/promises';
 import { availableMiB } from '../process/machine.js';
-import type { Rig } from './rig.js';
+import type { Limits, RunContext } from './setup.js';
 
 /** With nothing of ours left to end, memory that stays short this long is not coming back. */
 const MEMORY_PATIENCE_S = 30;
@@ -9,21 +9,21 @@ const MEMORY_POLL_MS = 200;
 
 /** Calls `work` for each item in order, until they are done or the run stops. `work` must not throw. */
 export async function runPool<T>(
-  rig: Rig,
   items: Iterable<T>,
   work: (item: T) => Promise<void>,
+  limits: Limits & { providerLimit(): number },
+  { control, reporter }: RunContext,
 ): Promise<void> {
-  const { settings, control, cast, reporter } = rig;
   const running = new Set<Promise<void>>();
   let wake = (): void => {};
   const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
   let warned = false;
 
   async function awaitMemory(): Promise<void> {
-    const patienceMs = Math.min(MEMORY_PATIENCE_S, settings.timeout) * 1000;
+    const patienceMs = Math.min(MEMORY_PATIENCE_S, limits.timeout) * 1000;
     let idleSinceMs = performance.now();
-    for (let free; control.stopReason === null && (free = await availableMiB()) < settings.minFreeMemory;) {
-      const fact = `The machine has ${Math.round(free)} MiB free, under --min-free-memory ${settings.minFreeMemory}`;
+    for (let free; control.stopReason === null && (free = await availableMiB()) < limits.minFreeMemory;) {
+      const fact = `The machine has ${Math.round(free)} MiB free, under --min-free-memory ${limits.minFreeMemory}`;
       if (!warned) reporter.notice(`${fact}. No new episode starts until there is more.`);
       warned = true;
       if (running.size > 0) idleSinceMs = performance.now();
@@ -34,7 +34,7 @@ export async function runPool<T>(
 
   try {
     for (const item of items) {
-      while (running.size >= Math.min(settings.concurrency, Math.ceil(cast.throttle.limit))) await oneEnds();
+      while (running.size >= Math.min(limits.concurrency, Math.ceil(limits.providerLimit()))) await oneEnds();
       await awaitMemory();
       if (control.stopReason !== null) break;
       const job: Promise<void> = work(item).finally(() => {

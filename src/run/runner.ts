@@ -22,7 +22,17 @@ import { runEpisode } from '../episode/episode.js';
 import { describeChanges, sourceParts } from './fingerprint.js';
 import { openLog } from './log.js';
 import { runPool } from './pool.js';
-import type { Cell, Rig } from './rig.js';
+import type { Cell, Limits, RunContext, RunModels } from './setup.js';
+import type { Suite, User } from '../records/suite.js';
+
+export interface Execution {
+  /** In the order of the run's. */
+  cells: readonly Cell[];
+  suite: Suite;
+  scriptedUser(task: Task): User;
+  limits: Limits;
+  models: Pick<RunModels, 'live' | 'throttle'>;
+}
 
 interface Job {
   slot: Slot;
@@ -61,11 +71,11 @@ function longestFirst(jobs: readonly Job[], concurrency: number): Job[] {
 }
 
 async function runJob(
-  rig: Rig,
   { dir, manifest }: Run,
   { slot, task, cell, earlier }: Job,
+  { suite, scriptedUser, limits }: Execution,
+  { control, redactor }: RunContext,
 ): Promise<Episode> {
-  const { settings, suite, cast, control } = rig;
   const { harness, model } = cell.spec;
   if (task.heldout && (slot.trial === 0 || earlier.length > 0)) {
     const where = { runId: manifest.runId, suite: suite.name, set: manifest.suite.set };
@@ -79,9 +89,9 @@ async function runJob(
       task,
       suite,
       harness: cell.harness,
-      models: { agent: cell.model, user: cast.user, grader: cast.grader },
-      scriptedUser: rig.scriptedUser,
-      limits: settings,
+      models: cell.models,
+      scriptedUser,
+      limits,
       seed: manifest.seed,
       control,
       onSpend(spend) {
@@ -92,7 +102,7 @@ async function runJob(
         }
       },
     });
-    const record = rig.redactor.value({ ...episode, earlier });
+    const record = redactor.value({ ...episode, earlier });
     saveEpisode(dir, record);
     saved = true;
     const { ending, reward, detail, durationMs } = record;
@@ -123,11 +133,11 @@ function editsTo(cells: readonly Cell[]): Finding[] {
 }
 
 /** Adds to the plan what only running could show. */
-function noteAfterwards({ cast }: Rig, run: Run, cells: readonly Cell[]): void {
+function noteAfterwards(run: Run, { cells, models }: Execution): void {
   const { findings, suite } = run.manifest;
   const edits = editsTo(cells);
   const adaptations = new Set(
-    cast.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
+    models.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
   );
   if (edits.length + adaptations.size === 0) return;
   findings.push(...edits);
@@ -135,27 +145,31 @@ function noteAfterwards({ cast }: Rig, run: Run, cells: readonly Cell[]): void {
   saveManifest(run);
 }
 
-/** `cells` are in the order of the run's. Returns once no process of the run is left. */
-export async function executeRun(rig: Rig, run: Run, cells: readonly Cell[]): Promise<void> {
-  const { control } = rig;
+/** Returns once no process of the run is left. */
+export async function executeRun(run: Run, execution: Execution, context: RunContext): Promise<void> {
+  const { cells, limits, models } = execution;
+  const { control, reporter, redactor } = context;
   const unlock = lockRun(run.dir);
   try {
-    const { log, close } = openLog(run.dir, rig.redactor);
+    const { log, close } = openLog(run.dir, redactor);
     control.log = log;
     try {
       const jobs = jobsOf(run, cells, (costUsd) => control.charge(costUsd));
       log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
-      const progress = rig.reporter.progress(jobs.length);
-      await runPool(rig, longestFirst(jobs, rig.settings.concurrency), async (job) => {
+      const progress = reporter.progress?.(jobs.length);
+      const work = async (job: Job): Promise<void> => {
         try {
-          progress.add(await runJob(rig, run, job), job.cell.spec);
+          const episode = await runJob(run, job, execution, context);
+          progress?.add(episode, job.cell.spec);
         } catch (error) {
           log.error({ err: error }, 'an episode could not be saved');
           control.abort(messageOf(error));
         }
-      });
-      progress.close();
-      noteAfterwards(rig, run, cells);
+      };
+      const providerLimit = (): number => models.throttle.limit;
+      await runPool(longestFirst(jobs, limits.concurrency), work, { ...limits, providerLimit }, context);
+      progress?.close();
+      noteAfterwards(run, execution);
       log.info({ stopped: control.stopReason }, 'ended');
     } finally {
       control.log = SILENT;

@@ -1,4 +1,5 @@
 /** A suite's named sets, from tau2's splits, and what `--tasks` means for them. */
+import { EmptySetError } from '../../../src/records/suite.js';
 import { UsageError } from '../../../src/util/errors.js';
 import { counted, findName } from '../../../src/util/text.js';
 import type { Task } from '../../../src/records/task.js';
@@ -66,16 +67,18 @@ export interface Catalogue {
 /** The set that `spec` names, or the ids that it lists, each once. */
 export function resolveSpec(spec: string, catalogue: Catalogue): { set: string | null; ids: string[] } {
   const { suite, sets, ids, also } = catalogue;
-  const refuse = (fact: string): never => {
+  const refuse = (fact: string, Refusal = UsageError): never => {
     const names = [...sets.keys()].join(', ');
-    throw new UsageError(
+    throw new Refusal(
       `${fact}. Choose a set (${names}), ${also ? `${also}, ` : ''}or ids joined by commas (${idChoices(ids)}).`,
     );
   };
   const set = findName(spec, [...sets.keys()]);
   if (set !== undefined) {
     const members = sets.get(set) ?? [];
-    return members.length > 0 ? { set, ids: [...members] } : refuse(`The set ${set} of ${suite} is empty`);
+    return members.length > 0
+      ? { set, ids: [...members] }
+      : refuse(`The set ${set} of ${suite} is empty`, EmptySetError);
   }
   const named = spec.split(',').filter((part) => part.trim() !== '');
   if (named.length === 0) refuse('--tasks names no task');

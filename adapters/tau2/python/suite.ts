@@ -3,7 +3,14 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../../src/util/errors.js';
 import { digestOf } from '../../../src/util/json.js';
-import { GREETING, type Selection, STOP, type Suite, TRANSFER } from '../../../src/records/suite.js';
+import {
+  EmptySetError,
+  GREETING,
+  type Selection,
+  STOP,
+  type Suite,
+  TRANSFER,
+} from '../../../src/records/suite.js';
 import { jsonObjectSchema } from '../../../src/records/format.js';
 import type { Task } from '../../../src/records/task.js';
 import type { Turn } from '../../../src/records/transcript.js';
@@ -125,7 +132,7 @@ function suiteOf(name: string, server: Server, about: Description, remarks: stri
       ? { set: null, ids: (sets.get('dev') ?? []).slice(0, Number(first)) }
       : resolveSpec(spec, { suite: name, sets, ids: [...sources.keys()], also: 'first:N' });
     const chosen = ids.flatMap((id) => sources.get(id) ?? []);
-    if (chosen.length === 0) throw new UsageError(`The set dev of ${name} is empty. Choose another set.`);
+    if (chosen.length === 0) throw new EmptySetError(`The set dev of ${name} is empty. Choose another set.`);
     for (const source of chosen) if (!prepared.has(source.id)) prepared.set(source.id, await prepare(source));
     const entries = ids.flatMap((id) => prepared.get(id) ?? []);
     const tasks = entries.map(({ task }) => task);

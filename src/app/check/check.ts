@@ -2,37 +2,16 @@
 import { InconclusiveError } from '../../util/errors.js';
 import type { HarnessSpec } from '../../records/harness.js';
 import type { Suite } from '../../records/suite.js';
-import { counted } from '../../util/text.js';
+import type { CheckReport, Problem, ProbeResult } from '../../records/check.js';
 import { isOutsideFault } from '../../records/episode.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import { diagnose, type Problem } from './diagnose.js';
+import { diagnose } from './diagnose.js';
 import { chooseTask, type Observation, observe, type Stage } from './observe.js';
 import { BASIC, FURTHER, type Probe } from './probes.js';
 
 const OUTPUT_LINES = 12;
 /** Each probe is a whole process, and one that is slow to start must not run out of time. */
 const AT_ONCE = 2;
-
-export interface ProbeResult {
-  name: string;
-  about: string;
-  status: 'ok' | 'warning' | 'error' | 'skipped';
-  problems: Problem[];
-  /** The end of what the harness printed, when the probe found something. */
-  output: string | null;
-}
-
-export interface CheckReport {
-  formatVersion: number;
-  harness: string;
-  command: string;
-  /** No probe found an error. */
-  ok: boolean;
-  probes: ProbeResult[];
-  /** Why some probes were not run. */
-  skipped: string | null;
-  peakRssMiB: number | null;
-}
 
 /** `known` holds what the first probe has reported already. */
 function resultOf(probe: Probe, seen: Observation, known: readonly Problem[]): ProbeResult {
@@ -82,20 +61,4 @@ export async function checkHarness(
     skipped,
     peakRssMiB: basic.episode.memory?.peakRssMiB ?? null,
   };
-}
-
-export function checkText({ harness, command, ok, probes, skipped, peakRssMiB }: CheckReport): string {
-  const lines = probes.flatMap(({ name, about, status, problems, output }) => {
-    const details = [
-      ...problems.flatMap(({ message, fix }) => [message, `Fix: ${fix}`]),
-      ...(output?.split('\n').map((line) => `| ${line}`) ?? []),
-    ];
-    return [`${status.padEnd(8)} ${name.padEnd(17)} ${about}`, ...details.map((line) => `         ${line}`)];
-  });
-  const warnings = probes.flatMap(({ problems }) => problems).filter((p) => p.severity === 'warning').length;
-  const memory = peakRssMiB === null ? '' : ` It peaked at ${Math.round(peakRssMiB)} MiB.`;
-  const verdict = ok
-    ? `${harness} speaks the protocol${warnings > 0 ? `, with ${counted(warnings, 'warning')}` : ''}.${memory}`
-    : `${harness} does not speak the protocol yet. See docs/harnesses.md.`;
-  return [`${harness}: ${command}`, '', ...lines, '', ...(skipped ? [skipped] : []), verdict].join('\n');
 }

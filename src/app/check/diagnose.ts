@@ -2,18 +2,11 @@
 import { isObject, tryParse } from '../../util/json.js';
 import { clip, counted } from '../../util/text.js';
 import type { Served } from '../../episode/server.js';
+import type { Problem } from '../../records/check.js';
 import { isLost } from '../../records/episode.js';
 import { callsOf } from '../../records/transcript.js';
 import type { Observation, SentMessage } from './observe.js';
 import { BASIC, type Probe, REASONING } from './probes.js';
-
-export interface Problem {
-  code: string;
-  /** An error loses episodes with a sound model. A warning costs reward, time, or trust in the result. */
-  severity: 'error' | 'warning';
-  message: string;
-  fix: string;
-}
 
 const error = (code: string, message: string, fix: string): Problem => ({
   code,

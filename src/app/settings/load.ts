@@ -9,6 +9,7 @@ import { readText, validateStored } from '../../store/files.js';
 import {
   gateSettingsSchema,
   harnessSettingsSchema,
+  type SettingOptions,
   type Settings,
   settingsSchema,
   tolerancesSchema,
@@ -87,12 +88,12 @@ export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<
   for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ||= value;
 }
 
-/** `flags` may hold other options too; only those that name a setting count. `base` replaces the file. */
-export async function loadSettings(flags: JsonObject, base?: JsonObject): Promise<Settings> {
-  const path = typeof flags.config === 'string' ? flags.config : DEFAULT_FILES.find(existsSync);
+/** `options` may hold others too; only those that name a setting count. `base` replaces the file. */
+export async function loadSettings(options: SettingOptions, base?: JsonObject): Promise<Settings> {
+  const path = options.config ?? DEFAULT_FILES.find(existsSync);
   const file = base ?? (path === undefined ? {} : await readSettingsFile(path));
   const given = Object.fromEntries(
-    Object.entries(flags).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
+    Object.entries(options).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
   );
   const parsed = settingsSchema.safeParse({ ...file, ...given });
   if (parsed.success) return parsed.data;

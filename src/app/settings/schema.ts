@@ -77,44 +77,86 @@ const gateSettings = z.preprocess(
   gateSettingsSchema,
 );
 
+/** What `--help` and the reference say of a setting. One with a `value` is also a flag. */
+export interface SettingHelp {
+  about: string;
+  value?: string;
+  repeatable?: true;
+  /** The default, in words, where the schema holds none. */
+  otherwise?: string;
+}
+export const settingHelp = z.registry<SettingHelp>();
+
+function setting<T extends z.ZodType>(
+  schema: T,
+  value: string | undefined,
+  about: string,
+  more?: Partial<SettingHelp>,
+): T {
+  settingHelp.add(schema as z.ZodType, { value, about, ...more });
+  return schema;
+}
+const NO_FLAG = undefined;
+
+const variableName = text.refine(
+  (name) => /^[A-Za-z_]\w*$/.test(name),
+  'must be the name of a variable, not the key itself',
+);
+const harnessEntry = z.preprocess(
+  (value) => (typeof value === 'string' ? { command: value } : value),
+  harnessSettingsSchema,
+);
+
+// prettier-ignore
 export const settingsSchema = z.strictObject({
-  suite: text.default('airline'),
-  tasks: taskSpec.default('dev3'),
-  data: text.optional(),
-  harness: list.optional(),
-  reference: text.default('reference'),
-  harnesses: z
-    .record(
-      z.string(),
-      z.preprocess(
-        (value) => (typeof value === 'string' ? { command: value } : value),
-        harnessSettingsSchema,
-      ),
-    )
-    .default({}),
-  model: list.default(['oracle']),
-  userModel: text.optional(),
-  graderModel: text.optional(),
-  modelArgs: modelArgs.default({}),
-  userModelArgs: modelArgs.optional(),
-  baseUrl: text.optional(),
-  apiKeyEnv: text
-    .refine((name) => /^[A-Za-z_]\w*$/.test(name), 'must be the name of a variable, not the key itself')
-    .default('OPENAI_API_KEY'),
-  price: price.optional(),
-  prices: z.record(z.string(), price).default({}),
-  maxCost: positive(1e9).optional(),
-  retries: whole(0, 20).default(5),
-  requestTimeout: positive(86_400).default(660),
-  trials: whole(1, 10_000).default(1),
-  seed: whole(0, 2 ** 31 - 1).default(0),
-  concurrency: whole(1, 1024).default(8),
-  maxSteps: whole(1, 100_000).default(200),
-  maxRss: positive(2 ** 24).default(2048),
-  timeout: positive(2_000_000).default(1800),
-  minFreeMemory: whole(0, 2 ** 30).default(512),
-  out: text.default('results'),
-  gate: gateSettings.prefault({}),
-  regress: tolerancesSchema.default({}),
+  suite: setting(text.default('airline'), '<name>', 'airline, tau2-airline or tau2:DOMAIN'),
+  tasks: setting(taskSpec.default('dev3'), '<set>', 'a named set, ids such as 0,1,7, or fresh:N[:SEED]'),
+  data: setting(text.optional(), '<dir>', "data in tau2's layout", { otherwise: 'TAU2_DATA_DIR, else the download cache' }),
+
+  harness: setting(list.optional(), '<name>', 'a built-in or configured name, NAME=COMMAND or tau2:AGENT', { repeatable: true, otherwise: 'the reference, elm and noop' }),
+  reference: setting(text.default('reference'), '<name>', 'the harness that candidates are judged against'),
+  harnesses: setting(z.record(z.string(), harnessEntry).default({}), NO_FLAG, 'how to start each harness, by its name'),
+
+  model: setting(list.default(['oracle']), '<name>', "a provider's model, oracle, oracle:ACCURACY or random", { repeatable: true }),
+  userModel: setting(text.optional(), '<name>', "who plays the customer: a provider's model or scripted", { otherwise: 'the first --model, or scripted if that is built in' }),
+  graderModel: setting(text.optional(), '<name>', "a provider's model that checks natural-language assertions"),
+  modelArgs: setting(modelArgs.default({}), '<json>', 'provider settings over temperature 0; a null removes one'),
+  userModelArgs: setting(modelArgs.optional(), '<json>', 'the same for the user and the grader', { otherwise: '--model-args' }),
+  baseUrl: setting(text.optional(), '<url>', 'any OpenAI-compatible endpoint', { otherwise: 'OPENAI_BASE_URL, else OpenAI' }),
+  apiKeyEnv: setting(variableName.default('OPENAI_API_KEY'), '<name>', "the variable that holds the provider's key"),
+  price: setting(price.optional(), '<in,out[,cached]>', 'dollars per million tokens', { otherwise: 'unknown' }),
+  prices: setting(z.record(z.string(), price).default({}), NO_FLAG, 'a price for each model, over --price'),
+  maxCost: setting(positive(1e9).optional(), '<dollars>', 'stop at this budget; needs --price'),
+  retries: setting(whole(0, 20).default(5), '<n>', 'retries of a failed provider request'),
+  requestTimeout: setting(positive(86_400).default(660), '<s>', 'limit on one provider request'),
+
+  trials: setting(whole(1, 10_000).default(1), '<n>', 'episodes per task'),
+  seed: setting(whole(0, 2 ** 31 - 1).default(0), '<n>', 'seed of everything random'),
+  concurrency: setting(whole(1, 1024).default(8), '<n>', 'episodes at once'),
+  maxSteps: setting(whole(1, 100_000).default(200), '<n>', 'steps per episode'),
+  maxRss: setting(positive(2 ** 24).default(2048), '<mib>', "memory of an episode's process tree"),
+  timeout: setting(positive(2_000_000).default(1800), '<s>', 'time per episode'),
+  minFreeMemory: setting(whole(0, 2 ** 30).default(512), '<mib>', 'start no episode while the machine has less free'),
+
+  out: setting(text.default('results'), '<dir>', 'results folder'),
+  gate: setting(gateSettings.prefault({}), NO_FLAG, 'what admits a candidate'),
+  regress: setting(tolerancesSchema.default({}), NO_FLAG, 'how far memory, turns and cost may rise over the baseline'),
 });
 export type Settings = z.infer<typeof settingsSchema>;
+
+/** The settings that may be given in a looser form than they are held in. */
+interface LooseSettings {
+  tasks: string | (string | number)[];
+  harness: string | string[];
+  harnesses: Record<string, string | HarnessSettings>;
+  model: string | string[];
+  price: string | number[] | Price;
+  prices: Record<string, string | number[] | Price>;
+  gate: Partial<Settings['gate']>;
+}
+
+/** Settings as a command takes them. They win over the settings file. */
+export interface SettingOptions extends Partial<Omit<Settings, keyof LooseSettings> & LooseSettings> {
+  /** The settings file. Default: `twoloop.yaml`, if there is one. */
+  config?: string;
+}

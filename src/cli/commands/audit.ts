@@ -1,11 +1,16 @@
 import { EXIT } from '../../util/errors.js';
-import { auditFiles } from '../../app/audit.js';
-import type { CommandHandler } from '../command.js';
-import { showFinished } from '../../app/finish.js';
+import { type Command, settingFlags } from '../command.js';
+import { showRun } from '../run-output.js';
 
-/** An audit that has read its files has done its job, even when the runs in them are incomplete. */
-export const run: CommandHandler = async ({ args, settings, json }) => {
-  const finished = await auditFiles(args, settings);
-  showFinished(finished, json);
-  return finished.unsaved === null ? EXIT.done : EXIT.inconclusive;
+export const audit: Command = {
+  usage: 'audit <path...>',
+  summary: "Analyse tau2-bench's own result files",
+  flags: settingFlags('data'),
+  async run(paths, options) {
+    const app = await import('../../app/commands/audit.js');
+    const finished = await app.audit(paths, options);
+    showRun(finished, options.json);
+    // An audit that has read its files has done its job, even when the runs in them are incomplete.
+    return finished.unsaved === null ? EXIT.done : EXIT.inconclusive;
+  },
 };

@@ -1,21 +1,20 @@
-import { checkHarness, checkText } from '../../app/check/check.js';
+import { checkReportText } from '../../present/views/check-text.js';
 import { EXIT } from '../../util/errors.js';
-import type { CommandHandler } from '../command.js';
-import { resolveHarnesses } from '../../app/harnesses.js';
+import { type Command, settingFlags } from '../command.js';
 import { print, printJson } from '../output.js';
-import { openSuite } from '../../app/suites.js';
 
-/** A probe takes a few requests, so the settings' limit for a whole episode would only hide a hang. */
-const PROBE_TIMEOUT_S = 45;
-
-export const run: CommandHandler = async ({ args, flags, settings, json }) => {
-  const [harness] = await resolveHarnesses({ ...settings, harness: args.map((given) => given.trim()) });
-  const timeout = flags.timeout === undefined ? PROBE_TIMEOUT_S : settings.timeout;
-  const suite = await openSuite(settings);
-  const report = await checkHarness(harness!, suite, { timeout, maxRss: settings.maxRss }).finally(() =>
-    suite.close(),
-  );
-  if (json) printJson(report);
-  else print(checkText(report));
-  return report.ok ? EXIT.done : EXIT.refused;
+export const check: Command = {
+  usage: 'check <harness>',
+  summary: 'Tell whether a harness (NAME=COMMAND or a name) speaks the protocol',
+  flags: [
+    ...settingFlags('suite', 'data'),
+    { syntax: '--timeout <s>', about: 'time per probe (default: 45)' },
+  ],
+  async run([harness = ''], options, reporter) {
+    const app = await import('../../app/commands/check.js');
+    const report = await app.check(harness, options, reporter);
+    if (options.json) printJson(report);
+    else print(checkReportText(report));
+    return report.ok ? EXIT.done : EXIT.refused;
+  },
 };

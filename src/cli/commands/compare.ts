@@ -1,5 +1,25 @@
-import { attend } from '../attend.js';
-import type { CommandHandler } from '../command.js';
-import { launchCompare } from '../../app/launch.js';
+import type { CompareOptions } from '../../app/commands/compare.js';
+import { type Command, RUN_FLAGS } from '../command.js';
+import { interruptibly, showRun } from '../run-output.js';
 
-export const run: CommandHandler = attend(launchCompare);
+export const compare: Command<CompareOptions> = {
+  usage: 'compare',
+  summary: 'Run harnesses side by side',
+  flags: [
+    ...RUN_FLAGS,
+    { syntax: '--force <reason>', about: 'run a wide set without admission, and mark the run' },
+    { syntax: '--resume <run>', about: 'finish an incomplete run' },
+    { syntax: '--replay <run>', about: "answer model requests from that run's recording" },
+    {
+      syntax: '--shard <i/n>',
+      about: 'run part I (from 1) of N; I may be k8s or slurm, to read it from there',
+    },
+  ],
+  run: (_, options, reporter) =>
+    interruptibly(reporter, async (host) => {
+      const app = await import('../../app/commands/compare.js');
+      const result = await app.compare(options, host);
+      showRun(result, options.json);
+      return result.status;
+    }),
+};

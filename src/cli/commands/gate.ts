@@ -1,5 +1,15 @@
-import { attend } from '../attend.js';
-import type { CommandHandler } from '../command.js';
-import { launchGate } from '../../app/launch.js';
+import { type Command, RUN_FLAGS } from '../command.js';
+import { interruptibly, showRun } from '../run-output.js';
 
-export const run: CommandHandler = attend(launchGate);
+export const gate: Command = {
+  usage: 'gate',
+  summary: 'Run the control set, and admit or refuse each candidate',
+  flags: RUN_FLAGS,
+  run: (_, options, reporter) =>
+    interruptibly(reporter, async (host) => {
+      const app = await import('../../app/commands/gate.js');
+      const result = await app.gate(options, host);
+      showRun(result, options.json);
+      return result.status;
+    }),
+};

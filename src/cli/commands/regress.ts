@@ -1,20 +1,22 @@
-import { renderMarkdown } from '../../present/render/markdown.js';
-import { writeOutput } from '../../store/output.js';
-import { regressionJunit } from '../../present/views/test-suites.js';
-import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
-import { loadSummary } from '../../run/load-summary.js';
-import { regressionDocument } from '../../present/views/regression-text.js';
+import { STATUS_OF } from '../../analysis/regress/judge.js';
+import type { RegressOptions } from '../../app/commands/regress.js';
 import { renderTerminal } from '../../present/render/terminal.js';
-import type { CommandHandler } from '../command.js';
+import { regressionDocument } from '../../present/views/regression-text.js';
+import type { Command } from '../command.js';
 import { print, printJson } from '../output.js';
 
-export const run: CommandHandler = async ({ args: [baseline = '', later = ''], flags, settings, json }) => {
-  const { out, regress: tolerances } = settings;
-  const regression = judgeRegression(loadSummary(out, baseline), loadSummary(out, later), tolerances);
-  const document = regressionDocument(regression);
-  if (json) printJson(regression);
-  else print(renderTerminal(document));
-  if (typeof flags.junit === 'string') writeOutput(flags.junit, regressionJunit(regression));
-  if (typeof flags.markdown === 'string') writeOutput(flags.markdown, renderMarkdown(document));
-  return STATUS_OF[regression.verdict];
+export const regress: Command<RegressOptions> = {
+  usage: 'regress <baseline> <run>',
+  summary: 'Judge a run against an earlier one',
+  flags: [
+    { syntax: '--junit <file>', about: 'also write JUnit XML' },
+    { syntax: '--markdown <file>', about: 'also write a Markdown summary' },
+  ],
+  async run([baseline = '', run = ''], options) {
+    const app = await import('../../app/commands/regress.js');
+    const regression = await app.regress(baseline, run, options);
+    if (options.json) printJson(regression);
+    else print(renderTerminal(regressionDocument(regression)));
+    return STATUS_OF[regression.verdict];
+  },
 };

@@ -1,12 +1,25 @@
-/** Progress on stderr: one line that rewrites itself on a terminal, plain lines elsewhere. */
+/** Notices, questions and progress on stderr. Progress is one line that rewrites itself on a terminal, plain lines elsewhere. */
 import { clip, printable } from '../util/text.js';
 import { isLost } from '../records/episode.js';
-import type { Reporter } from '../run/rig.js';
+import type { Reporter } from '../run/setup.js';
 import { notify } from './output.js';
 
 const CLEAR_LINE = '\r\x1b[2K';
 /** A log gets about this many lines, plus one for each lost episode. */
 const PLAIN_LINES = 50;
+
+/** Enter means yes. Ctrl-C and Ctrl-D mean no. */
+async function confirm(question: string): Promise<boolean> {
+  const { createInterface } = await import('node:readline');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    terminal.on('close', () => resolve(false));
+    terminal.question(`${printable(question)} [Y/n] `, (answer) => {
+      resolve(/^(y|yes|)$/i.test(answer.trim()));
+      terminal.close();
+    });
+  });
+}
 
 export function stderrReporter(): Reporter {
   const live = process.stderr.isTTY && process.env.TERM !== 'dumb';
@@ -22,6 +35,7 @@ export function stderrReporter(): Reporter {
 
   return {
     notice,
+    confirm: process.stdin.isTTY && process.stderr.isTTY ? confirm : undefined,
     progress(total) {
       const startMs = performance.now();
       let done = 0;

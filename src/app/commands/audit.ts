@@ -1,12 +1,13 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
-import { lazyDatabase } from '../../adapters/tau2/results/domains.js';
-import { type ImportedFile, importFile } from '../../adapters/tau2/results/import-file.js';
-import { manifestOf } from '../../adapters/tau2/results/manifest.js';
-import { UsageError } from '../util/errors.js';
-import type { Episode } from '../records/episode.js';
-import type { Settings } from './settings/schema.js';
-import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
-import { type Finished, finishRun } from './finish.js';
+import { lazyDatabase } from '../../../adapters/tau2/results/domains.js';
+import { type ImportedFile, importFile } from '../../../adapters/tau2/results/import-file.js';
+import { manifestOf } from '../../../adapters/tau2/results/manifest.js';
+import { UsageError } from '../../util/errors.js';
+import type { Episode } from '../../records/episode.js';
+import { loadSettings } from '../settings/load.js';
+import type { SettingOptions, Settings } from '../settings/schema.js';
+import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../../store/runs.js';
+import { type Finished, finishRun } from '../finish.js';
 
 /** Up to this much input is summarised from memory, which saves reading its episodes back. */
 const MAX_KEPT_BYTES = 8 * 1024 * 1024;
@@ -41,8 +42,9 @@ async function importRun(paths: string[], { out, data }: Settings): Promise<{ ru
   }
 }
 
-/** Stores tau2 result files as one run, with a cell for each, and summarises it. Prints nothing. */
-export async function auditFiles(paths: string[], settings: Settings): Promise<Finished> {
+/** Stores tau2 result files as one run, with a cell for each, and summarises it. */
+export async function audit(paths: string[], options: SettingOptions): Promise<Finished> {
+  const settings = await loadSettings(options);
   if (paths.length === 0)
     throw new UsageError('There is nothing to audit. Give at least one tau2 result file.');
   const { run, kept } = await importRun(paths, settings);

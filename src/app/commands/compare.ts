@@ -1,0 +1,120 @@
+/** `twoloop compare`: a new run, a replay, or the rest of an incomplete run. */
+import { dirname } from 'node:path';
+import { readVerdicts } from '../../run/admissions.js';
+import { describeEstimate } from '../../run/estimate.js';
+import { isUnseeded } from '../../run/fresh-seed.js';
+import type { Plan } from '../../run/plan.js';
+import { preflight, preflightTotal } from '../../run/preflight.js';
+import { cellsToResume, replayingCells } from '../../run/resume.js';
+import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
+import { earlierRefusals, MAX_NARROW_TASKS } from '../../run/standing.js';
+import { findRun, type Run, saveManifest } from '../../store/runs.js';
+import { UsageError } from '../../util/errors.js';
+import {
+  completeRun,
+  type Experiment,
+  type Host,
+  runPlan,
+  type RunResult,
+  withExperiment,
+} from '../experiment.js';
+import { loadSettings } from '../settings/load.js';
+import type { SettingOptions } from '../settings/schema.js';
+import { inheritedSettings } from '../settings/stored.js';
+import { selectTasks } from '../suites.js';
+import { admit } from './gate.js';
+
+export interface CompareOptions extends SettingOptions {
+  /** The reason for running a wide set without admission. */
+  force?: string;
+  resume?: string;
+  replay?: string;
+  /** `I/N`. */
+  shard?: string;
+}
+
+function textOf(options: CompareOptions, name: 'force' | 'resume' | 'replay' | 'shard'): string | undefined {
+  const value = options[name];
+  if (value === undefined) return undefined;
+  if (typeof value === 'string' && value.trim() !== '') return value.trim();
+  throw new UsageError(`--${name} must not be empty. See twoloop compare --help.`);
+}
+
+async function startRun(
+  experiment: Experiment,
+  { forced, shard, replay }: { forced?: string; shard?: Shard; replay?: Run },
+): Promise<RunResult> {
+  const { settings, suite, context } = experiment;
+  if (shard && isUnseeded(settings.tasks)) {
+    throw new UsageError(`Every shard must run the same tasks. Give a seed: --tasks ${settings.tasks}:SEED.`);
+  }
+  const { spec, selection } = await selectTasks(suite, settings.tasks, settings.out, context.reporter);
+  const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
+  const cells = replay ? replayingCells(experiment.cells, replay, tasks, settings.trials) : experiment.cells;
+  const plan: Plan = {
+    kind: 'compare',
+    spec,
+    selection,
+    cells,
+    shard,
+    forced,
+    replayOf: replay?.manifest.runId,
+  };
+
+  // A replay spends nothing, and trying a changed loop is what it is for.
+  if (selection.tasks.length > MAX_NARROW_TASKS && !replay) {
+    const blocked = forced === undefined ? await admit(experiment, selection.tasks.length) : null;
+    if (blocked) return blocked;
+    const verdicts = readVerdicts(settings.out);
+    const specs = cells.map((cell) => cell.spec);
+    plan.findings = earlierRefusals(specs, verdicts);
+    context.reporter.notice(
+      describeEstimate(specs, tasks.length * settings.trials, verdicts, settings.maxCost),
+    );
+  }
+  return runPlan(experiment, plan);
+}
+
+async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
+  const { settings, suite, models, context } = experiment;
+  const { manifest } = run;
+  const { tasks } = await suite.select(settings.tasks);
+  const same = cellsToResume(manifest, experiment.cells, { ...settings, tasks });
+  const recorded = manifest.replayOf === null ? null : findRun(dirname(run.dir), manifest.replayOf);
+  const cells = recorded ? replayingCells(same, recorded, manifest.tasks, settings.trials) : same;
+  if (manifest.settings.maxCost !== undefined && settings.maxCost === undefined)
+    context.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
+  if (manifest.kind === 'gate')
+    context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
+  context.control.charge(manifest.preflight?.costUsd ?? 0);
+  manifest.preflight = preflightTotal(manifest.preflight, await preflight(models, context));
+  saveManifest(run);
+  return completeRun(experiment, run, cells);
+}
+
+export async function compare(options: CompareOptions, host: Host): Promise<RunResult> {
+  const today = await loadSettings(options);
+  const [forced, resume, replay] = (['force', 'resume', 'replay'] as const).map((name) =>
+    textOf(options, name),
+  );
+  if (forced?.startsWith('--'))
+    throw new UsageError(`--force needs a reason, and got "${forced}". Say why, in quotes.`);
+  const shardText = textOf(options, 'shard');
+  const shard = shardText === undefined ? undefined : parseShard(shardText);
+  const earlier = resume ?? replay;
+  if (earlier === undefined) return withExperiment(today, host, (it) => startRun(it, { forced, shard }));
+
+  const run = findRun(today.out, earlier);
+  const { runId, replayOf, shard: ownShard } = run.manifest;
+  const settings = await loadSettings(options, inheritedSettings(run.manifest, today));
+  if (resume === undefined) {
+    const part = shard ?? (options.tasks === undefined && ownShard ? ownShard : undefined);
+    return withExperiment(settings, { ...host, offline: true }, (it) =>
+      startRun(it, { forced, shard: part, replay: run }),
+    );
+  }
+  if (replay !== undefined) throw new UsageError('Give --resume or --replay, not both.');
+  if (shard && (shard.index !== ownShard?.index || shard.count !== ownShard.count))
+    throw new UsageError(`Run ${runId} is not shard ${shard.index}/${shard.count}. Leave out --shard.`);
+  return withExperiment(settings, { ...host, offline: replayOf !== null }, (it) => resumeRun(it, run));
+}

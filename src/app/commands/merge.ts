@@ -1,0 +1,30 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { EXIT, UsageError } from '../../util/errors.js';
+import { mergeShards } from '../../run/merge.js';
+import { findRun, openRun, type Run } from '../../store/runs.js';
+import type { RunResult } from '../experiment.js';
+import { finishRun } from '../finish.js';
+import { loadSettings } from '../settings/load.js';
+import type { SettingOptions } from '../settings/schema.js';
+
+/** A `RUN`, or a folder (such as downloaded CI artifacts) with shards somewhere inside it. */
+function runsNamed(out: string, name: string): Run[] {
+  const isFolder = statSync(name, { throwIfNoEntry: false })?.isDirectory();
+  if (!isFolder || existsSync(join(name, 'run.json'))) return [findRun(out, name)];
+  const manifests = globSync('**/run.json', { cwd: name, absolute: true, deep: 4 }).sort();
+  return manifests.map((path) => openRun(dirname(path))).filter(({ manifest }) => manifest.shard !== null);
+}
+
+export async function merge(names: string[], options: SettingOptions): Promise<RunResult> {
+  const { out } = await loadSettings(options);
+  const [first, ...rest] = names.flatMap((name) => runsNamed(out, name));
+  if (!first)
+    throw new UsageError(`There is no shard in ${names.join(', ')}. Make them with compare --shard I/N.`);
+  const merged = mergeShards([first, ...rest], out);
+  const finished = await finishRun(merged);
+  if (finished.summary.complete) return { ...finished, status: EXIT.done, shortfall: null, advice: null };
+  const advice = `The merged run is incomplete. To finish it: twoloop compare --resume ${merged.dir}`;
+  return { ...finished, status: EXIT.inconclusive, shortfall: { reason: 'incomplete', cause: null }, advice };
+}

@@ -1,0 +1,155 @@
+/** Opens the suite, the harnesses and the models that the settings name, and runs plans on them. */
+import { dirname } from 'node:path';
+import { scriptedUser } from '../../adapters/builtin/scripted-user.js';
+import { runAdvice } from '../present/views/advice.js';
+import type { HarnessSpec } from '../records/harness.js';
+import type { CellSpec } from '../records/manifest.js';
+import type { Suite } from '../records/suite.js';
+import type { Task } from '../records/task.js';
+import { recordVerdicts } from '../run/admissions.js';
+import { fingerprintParts } from '../run/fingerprint.js';
+import { createPlannedRun, type Plan } from '../run/plan.js';
+import { preflight } from '../run/preflight.js';
+import { executeRun } from '../run/runner.js';
+import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
+import { type Shortfall, shortfallOf } from '../run/shortfall.js';
+import type { Run } from '../store/runs.js';
+import { EXIT, InconclusiveError, UsageError } from '../util/errors.js';
+import { digestOf } from '../util/json.js';
+import { RunControl } from '../util/run-control.js';
+import { Redactor, secretsIn } from '../util/secrets.js';
+import { type Finished, finishRun } from './finish.js';
+import { referenceName, resolveHarnesses } from './harnesses.js';
+import { openModels } from './models.js';
+import type { Settings } from './settings/schema.js';
+import { storedSettings } from './settings/stored.js';
+import { openSuite } from './suites.js';
+
+/** Whoever called a command: the CLI, or a program that uses the library. */
+export interface Host extends Reporter {
+  /** Aborting it interrupts the run, as Ctrl-C does. */
+  signal?: AbortSignal;
+}
+
+export interface Experiment {
+  settings: Settings;
+  suite: Suite;
+  models: RunModels;
+  cells: Cell[];
+  context: RunContext;
+}
+
+export interface RunResult extends Finished {
+  status: number;
+  shortfall: Shortfall | null;
+  /** Why the status is not 0, and what to do next. */
+  advice: string | null;
+}
+
+function assertDomain({ name, domains }: HarnessSpec, suite: Suite): void {
+  if (!domains || domains.includes(suite.domain)) return;
+  throw new UsageError(
+    `${name} has no pack for the ${suite.domain} domain, only for ${domains.join(', ')}. ` +
+      'Name the harnesses to run, such as --harness reference --harness noop.',
+  );
+}
+
+function redactorFor(
+  settings: Settings,
+  harnesses: readonly HarnessSpec[],
+  baseUrl: string | null,
+): Redactor {
+  const started = [...harnesses, ...Object.values(settings.harnesses)].map((one) => [one.command, one.env]);
+  const secrets = secretsIn([settings.modelArgs, settings.userModelArgs, baseUrl, started]);
+  return new Redactor([process.env[settings.apiKeyEnv]?.trim(), ...secrets]);
+}
+
+/**
+ * Checks everything that can be checked for free, lends the experiment to `use`, and closes it.
+ * `offline`: a recording will answer, so no key, price or budget applies.
+ */
+export async function withExperiment<T>(
+  settings: Settings,
+  { signal, offline = false, ...host }: Host & { offline?: boolean },
+  use: (experiment: Experiment) => Promise<T>,
+): Promise<T> {
+  const control = new RunControl(offline ? null : settings.maxCost);
+  const models = openModels(settings, control, offline);
+  const harnesses = await resolveHarnesses(settings);
+  const reference = referenceName(settings, harnesses);
+  const redactor = redactorFor(settings, harnesses, models.baseUrl);
+  const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };
+  const suite = await openSuite(settings, reporter);
+  const interrupt = (): void => control.interrupt();
+  signal?.addEventListener('abort', interrupt);
+  if (signal?.aborted) interrupt();
+  try {
+    for (const harness of harnesses) assertDomain(harness, suite);
+    const cells = models.agents.flatMap((agent) =>
+      harnesses.map((harness): Cell => {
+        const parties = { agent, user: models.user, grader: models.grader };
+        const env = settings.harnesses[harness.name]?.env ?? {};
+        const conditions = { env, baseUrl: models.baseUrl, suite, limits: settings };
+        const parts = fingerprintParts(harness, parties, conditions, redactor);
+        const spec: CellSpec = {
+          harness: harness.name,
+          model: agent.name,
+          role: harness.name === 'noop' ? 'baseline' : harness.name === reference ? 'reference' : 'candidate',
+          builtInModel: agent.builtIn,
+          fingerprint: digestOf(parts),
+          fingerprintParts: parts,
+        };
+        return { spec, harness, models: parties };
+      }),
+    );
+    return await use({ settings, suite, models, cells, context: { control, reporter, redactor } });
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    await Promise.all([suite.close(), models.close()]);
+  }
+}
+
+/** Runs the episodes that `run` lacks, and summarises it. `cells` are in the order of the run's. */
+export async function completeRun(
+  { settings, suite, models, context }: Experiment,
+  run: Run,
+  cells: readonly Cell[],
+): Promise<RunResult> {
+  const { control, redactor } = context;
+  const userFor = (task: Task) =>
+    suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
+  try {
+    await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models }, context);
+  } catch (error) {
+    // On a full disk, what was saved is still worth reporting.
+    if (!(error instanceof InconclusiveError)) throw error;
+    control.abort(error.message);
+  }
+  const finished = await finishRun(run);
+  if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary);
+  const shortfall = redactor.value(shortfallOf(finished.summary, control));
+  const failed = shortfall?.reason === 'refused' ? EXIT.refused : EXIT.inconclusive;
+  const status = control.interrupted ? EXIT.interrupted : shortfall || finished.unsaved ? failed : EXIT.done;
+  return { ...finished, status, shortfall, advice: runAdvice(shortfall, run.dir) };
+}
+
+function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): string[] {
+  const names = new Set(
+    [...agents, user, grader].flatMap((one) => (one && one.price === price ? [one.name] : [])),
+  );
+  if (names.size < 2) return [];
+  return [`One --price was applied to ${[...names].join(', ')}. The prices setting gives each its own.`];
+}
+
+/** Checks the provider, writes the plan, and runs it. */
+export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
+  const { settings, suite, models, context } = experiment;
+  const run = await createPlannedRun(plan, {
+    ...settings,
+    suite,
+    notes: priceNotes(settings, models),
+    stored: context.redactor.value(storedSettings(settings, plan.spec, models.baseUrl)),
+    checkProvider: () => preflight(models, context),
+  });
+  return completeRun(experiment, run, plan.cells);
+}

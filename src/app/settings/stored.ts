@@ -1,0 +1,45 @@
+/** The settings that a run keeps, and those that `--resume` and `--replay` take back from it. */
+import { resolve } from 'node:path';
+import type { Manifest } from '../../records/manifest.js';
+import { UsageError } from '../../util/errors.js';
+import { isObject, type JsonObject } from '../../util/json.js';
+import { REDACTED } from '../../util/secrets.js';
+import type { Settings } from './schema.js';
+
+/** A harness's variables may hold anything, so only their names are stored. */
+export function storedSettings(settings: Settings, tasks: string, baseUrl: string | null): JsonObject {
+  const harnesses = Object.entries(settings.harnesses).map(([name, { env, ...rest }]) => [
+    name,
+    { ...rest, env: env && Object.fromEntries(Object.keys(env).map((key) => [key, REDACTED])) },
+  ]);
+  return {
+    ...settings,
+    tasks,
+    data: settings.data && resolve(settings.data),
+    baseUrl: baseUrl ?? undefined,
+    harnesses: Object.fromEntries(harnesses) as JsonObject,
+  };
+}
+
+/**
+ * The earlier run's settings, for flags to go on top of. Today's settings give what was not stored (secrets)
+ * and what is about today: the budget, the results folder and how each harness is started.
+ */
+export function inheritedSettings(manifest: Manifest, today: Settings): JsonObject {
+  if (manifest.kind === 'audit') {
+    throw new UsageError(
+      `Run ${manifest.runId} is an audit, so there is nothing to run. Choose a compare run.`,
+    );
+  }
+  const { harnesses, ...stored } = manifest.settings;
+  const kept = Object.entries(stored).map(([key, value]) => [
+    key,
+    JSON.stringify(value).includes(REDACTED) ? (today as JsonObject)[key] : value,
+  ]);
+  return {
+    ...(Object.fromEntries(kept) as JsonObject),
+    harnesses: { ...(isObject(harnesses) && harnesses), ...today.harnesses },
+    maxCost: today.maxCost,
+    out: today.out,
+  };
+}

@@ -1,0 +1,56 @@
+/** A suite's task sets, and what is wrong with its tasks. */
+import type { SetSurvey, SuiteSurvey } from '../../records/survey.js';
+import { listed, UNKNOWN } from '../../util/format.js';
+import { clip, counted } from '../../util/text.js';
+import { type Block, type Document, section } from '../document.js';
+
+const HEAD = ['set', 'tasks', 'expected\nactions', 'writes', 'doing nothing\npasses', 'held out', 'seen by'];
+
+function floorText({ tasks, floor }: SetSurvey): string {
+  if (tasks === 0) return UNKNOWN;
+  if (floor.unknown > 0) return `${floor.passed} to ${floor.passed + floor.unknown} of ${tasks}`;
+  return `${floor.passed}/${tasks} (${Math.round((100 * floor.passed) / tasks)}%)`;
+}
+
+function rowOf(set: SetSurvey): string[] {
+  const { name, tasks, expectedActions, writes, heldout, exposure } = set;
+  const seen = Object.entries(exposure).map(([harness, count]) => `${clip(harness, 16)} ${count}/${heldout}`);
+  const seenBy = heldout === 0 ? UNKNOWN : listed(seen, 60) || 'nobody';
+  return [name, tasks, expectedActions, writes, floorText(set), heldout, seenBy].map(String);
+}
+
+function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
+  const items = problems.map(({ task, message }) => ({ text: `task ${task}: ${message}` }));
+  const lines = [
+    problems.length === 0 && 'The schema holds, and every expected action succeeds.',
+    passIdle.length > 0 &&
+      `Doing nothing passes: ${listed(passIdle)}. Give each a write or required information.`,
+  ];
+  return [
+    ...section(counted(problems.length, 'problem'), items),
+    { lines: lines.filter((line) => line !== false) },
+  ];
+}
+
+export function tasksDocument(survey: SuiteSurvey, check: boolean): Document {
+  const { suite, dataHash, sets, problems } = survey;
+  const notes = [...new Set(sets.flatMap((set) => set.notes))];
+  if (sets.some(({ floor }) => floor.unknown > 0))
+    notes.push(
+      'A range means that some rewards need a check that was not made here, such as a grader model.',
+    );
+  const failing = problems.filter(({ code }) => code === 'action_fails');
+  const where = listed([...new Set(failing.map(({ task }) => task))]);
+  if (!check)
+    notes.push(
+      `Expected actions that fail when played: ${failing.length}${where && ` (tasks ${where}). --check says why`}.`,
+    );
+  return {
+    title: `Suite ${suite}, data ${dataHash}`,
+    blocks: [
+      { grid: { head: HEAD, rows: sets.map(rowOf), textColumns: 1 } },
+      { lines: notes },
+      ...(check ? checkBlocks(survey) : []),
+    ],
+  };
+}

@@ -1,0 +1,37 @@
+/** What `twoloop tasks --json` prints. */
+
+export interface TaskProblem {
+  task: string;
+  code: 'action_fails' | 'cannot_be_said';
+  /** It quotes the task. */
+  message: string;
+}
+
+export interface SetSurvey {
+  name: string;
+  tasks: number;
+  ids: string[];
+  expectedActions: number;
+  writes: number;
+  /** Expected actions that fail when played in order. */
+  failingActions: number;
+  /** How many tasks doing nothing passes, and for how many that cannot be worked out. */
+  floor: { passed: number; unknown: number };
+  heldout: number;
+  /** Per harness, how many of the held-out tasks it has been run on. */
+  exposure: Record<string, number>;
+  families: Record<string, number>;
+  notes: string[];
+}
+
+export interface SuiteSurvey {
+  suite: string;
+  dataHash: string;
+  pinned: boolean | null;
+  sets: SetSurvey[];
+  problems: TaskProblem[];
+  /** The tasks that doing nothing passes. */
+  passIdle: string[];
+  /** The files that `--export` wrote. */
+  exported: string[] | null;
+}
