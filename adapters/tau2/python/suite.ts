@@ -1,4 +1,4 @@
-/** `--suite tau2:DOMAIN`: tau2 itself serves the tools and grades (docs/tau2.md). */
+/** `--suite tau2:DOMAIN`: tau2 itself serves the tools and grades (docs/suites.md). */
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../../src/util/errors.js';

@@ -1,4 +1,4 @@
-/** `twoloop check`: whether a harness speaks the protocol (docs/harnesses.md). */
+/** `twoloop check`: whether a harness speaks the protocol (docs/loops.md). */
 import { InconclusiveError } from '../../util/errors.js';
 import type { HarnessSpec } from '../../records/harness.js';
 import type { Suite } from '../../records/suite.js';

@@ -33,7 +33,7 @@ const REFUSAL_FIXES: Record<string, string> = {
   act_in_progress: 'Send one /act at a time. Several calls go in one tool_calls list.',
   episode_over: 'Leave the loop when the answer of /act has "done": true.',
 };
-const SHAPE_FIX = 'Send the shapes in docs/protocol.md. A call is {"id", "function": {"name", "arguments"}}.';
+const SHAPE_FIX = 'Send the shapes in docs/loops.md. A call is {"id", "function": {"name", "arguments"}}.';
 
 const reached = (requests: Served[], ...paths: string[]): boolean =>
   requests.some(({ path, status }) => status === 200 && paths.includes(path.replace(/\/$/, '')));

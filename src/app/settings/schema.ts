@@ -1,4 +1,4 @@
-/** Every setting (docs/settings.md). Flags and `twoloop.yaml` go through the same schema. */
+/** Every setting (docs/reference.md). Flags and `twoloop.yaml` go through the same schema. */
 import * as z from 'zod';
 import { isObject, tryParse } from '../../util/json.js';
 import { gateRulesSchema } from '../../records/manifest.js';

@@ -13,6 +13,6 @@ export function checkReportText({ harness, command, ok, probes, skipped, peakRss
   const memory = peakRssMiB === null ? '' : ` It peaked at ${Math.round(peakRssMiB)} MiB.`;
   const verdict = ok
     ? `${harness} speaks the protocol${warnings > 0 ? `, with ${counted(warnings, 'warning')}` : ''}.${memory}`
-    : `${harness} does not speak the protocol yet. See docs/harnesses.md.`;
+    : `${harness} does not speak the protocol yet. See docs/loops.md.`;
   return [`${harness}: ${command}`, '', ...lines, '', ...(skipped ? [skipped] : []), verdict].join('\n');
 }
