@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { encodeParts } from '../../src/model/codecs/chat/messages.js';
 import { seeded } from '../../src/util/random.js';
 import type { Turn } from '../../src/records/transcript.js';
 import { oracle } from './oracle.js';
@@ -12,7 +13,8 @@ const view = (seed: number, transcript: Turn[] = []): any => ({
   transcript,
   random: seeded(seed),
 });
-const tools = [{ function: { name: 'cancel' } }];
+const tools = [{ name: 'cancel' }];
+const request = { messages: [], tools };
 const options = [{ text: 'a' }, { text: 'b', call: { name: 'cancel' } }, { text: 'c' }, { text: 'd' }];
 const share = (holds: (seed: number) => boolean) =>
   Array.from({ length: 4000 }, (_, seed) => holds(seed)).filter(Boolean).length / 4000;
@@ -23,18 +25,20 @@ const called = (name: string, args: object = {}): Turn => ({
 });
 
 test('the oracle makes the expected call, then states the information, and writes no free text', () => {
-  expect(oracle(1)(view(0)).complete({ tools })).toMatchObject({
+  expect(encodeParts(oracle(1)(view(0)).complete(request))).toMatchObject({
     tool_calls: [{ function: { arguments: '{"id":"AB12"}' } }],
   });
-  expect(oracle(1)(view(0, [called('cancel', { id: 'AB12' })])).complete({ tools })).toMatchObject({
-    content: expect.stringContaining('1628'),
-  });
-  expect(oracle(1)(view(0)).complete({})).toHaveProperty('refusal');
+  expect(encodeParts(oracle(1)(view(0, [called('cancel', { id: 'AB12' })])).complete(request))).toMatchObject(
+    {
+      content: expect.stringContaining('1628'),
+    },
+  );
+  expect(oracle(1)(view(0)).complete({ messages: [] })).toHaveProperty('refusal');
 });
 
 test('oracle:0.9 errs on a tenth of its decisions, and random chooses uniformly', () => {
   const callsRightly = (seed: number) =>
-    JSON.stringify(oracle(0.9)(view(seed)).complete({ tools })).includes('AB12');
+    JSON.stringify(oracle(0.9)(view(seed)).complete(request)).includes('AB12');
   expect(Math.abs(share(callsRightly) - 0.9)).toBeLessThan(0.015);
   expect(Math.abs(share((seed) => oracle(0.9)(view(seed)).choose(options) === 1) - 0.9)).toBeLessThan(0.015);
   for (const index of [0, 3]) {

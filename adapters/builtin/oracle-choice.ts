@@ -1,4 +1,4 @@
-/** The oracle's answer to `/choose` (docs/protocol.md). It judges an option by its `call` and `say` alone. */
+/** The oracle's answer to `/choose` (docs/loops.md). It judges an option by its `call` and `say` alone. */
 import { canonical } from '../../src/util/json.js';
 import { leadsTo, pairActions, states } from '../../src/records/match.js';
 import type { Random } from '../../src/util/random.js';

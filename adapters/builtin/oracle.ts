@@ -1,12 +1,14 @@
 /** `oracle` and `oracle:ACCURACY`: a model that knows the expected actions, and errs on a seeded share. */
 import { isObject, type JsonObject } from '../../src/util/json.js';
 import { pairActions, states } from '../../src/records/match.js';
-import type { BuiltInModel, EpisodeView } from '../../src/model/source.js';
+import type { BuiltInModel } from '../../src/model/built-in.js';
+import type { EpisodeView } from '../../src/model/model.js';
+import { partsOf } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { callsOf } from '../../src/records/transcript.js';
 import { oracleChoice } from './oracle-choice.js';
-import { callMessage, FREE_TEXT_REFUSAL, textMessage, toolsOf } from './tool-loop.js';
+import { callMessage, FREE_TEXT_REFUSAL } from './tool-loop.js';
 
 /** The same value with one thing wrong in it. */
 function spoil(value: unknown, random: Random): unknown {
@@ -51,13 +53,13 @@ export function oracle(accuracy: number): BuiltInModel {
     let hasSummedUp = false;
 
     return {
-      complete(body) {
-        const tools = toolsOf(body).map(({ name }) => name);
+      complete(request) {
+        const tools = (request.tools ?? []).map(({ name }) => name);
         if (tools.length === 0) return FREE_TEXT_REFUSAL;
         const { actions, information } = outstanding(view);
 
         const callable =
-          body.tool_choice === 'none' ? [] : actions.filter(({ name }) => tools.includes(name));
+          request.toolChoice === 'none' ? [] : actions.filter(({ name }) => tools.includes(name));
         for (const action of callable.filter((candidate) => !botched.has(candidate))) {
           if (!errs()) return callMessage(transcript, action.name, action.arguments);
           // A mistake is a wrong argument or a forgotten call, equally often.
@@ -69,10 +71,10 @@ export function oracle(accuracy: number): BuiltInModel {
         const unsaid = information.filter((item) => !botched.has(item));
         if (unsaid.length > 0 && errs()) botched.add(unsaid.splice(random.int(0, unsaid.length - 1), 1)[0]!);
         if (hasSummedUp && unsaid.length === 0)
-          return textMessage('There is nothing more that I can do. Goodbye.');
+          return partsOf('There is nothing more that I can do. Goodbye.');
         hasSummedUp = true;
         const facts = unsaid.length > 0 ? ` For your information: ${unsaid.join('; ')}.` : '';
-        return textMessage(`I have done what the policy allows.${facts} Is there anything else?`);
+        return partsOf(`I have done what the policy allows.${facts} Is there anything else?`);
       },
 
       choose(options) {

@@ -1,8 +1,9 @@
 /** `random`: a model that knows nothing and chooses uniformly. */
 import { isObject } from '../../src/util/json.js';
-import type { BuiltInModel } from '../../src/model/source.js';
+import type { BuiltInModel } from '../../src/model/built-in.js';
+import { partsOf } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
-import { callMessage, FREE_TEXT_REFUSAL, textMessage, toolsOf } from './tool-loop.js';
+import { callMessage, FREE_TEXT_REFUSAL } from './tool-loop.js';
 
 /** A value of a JSON schema's type. Text is drawn from `words`. */
 function draw(schema: unknown, words: readonly string[], random: Random): unknown {
@@ -25,12 +26,11 @@ function draw(schema: unknown, words: readonly string[], random: Random): unknow
 }
 
 export const randomModel: BuiltInModel = ({ transcript, random }) => ({
-  complete(body) {
-    const tools = toolsOf(body);
+  complete({ tools = [], toolChoice }) {
     if (tools.length === 0) return FREE_TEXT_REFUSAL;
     // Speaking is one more choice beside the tools.
-    const tool = body.tool_choice === 'none' ? undefined : tools[random.int(0, tools.length)];
-    if (!tool) return textMessage('Is there anything else?');
+    const tool = toolChoice === 'none' ? undefined : tools[random.int(0, tools.length)];
+    if (!tool) return partsOf('Is there anything else?');
     // Words with a digit in them are the ids and dates of the conversation.
     const heard = transcript.flatMap(({ by, text }) => (by === 'user' && text?.match(/[\w-]+/g)) || []);
     const words = heard.filter((word) => /\d/.test(word));

@@ -1,6 +1,6 @@
 /** Sorts a provider's errors by whose fault they are and whether to try again. */
-import { isObject } from '../../src/util/json.js';
-import type { Attempt } from '../../src/model/source.js';
+import type { ProviderError } from '../../src/model/codecs/codec.js';
+import type { Attempt } from '../../src/model/endpoint.js';
 import { clip } from '../../src/util/text.js';
 
 const NO_BALANCE =
@@ -28,14 +28,11 @@ export function failed(message: string, cutOff: boolean): Extract<Attempt, { kin
   return { kind: 'failed', status: null, message, tokens: null, cutOff, retryAfterMs: null };
 }
 
-/** `error` is the body's `error` field, or the body's text. An error inside a 200 may carry its own status. */
-export function classify(httpStatus: number, error: unknown, headers?: Headers): Attempt {
-  const fields = isObject(error) ? error : { message: error };
-  const inner = Number(fields.code);
-  const status = httpStatus < 400 && inner >= 400 && inner < 600 ? inner : httpStatus;
-  const text = typeof fields.message === 'string' ? fields.message : JSON.stringify(error ?? 'no message');
+/** An error inside a 200 may carry its own status. */
+export function classify(httpStatus: number, error: ProviderError, headers?: Headers): Attempt {
+  const { message: text, labels } = error;
+  const status = httpStatus < 400 ? (error.status ?? httpStatus) : httpStatus;
   const message = /^\s*<(!doctype|html|head|body)/i.test(text) ? 'an HTML page' : clip(text, 2000);
-  const labels = [fields.code, fields.type].filter((label) => typeof label === 'string');
   const evidence = [...labels, message].join(' ');
 
   if (status === 402 || NO_BALANCE.test(evidence))

@@ -15,8 +15,8 @@ export class CutOffError extends Error {}
 export interface Transport {
   /** Resolves once the whole body has arrived. */
   fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
-  /** The body of a response that `fetch` returned. */
-  textOf(response: Response): string;
+  /** The body of the response with these headers, which are all of it that the package's errors keep. */
+  textOf(headers: Headers): string;
   close(): Promise<void>;
 }
 
@@ -78,7 +78,7 @@ async function readBody({ body }: Incoming): Promise<string> {
 export function openTransport(base: URL): Transport {
   const hasProxy = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
   const connection = hasProxy && !isLoopback(base) ? proxied() : direct(base);
-  const texts = new WeakMap<Response, string>();
+  const texts = new WeakMap<Headers, string>();
   return {
     async fetch(target, { body, headers, signal } = {}) {
       const answer = await (
@@ -96,10 +96,10 @@ export function openTransport(base: URL): Transport {
       // The package reads only error bodies itself.
       const isError = answer.statusCode >= 400;
       const response = new Response(isError ? text : null, { status: answer.statusCode, headers: kept });
-      texts.set(response, text);
+      texts.set(response.headers, text);
       return response;
     },
-    textOf: (response) => texts.get(response) ?? '',
+    textOf: (headers) => texts.get(headers) ?? '',
     close: async () => (await connection).close(),
   };
 }

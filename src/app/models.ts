@@ -3,10 +3,10 @@ import { oracle } from '../../adapters/builtin/oracle.js';
 import { randomModel } from '../../adapters/builtin/random.js';
 import { UsageError } from '../util/errors.js';
 import type { JsonObject } from '../util/json.js';
-import type { Provider } from '../model/source.js';
-import { builtInModel, type Model } from '../model/model.js';
+import { builtInModel } from '../model/built-in.js';
+import { Endpoint, type Provider } from '../model/endpoint.js';
+import type { Model } from '../model/model.js';
 import { ProviderModel } from '../model/provider-model.js';
-import { Upstream } from '../model/upstream.js';
 import type { RunControl } from '../util/run-control.js';
 import type { RunModels } from '../run/setup.js';
 import type { Settings } from './settings/schema.js';
@@ -56,9 +56,9 @@ function apiKeyOf({ apiKeyEnv }: Settings, baseUrl: string, model: string): stri
 function lazyProvider(baseUrl: string, key: () => string | undefined): Provider {
   let opened: Promise<Provider> | undefined;
   const open = async (): Promise<Provider> =>
-    (await import('../../adapters/provider/openai.js')).openProvider(baseUrl, key());
+    (await import('../../adapters/provider/client.js')).openProvider(baseUrl, key());
   return {
-    send: async (body, signal) => (await (opened ??= open())).send(body, signal),
+    send: async (...request) => (await (opened ??= open())).send(...request),
     close: async () => (await opened)?.close(),
   };
 }
@@ -72,7 +72,7 @@ export function openModels(settings: Settings, control: RunControl, offline: boo
   const baseUrl = isLive ? baseUrlOf(settings) : OPENAI;
   const provider = lazyProvider(baseUrl, () => apiKeyOf(settings, baseUrl, ''));
   const policy = { retries: settings.retries, requestTimeoutMs: settings.requestTimeout * 1000 };
-  const upstream = new Upstream(provider, policy, control);
+  const endpoint = new Endpoint(baseUrl, provider, policy, control);
 
   const live = new Map<string, ProviderModel>();
   function providerModel(flag: string, name: string, args: JsonObject): ProviderModel {
@@ -88,7 +88,7 @@ export function openModels(settings: Settings, control: RunControl, offline: boo
       throw new UsageError(`--max-cost needs the price of ${name}. Add --price IN,OUT.`);
     }
     const id = JSON.stringify([name, args]);
-    if (!live.has(id)) live.set(id, new ProviderModel(name, args, price, upstream));
+    if (!live.has(id)) live.set(id, new ProviderModel(name, 'chat', args, price, endpoint));
     return live.get(id)!;
   }
 
@@ -105,7 +105,7 @@ export function openModels(settings: Settings, control: RunControl, offline: boo
     grader: graderModel === undefined ? undefined : providerModel('--grader-model', graderModel, otherArgs),
     live: offline ? [] : [...live.values()],
     baseUrl: isLive ? baseUrl : null,
-    throttle: upstream.throttle,
+    throttle: endpoint.throttle,
     close: provider.close,
   };
 }

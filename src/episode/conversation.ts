@@ -16,9 +16,11 @@ export const MAX_FAILED_CALLS = 10;
 export const MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024;
 export const MAX_DEPTH = 64;
 
-export interface Outcome {
+/** How an episode ended. */
+export interface EpisodeEnd {
   ending: Ending;
   detail: string | null;
+  divergence?: string;
 }
 
 function parseArguments(text: string): unknown {
@@ -46,14 +48,14 @@ export class Conversation {
     private readonly maxSteps: number,
   ) {}
 
-  /** Plays until it is the agent's turn. This and `act` give the outcome if the conversation ended. */
-  open(): Promise<Outcome | null> {
+  /** Plays until it is the agent's turn. This and `act` give `null` while the conversation goes on. */
+  open(): Promise<EpisodeEnd | null> {
     const last = this.transcript.at(-1);
     const usersTurn = last !== undefined && (last.by === 'agent') === (last.calls.length === 0);
     return usersTurn ? this.hearUser() : Promise.resolve(null);
   }
 
-  async act(move: Move): Promise<Outcome | null> {
+  async act(move: Move): Promise<EpisodeEnd | null> {
     const turn = this.add('agent', move);
     if (turn.calls.length > 0) return this.runCalls(turn);
     return this.limitReached() ?? this.hearUser();
@@ -64,7 +66,7 @@ export class Conversation {
     this.frozen = true;
   }
 
-  private async hearUser(): Promise<Outcome | null> {
+  private async hearUser(): Promise<EpisodeEnd | null> {
     for (;;) {
       const move = await this.user.next(this.transcript);
       if (this.frozen) return null;
@@ -73,8 +75,8 @@ export class Conversation {
         const stopped = STOP_TOKENS.some((token) => turn.text?.includes(token));
         return this.limitReached() ?? (stopped ? { ending: 'user_stop', detail: null } : null);
       }
-      const outcome = await this.runCalls(turn);
-      if (outcome || this.frozen) return outcome;
+      const end = await this.runCalls(turn);
+      if (end || this.frozen) return end;
     }
   }
 
@@ -91,7 +93,7 @@ export class Conversation {
     return turn;
   }
 
-  private async runCalls({ by, calls }: Turn): Promise<Outcome | null> {
+  private async runCalls({ by, calls }: Turn): Promise<EpisodeEnd | null> {
     for (const call of calls) {
       const result = await this.run(call, by);
       if (this.frozen) return null;
@@ -115,7 +117,7 @@ export class Conversation {
     return Promise.resolve({ content, error: true });
   }
 
-  private limitReached(): Outcome | null {
+  private limitReached(): EpisodeEnd | null {
     if (this.bytes > MAX_TRANSCRIPT_BYTES) {
       return { ending: 'tool_output_limit', detail: 'the conversation passed 32 MiB' };
     }

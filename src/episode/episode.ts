@@ -15,9 +15,9 @@ import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
 import type { RunControl } from '../util/run-control.js';
-import { Conversation, openingOf } from './conversation.js';
+import { Conversation, type EpisodeEnd, openingOf } from './conversation.js';
 import { modelGrader, modelUser } from './model-parties.js';
-import { Referee, type Verdict, verdictOf } from './referee.js';
+import { endFromError, LiveEpisode } from './live-episode.js';
 
 /** How long a harness has to exit by itself after `done`, and then to obey SIGTERM. */
 const EXIT_GRACE_MS = 2000;
@@ -45,7 +45,7 @@ export interface EpisodeJob {
 }
 
 /** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
-function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): Verdict {
+function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): EpisodeEnd {
   const delayS = traffic.providerDelayMs() / 1000;
   if (delayS <= limits.timeout / 2)
     return { ending: 'timeout', detail: `Still running after ${limits.timeout} s` };
@@ -54,7 +54,7 @@ function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): Verdict {
 }
 
 /** Starts the harness, and returns once the episode has ended and the harness's whole tree is gone. */
-async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episode, 'memory' | 'output'>> {
+async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episode, 'memory' | 'output'>> {
   const { harness, limits, control } = job;
   let refusal = '';
   const observe = (served: Served): void => {
@@ -64,9 +64,9 @@ async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episod
       : '';
     job.onRequest?.(served);
   };
-  const server = await serveEpisode(episodeRoutes(referee), observe, (bug) => {
+  const server = await serveEpisode(episodeRoutes(live), observe, (bug) => {
     control.log.error({ err: bug }, 'internal error');
-    referee.end(verdictOf(bug));
+    live.end(endFromError(bug));
   });
   const tree = startTree({
     argv: harness.argv,
@@ -75,13 +75,13 @@ async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episod
       ...allowedEnvironment(),
       ...harness.env,
       TWOLOOP_URL: server.url,
-      TWOLOOP_MODEL: referee.model,
+      TWOLOOP_MODEL: live.model,
       OPENAI_BASE_URL: `${server.url}/v1`,
       OPENAI_API_KEY: server.token,
     },
     maxRssMiB: limits.maxRss,
     onMemoryLimit: (peakMiB) =>
-      referee.end({
+      live.end({
         ending: 'memory_limit',
         detail: `Held ${Math.round(peakMiB)} MiB, over ${limits.maxRss}`,
       }),
@@ -90,16 +90,16 @@ async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episod
   void tree.exited.then((how) => {
     exit = how;
     // With no pid, the machine could not start a process: that is not the harness's doing.
-    referee.end({
+    live.end({
       ending: tree.pid === undefined ? 'not_run' : 'harness_exit',
       detail: `The harness ${how}${refusal}`,
     });
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
-  referee.beforeEnd = tree.sample;
-  const deadline = setTimeout(() => referee.end(timedOut(job, referee.traffic)), limits.timeout * 1000);
+  live.beforeEnd = tree.sample;
+  const deadline = setTimeout(() => live.end(timedOut(job, live.traffic)), limits.timeout * 1000);
 
-  const { ending } = await referee.ended;
+  const { ending } = await live.ended;
   clearTimeout(deadline);
   if (!isLost(ending)) await within(EXIT_GRACE_MS, tree.exited);
   job.onExit?.(exit);
@@ -109,22 +109,22 @@ async function supervise(job: EpisodeJob, referee: Referee): Promise<Pick<Episod
 }
 
 async function grade(
-  verdict: Verdict,
+  end: EpisodeEnd,
   environment: Environment,
   transcript: Turn[],
   traffic: ModelTraffic | null,
-): Promise<Verdict & Pick<Episode, 'grade' | 'reward'>> {
-  if (verdict.ending !== 'user_stop') {
+): Promise<EpisodeEnd & Pick<Episode, 'grade' | 'reward'>> {
+  if (end.ending !== 'user_stop') {
     // The reward is settled already. The grade only shows how far the episode got.
     const partial =
-      verdict.ending === 'not_run' ? null : await environment.grade(transcript, null).catch(() => null);
-    return { ...verdict, grade: partial, reward: isLost(verdict.ending) ? null : 0 };
+      end.ending === 'not_run' ? null : await environment.grade(transcript, null).catch(() => null);
+    return { ...end, grade: partial, reward: isLost(end.ending) ? null : 0 };
   }
   try {
     const result = await environment.grade(transcript, traffic && modelGrader(traffic));
-    return { ...verdict, grade: result, reward: result.reward };
+    return { ...end, grade: result, reward: result.reward };
   } catch (error) {
-    return { ...verdictOf(error), grade: null, reward: null };
+    return { ...endFromError(error), grade: null, reward: null };
   }
 }
 
@@ -140,24 +140,22 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
     ? modelUser(traffic, suite.userGuidelines, task.scenario, environment.userTools)
     : job.scriptedUser(task);
   const conversation = new Conversation(transcript, environment, user, job.limits.maxSteps);
-  const referee = new Referee(models.agent.name, traffic, conversation, {
+  const live = new LiveEpisode(models.agent.name, traffic, conversation, {
     policy: suite.policy,
     tools: suite.tools,
   });
 
   const stop = (): void => {
-    referee.end({ ending: 'not_run', detail: control.stopReason });
+    live.end({ ending: 'not_run', detail: control.stopReason });
     void traffic.close(control.interrupted ? 0 : USAGE_GRACE_MS);
   };
   control.signal.addEventListener('abort', stop);
   if (control.signal.aborted) stop();
   // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
-  void referee.ended.then(({ ending }) =>
-    ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS),
-  );
+  void live.ended.then(({ ending }) => (ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS)));
 
-  const measured = await supervise(job, referee).catch((error: unknown) => referee.end(verdictOf(error)));
-  const graded = await grade(await referee.ended, environment, transcript, models.grader ? traffic : null);
+  const measured = await supervise(job, live).catch((error: unknown) => live.end(endFromError(error)));
+  const graded = await grade(await live.ended, environment, transcript, models.grader ? traffic : null);
   await traffic.close(USAGE_GRACE_MS);
   control.signal.removeEventListener('abort', stop);
 
@@ -183,7 +181,7 @@ export async function runEpisode(job: EpisodeJob): Promise<Episode> {
     result = await play(job, environment).finally(() => environment.close().catch(() => {}));
   } catch (error) {
     job.control.log.error({ err: error }, 'the environment failed');
-    result = verdictOf(error);
+    result = endFromError(error);
   }
   return { ...blankEpisode(job.slot), ...result, startedAt, durationMs: performance.now() - startMs };
 }

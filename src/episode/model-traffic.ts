@@ -1,6 +1,4 @@
 /** All of one episode's model use, by the agent, the user and the grader: pinned, metered and recorded. */
-import type { JsonObject } from '../util/json.js';
-import type { EpisodeView } from '../model/source.js';
 import { seeded } from '../util/random.js';
 import { within } from '../util/time.js';
 import type { ChoiceRequest, ChoiceResult } from '../protocol.js';
@@ -8,8 +6,9 @@ import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
 import { choicePrompt, readChoice } from '../model/choose.js';
 import { FREE, Meter } from '../model/meter.js';
-import type { Answer, Ask, Failure, Model } from '../model/model.js';
-import { pin } from '../model/pin.js';
+import type { Answer, Answerer, EpisodeView, Failure, Model, PinnedRequest } from '../model/model.js';
+import { CODECS } from '../model/codecs/table.js';
+import type { ModelReply, ModelRequest } from '../model/request.js';
 import { piecesOf, Recording } from '../model/recording.js';
 
 /** `user` is absent when it is scripted, and `grader` when there is none. */
@@ -34,10 +33,10 @@ export class ModelTraffic {
   readonly decisions: Decision[] = [];
   readonly served: Episode['served'] = [];
   private readonly meters: Record<Caller, Meter>;
-  private readonly lines: Partial<Record<Caller, (ask: Ask) => Promise<Answer>>> = {};
+  private readonly answerers: Partial<Record<Caller, Answerer>> = {};
   private readonly over = new AbortController();
   private readonly abandoned = new AbortController();
-  /** Each unanswered ask, with the time from which it has not been counted as a delay. */
+  /** Each unanswered request, with the time from which it has not been counted as a delay. */
   private readonly pending = new Map<Promise<Answer>, number>();
   private delayMs = 0;
   private delayedUntilMs = 0;
@@ -60,20 +59,19 @@ export class ModelTraffic {
 
   async ask(
     caller: Caller,
-    request: JsonObject,
-    how: Pick<Ask, 'options' | 'mustSpeak'> = {},
+    request: ModelRequest,
+    how: Pick<PinnedRequest, 'options' | 'mustSpeak'> = {},
   ): Promise<Answer> {
     const model = this.models[caller];
     if (!model) throw new Error(`this run has no ${caller} model`);
-    const body = pin(request, model.name, model.args);
-    const pieces = piecesOf(body);
+    const codec = CODECS[model.api];
+    const body = codec.encodeRequest(request, model);
+    const pieces = piecesOf(body, codec);
     const exchange = this.recording.open(caller, pieces);
     const startMs = performance.now();
 
-    const asked = this.line(
-      caller,
-      model,
-    )({ body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
+    const answerer = (this.answerers[caller] ??= this.open(caller, model));
+    const asked = answerer({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
     this.pending.set(asked, startMs);
     const answer = await asked.finally(() => this.pending.delete(asked));
 
@@ -82,9 +80,9 @@ export class ModelTraffic {
       const { fault, status, code, message } = answer.failure;
       exchange.error = { fault, status, code, message };
     } else {
-      if (this.recording.admit(JSON.stringify(answer.completion).length))
-        exchange.response = answer.completion;
-      if (caller === 'agent') this.noteServed(answer.completion.model, answer.completion.system_fingerprint);
+      const response = codec.encodeReply(answer.reply);
+      if (this.recording.admit(JSON.stringify(response).length)) exchange.response = response;
+      if (caller === 'agent') this.noteServed(answer.reply);
     }
     return answer;
   }
@@ -95,7 +93,7 @@ export class ModelTraffic {
     const answer = await this.ask('agent', { messages: choicePrompt(request) }, { options });
     if (answer.failure) return answer;
     const draw = seeded(this.slot.task, this.slot.trial, turn, question, this.decisions.length);
-    const result = readChoice(answer.completion, request, draw);
+    const result = readChoice(answer.reply, request, draw);
     if (this.models.agent.builtIn) result.method = 'built-in';
     const decision = { turn, question, options, ...result };
     if (this.recording.admit(JSON.stringify(decision).length)) this.decisions.push(decision);
@@ -117,8 +115,8 @@ export class ModelTraffic {
     await settled;
   }
 
-  private line(caller: Caller, model: Model): (ask: Ask) => Promise<Answer> {
-    return (this.lines[caller] ??= model.open({
+  private open(caller: Caller, model: Model): Answerer {
+    return model.open({
       slot: this.slot,
       caller,
       view: this.view,
@@ -129,10 +127,10 @@ export class ModelTraffic {
         this.delayMs += ms;
         this.delayedUntilMs = performance.now();
       },
-    }));
+    });
   }
 
-  private noteServed(model: string | null | undefined, fingerprint: string | null | undefined): void {
+  private noteServed({ model, fingerprint }: ModelReply): void {
     const systemFingerprint = fingerprint ?? null;
     const known = this.served.some(
       (seen) => seen.model === model && seen.systemFingerprint === systemFingerprint,

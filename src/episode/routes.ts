@@ -1,14 +1,12 @@
-/** The routes of the harness protocol (docs/protocol.md): what each accepts, and what it answers. */
+/** The routes of the harness protocol (docs/loops.md): what each accepts, and what it answers. */
 import * as z from 'zod';
-import { isObject, type JsonObject } from '../util/json.js';
-import type { Move } from '../records/suite.js';
-import type { ActResult, EpisodeStart } from '../protocol.js';
 import { choiceOptionSchema } from '../records/episode.js';
 import { MAX_OPTIONS } from '../model/choose.js';
 import type { Failure } from '../model/model.js';
-import { HttpError, type Reply, type Route } from './server.js';
-import { chunksOf } from '../model/stream.js';
-import type { ModelTraffic } from './model-traffic.js';
+import { HttpError, type Route, type RouteResult } from './server.js';
+import type { Codec } from '../model/codecs/codec.js';
+import { CODECS } from '../model/codecs/table.js';
+import type { LiveEpisode } from './live-episode.js';
 
 const MIB = 1024 * 1024;
 export const MAX_CALLS_PER_MESSAGE = 128;
@@ -34,7 +32,6 @@ const actionSchema = z.object({
   content: textSchema.nullish(),
   tool_calls: z.array(callSchema).max(MAX_CALLS_PER_MESSAGE).nullish(),
 });
-const chatSchema = z.object({ messages: z.array(z.object({ role: z.string() })).min(1) });
 const choiceSchema = z.object({
   context: z.string().default(''),
   question: z.string().min(1),
@@ -46,33 +43,22 @@ const choiceSchema = z.object({
     .max(MAX_OPTIONS, `must hold at most ${MAX_OPTIONS} options. Split the choice into smaller ones`),
 });
 
-function parse<T>(schema: z.ZodType<T>, body: unknown): T {
-  const parsed = schema.safeParse(body);
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
-    .slice(0, 3)
-    .map((i) => `${i.path.join('.') || 'the body'}: ${i.message}`);
-  throw new HttpError(400, 'invalid_request', problems.join('; '));
+function parse<T>(decode: () => T): T {
+  try {
+    return decode();
+  } catch (error) {
+    if (!(error instanceof z.ZodError)) throw error;
+    const problems = error.issues.slice(0, 3).map((i) => `${i.path.join('.') || 'the body'}: ${i.message}`);
+    throw new HttpError(400, 'invalid_request', problems.join('; '));
+  }
 }
 
-/** The episode as the routes see it. */
-export interface EpisodeHost {
-  model: string;
-  traffic: ModelTraffic;
-  /** Throws an `HttpError` once the episode is over. */
-  assertOpen(): void;
-  start(): Promise<EpisodeStart>;
-  act(move: Move): Promise<ActResult>;
-  /** A model request of the agent's failed through no fault of its own. */
-  failed(failure: Failure): void;
-}
-
-export function episodeRoutes(host: EpisodeHost): Map<string, Route> {
+export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   let callsMade = 0;
   let requestsMade = 0;
 
-  async function act(body: unknown): Promise<Reply> {
-    const { content, tool_calls: toolCalls } = parse(actionSchema, body);
+  async function act(body: unknown): Promise<RouteResult> {
+    const { content, tool_calls: toolCalls } = parse(() => actionSchema.parse(body));
     const calls = (toolCalls ?? []).map(({ id, function: { name, arguments: args } }) => ({
       id: id || `call_${++callsMade}`,
       name,
@@ -86,11 +72,11 @@ export function episodeRoutes(host: EpisodeHost): Map<string, Route> {
         'The message is empty. Send {"content": …} or {"tool_calls": […]}.',
       );
     }
-    return { json: await host.act({ text, calls }) };
+    return { json: await live.act({ text, calls }) };
   }
 
   function admitModelRequest(): void {
-    host.assertOpen();
+    live.assertOpen();
     if (++requestsMade <= MAX_REQUESTS_PER_EPISODE) return;
     throw new HttpError(
       403,
@@ -102,35 +88,39 @@ export function episodeRoutes(host: EpisodeHost): Map<string, Route> {
   function refuse(failure: Failure): HttpError {
     if (failure.fault === 'request')
       return new HttpError(failure.status ?? 400, failure.code, failure.message);
-    host.failed(failure);
+    live.failed(failure);
     return new HttpError(502, failure.code, failure.message);
   }
 
-  async function chat(body: unknown): Promise<Reply> {
-    parse(chatSchema, body);
+  /** It streams only what it has whole, so a failure half-way is retried and no harness acts on a part. */
+  async function generate(codec: Codec, body: unknown): Promise<RouteResult> {
+    const request = parse(() => codec.decodeRequest(body));
     admitModelRequest();
-    const request = body as JsonObject;
-    const answer = await host.traffic.ask('agent', request);
+    const answer = await live.traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
-    if (request.stream !== true) return { json: answer.completion };
-    const withUsage = isObject(request.stream_options) && request.stream_options.include_usage === true;
-    return { events: chunksOf(answer.completion, withUsage) };
+    const { reply } = answer;
+    return request.stream
+      ? { events: codec.encodeEvents(reply, request) }
+      : { json: codec.encodeReply(reply) };
   }
 
-  async function choose(body: unknown): Promise<Reply> {
-    const request = parse(choiceSchema, body);
+  async function choose(body: unknown): Promise<RouteResult> {
+    const request = parse(() => choiceSchema.parse(body));
     admitModelRequest();
-    const result = await host.traffic.choose(request);
+    const result = await live.traffic.choose(request);
     if ('failure' in result) throw refuse(result.failure);
     return { json: result };
   }
 
-  const model = { id: host.model, object: 'model', created: 0, owned_by: 'twoloop' };
+  const model = { id: live.model, object: 'model', created: 0, owned_by: 'twoloop' };
   return new Map<string, Route>([
-    ['/episode', { method: 'GET', handle: async () => ({ json: await host.start() }) }],
+    ['/episode', { method: 'GET', handle: async () => ({ json: await live.start() }) }],
     ['/act', { method: 'POST', maxBytes: MIB, handle: act }],
     ['/choose', { method: 'POST', maxBytes: 4 * MIB, handle: choose }],
-    ['/v1/chat/completions', { method: 'POST', maxBytes: 16 * MIB, handle: chat }],
+    ...Object.values(CODECS).map((codec): [string, Route] => [
+      `/v1/${codec.path}`,
+      { method: 'POST', maxBytes: 16 * MIB, codec, handle: (body) => generate(codec, body) },
+    ]),
     [
       '/v1/models',
       { method: 'GET', handle: () => Promise.resolve({ json: { object: 'list', data: [model] } }) },

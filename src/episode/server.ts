@@ -6,7 +6,8 @@ import type { AddressInfo } from 'node:net';
 import { messageOf } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 import { clip } from '../util/text.js';
-import type { ErrorBody } from '../protocol.js';
+import { chat } from '../model/codecs/chat/codec.js';
+import type { Codec, ServerEvent } from '../model/codecs/codec.js';
 
 const MAX_DEPTH = 64;
 const MAX_CONNECTIONS = 256;
@@ -25,13 +26,14 @@ export class HttpError extends Error {
   }
 }
 
-/** JSON, or the data of server-sent events. */
-export type Reply = { json: unknown } | { events: unknown[] };
+export type RouteResult = { json: unknown } | { events: ServerEvent[] };
 
 export interface Route {
   method: 'GET' | 'POST';
   maxBytes?: number;
-  handle(body: unknown): Promise<Reply>;
+  /** Gives errors their shape. The protocol's own routes use chat's. */
+  codec?: Codec;
+  handle(body: unknown): Promise<RouteResult>;
 }
 
 /** One request as it was answered. `body` is absent when it was not read or was no JSON. */
@@ -83,13 +85,15 @@ function parseBody(text: string): unknown {
   throw new HttpError(400, 'too_deep', `The body nests more than ${MAX_DEPTH} levels deep.`);
 }
 
-function send(response: ServerResponse, status: number, reply: Reply): void {
+function send(response: ServerResponse, status: number, result: RouteResult): void {
   const text =
-    'json' in reply
-      ? JSON.stringify(reply.json)
-      : `${reply.events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')}data: [DONE]\n\n`;
+    'json' in result
+      ? JSON.stringify(result.json)
+      : result.events
+          .map(({ event, data }) => `${event ? `event: ${event}\n` : ''}data: ${data}\n\n`)
+          .join('');
   response.writeHead(status, {
-    'content-type': 'json' in reply ? 'application/json' : 'text/event-stream',
+    'content-type': 'json' in result ? 'application/json' : 'text/event-stream',
     'content-length': Buffer.byteLength(text),
     // The gateway has retried already. This stops the openai packages from doing it again.
     'x-should-retry': 'false',
@@ -107,13 +111,12 @@ export async function serveEpisode(
   const expected = Buffer.from(token);
   let openBytes = 0;
 
-  function routeOf({ method, path }: Served, { headers }: IncomingMessage): Route {
+  function accept(route: Route | undefined, { method, path }: Served, { headers }: IncomingMessage): Route {
     const given = Buffer.from(/^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '');
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
       const cause = given.length === 0 ? 'The request has no token' : "This is not this episode's token";
       throw new HttpError(401, 'invalid_token', `${cause}. Send "Authorization: Bearer $OPENAI_API_KEY".`);
     }
-    const route = routes.get(path.replace(/(?<=.)\/$/, ''));
     if (route?.method === method) return route;
     if (route) throw new HttpError(405, 'wrong_method', `Use ${route.method} for ${path}.`);
     const known = [...routes].map(([name, { method: verb }]) => `${verb} ${name}`).join(', ');
@@ -130,9 +133,10 @@ export async function serveEpisode(
       path: request.url?.split('?')[0] ?? '',
       status: 200,
     };
+    const found = routes.get(served.path.replace(/(?<=.)\/$/, ''));
     let bytes = 0;
     try {
-      const route = routeOf(served, request);
+      const route = accept(found, served, request);
       const { maxBytes = 0 } = route;
       const admit = (more: number): HttpError | null => {
         bytes += more;
@@ -149,8 +153,7 @@ export async function serveEpisode(
       const { status, code, message } =
         thrown instanceof HttpError ? thrown : new HttpError(500, 'internal_error', messageOf(thrown));
       Object.assign(served, { status, error: { code, message } });
-      const type = status < 500 ? 'invalid_request_error' : 'server_error';
-      send(response, status, { json: { error: { message, type, code } } satisfies ErrorBody });
+      send(response, status, { json: (found?.codec ?? chat).encodeError({ status, code, message }) });
     } finally {
       openBytes -= bytes;
     }

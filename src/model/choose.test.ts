@@ -2,15 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../util/random.js';
 import { parseLabel, readChoice } from './choose.js';
+import { partsOf } from './request.js';
 
 const texts = ['Cancel it', 'Keep it', 'Ask the user', ...Array.from({ length: 9 }, (_, i) => `Other ${i}`)];
 const request = { context: '', question: 'Which?', options: texts.map((text) => ({ text })) };
 const read = (content: string | null, tokens?: any[]) =>
-  readChoice(
-    { choices: [{ message: { role: 'assistant', content }, logprobs: tokens && { content: tokens } }] },
-    request,
-    seeded(1),
-  );
+  readChoice({ parts: partsOf(content), finish: 'stop', tokens: null, logprobs: tokens }, request, seeded(1));
 
 test.each([
   ['B', 1],
@@ -44,7 +41,7 @@ test.each([
 test('the label is scored where it stands, not at the first token', () => {
   const token = (text: string, odds: Record<string, number>) => ({
     token: text,
-    top_logprobs: Object.entries(odds).map(([token, p]) => ({ token, logprob: Math.log(p) })),
+    alternatives: Object.entries(odds).map(([token, p]) => ({ token, logprob: Math.log(p) })),
   });
   const tokens = [token('I', { I: 0.9, A: 0.1 }), token(' pick', {}), token(' C', { ' C': 0.6, ' A': 0.2 })];
   const { probabilities, choice } = read('I pick C', tokens);
@@ -60,7 +57,7 @@ test('any answer at all gives a valid choice and probabilities that sum to 1', (
     token: fc.constantFrom('A', 'B', 'Z', ' ', 'x'),
     logprob: fc.oneof(fc.double(), fc.constant(null)),
   });
-  const tokens = fc.array(fc.record({ token: fc.string(), top_logprobs: fc.array(alternative) }));
+  const tokens = fc.array(fc.record({ token: fc.string(), alternatives: fc.array(alternative) }));
   const property = fc.property(fc.option(fc.string()), tokens, (content, logprobs) => {
     const { probabilities, choice } = read(content, logprobs);
     expect(probabilities.reduce((a, b) => a + b)).toBeCloseTo(1);

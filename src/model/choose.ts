@@ -1,7 +1,7 @@
 /** `/choose`: the prompt for a choice, and the reading of a model's answer to it. */
-import type { Completion, TokenLogprobs } from './source.js';
 import type { Random } from '../util/random.js';
-import type { ChoiceRequest, ChoiceResult, Message } from '../protocol.js';
+import type { ChoiceRequest, ChoiceResult } from '../protocol.js';
+import { type ModelMessage, type ModelReply, type ScoredToken, textIn } from './request.js';
 
 export const MAX_OPTIONS = 20;
 
@@ -9,14 +9,14 @@ export const MAX_OPTIONS = 20;
 export const labelOf = (index: number): string => String.fromCharCode(65 + index);
 
 /** The context comes first, so that a provider's cache serves it from one question to the next. */
-export function choicePrompt({ context, question, options }: ChoiceRequest): Message[] {
+export function choicePrompt({ context, question, options }: ChoiceRequest): ModelMessage[] {
   const list = options.map(({ text }, index) => `${labelOf(index)}. ${text.replace(/\s*\n\s*/g, ' ')}`);
   const task = 'You answer multiple-choice questions about the situation below, each with one letter.';
   return [
-    { role: 'system', content: `${task}\n\n${context}` },
+    { role: 'system', text: `${task}\n\n${context}` },
     {
       role: 'user',
-      content: `${question}\n\n${list.join('\n')}\n\nAnswer with the letter of the best option only.`,
+      text: `${question}\n\n${list.join('\n')}\n\nAnswer with the letter of the best option only.`,
     },
   ];
 }
@@ -62,9 +62,9 @@ export function parseLabel(
 }
 
 /** Each label's probability at one token, over its spellings (`B`, ` B`, `**B`); `null` when none is there. */
-function labelShares({ top_logprobs: alternatives }: TokenLogprobs, count: number): number[] | null {
+function labelShares({ alternatives }: ScoredToken, count: number): number[] | null {
   const shares = Array.from({ length: count }, () => 0);
-  for (const { token, logprob } of alternatives ?? []) {
+  for (const { token, logprob } of alternatives) {
     const index = (/^[\s▁Ġ*_`"'([]*([A-Z])[\s*_`"').\]:]*$/.exec(token)?.[1] ?? '@').charCodeAt(0) - 65;
     if (index >= 0 && index < count && logprob !== null) shares[index]! += Math.exp(logprob);
   }
@@ -73,7 +73,7 @@ function labelShares({ top_logprobs: alternatives }: TokenLogprobs, count: numbe
 }
 
 /** Scores the token where the answer gives its label, or its first token when it gives none. */
-function scoreTokens(tokens: TokenLogprobs[], texts: readonly string[], named: boolean): number[] | null {
+function scoreTokens(tokens: ScoredToken[], texts: readonly string[], named: boolean): number[] | null {
   const at = parseLabel(tokens.map(({ token }) => token).join(''), texts)?.at ?? null;
   if (at === null && named) return null;
   let end = 0;
@@ -82,11 +82,14 @@ function scoreTokens(tokens: TokenLogprobs[], texts: readonly string[], named: b
 }
 
 /** Never fails: an answer that names no option gives even odds and a seeded draw. */
-export function readChoice(completion: Completion, { options }: ChoiceRequest, random: Random): ChoiceResult {
-  const [{ message, logprobs }] = completion.choices;
+export function readChoice(
+  { parts, logprobs = [] }: ModelReply,
+  { options }: ChoiceRequest,
+  random: Random,
+): ChoiceResult {
   const texts = options.map(({ text }) => text);
-  const named = parseLabel(message.content ?? '', texts);
-  const scores = scoreTokens(logprobs?.content ?? [], texts, named !== null);
+  const named = parseLabel(textIn(parts) ?? '', texts);
+  const scores = scoreTokens(logprobs, texts, named !== null);
   if (scores) {
     const best = Math.max(...scores);
     const choice = named && scores[named.index] === best ? named.index : scores.indexOf(best);

@@ -1,6 +1,12 @@
 import type { Tokens, Usage } from '../records/episode.js';
 import { addTokens } from '../records/usage.js';
-import type { Price } from '../app/settings/schema.js';
+
+/** Dollars per million tokens of each kind. */
+export interface Price {
+  input: number;
+  output: number;
+  cached: number;
+}
 
 export const FREE: Price = { input: 0, output: 0, cached: 0 };
 

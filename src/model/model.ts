@@ -1,15 +1,18 @@
 /** The three sources of answers (a provider, a built-in model, a recording) behind one interface. */
-import type { JsonObject } from '../util/json.js';
-import type { BuiltInModel, Completion, EpisodeView } from './source.js';
 import type { ChoiceOption } from '../protocol.js';
 import type { Caller } from '../records/episode.js';
-import type { Price } from '../app/settings/schema.js';
+import type { Suite } from '../records/suite.js';
+import type { Task } from '../records/task.js';
+import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
-import { labelOf } from './choose.js';
-import { FREE, type Meter } from './meter.js';
+import type { JsonObject } from '../util/json.js';
+import type { Random } from '../util/random.js';
+import type { Meter, Price } from './meter.js';
+import type { Api, ModelReply, ModelRequest } from './request.js';
 
-export interface Ask {
-  /** Already pinned. */
+export interface PinnedRequest {
+  request: ModelRequest;
+  /** `request` in the model's format, with the run's settings. */
   body: JsonObject;
   /** A hash of `body`. */
   key: string;
@@ -32,7 +35,16 @@ export interface Failure {
   message: string;
 }
 
-export type Answer = { completion: Completion; failure?: undefined } | { failure: Failure };
+export type Answer = { reply: ModelReply; failure?: undefined } | { failure: Failure };
+export type Answerer = (pinned: PinnedRequest) => Promise<Answer>;
+
+export interface EpisodeView {
+  task: Task;
+  suite: Pick<Suite, 'writeTools' | 'handOffTools'>;
+  /** Grows as the episode goes on. */
+  transcript: readonly Turn[];
+  random: Random;
+}
 
 /** One caller's use of a model in one episode. */
 export interface Session {
@@ -50,46 +62,10 @@ export interface Session {
 
 export interface Model {
   readonly name: string;
+  /** The format of its requests, its `args` and its recordings. */
+  readonly api: Api;
   readonly builtIn: boolean;
   readonly args: JsonObject;
   readonly price: Price | null;
-  open(session: Session): (ask: Ask) => Promise<Answer>;
-}
-
-export function builtInModel(name: string, model: BuiltInModel): Model {
-  return {
-    name,
-    builtIn: true,
-    args: {},
-    price: FREE,
-    open({ view, meter }) {
-      const session = model(view);
-      return ({ body, key, options, onAttempt }) => {
-        onAttempt();
-        meter.countLocal();
-        const message = options
-          ? { role: 'assistant' as const, content: labelOf(session.choose(options)) }
-          : session.complete(body);
-        if ('refusal' in message) {
-          const failure: Failure = {
-            fault: 'request',
-            status: 400,
-            code: 'built_in_model',
-            message: message.refusal,
-          };
-          return Promise.resolve({ failure });
-        }
-        const choice = { index: 0, message, finish_reason: message.tool_calls ? 'tool_calls' : 'stop' };
-        const completion: Completion = {
-          id: `chatcmpl-${key}`,
-          object: 'chat.completion',
-          created: 0,
-          model: name,
-          choices: [choice],
-          usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 },
-        };
-        return Promise.resolve({ completion });
-      };
-    },
-  };
+  open(session: Session): Answerer;
 }

@@ -1,6 +1,7 @@
 /** An episode's model traffic, stored without repeating what each request shares with the one before. */
 import { type JsonObject, sha256 } from '../util/json.js';
 import type { Caller, Exchange } from '../records/episode.js';
+import type { Codec } from './codecs/codec.js';
 
 export const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
 
@@ -13,7 +14,8 @@ export interface Pieces {
   texts: string[];
 }
 
-export function piecesOf({ messages: given, ...settings }: JsonObject): Pieces {
+export function piecesOf(body: JsonObject, { historyField }: Codec): Pieces {
+  const { [historyField]: given, ...settings } = body;
   const messages = Array.isArray(given) ? (given as unknown[]) : [];
   const texts = [settings, ...messages].map((piece) => JSON.stringify(piece));
   return { key: sha256(texts.join('\n')).slice(0, 24), messages, settings, texts };
@@ -24,7 +26,7 @@ export class Recording {
   private readonly previous = new Map<Caller, string[]>();
   private bytes = 0;
 
-  /** Entered in the order asked. The caller fills in the outcome. */
+  /** Entered in the order asked. The caller fills in the answer. */
   open(caller: Caller, { key, messages, settings, texts }: Pieces): Exchange {
     const before = this.previous.get(caller) ?? [];
     let shared = 0;
@@ -58,7 +60,11 @@ export class Recording {
 }
 
 /** One caller's exchanges, each with its whole request; `null` where the recording was full. */
-export function requestsOf(traffic: readonly Exchange[], caller: Caller): [Exchange, JsonObject | null][] {
+export function requestsOf(
+  traffic: readonly Exchange[],
+  caller: Caller,
+  { historyField }: Codec,
+): [Exchange, JsonObject | null][] {
   let messages: unknown[] = [];
   let settings: JsonObject = {};
   return traffic
@@ -67,6 +73,6 @@ export function requestsOf(traffic: readonly Exchange[], caller: Caller): [Excha
       if (exchange.request === null) return [exchange, null];
       messages = [...messages.slice(0, exchange.request.sharedMessages), ...exchange.request.messages];
       settings = exchange.request.settings ?? settings;
-      return [exchange, { ...settings, messages }];
+      return [exchange, { ...settings, [historyField]: messages }];
     });
 }

@@ -1,8 +1,9 @@
 /** Answers model requests from an earlier run's recording. */
 import { canonical, isObject, type JsonObject } from '../util/json.js';
-import type { Completion } from './source.js';
 import type { Episode, Exchange } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
+import type { Codec } from './codecs/codec.js';
+import { CODECS } from './codecs/table.js';
 import { FREE } from './meter.js';
 import type { Answer, Model } from './model.js';
 import { requestsOf } from './recording.js';
@@ -29,8 +30,9 @@ export function firstDifference(recorded: unknown, now: unknown, path: string = 
   return `${path} was ${around(was)} and is now ${around(is)}`;
 }
 
-function recordedAnswer({ response, error }: Exchange, asked: string): Answer {
-  if (response) return { completion: response as Completion };
+function recordedAnswer({ response, error }: Exchange, codec: Codec, asked: string): Answer {
+  const reply = response && codec.decodeReply(response);
+  if (reply) return { reply };
   if (error?.fault === 'request') {
     return { failure: { fault: 'request', status: error.status, code: error.code, message: error.message } };
   }
@@ -38,25 +40,24 @@ function recordedAnswer({ response, error }: Exchange, asked: string): Answer {
   return { failure: { fault: 'provider', status: null, code: 'not_recorded', message } };
 }
 
-/** `model` with its answers taken from the episodes that `load` finds. */
-export function replayed(
-  model: Pick<Model, 'name' | 'builtIn' | 'args'>,
-  load: (slot: Slot) => Episode | null,
-): Model {
+/** A model with its answers taken from the episodes that `load` finds. */
+export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot) => Episode | null): Model {
+  const codec = CODECS[api];
   return {
-    name: model.name,
-    builtIn: model.builtIn,
-    args: model.args,
+    name,
+    api,
+    builtIn,
+    args,
     price: FREE,
     open({ slot, caller }) {
       let unused: ReturnType<typeof requestsOf> | undefined;
       let count = 0;
       return ({ body, key }) => {
-        unused ??= requestsOf(load(slot)?.traffic ?? [], caller);
+        unused ??= requestsOf(load(slot)?.traffic ?? [], caller, codec);
         const asked = `the ${caller}'s request ${++count}`;
         const index = unused.findIndex(([exchange]) => exchange.key === key);
         const [match] = index < 0 ? [] : unused.splice(index, 1);
-        if (match) return Promise.resolve(recordedAnswer(match[0], asked));
+        if (match) return Promise.resolve(recordedAnswer(match[0], codec, asked));
 
         const next = unused[0]?.[1];
         const difference = next

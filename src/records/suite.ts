@@ -59,10 +59,17 @@ export interface Environment {
   close(): Promise<void>;
 }
 
-/** One message: what a party says, or the calls that it makes (`arguments` is JSON text). */
+/** A tool call. `arguments` is the JSON text as it was written, so it may be broken. */
+export interface RequestedCall {
+  id: string;
+  name: string;
+  arguments: string;
+}
+
+/** One message: what a party says, or the calls that it makes. */
 export interface Move {
   text: string | null;
-  calls?: { id: string; name: string; arguments: string }[];
+  calls?: RequestedCall[];
 }
 
 export interface User {

@@ -12,12 +12,13 @@ const NOTICE_MS = 1000;
  * A refused key or an outage stops the run instead, so that it can be resumed.
  */
 export async function preflight(
-  { live, baseUrl }: RunModels,
+  { live }: RunModels,
   { control, redactor, reporter }: RunContext,
 ): Promise<Usage[]> {
   const usages: Usage[] = [];
   for (const model of live.filter(({ checked }) => !checked)) {
     if (control.stopReason !== null) break;
+    const { baseUrl } = model.endpoint;
     const meter = new Meter(model.price);
     const { signal } = control;
     const delayed = (ms: number): void => {

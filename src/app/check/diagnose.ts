@@ -1,11 +1,13 @@
 /** Reads what a harness did in a probe, and says what is wrong. Pure. */
-import { isObject, tryParse } from '../../util/json.js';
+import { tryParse } from '../../util/json.js';
 import { clip, counted } from '../../util/text.js';
 import type { Served } from '../../episode/server.js';
 import type { Problem } from '../../records/check.js';
 import { isLost } from '../../records/episode.js';
 import { callsOf } from '../../records/transcript.js';
-import type { Observation, SentMessage } from './observe.js';
+import { callsIn, type ModelMessage, textIn } from '../../model/request.js';
+import type { RequestedCall } from '../../records/suite.js';
+import type { Observation } from './observe.js';
 import { BASIC, type Probe, REASONING } from './probes.js';
 
 const error = (code: string, message: string, fix: string): Problem => ({
@@ -96,27 +98,26 @@ function conduct({ requests, episode, exit }: Observation): Problem[] {
   return found;
 }
 
+const callsMadeIn = (message: ModelMessage | null): RequestedCall[] =>
+  message?.role === 'assistant' ? callsIn(message.parts) : [];
+
 /** Why providers would refuse this history with a 400, if they would. */
-function flawIn(history: SentMessage[]): string | null {
-  let open: unknown[] = [];
-  for (const { role, tool_call_id: id, tool_calls: calls } of [...history, { role: 'end' } as SentMessage]) {
-    if (role === 'tool') {
-      if (!open.includes(id)) return 'a tool result that follows no call with its tool_call_id';
-      open.splice(open.indexOf(id), 1);
+function flawIn(history: ModelMessage[]): string | null {
+  let open: string[] = [];
+  for (const message of [...history, null]) {
+    if (message?.role === 'tool') {
+      if (!open.includes(message.callId)) return 'a tool result that follows no call with its tool_call_id';
+      open.splice(open.indexOf(message.callId), 1);
     } else if (open.length > 0) {
       return `${counted(open.length, 'call')} with no result`;
     } else {
-      open = (calls ?? []).map((call) => call.id);
+      open = callsMadeIn(message).map((call) => call.id);
     }
   }
   return null;
 }
 
-const hasBrokenCall = ({ tool_calls: calls }: SentMessage): boolean =>
-  (calls ?? []).some(
-    ({ function: called }) =>
-      isObject(called) && typeof called.arguments === 'string' && tryParse(called.arguments) === undefined,
-  );
+const isBroken = (call: RequestedCall): boolean => tryParse(call.arguments) === undefined;
 
 /** Letters and digits only, so that a text is still found after it was parsed and written again. */
 const gist = (value: unknown): string => JSON.stringify(value).replace(/\\[nt]|[^a-z\d]/gi, '');
@@ -126,7 +127,7 @@ function handling({ episode, answer, histories, afterwards }: Observation, { fix
   const flaw = histories.map(flawIn).find(Boolean);
   if (flaw) return [error('invalid_history', `It sent the model ${flaw}, which providers refuse.`, fix)];
   if (isLost(episode.ending)) return [];
-  const asked = answer?.tool_calls?.length ?? 0;
+  const asked = callsIn(answer ?? []).length;
   const made = callsOf(episode.transcript);
   const sent = gist(afterwards);
   const unseen = made.some(({ result }) => result && !sent.includes(gist(result.content).slice(0, 40)));
@@ -134,12 +135,12 @@ function handling({ episode, answer, histories, afterwards }: Observation, { fix
     [made.length < asked, 'call_dropped', `It made ${made.length} of the model's ${counted(asked, 'call')}.`],
     [asked > 0 && unseen, 'result_dropped', "A tool's result never reached the model."],
     [
-      answer?.reasoning_content === REASONING && !sent.includes(gist(REASONING)),
+      textIn(answer ?? [], 'reasoning') === REASONING && !sent.includes(gist(REASONING)),
       'reasoning_dropped',
       'It did not send reasoning_content back. The gateway restores it only where a provider insists.',
     ],
     [
-      afterwards.flat().some(hasBrokenCall),
+      afterwards.flat().flatMap(callsMadeIn).some(isBroken),
       'broken_history',
       'It sent the broken arguments back to the model, which some servers refuse.',
     ],

@@ -1,11 +1,11 @@
 /** Plays one probe on the real episode runner, and keeps all that the harness did. */
-import * as z from 'zod';
 import { UsageError } from '../../util/errors.js';
 import type { HarnessSpec } from '../../records/harness.js';
-import { STOP, type Suite, type User } from '../../records/suite.js';
-import { builtInModel, type Model } from '../../model/model.js';
+import { type RequestedCall, STOP, type Suite, type User } from '../../records/suite.js';
+import { builtInModel } from '../../model/built-in.js';
+import type { Model } from '../../model/model.js';
 import type { Served } from '../../episode/server.js';
-import type { AssistantMessage, ToolCall } from '../../protocol.js';
+import { type ModelMessage, type Part, partsOf } from '../../model/request.js';
 import type { Episode } from '../../records/episode.js';
 import type { Task } from '../../records/task.js';
 import { RunControl } from '../../util/run-control.js';
@@ -20,19 +20,9 @@ export interface Stage {
   harness: HarnessSpec;
   suite: Suite;
   task: Task;
-  calls: [ToolCall, ToolCall];
+  calls: [RequestedCall, RequestedCall];
   limits: { timeout: number; maxRss: number };
 }
-
-const sentSchema = z.looseObject({
-  role: z.string(),
-  tool_call_id: z.unknown().optional(),
-  tool_calls: z
-    .array(z.looseObject({ id: z.unknown().optional() }))
-    .nullish()
-    .catch(null),
-});
-export type SentMessage = z.infer<typeof sentSchema>;
 
 export interface Observation {
   episode: Episode;
@@ -40,10 +30,10 @@ export interface Observation {
   /** How the process ended; `null` when the runner had to end it. */
   exit: string | null;
   /** The probe's answer, once a request that offers tools has been given it. */
-  answer: AssistantMessage | null;
-  /** The messages of each chat request, and of those after `answer`. */
-  histories: SentMessage[][];
-  afterwards: SentMessage[][];
+  answer: Part[] | null;
+  /** The messages of each model request, and of those after `answer`. */
+  histories: ModelMessage[][];
+  afterwards: ModelMessage[][];
 }
 
 /** A task that is not held out, and its first two expected calls. */
@@ -57,10 +47,10 @@ export async function chooseTask(suite: Suite): Promise<Pick<Stage, 'task' | 'ca
   if (!task || !first || !second) {
     throw new UsageError(`dev3 of ${suite.name} expects no call to probe with. Use the suite airline.`);
   }
-  const toCall = ({ name, arguments: args }: typeof first, id: string): ToolCall => ({
+  const toCall = ({ name, arguments: args }: typeof first, id: string): RequestedCall => ({
     id,
-    type: 'function',
-    function: { name, arguments: JSON.stringify(args) },
+    name,
+    arguments: JSON.stringify(args),
   });
   return { task, calls: [toCall(first, 'call_first'), toCall(second, 'call_second')] };
 }
@@ -75,15 +65,12 @@ function probingModel(probe: Probe, { calls }: Stage, seen: Omit<Observation, 'e
   return builtInModel('probe', () => ({
     choose: () => 0,
     complete({ messages, tools }) {
-      const history = z.array(sentSchema).parse(messages);
       if (seen.histories.length < MAX_KEPT_REQUESTS) {
-        seen.histories.push(history);
-        if (seen.answer) seen.afterwards.push(history);
+        seen.histories.push(messages);
+        if (seen.answer) seen.afterwards.push(messages);
       }
-      if (seen.answer || !Array.isArray(tools) || tools.length === 0) {
-        return { role: 'assistant', content: 'I have checked, and it says "all\'s well" ✓.\nAnything else?' };
-      }
-      return (seen.answer = { role: 'assistant', ...probe.answer(...calls) });
+      if (tools?.length && !seen.answer) return (seen.answer = probe.answer(...calls));
+      return partsOf('I have checked, and it says "all\'s well" ✓.\nAnything else?');
     },
   }));
 }

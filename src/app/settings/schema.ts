@@ -1,5 +1,6 @@
 /** Every setting (docs/reference.md). Flags and `twoloop.yaml` go through the same schema. */
 import * as z from 'zod';
+import type { Price } from '../../model/meter.js';
 import { isObject, tryParse } from '../../util/json.js';
 import { gateRulesSchema } from '../../records/manifest.js';
 
@@ -30,13 +31,6 @@ const modelArgs = jsonObject.refine(
   (args) => !['model', 'messages', 'tools'].some((key) => key in args),
   'must not set model, messages or tools',
 );
-
-/** Dollars per million tokens. Without `cached`, cached tokens cost the same as other input. */
-export interface Price {
-  input: number;
-  output: number;
-  cached: number;
-}
 
 const price = z.unknown().transform((value, context): Price => {
   const given = isObject(value) ? [value.input, value.output, value.cached ?? value.input] : value;

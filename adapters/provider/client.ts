@@ -1,21 +1,28 @@
 /** The one module that talks to a provider. */
+import { createParser } from 'eventsource-parser';
 import OpenAI, { APIError } from 'openai';
 import { codeOf, messageOf } from '../../src/util/errors.js';
 import { isObject, nestsDeeperThan, tryParse } from '../../src/util/json.js';
-import type { Attempt, Provider } from '../../src/model/source.js';
+import type { Codec, ServerEvent } from '../../src/model/codecs/codec.js';
+import type { Attempt, Provider } from '../../src/model/endpoint.js';
 import { clip } from '../../src/util/text.js';
-import { joinStream, parseCompletion, tokensOf } from './completion.js';
 import { classify, failed } from './failure.js';
-import { CutOffError, openTransport } from './transport.js';
+import { CutOffError, openTransport, type Transport } from './transport.js';
 
-const FAILED_FINISHES = ['insufficient_system_resource', 'aborted', 'error'];
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 const MAX_DEPTH = 64;
 
-function readAnswer(status: number, text: string): Attempt {
+function eventsIn(text: string): ServerEvent[] {
+  const events: ServerEvent[] = [];
+  // The body is whole, so its last event is over even with no blank line after it.
+  createParser({ onEvent: (event) => events.push(event) }).feed(`${text}\n\n`);
+  return events;
+}
+
+function readAnswer(codec: Codec, status: number, text: string): Attempt {
   // A queued request gets blank lines, or comment lines in a stream, before its answer.
   const isStream = /^\s*(data|event)?:/.test(text);
-  const body = isStream ? joinStream(text) : tryParse(text);
+  const body = isStream ? codec.joinEvents(eventsIn(text)) : tryParse(text);
   if (isStream && body === null) return failed('the stream was cut before [DONE]', true);
   if (!isObject(body)) {
     if (text.trim() === '') return failed('the answer was empty', true);
@@ -24,22 +31,23 @@ function readAnswer(status: number, text: string): Attempt {
   }
   if (nestsDeeperThan(body, MAX_DEPTH)) return failed(`the answer nests over ${MAX_DEPTH} levels deep`, true);
 
-  const tokens = tokensOf(body);
-  if (body.error) {
-    const attempt = classify(status, body.error);
+  const error = codec.decodeError(body);
+  const reply = error ? null : codec.decodeReply(body);
+  const tokens = reply ? reply.tokens : codec.decodeTokens(body);
+  if (error) {
+    const attempt = classify(status, error);
     return attempt.kind === 'failed' ? { ...attempt, tokens } : attempt;
   }
-  const completion = parseCompletion(body);
-  if (!completion) return { ...failed(`the answer is no chat completion: ${clip(text, 80)}`, false), tokens };
-  const finish = completion.choices[0].finish_reason ?? '';
-  if (!FAILED_FINISHES.includes(finish)) return { kind: 'answered', completion, tokens };
-  return { ...failed(`the provider gave up (${finish})`, tokens === null), tokens };
+  if (!reply) return { ...failed(`the answer is no ${codec.replyName}: ${clip(text, 80)}`, false), tokens };
+  if (reply.finish !== 'failed') return { kind: 'answered', reply, tokens };
+  return { ...failed(`the provider gave up (${reply.finishLabel})`, tokens === null), tokens };
 }
 
-function readError(error: unknown): Attempt {
+function readError(codec: Codec, transport: Transport, error: unknown): Attempt {
   if (error instanceof APIError && typeof error.status === 'number') {
-    const detail = (error.error as unknown) ?? error.message.replace(/^\d+ /, '');
-    return classify(error.status, detail, error.headers as Headers | undefined);
+    const headers = error.headers as Headers;
+    const unread = { message: error.message.replace(/^\d+ /, ''), labels: [], status: null };
+    return classify(error.status, codec.decodeError(tryParse(transport.textOf(headers))) ?? unread, headers);
   }
   const cause = error instanceof Error && error.cause ? error.cause : error;
   if (cause instanceof CutOffError) return failed(`${cause.message} (${messageOf(cause.cause)})`, true);
@@ -52,7 +60,9 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
   const url = new URL(baseUrl);
   const transport = openTransport(url);
   const client = new OpenAI({
-    apiKey: apiKey ?? 'none',
+    // The codec says how the key is sent.
+    apiKey: 'none',
+    defaultHeaders: { authorization: null },
     baseURL: url.origin + url.pathname,
     defaultQuery: Object.fromEntries(url.searchParams),
     // The gateway retries and keeps the time, so that each attempt is counted.
@@ -62,12 +72,13 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
     fetch: transport.fetch,
   });
   return {
-    async send(body, signal) {
+    async send(codec, body, signal) {
       try {
-        const response = await client.post('/chat/completions', { body, signal }).asResponse();
-        return readAnswer(response.status, transport.textOf(response));
+        const headers = codec.authHeaders(apiKey);
+        const response = await client.post(`/${codec.path}`, { body, headers, signal }).asResponse();
+        return readAnswer(codec, response.status, transport.textOf(response.headers));
       } catch (error) {
-        return readError(error);
+        return readError(codec, transport, error);
       }
     },
     close: transport.close,

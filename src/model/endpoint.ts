@@ -1,11 +1,14 @@
-/** The one place that retries, shared by every model of a run. */
+/** The one place that retries. Models on one base URL and key share it, and so a throttle and an outage count. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tokens } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
-import type { Attempt, Completion, Provider } from './source.js';
-import { counted } from '../util/text.js';
 import type { RunControl } from '../util/run-control.js';
+import { counted } from '../util/text.js';
+import type { Codec } from './codecs/codec.js';
+import { CODECS } from './codecs/table.js';
 import { costOf } from './meter.js';
-import type { Answer, Ask, Failure, Session } from './model.js';
+import type { Answer, Failure, Model, PinnedRequest, Session } from './model.js';
+import { callsIn, type ModelReply, textIn } from './request.js';
 import { Throttle } from './throttle.js';
 
 const FIRST_BACKOFF_MS = 500;
@@ -14,43 +17,66 @@ const MAX_RETRY_AFTER_MS = 300_000;
 /** This many requests in a row, each failing past its retries, are an outage. */
 const OUTAGE = 10;
 
-export const FATAL_CAUSES = {
+const FATAL_CAUSES = {
   key: 'The provider refused the key',
   balance: 'The provider says that the balance is empty',
   model: 'The provider does not know the model',
 } as const;
 
+/** One HTTP request to a provider. `tokens` is `null` when it reported none. */
+export type Attempt =
+  | { kind: 'answered'; reply: ModelReply; tokens: Tokens | null }
+  /** Worth trying again. `cutOff`: the provider may have worked, and billed, before the failure. */
+  | {
+      kind: 'failed';
+      status: number | null;
+      message: string;
+      tokens: Tokens | null;
+      cutOff: boolean;
+      retryAfterMs: number | null;
+    }
+  /** The request is at fault, so sending it again is no use. */
+  | { kind: 'rejected'; status: number; code: string; message: string }
+  /** No request can succeed: a bad key, an empty balance or an unknown model. */
+  | { kind: 'fatal'; cause: 'key' | 'balance' | 'model'; status: number; message: string };
+
+/** An HTTP client for one base URL and key. */
+export interface Provider {
+  /** Sends exactly one request, and never throws. */
+  send(codec: Codec, body: JsonObject, signal: AbortSignal): Promise<Attempt>;
+  close(): Promise<void>;
+}
+
 export type Sender = Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'> &
-  Partial<Pick<Ask, 'mustSpeak' | 'onAttempt'>>;
+  Partial<Pick<PinnedRequest, 'mustSpeak' | 'onAttempt'>>;
 
 export interface RetryPolicy {
   retries: number;
   requestTimeoutMs: number;
 }
 
-function isSilent({ choices: [{ message }] }: Completion): boolean {
-  return !message.tool_calls && !message.content?.trim();
-}
+const isSilent = ({ parts }: ModelReply): boolean => callsIn(parts).length === 0 && !textIn(parts)?.trim();
 
 function describe({ status, message }: { status: number | null; message: string }): string {
   return status === null ? message : `HTTP ${status}: ${message}`;
 }
 
-export class Upstream {
+export class Endpoint {
   readonly throttle = new Throttle();
   private failuresInARow = 0;
 
   constructor(
+    readonly baseUrl: string,
     private readonly provider: Provider,
     private readonly policy: RetryPolicy,
     private readonly control: RunControl,
   ) {}
 
   /** Sends until there is an answer, a refusal, or no retry left. Every attempt is metered. */
-  async send(body: JsonObject, sender: Sender): Promise<Answer> {
+  async send(model: Model, body: JsonObject, sender: Sender): Promise<Answer> {
     for (let tries = 1; ; tries++) {
       const startMs = performance.now();
-      const attempt = await this.attempt(body, sender);
+      const attempt = await this.attempt(CODECS[model.api], body, sender);
       if (attempt === null) return { failure: this.halted() };
       if (attempt.kind === 'rejected') return { failure: { ...attempt, fault: 'request' } };
       if (attempt.kind === 'fatal') {
@@ -61,7 +87,7 @@ export class Upstream {
       const isLast = tries > this.policy.retries;
       if (attempt.kind === 'answered') {
         this.failuresInARow = 0;
-        if (!sender.mustSpeak || !isSilent(attempt.completion)) return { completion: attempt.completion };
+        if (!sender.mustSpeak || !isSilent(attempt.reply)) return { reply: attempt.reply };
         if (!isLast) continue;
         const message = `the model answered with nothing, ${counted(tries, 'time')}`;
         return { failure: { fault: 'request', status: null, code: 'empty_answer', message } };
@@ -74,14 +100,14 @@ export class Upstream {
       const backoffMs =
         Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
       const waitMs = attempt.retryAfterMs === null ? backoffMs : attempt.retryAfterMs + backoffMs / 10;
-      this.control.log.warn({ model: body.model, tries, waitMs, cause: describe(attempt) }, 'retrying');
+      this.control.log.warn({ model: model.name, tries, waitMs, cause: describe(attempt) }, 'retrying');
       sender.delayed(performance.now() - startMs + waitMs);
       await sleep(waitMs, undefined, { signal: sender.over }).catch(() => {});
     }
   }
 
   /** `null` when nothing may be sent any more. */
-  private async attempt(body: JsonObject, sender: Sender): Promise<Attempt | null> {
+  private async attempt(codec: Codec, body: JsonObject, sender: Sender): Promise<Attempt | null> {
     const { meter, over, abandoned, delayed } = sender;
     const queuedMs = performance.now();
     const leave = await this.throttle.enter(over);
@@ -97,7 +123,7 @@ export class Upstream {
     abandoned.addEventListener('abort', abort);
     meter.send();
     sender.onAttempt?.();
-    const attempt = await this.provider.send(body, request.signal);
+    const attempt = await this.provider.send(codec, body, request.signal);
     clearTimeout(timer);
     abandoned.removeEventListener('abort', abort);
     leave(attempt.kind === 'answered' ? 'ok' : attempt.status === 429 ? 'limited' : 'other');

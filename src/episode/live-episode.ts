@@ -2,19 +2,15 @@
 import { messageOf } from '../util/errors.js';
 import type { Move } from '../records/suite.js';
 import type { Failure } from '../model/model.js';
-import type { EpisodeHost } from './routes.js';
+import { encodeMessage } from '../model/codecs/chat/messages.js';
 import { HttpError } from './server.js';
 import { ModelFailure, type ModelTraffic } from './model-traffic.js';
 import type { ActResult, EpisodeStart } from '../protocol.js';
-import type { Conversation, Outcome } from './conversation.js';
+import type { Conversation, EpisodeEnd } from './conversation.js';
 import { messagesFor, resultsOf } from './messages.js';
 
-export interface Verdict extends Outcome {
-  divergence?: string;
-}
-
 /** The ending that an exception from the user, the grader or the environment amounts to. */
-export function verdictOf(error: unknown): Verdict {
+export function endFromError(error: unknown): EpisodeEnd {
   if (!(error instanceof ModelFailure))
     return { ending: 'not_run', detail: `Not finished: ${messageOf(error)}` };
   const { caller, failure } = error;
@@ -25,15 +21,14 @@ export function verdictOf(error: unknown): Verdict {
   return { ending, detail: `The ${caller}'s request failed: ${message}` };
 }
 
-export class Referee implements EpisodeHost {
-  verdict: Verdict | null = null;
-  /** Settles with the verdict. */
-  readonly ended: Promise<Verdict>;
+export class LiveEpisode {
+  private firstEnd: EpisodeEnd | null = null;
+  readonly ended: Promise<EpisodeEnd>;
   /** Settles once it is the agent's turn, or the episode is over. */
   readonly opened: Promise<void>;
   /** Runs just before the conversation's own ending is taken, while the harness still waits for its answer. */
   beforeEnd: () => Promise<void> = () => Promise.resolve();
-  private announce: (verdict: Verdict) => void = () => {};
+  private announce: (end: EpisodeEnd) => void = () => {};
   private opening: EpisodeStart['messages'] = [];
   private acting = false;
 
@@ -45,22 +40,23 @@ export class Referee implements EpisodeHost {
   ) {
     this.ended = new Promise((resolve) => (this.announce = resolve));
     this.opened = this.play(conversation.open()).then(() => {
-      this.opening = messagesFor('agent', conversation.transcript);
+      this.opening = messagesFor('agent', conversation.transcript).map(encodeMessage);
     });
   }
 
-  end(verdict: Verdict): void {
-    this.verdict ??= verdict;
+  end(end: EpisodeEnd): void {
+    this.firstEnd ??= end;
     this.conversation.freeze();
-    this.announce(this.verdict);
+    this.announce(this.firstEnd);
   }
 
+  /** A model request of the agent's failed through no fault of its own. */
   failed(failure: Failure): void {
-    this.end(verdictOf(new ModelFailure('agent', failure)));
+    this.end(endFromError(new ModelFailure('agent', failure)));
   }
 
   assertOpen(): void {
-    if (this.verdict)
+    if (this.firstEnd)
       throw new HttpError(409, 'episode_over', 'The episode is over. Exit when /act says done.');
   }
 
@@ -83,15 +79,17 @@ export class Referee implements EpisodeHost {
       (message) => message.role === 'user',
     );
     return {
-      messages: [...resultsOf(transcript[index]?.calls ?? []), ...replies],
-      done: this.verdict !== null,
+      messages: [...resultsOf(transcript[index]?.calls ?? []), ...replies].map(
+        encodeMessage,
+      ) as ActResult['messages'],
+      done: this.firstEnd !== null,
     };
   }
 
-  private async play(step: Promise<Outcome | null>): Promise<void> {
-    const verdict = await step.catch(verdictOf);
-    if (verdict === null) return;
+  private async play(step: Promise<EpisodeEnd | null>): Promise<void> {
+    const end = await step.catch(endFromError);
+    if (end === null) return;
     await this.beforeEnd();
-    this.end(verdict);
+    this.end(end);
   }
 }

@@ -1,0 +1,38 @@
+/** Models that live in the runner. Adapters implement them. */
+import type { ChoiceOption } from '../protocol.js';
+import { labelOf } from './choose.js';
+import { FREE } from './meter.js';
+import type { EpisodeView, Model } from './model.js';
+import { callsIn, type ModelRequest, type Part, partsOf } from './request.js';
+
+/** Opened once per episode. */
+export type BuiltInModel = (episode: EpisodeView) => {
+  /** The next message of a tool loop, or the reason for refusing the request. */
+  complete(request: ModelRequest): Part[] | { refusal: string };
+  choose(options: readonly ChoiceOption[]): number;
+};
+
+export function builtInModel(name: string, model: BuiltInModel): Model {
+  return {
+    name,
+    api: 'chat',
+    builtIn: true,
+    args: {},
+    price: FREE,
+    open({ view, meter }) {
+      const player = model(view);
+      return async ({ request, key, options, onAttempt }) => {
+        onAttempt();
+        meter.countLocal();
+        const parts = options ? partsOf(labelOf(player.choose(options))) : player.complete(request);
+        if ('refusal' in parts)
+          return {
+            failure: { fault: 'request', status: 400, code: 'built_in_model', message: parts.refusal },
+          };
+        const finish = callsIn(parts).length > 0 ? 'calls' : 'stop';
+        const tokens = { input: 0, output: 0, cached: 0, cacheWrites: 0, reasoning: 0 };
+        return { reply: { id: key, model: name, parts, finish, tokens } };
+      };
+    },
+  };
+}

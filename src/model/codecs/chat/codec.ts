@@ -1,0 +1,27 @@
+/** OpenAI's chat completions. */
+import type { ErrorBody } from '../../../protocol.js';
+import type { Codec } from '../codec.js';
+import { decodeError, decodeReply, decodeTokens, encodeReply } from './reply.js';
+import { decodeRequest, encodeRequest } from './request.js';
+import { adaptations, capTokens } from './settings.js';
+import { encodeEvents, joinEvents } from './stream.js';
+
+export const chat: Codec = {
+  path: 'chat/completions',
+  historyField: 'messages',
+  replyName: 'chat completion',
+  decodeRequest,
+  encodeReply,
+  encodeEvents,
+  encodeError: ({ status, code, message }): ErrorBody => ({
+    error: { message, type: status < 500 ? 'invalid_request_error' : 'server_error', code },
+  }),
+  authHeaders: (apiKey = 'none') => ({ authorization: `Bearer ${apiKey}` }),
+  encodeRequest,
+  capTokens,
+  adaptations,
+  joinEvents,
+  decodeReply,
+  decodeTokens,
+  decodeError,
+};

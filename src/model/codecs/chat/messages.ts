@@ -1,0 +1,57 @@
+/** Chat messages, which the harness protocol uses too. Reading is lenient: the provider judges a history. */
+import type { AssistantMessage, Message } from '../../../protocol.js';
+import { isObject, type JsonObject } from '../../../util/json.js';
+import { callsIn, type ModelMessage, type Part, partsOf, textIn } from '../../request.js';
+import type { RequestedCall } from '../../../records/suite.js';
+
+const asText = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+
+function decodeContent(content: unknown): string | null {
+  if (!Array.isArray(content)) return content === null || content === undefined ? null : asText(content);
+  return content.map((part) => asText(isObject(part) ? (part.text ?? part) : part)).join('');
+}
+
+function decodeCall({ id, function: called }: JsonObject): RequestedCall {
+  const { name, arguments: args }: JsonObject = isObject(called) ? called : {};
+  return { id: asText(id), name: asText(name), arguments: asText(args ?? {}) };
+}
+
+export function decodeParts(message: JsonObject): Part[] {
+  const calls = Array.isArray(message.tool_calls) ? message.tool_calls.filter(isObject) : [];
+  // Servers that fill in several of these fields put the same words in each.
+  const words = message.reasoning_content ?? message.reasoning;
+  const reasoning = ['reasoning_content', 'reasoning', 'reasoning_details']
+    .filter((field) => message[field] !== null && message[field] !== undefined)
+    .map((field, index): Part => {
+      const text = index === 0 && typeof words === 'string' ? words : null;
+      return { type: 'reasoning', api: 'chat', field, state: message[field], text };
+    });
+  return [...reasoning, ...partsOf(decodeContent(message.content), calls.map(decodeCall))];
+}
+
+export function decodeMessage(message: JsonObject): ModelMessage {
+  const { role } = message;
+  if (role === 'assistant') return { role, parts: decodeParts(message) };
+  const text = decodeContent(message.content) ?? '';
+  if (role === 'tool') return { role, callId: asText(message.tool_call_id), text };
+  return { role: role === 'system' || role === 'developer' ? 'system' : 'user', text };
+}
+
+export function encodeParts(parts: readonly Part[]): AssistantMessage {
+  const message: AssistantMessage & JsonObject = { role: 'assistant', content: textIn(parts) };
+  for (const part of parts)
+    if (part.type === 'reasoning' && part.api === 'chat') message[part.field] = part.state;
+  const calls = callsIn(parts).map(({ id, ...called }) => ({
+    id,
+    type: 'function' as const,
+    function: called,
+  }));
+  return calls.length === 0 ? message : { ...message, tool_calls: calls };
+}
+
+export function encodeMessage(message: ModelMessage): Message {
+  if (message.role === 'assistant') return encodeParts(message.parts);
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
+  return { role: message.role, content: message.text };
+}

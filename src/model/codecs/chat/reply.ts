@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import type { AssistantMessage } from '../../../protocol.js';
+import { isObject, type JsonObject } from '../../../util/json.js';
+import type { ModelReply, ReplyTokens } from '../../request.js';
+import type { ProviderError } from '../codec.js';
+import { decodeParts, encodeParts } from './messages.js';
+
+const count = z.number().min(0);
+const detail = count.nullish().catch(null);
+const usageSchema = z.object({
+  prompt_tokens: count,
+  completion_tokens: count,
+  prompt_tokens_details: z.object({ cached_tokens: count.nullish(), cache_write_tokens: detail }).nullish(),
+  completion_tokens_details: z.object({ reasoning_tokens: detail }).nullish().catch(null),
+  prompt_cache_hit_tokens: count.nullish(),
+});
+
+/** No prompt has 0 tokens, so that is a placeholder for missing usage. */
+export function decodeTokens(body: JsonObject): ReplyTokens | null {
+  const usage = usageSchema.safeParse(body.usage).data;
+  if (!usage || usage.prompt_tokens === 0) return null;
+  const cached = usage.prompt_tokens_details?.cached_tokens || usage.prompt_cache_hit_tokens || 0;
+  return {
+    input: usage.prompt_tokens,
+    output: usage.completion_tokens,
+    cached: Math.min(cached, usage.prompt_tokens),
+    cacheWrites: usage.prompt_tokens_details?.cache_write_tokens ?? null,
+    reasoning: usage.completion_tokens_details?.reasoning_tokens ?? null,
+  };
+}
+
+/** Some servers leave out a call's id or send its arguments as an object, and clients expect neither. */
+const toolCallSchema = z.looseObject({
+  id: z
+    .string()
+    .nullish()
+    .transform((id) => id || `call_${randomUUID().slice(0, 8)}`),
+  type: z.literal('function').catch('function'),
+  function: z.looseObject({
+    name: z.string().catch(''),
+    arguments: z
+      .unknown()
+      .optional()
+      .transform((args) => (typeof args === 'string' ? args : JSON.stringify(args ?? {}))),
+  }),
+});
+
+const textParts = z
+  .array(z.looseObject({ text: z.unknown().optional() }))
+  .transform((parts) => parts.map(({ text }) => (typeof text === 'string' ? text : '')).join(''));
+
+const alternative = z.looseObject({ token: z.string(), logprob: z.number().nullable() });
+const choiceSchema = z.looseObject({
+  message: z.looseObject({
+    role: z.literal('assistant').catch('assistant'),
+    content: z.union([z.string(), z.null(), textParts]).default(null),
+    tool_calls: z
+      .array(toolCallSchema)
+      .nullish()
+      .transform((calls) => (calls?.length ? calls : undefined)),
+  }),
+  finish_reason: z.string().nullish(),
+  logprobs: z
+    .looseObject({
+      content: z
+        .array(z.looseObject({ token: z.string(), top_logprobs: z.array(alternative).nullish() }))
+        .nullish(),
+    })
+    .nullish()
+    .catch(null),
+});
+
+const completionSchema = z.looseObject({
+  model: z.string().nullish(),
+  system_fingerprint: z.string().nullish(),
+  choices: z.tuple([choiceSchema], z.unknown()).transform(([first]): [typeof first] => [first]),
+});
+
+/** The first label of each reason is the one that we send. */
+const FINISHES = new Map<unknown, ModelReply['finish']>([
+  ['stop', 'stop'],
+  ['tool_calls', 'calls'],
+  ['length', 'length'],
+  ['content_filter', 'filtered'],
+  ...['error', 'aborted', 'insufficient_system_resource'].map((label) => [label, 'failed'] as const),
+]);
+
+export function decodeReply(given: JsonObject): ModelReply | null {
+  const body = completionSchema.safeParse(given).data;
+  if (!body) return null;
+  const [{ message, finish_reason: finishLabel, logprobs }] = body.choices;
+  return {
+    id: typeof body.id === 'string' ? body.id : undefined,
+    model: body.model,
+    fingerprint: body.system_fingerprint,
+    parts: decodeParts(message),
+    finish: FINISHES.get(finishLabel) ?? (message.tool_calls ? 'calls' : 'stop'),
+    finishLabel,
+    logprobs: logprobs?.content?.map(({ token, top_logprobs: top }) => ({ token, alternatives: top ?? [] })),
+    tokens: decodeTokens(body),
+    raw: { api: 'chat', body },
+  };
+}
+
+interface Completion extends JsonObject {
+  choices: [{ index?: number; message: AssistantMessage; finish_reason?: unknown; logprobs?: unknown }];
+}
+
+export function encodeReply({ raw, id, model, parts, finish, tokens }: ModelReply): Completion {
+  if (raw?.api === 'chat') return raw.body as Completion;
+  const [label] = [...FINISHES].find(([, reason]) => reason === finish) ?? [];
+  const usage = tokens && {
+    prompt_tokens: tokens.input,
+    completion_tokens: tokens.output,
+    total_tokens: tokens.input + tokens.output,
+    ...((tokens.cached || tokens.cacheWrites) && {
+      prompt_tokens_details: { cached_tokens: tokens.cached, cache_write_tokens: tokens.cacheWrites },
+    }),
+    ...(tokens.reasoning && { completion_tokens_details: { reasoning_tokens: tokens.reasoning } }),
+  };
+  const choice = { index: 0, message: encodeParts(parts), finish_reason: label };
+  return { id: `chatcmpl-${id}`, object: 'chat.completion', created: 0, model, choices: [choice], usage };
+}
+
+export function decodeError(body: unknown): ProviderError | null {
+  if (!isObject(body) || !body.error) return null;
+  const { message, code, type }: JsonObject = isObject(body.error) ? body.error : { message: body.error };
+  return {
+    message: typeof message === 'string' ? message : JSON.stringify(body.error),
+    labels: [code, type].filter((label) => typeof label === 'string'),
+    status: Number(code) >= 400 && Number(code) < 600 ? Number(code) : null,
+  };
+}

@@ -1,0 +1,59 @@
+import type { JsonObject } from '../../util/json.js';
+import type { ModelReply, ModelRequest, Part, ReplyTokens } from '../request.js';
+
+export interface ServerEvent {
+  event?: string;
+  data: string;
+}
+
+/** A provider's error. `labels` are its codes, the most exact first; `status` is one that the body gives. */
+export interface ProviderError {
+  message: string;
+  labels: string[];
+  status: number | null;
+}
+
+/** Gives back an earlier answer whole, from what a harness kept of it. */
+export type Recall = (kept: readonly Part[]) => readonly Part[];
+
+/** A change to requests that some models insist on. */
+export interface Adaptation {
+  /** Found in the refusal. */
+  sign: RegExp;
+  /** A setting that the user gave on purpose is never changed behind their back. */
+  setting: string;
+  note: string;
+  applies(body: JsonObject): boolean;
+  apply(body: JsonObject, recall: Recall): JsonObject;
+}
+
+/** One wire format. Nothing outside its codec knows its JSON. */
+export interface Codec {
+  /** Under a provider's base URL, and under the gateway's `/v1`. */
+  path: string;
+  /** The request's field that holds the conversation. */
+  historyField: string;
+  /** What an error message calls its replies. */
+  replyName: string;
+
+  // Towards a harness.
+  /** Throws a `ZodError` for a body that is no request. */
+  decodeRequest(body: unknown): ModelRequest;
+  encodeReply(reply: ModelReply): JsonObject;
+  encodeEvents(reply: ModelReply, request: ModelRequest): ServerEvent[];
+  encodeError(error: { status: number; code: string; message: string }): unknown;
+
+  // Towards a provider.
+  authHeaders(apiKey: string | undefined): Record<string, string>;
+  /** Pins it: the run's model and `args` replace the asker's own. Replay needs the same text every time. */
+  encodeRequest(request: ModelRequest, model: { name: string; args: JsonObject }): JsonObject;
+  /** `body` with a lower token limit; `null` when its own is as low, or `args` remove the limit. */
+  capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null;
+  adaptations: readonly Adaptation[];
+  /** The body that a plain request would have got; `null` when the stream was cut. */
+  joinEvents(events: readonly ServerEvent[]): JsonObject | null;
+  /** Each of these gives `null` when the body holds no such thing. An error may come with tokens. */
+  decodeReply(body: JsonObject): ModelReply | null;
+  decodeTokens(body: JsonObject): ReplyTokens | null;
+  decodeError(body: unknown): ProviderError | null;
+}

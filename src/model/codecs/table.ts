@@ -1,0 +1,6 @@
+import type { Api } from '../request.js';
+import { chat } from './chat/codec.js';
+import type { Codec } from './codec.js';
+
+/** The gateway serves each of these, and a model may speak any. */
+export const CODECS: Record<Api, Codec> = { chat };
