@@ -10,7 +10,7 @@ import { tryParse } from '../src/util/json.js';
 import { packagePath } from '../src/util/paths.js';
 import { renderJunit } from '../src/present/render/junit.js';
 import { renderMarkdown } from '../src/present/render/markdown.js';
-import { writeOutput } from '../src/store/output.js';
+import { writeOutput } from '../src/store/files.js';
 import { regressionJunit } from '../src/present/views/test-suites.js';
 import { type Summary, summarySchema } from '../src/records/summary.js';
 import { judgeRegression, STATUS_OF } from '../src/analysis/regress/judge.js';
@@ -30,7 +30,7 @@ interface Options {
 }
 
 /** What a night leaves behind. */
-interface Outcome {
+interface NightResult {
   status: number;
   junit: string;
   documents: Document[];
@@ -62,7 +62,7 @@ async function compare(args: string[]): Promise<{ status: number; summary: Summa
   );
 }
 
-function stopped(status: number, message: string, more: Document[] = []): Outcome {
+function stopped(status: number, message: string, more: Document[] = []): NightResult {
   const kind = status === EXIT.refused ? 'failure' : 'error';
   const problem = { kind, message, text: more.map(renderTerminal).join('\n') } as const;
   const junit = renderJunit('Nightly', [
@@ -72,7 +72,7 @@ function stopped(status: number, message: string, more: Document[] = []): Outcom
   return { status, junit, documents: [{ title, blocks: [{ lines: [message] }] }, ...more] };
 }
 
-function saveBaseline(path: string, summary: Summary): Outcome {
+function saveBaseline(path: string, summary: Summary): NightResult {
   const table = summaryDocument(summary);
   if (summary.cells.some(({ lost }) => lost > 0)) {
     return stopped(EXIT.inconclusive, 'The run lost episodes, so the baseline stays as it was.', [table]);
@@ -86,7 +86,7 @@ function saveBaseline(path: string, summary: Summary): Outcome {
   return { status: EXIT.done, junit, documents: [table] };
 }
 
-async function night({ baseline, update, ...flags }: Options, passedOn: string[]): Promise<Outcome> {
+async function night({ baseline, update, ...flags }: Options, passedOn: string[]): Promise<NightResult> {
   await loadDotEnv();
   const settings = await loadSettings(flags);
   const earlier = update ? null : loadSummary(flags.out, baseline);

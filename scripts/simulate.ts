@@ -34,7 +34,7 @@ const GATE = gateRulesSchema.parse({});
 export const DESIGNS: Design[] = [30, 50].flatMap((tasks) => [1, 4].map((trials) => ({ tasks, trials })));
 
 /** Shares of the rounds. */
-export interface Outcome {
+export interface SimulatedRates {
   passCovered: number;
   differenceCovered: number;
   falseVerdicts: number;
@@ -61,7 +61,7 @@ function night(template: Summary, chances: readonly number[], random: Random): S
   return { ...template, cells, gates: judgeGates(cells, GATE) };
 }
 
-function simulateWorld(design: Design, spread: string, rate: number, rounds: number): Outcome {
+function simulateWorld(design: Design, spread: string, rate: number, rounds: number): SimulatedRates {
   const { tasks, trials } = design;
   const random = seeded('simulation', tasks, trials, spread, rate);
   const none = Array.from({ length: tasks }, () => 0);
@@ -81,7 +81,7 @@ function simulateWorld(design: Design, spread: string, rate: number, rounds: num
       falseRegressions: judgeRegression(before, after, {}).verdict !== 'ok',
     };
   });
-  const share = (key: keyof Outcome): number => totalOf(results, (result) => result[key]) / rounds;
+  const share = (key: keyof SimulatedRates): number => totalOf(results, (result) => result[key]) / rounds;
   return {
     passCovered: share('passCovered'),
     differenceCovered: share('differenceCovered'),
@@ -91,7 +91,7 @@ function simulateWorld(design: Design, spread: string, rate: number, rounds: num
 }
 
 /** One outcome for each spread of difficulty and each pass rate. */
-export function simulate(design: Design, rounds: number): Outcome[] {
+export function simulate(design: Design, rounds: number): SimulatedRates[] {
   return Object.keys(SPREADS).flatMap((spread) =>
     RATES.map((rate) => simulateWorld(design, spread, rate, rounds)),
   );
@@ -100,7 +100,7 @@ export function simulate(design: Design, rounds: number): Outcome[] {
 if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
   const rows = DESIGNS.map((design) => {
     const worlds = simulate(design, Number(process.argv[2] ?? 4000));
-    const figure = (key: keyof Outcome, worst: (...values: number[]) => number): string => {
+    const figure = (key: keyof SimulatedRates, worst: (...values: number[]) => number): string => {
       const values = worlds.map((world) => world[key] * 100);
       return `${(totalOf(values, Number) / values.length).toFixed(1)} (${worst(...values).toFixed(1)})`;
     };

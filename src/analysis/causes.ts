@@ -1,4 +1,4 @@
-/** Was it the loop or the judge? Why a harness that uses `/choose` missed an action (docs/findings.md). */
+/** Was it the loop or the judge? Why a harness that uses `/choose` missed an action (docs/results.md). */
 import { isObject } from '../util/json.js';
 import { leadsTo, satisfies } from '../records/match.js';
 import type { PartialCall } from '../protocol.js';
@@ -82,7 +82,7 @@ function attemptAt(at: number, action: ExpectedAction, trail: Trail): Attempt | 
 }
 
 /** A call is assembled through several choices, perhaps more than once. The attempt that got furthest counts. */
-export function diagnose(action: ExpectedAction, trail: Trail): Diagnosis {
+export function causeOfMiss(action: ExpectedAction, trail: Trail): Diagnosis {
   let furthest: Attempt = { cause: 'never_offered', decision: null, option: null, progress: -1 };
   for (const at of trail.decisions.keys()) {
     const attempt = attemptAt(at, action, trail);

@@ -1,10 +1,11 @@
-/** The findings about one cell (docs/findings.md): for each code its totals, then one finding per task. */
+/** The findings about one cell (docs/results.md): for each code its totals, then one finding per task. */
 import { clip, counted } from '../util/text.js';
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
-import type { CellSummary, EpisodeSummary } from '../records/summary.js';
+import { type CellSummary, type EpisodeSummary, isImported } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
+import { rate } from '../util/format.js';
 import { groupBy } from '../util/group.js';
 import type { Sighting, SignalCode } from './signals.js';
 import { pairTasks, totalOf } from './tally.js';
@@ -21,8 +22,6 @@ interface Context {
 type Case = Sighting & { task: string };
 /** `headline` gives the totals. */
 type Noticed = { code: string; headline: string; cases: Case[] } | null;
-
-const rate = (share: number): string => share.toFixed(3);
 
 /** `episodes` is "3 episodes"; `total` is the sum of their sightings' sizes. */
 const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: CellSummary) => string> = {
@@ -129,7 +128,7 @@ function longDialogue({ cell, cells }: Context): Noticed {
 }
 
 function noModelRequests({ cell, digests }: Context): Noticed {
-  if (cell.role === 'baseline' || cell.file) return null;
+  if (cell.role === 'baseline' || isImported(cell)) return null;
   // A loop that does use the gateway may still say a fixed line before its first request.
   const neverAsked = !digests.some(({ askedModel }) => askedModel);
   const cases = digests

@@ -1,6 +1,6 @@
-/** One harness with one model: the figures of its row (docs/definitions.md). */
+/** One harness with one model: the figures of its row (docs/results.md). */
 import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
-import { type CellSpec, type Manifest, planOf } from '../records/manifest.js';
+import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { passInterval, passK } from './stats/rates.js';
@@ -11,7 +11,7 @@ import { addKnown, totalSpend } from '../records/usage.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */
-export function idleShare(tasks: readonly Task[]): number | null {
+function idleShare(tasks: readonly Task[]): number | null {
   if (tasks.length === 0 || tasks.some(({ passesIdle }) => passesIdle === null)) return null;
   return totalOf(tasks, ({ passesIdle }) => passesIdle === true) / tasks.length;
 }
@@ -20,7 +20,7 @@ export function expectedWrites(tasks: readonly Task[], writeTools: readonly stri
   return totalOf(tasks, ({ expected }) => totalOf(expected, ({ name }) => writeTools.includes(name)));
 }
 
-function labelOf(cell: CellSpec, cells: readonly CellSpec[]): string {
+function labelOf(cell: CellPlan, cells: readonly CellPlan[]): string {
   const namesakes = cells.filter(({ harness }) => harness === cell.harness);
   if (namesakes.length === 1) return cell.harness;
   const twins = namesakes.filter(({ model }) => model === cell.model);
@@ -63,22 +63,28 @@ function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[])
     }));
 }
 
-function auditOf({ file }: CellSpec, episodes: readonly EpisodeSummary[]): Partial<CellSummary> {
-  if (!file) return {};
+function originOf(
+  { imported, domain, userModel }: CellPlan,
+  episodes: readonly EpisodeSummary[],
+): Partial<CellSummary> {
+  if (!imported) return {};
   const regraded = episodes.some(({ toolMismatches }) => toolMismatches != null);
   const passed = totalOf(episodes, ({ regradedReward = null, lost }) => !lost && isPass(regradedReward));
   return {
-    file: { path: file.path, domain: file.domain, userModel: file.userModel },
-    tau2Pass1: file.tau2Pass1,
+    file: { path: imported.path, domain, userModel },
+    tau2Pass1: imported.tau2Pass1,
     regradedPassed: regraded ? passed : null,
   };
 }
 
 /** `digests` has every planned episode of the cell, by task and then trial. */
-export function summarizeCell(manifest: Manifest, cell: CellSpec, digests: readonly Digest[]): CellSummary {
-  const { tasks, trials } = planOf(manifest, cell);
-  const { writeTools } = manifest.suite;
-  const { harness, model, role, builtInModel, fingerprint, fingerprintParts } = cell;
+export function summarizeCell(
+  cell: CellPlan,
+  cells: readonly CellPlan[],
+  digests: readonly Digest[],
+): CellSummary {
+  const { writeTools } = cell.rules;
+  const { tasks, trials, harness, model, role, builtInModel, fingerprint, fingerprintParts } = cell;
   const episodes = digests.map(({ summary }) => summary);
   const sample = { counts: [...tallyByTask(episodes).values()].map(({ passes }) => passes), trials };
   const passed = totalOf(episodes, (episode) => episode.passed);
@@ -93,7 +99,7 @@ export function summarizeCell(manifest: Manifest, cell: CellSpec, digests: reado
   return {
     harness,
     model,
-    label: labelOf(cell, manifest.cells),
+    label: labelOf(cell, cells),
     role,
     builtInModel,
     fingerprint,
@@ -123,7 +129,7 @@ export function summarizeCell(manifest: Manifest, cell: CellSpec, digests: reado
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
     families: familiesOf(tasks, episodes),
-    ...auditOf(cell, episodes),
+    ...originOf(cell, episodes),
     episodes,
   };
 }

@@ -1,5 +1,5 @@
-/** Which cells are set against which, and with what verdict (docs/statistics.md). */
-import type { CellSummary, Comparison } from '../records/summary.js';
+/** Which cells are set against which, and with what verdict (docs/results.md). */
+import { type CellSummary, type Comparison, isImported } from '../records/summary.js';
 import { comparePaired } from './stats/paired.js';
 import { baselineFor, referenceFor } from './cell.js';
 import { actionsOf, pairTasks, type TaskTally, totalOf } from './tally.js';
@@ -59,7 +59,11 @@ function compare([a, b]: Pair, cells: readonly CellSummary[]): Comparison {
   return { ...undecidable, difference: result.difference, interval: result.interval, shared };
 }
 
-/** Audited files are all compared with each other. */
-export function compareCells(cells: readonly CellSummary[], audit: boolean): Comparison[] {
-  return (audit ? everyPair(cells) : pairsOfRun(cells)).map((pair) => compare(pair, cells));
+/** Imported cells were not planned around a reference, so each is set against every other. */
+export function compareCells(cells: readonly CellSummary[]): Comparison[] {
+  const pairs = [
+    ...pairsOfRun(cells.filter((cell) => !isImported(cell))),
+    ...everyPair(cells.filter(isImported)),
+  ];
+  return pairs.map((pair) => compare(pair, cells));
 }

@@ -1,21 +1,13 @@
 /** The little that is kept of each episode while a run is summarized. */
-import { digestOf } from '../util/json.js';
 import { clip } from '../util/text.js';
-import {
-  blankEpisode,
-  type Decision,
-  type Episode,
-  isHarnessFault,
-  isLost,
-  type Spend,
-} from '../records/episode.js';
-import type { CellSpec, Manifest } from '../records/manifest.js';
+import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
+import type { CellPlan } from '../records/manifest.js';
 import type { EpisodeSummary, Miss } from '../records/summary.js';
-import type { Task } from '../records/task.js';
+import { scoringHash, type Task } from '../records/task.js';
 import { callText, differenceText } from './nearest.js';
-import { type MissedAction, rulesOf, scoreEpisode } from './score.js';
+import { type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
-import { totalSpend, UNKNOWN_SPEND } from '../records/usage.js';
+import { totalSpend } from '../records/usage.js';
 
 const STDERR_LINES = 20;
 const STDERR_CHARACTERS = 2000;
@@ -32,15 +24,6 @@ export interface Digest {
   methods: Partial<Record<Decision['method'], number>>;
   /** The harness sent at least one model request through the gateway. */
   askedModel: boolean;
-}
-
-const hashes = new WeakMap<Task, string>();
-
-/** Covers all that decides a score, and not the id. */
-function contentHash(task: Task): string {
-  const hash = hashes.get(task) ?? digestOf([task.scenario, task.expected, task.communicate]);
-  hashes.set(task, hash);
-  return hash;
 }
 
 function missOf({ action, nearest, differences, diagnosis }: MissedAction, episode: Episode): Miss {
@@ -70,10 +53,9 @@ function tailOf(stderr: string): string {
   return short.join('\n').slice(-STDERR_CHARACTERS).replace(/^\n+/, '');
 }
 
-export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, cell: CellSpec): Digest {
+export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Digest {
   const { ending, decisions, regraded } = episode;
-  const rules = rulesOf(manifest, cell);
-  const score = scoreEpisode(episode, task, rules);
+  const score = scoreEpisode(episode, task, cell.rules);
   const spend = totalSpend([episode.spend, ...episode.earlier.map((attempt) => attempt.spend)]);
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
   const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
@@ -82,7 +64,7 @@ export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, 
 
   const summary: EpisodeSummary = {
     task: task.id,
-    taskHash: contentHash(task),
+    taskHash: scoringHash(task),
     trial: episode.trial,
     reward: episode.reward,
     passed: score.passed,
@@ -100,7 +82,7 @@ export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, 
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),
     ...(stderr && { stderr }),
-    ...(cell.file && {
+    ...(cell.imported && {
       regradedReward: regraded?.reward ?? null,
       toolMismatches: regraded?.mismatches.length ?? null,
     }),
@@ -110,7 +92,7 @@ export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, 
     summary,
     matchedWrites: score.matchedWrites,
     spend,
-    signals: signalsOf({ episode, score, rules }, cell.role === 'baseline'),
+    signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     served: episode.served,
     methods,
     askedModel:
@@ -118,10 +100,4 @@ export function digestEpisode(episode: Episode, task: Task, manifest: Manifest, 
       episode.spend.agent.requests !== 0 ||
       episode.traffic.some(({ caller }) => caller === 'agent'),
   });
-}
-
-/** A planned episode with no record. In a live run it spent nothing; a result file does not say. */
-export function digestAbsent(task: Task, trial: number, manifest: Manifest, cell: CellSpec): Digest {
-  const blank = blankEpisode({ cell: manifest.cells.indexOf(cell), task: task.id, trial });
-  return digestEpisode(cell.file ? { ...blank, spend: UNKNOWN_SPEND } : blank, task, manifest, cell);
 }

@@ -1,6 +1,7 @@
-/** The findings about a run as a whole (docs/findings.md). */
+/** The findings about a run as a whole (docs/results.md). */
 import { clip } from '../util/text.js';
 import type { Finding, Manifest } from '../records/manifest.js';
+import { type CellSummary, isImported } from '../records/summary.js';
 import { MIN_TASKS } from './stats/paired.js';
 import { expectedWrites } from './cell.js';
 import type { Digest } from './digest.js';
@@ -11,8 +12,8 @@ function finding(code: string, message: string, model: string | null = null): Fi
 }
 
 /** A run that is too narrow for a verdict serves as a control set, whatever its command. */
-function controlSetWithoutWrite({ kind, tasks, shard, suite: { writeTools } }: Manifest): Finding[] {
-  const control = kind === 'gate' || (kind === 'compare' && shard === null && tasks.length < MIN_TASKS);
+function controlSetWithoutWrite({ kind, gate, tasks, shard, suite: { writeTools } }: Manifest): Finding[] {
+  const control = kind === 'gate' || (gate !== null && shard === null && tasks.length < MIN_TASKS);
   if (!control || writeTools === null || expectedWrites(tasks, writeTools) > 0) return [];
   const message =
     'No task of this control set needs a write, so a loop that cannot write would pass it. ' +
@@ -20,17 +21,17 @@ function controlSetWithoutWrite({ kind, tasks, shard, suite: { writeTools } }: M
   return [finding('control_set_without_write', message)];
 }
 
-function uncommittedCode({ git, kind }: Manifest): Finding[] {
-  if (!git?.dirty || kind === 'audit') return [];
+function uncommittedCode({ git }: Manifest): Finding[] {
+  if (!git?.dirty) return [];
   const base = git.commit === null ? '' : ` on top of ${git.commit.slice(0, 7)}`;
   const message = `Run on uncommitted code${base}, so no commit reproduces it. Commit before a run that counts.`;
   return [finding('uncommitted_code', message)];
 }
 
-function modelChanged({ cells }: Manifest, digests: readonly Digest[][]): Finding[] {
+function modelChanged(cells: readonly CellSummary[], digests: readonly Digest[][]): Finding[] {
   const distinct = (values: (string | null)[]): string[] =>
     [...new Set(values.flatMap((v) => v ?? []))].sort();
-  const live = [...cells.keys()].filter((index) => !cells[index]!.file);
+  const live = [...cells.keys()].filter((index) => !isImported(cells[index]!));
   return [...groupBy(live, (index) => cells[index]!.model)].flatMap(([model, indexes]) => {
     const served = indexes.flatMap((index) => digests[index]!.flatMap((digest) => digest.served));
     const names = distinct(served.map((answer) => answer.model));
@@ -45,10 +46,16 @@ function modelChanged({ cells }: Manifest, digests: readonly Digest[][]): Findin
 }
 
 /** `digests` is by cell. What the manifest already notes is not said twice. */
-export function runFindings(manifest: Manifest, digests: readonly Digest[][]): Finding[] {
+export function runFindings(
+  manifest: Manifest,
+  cells: readonly CellSummary[],
+  digests: readonly Digest[][],
+): Finding[] {
   const noted = new Set(manifest.findings.map(({ code }) => code));
-  const found = [controlSetWithoutWrite, modelChanged, uncommittedCode].flatMap((find) =>
-    find(manifest, digests),
-  );
+  const found = [
+    controlSetWithoutWrite(manifest),
+    modelChanged(cells, digests),
+    uncommittedCode(manifest),
+  ].flat();
   return [...manifest.findings, ...found.filter(({ code }) => !noted.has(code))];
 }

@@ -1,20 +1,12 @@
-/** What one episode did, against its task (docs/definitions.md). */
+/** What one episode did, against its task (docs/results.md). */
 import { canonical } from '../util/json.js';
 import { pairActions } from '../records/match.js';
 import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
-import type { CellSpec, Manifest } from '../records/manifest.js';
+import type { ScoringRules } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import { callsOf, type PartyCall, type Turn } from '../records/transcript.js';
-import { diagnose, type Diagnosis } from './causes.js';
+import { causeOfMiss, type Diagnosis } from './causes.js';
 import { type Difference, nearestCall } from './nearest.js';
-
-export interface ScoringRules {
-  /** `null` when it is not known which tools write. */
-  writeTools: readonly string[] | null;
-  handOffTools: readonly string[];
-  /** The agent is both parties. */
-  solo: boolean;
-}
 
 export interface MissedAction {
   action: ExpectedAction;
@@ -52,10 +44,6 @@ export const isPass = (reward: number | null): boolean => reward !== null && rew
 /** Equal exactly for equal calls. */
 export const callKey = ({ name, arguments: args }: PartyCall): string => canonical([name, args]);
 
-export function rulesOf({ suite }: Manifest, cell: CellSpec): ScoringRules {
-  return { writeTools: suite.writeTools, handOffTools: suite.handOffTools, solo: cell.file?.solo ?? false };
-}
-
 /** The agent's messages after the user's first. In solo mode there is no user, and all count. */
 function countTurns(transcript: readonly Turn[], solo: boolean): number {
   const start = solo ? 0 : transcript.findIndex(({ by }) => by === 'user');
@@ -89,7 +77,7 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     if (pairing[index] !== null) return [];
     const { call = null, differences = [] } = nearestCall(action, spare, solo) ?? {};
     const judged = annotated && action.by === 'agent' && !isOutsideFault(ending);
-    const diagnosis = judged ? diagnose(action, { decisions, calls, due }) : null;
+    const diagnosis = judged ? causeOfMiss(action, { decisions, calls, due }) : null;
     return [{ action, index, nearest: call, differences, diagnosis }];
   });
   const writes = writeTools && [...calls.keys()].filter((index) => writeTools.includes(calls[index]!.name));

@@ -1,10 +1,12 @@
-/** What one episode shows that is worth a finding (docs/findings.md). */
+/** What one episode shows that is worth a finding (docs/results.md). */
 import { STOP_TOKENS } from '../records/suite.js';
+import { groupBy } from '../util/group.js';
 import { clip, counted } from '../util/text.js';
+import type { ScoringRules } from '../records/manifest.js';
 import type { Episode } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { callText } from './nearest.js';
-import { callKey, type EpisodeScore, isPass, type ScoringRules } from './score.js';
+import { callKey, type EpisodeScore, isPass } from './score.js';
 
 /** Unmatched copies of one call. Fewer can be retries or checks of a changed state. */
 const STORM_CALLS = 4;
@@ -33,13 +35,10 @@ const passedWithMissedActions: Detector = ({ score: { passed, missed, matched, p
 };
 
 const repeatStorm: Detector = ({ score: { calls, pairing, repeats }, rules }) => {
-  const copies = new Map<string, number[]>();
-  for (const index of repeats) {
-    const call = calls[index]!;
-    if (pairing.includes(index) || rules.handOffTools.includes(call.name)) continue;
-    const key = callKey(call);
-    if (!copies.get(key)?.push(index)) copies.set(key, [index]);
-  }
+  const unmatched = repeats.filter(
+    (at) => !pairing.includes(at) && !rules.handOffTools.includes(calls[at]!.name),
+  );
+  const copies = groupBy(unmatched, (at) => callKey(calls[at]!));
   const [most = []] = [...copies.values()].sort((a, b) => b.length - a.length);
   if (most.length + 1 < STORM_CALLS) return null;
   const call = calls[most[0]!]!;

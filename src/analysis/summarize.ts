@@ -1,47 +1,47 @@
-import type { Episode } from '../records/episode.js';
+import { blankEpisode, type Episode } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
-import { type Manifest, planOf } from '../records/manifest.js';
-import type { CellSummary, Summary } from '../records/summary.js';
-import type { Run } from '../store/runs.js';
+import { type CellPlan, cellPlans } from '../records/manifest.js';
+import { type CellSummary, isImported, type Summary } from '../records/summary.js';
+import { UNKNOWN_SPEND } from '../records/usage.js';
+import type { Run, Slot } from '../store/runs.js';
 import { cellFindings } from './cell-findings.js';
-import { idleShare, summarizeCell } from './cell.js';
+import { summarizeCell } from './cell.js';
 import { compareCells } from './comparisons.js';
-import { type Digest, digestAbsent, digestEpisode } from './digest.js';
+import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gates.js';
 import { runFindings } from './run-findings.js';
 
 /** For each cell, every planned episode in the plan's order. One that is outside the plan counts nowhere. */
-function digestAll(manifest: Manifest, episodes: Iterable<Episode>): Digest[][] {
-  const cells = manifest.cells.map((spec) => {
-    const { tasks, trials } = planOf(manifest, spec);
-    const byTask = new Map(tasks.map((task) => [task.id, { task, found: new Map<number, Digest>() }]));
-    return { spec, trials, byTask };
-  });
+function digestAll(plans: readonly CellPlan[], episodes: Iterable<Episode>): Digest[][] {
+  const byTask = plans.map(
+    ({ tasks }) => new Map(tasks.map((task) => [task.id, { task, found: new Map<number, Digest>() }])),
+  );
   for (const episode of episodes) {
-    const cell = cells[episode.cell];
-    const entry = cell?.byTask.get(episode.task);
-    if (cell && entry)
-      entry.found.set(episode.trial, digestEpisode(episode, entry.task, manifest, cell.spec));
+    const entry = byTask[episode.cell]?.get(episode.task);
+    entry?.found.set(episode.trial, digestEpisode(episode, entry.task, plans[episode.cell]!));
   }
-  return cells.map(({ spec, trials, byTask }) =>
-    [...byTask.values()].flatMap(({ task, found }) =>
+  return plans.map((plan, cell) =>
+    [...byTask[cell]!.values()].flatMap(({ task, found }) =>
       Array.from(
-        { length: trials },
-        (_, trial) => found.get(trial) ?? digestAbsent(task, trial, manifest, spec),
+        { length: plan.trials },
+        (_, trial) =>
+          found.get(trial) ?? digestEpisode(absent({ cell, task: task.id, trial }, plan), task, plan),
       ),
     ),
   );
 }
 
-/** Worked out from the tasks where possible, else measured by `noop`. */
-function floorOf(manifest: Manifest, cells: readonly CellSummary[]): number | null {
-  if (manifest.kind === 'audit') {
-    const floors = new Set(cells.map(({ doNothingFloor }) => doNothingFloor));
-    return floors.size === 1 ? [...floors][0]! : null;
-  }
+/** A planned episode with no record. One of ours spent nothing; a result file does not say. */
+function absent(slot: Slot, { imported }: CellPlan): Episode {
+  return { ...blankEpisode(slot), ...(imported && { spend: UNKNOWN_SPEND }) };
+}
+
+/** What all cells share: worked out from their tasks where possible, else measured by our own `noop`. */
+function floorOf(cells: readonly CellSummary[]): number | null {
+  const floors = new Set(cells.map(({ doNothingFloor }) => doNothingFloor));
   const graded = ({ episodes }: CellSummary): boolean => episodes.every(({ reward }) => reward !== null);
-  const noop = cells.find((cell) => cell.role === 'baseline' && graded(cell));
-  return idleShare(manifest.tasks) ?? noop?.pass1 ?? null;
+  const noop = cells.find((cell) => cell.role === 'baseline' && !isImported(cell) && graded(cell));
+  return floors.size === 1 ? ([...floors][0] ?? noop?.pass1 ?? null) : null;
 }
 
 /**
@@ -50,8 +50,9 @@ function floorOf(manifest: Manifest, cells: readonly CellSummary[]): number | nu
  */
 export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): Summary {
   const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard, gate } = manifest;
-  const digests = digestAll(manifest, episodes);
-  const cells = manifest.cells.map((spec, index) => summarizeCell(manifest, spec, digests[index]!));
+  const plans = cellPlans(manifest);
+  const digests = digestAll(plans, episodes);
+  const cells = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!));
   return {
     formatVersion: FORMAT_VERSION,
     runId,
@@ -76,13 +77,13 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     exposure: manifest.exposure,
     preflight: manifest.preflight ?? null,
     complete: cells.every(({ complete }) => complete),
-    doNothingFloor: floorOf(manifest, cells),
+    doNothingFloor: floorOf(cells),
     cells,
-    comparisons: compareCells(cells, kind === 'audit'),
+    comparisons: compareCells(cells),
     gates: gate === null ? [] : judgeGates(cells, gate),
     findings: [
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),
-      ...runFindings(manifest, digests),
+      ...runFindings(manifest, cells, digests),
     ],
   };
 }

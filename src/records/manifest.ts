@@ -102,6 +102,31 @@ export const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-export function planOf(manifest: Manifest, cell: CellSpec): { tasks: Task[]; trials: number } {
-  return cell.file ?? manifest;
+export interface ScoringRules {
+  /** `null` when it is not known which tools write. */
+  writeTools: readonly string[] | null;
+  handOffTools: readonly string[];
+  /** The agent is both parties. */
+  solo: boolean;
+}
+
+/** A cell with all that it is run and scored by, whether that is the whole run's or its own. */
+export interface CellPlan extends Omit<CellSpec, 'file'> {
+  tasks: Task[];
+  trials: number;
+  domain: string;
+  userModel: string | null;
+  rules: ScoringRules;
+  /** Where its episodes were read from; `null` when twoloop ran them, and so saw every request. */
+  imported: { path: string; tau2Pass1: number | null } | null;
+}
+
+/** In the order of `cells`. Nothing else reads a cell's stored `file`. */
+export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): CellPlan[] {
+  const { domain, writeTools, handOffTools } = suite;
+  const shared = { tasks, trials, domain, userModel: user.model, solo: false };
+  return cells.map(({ file, ...spec }) => {
+    const { solo, ...plan } = file ?? shared;
+    return { ...spec, ...plan, rules: { writeTools, handOffTools, solo }, imported: file ?? null };
+  });
 }

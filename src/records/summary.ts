@@ -191,3 +191,15 @@ export const summarySchema = z.object({
   findings: z.array(findingSchema),
 });
 export type Summary = z.infer<typeof summarySchema>;
+
+/** Its episodes were read from a result file: twoloop started no harness, and the cell's name is made up. */
+export const isImported = ({ file }: Pick<CellSummary, 'file'>): boolean => file !== undefined;
+
+export const userModelOf = ({ file }: CellSummary, run: Summary): string | null =>
+  file ? file.userModel : run.user.model;
+
+/** Gate results and findings name their cell by harness and model. */
+export const sameCell =
+  (a: { harness: string | null; model: string | null }) =>
+  (b: { harness: string; model: string }): boolean =>
+    a.harness === b.harness && a.model === b.model;

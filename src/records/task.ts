@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { digestOf } from '../util/json.js';
 import { jsonObjectSchema } from './format.js';
 import { partySchema } from './transcript.js';
 
@@ -27,3 +28,7 @@ export const taskSchema = z.object({
   source: z.unknown(),
 });
 export type Task = z.infer<typeof taskSchema>;
+
+/** Covers all that decides a score, and not the id. A summary stores it as `taskHash`. */
+export const scoringHash = ({ scenario, expected, communicate }: Task): string =>
+  digestOf([scenario, expected, communicate]);

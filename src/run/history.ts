@@ -1,16 +1,25 @@
-/** A harness's probes over time: one per cell of every run in a results folder. */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+/** The one reader of past runs: an entry for each harness and model of each run in a results folder. */
+import { basename, dirname, join } from 'node:path';
+import type * as z from 'zod';
 import { summarize } from '../analysis/summarize.js';
-import { UsageError } from '../util/errors.js';
-import { type CellSummary, type Summary, summarySchema } from '../records/summary.js';
+import { type CellSummary, isImported, sameCell, type Summary, summarySchema } from '../records/summary.js';
 import { readStored } from '../store/files.js';
 import { episodesOf, listRuns, openRun } from '../store/runs.js';
+import { UsageError } from '../util/errors.js';
+
+/** Every run ends with a report, so its cost must not grow with the results folder. */
+const RECENT_RUNS = 60;
+
+/** A summary without its long lists, which are most of the cost of reading one. */
+const outlineSchema = summarySchema
+  .omit({ comparisons: true, findings: true })
+  .extend({ cells: summarySchema.shape.cells.element.omit({ episodes: true }).array() });
+type Outline = z.infer<typeof outlineSchema>;
 
 type OfRun = 'runId' | 'createdAt' | 'kind' | 'suite' | 'set' | 'trials' | 'forced' | 'replayOf';
 type OfCell = 'harness' | 'model' | 'role' | 'builtInModel' | 'fingerprint' | 'planned' | 'passed' | 'lost';
 
-export interface Probe
+export interface HistoryEntry
   extends
     Pick<Summary, OfRun>,
     Pick<CellSummary, OfCell | 'complete' | 'pass1' | 'actions' | 'turns' | 'peakRssMiB'> {
@@ -26,72 +35,63 @@ export interface Probe
   admitted: boolean | null;
 }
 
-/** An audit ran no harness, so it has no probes. */
-export function probesOf(summary: Summary): Probe[] {
-  const { runId, createdAt, kind, suite, set, trials, forced, replayOf, git } = summary;
-  if (kind === 'audit') return [];
-  return summary.cells.map((cell) => {
-    const { harness, model, role, builtInModel, fingerprint, planned, passed, lost, complete } = cell;
-    const gate = summary.gates.find((other) => other.harness === harness && other.model === model);
-    return {
-      runId,
-      createdAt,
-      kind,
-      suite,
-      set,
-      tasks: summary.tasks.length,
-      taskIds: set === null || summary.shard !== null ? summary.tasks : null,
-      trials,
-      forced,
-      replayOf,
-      harness,
-      model,
-      role,
-      builtInModel,
-      fingerprint,
-      planned,
-      passed,
-      lost,
-      complete,
-      pass1: cell.pass1,
-      actions: cell.actions,
-      turns: cell.turns,
-      peakRssMiB: cell.peakRssMiB,
-      scriptedUser: summary.user.builtIn,
-      commit: git?.commit ?? null,
-      dirty: git?.dirty ?? false,
-      admitted: gate?.complete ? gate.admitted : null,
-    };
+/** An imported cell ran no harness of ours, so it has no entry. */
+function entriesOf(outline: Outline): HistoryEntry[] {
+  const { runId, createdAt, kind, suite, set, tasks, trials, forced, replayOf, git, user } = outline;
+  const taskIds = set === null || outline.shard !== null ? tasks : null;
+  const run = { runId, createdAt, kind, suite, set, tasks: tasks.length, taskIds, trials, forced, replayOf };
+  const setting = { scriptedUser: user.builtIn, commit: git?.commit ?? null, dirty: git?.dirty ?? false };
+  return outline.cells.flatMap((cell) => {
+    if (isImported(cell)) return [];
+    const { harness, model, role, builtInModel, fingerprint } = cell;
+    const { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB } = cell;
+    const figures = { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB };
+    const gate = outline.gates.find(sameCell(cell));
+    const admitted = gate?.complete ? gate.admitted : null;
+    return { ...run, harness, model, role, builtInModel, fingerprint, ...figures, ...setting, admitted };
   });
 }
 
-/** The stored summary when it is final. A killed, resumed or running run is summarized from its episodes. */
-function summaryIn(dir: string): Summary {
-  const path = join(dir, 'summary.json');
+/** `null` when it is absent or damaged, which loses nothing: it can be computed again. */
+function storedOutline(dir: string): Outline | null {
   try {
-    const stored = existsSync(path) ? readStored(summarySchema, path) : null;
-    if (stored && (stored.complete || stored.kind === 'audit')) return stored;
+    return readStored(outlineSchema, join(dir, 'summary.json'));
   } catch (error) {
-    // A damaged summary loses nothing: it can be computed again.
-    if (!(error instanceof UsageError)) throw error;
+    if (error instanceof UsageError) return null;
+    throw error;
   }
+}
+
+/** The stored summary when it is final. A killed, resumed or running run is summarized from its episodes. */
+function currentOutline(dir: string): Outline {
+  const stored = storedOutline(dir);
+  if (stored?.cells.every((cell) => cell.complete || isImported(cell))) return stored;
   const run = openRun(dir);
   return summarize(run, episodesOf(run));
 }
 
-/** The probes of the last `runs` runs, oldest first. `unreadable` says why each damaged run is left out. */
-export function readProbes(out: string, runs: number = Infinity): { probes: Probe[]; unreadable: string[] } {
+/** Oldest first. `unreadable` says why each damaged run is left out. */
+export function readHistory(out: string): { entries: HistoryEntry[]; unreadable: string[] } {
   const unreadable: string[] = [];
-  const probes = listRuns(out)
-    .slice(-runs)
-    .flatMap((dir) => {
-      try {
-        return probesOf(summaryIn(dir));
-      } catch (error) {
-        if (!(error instanceof UsageError)) throw error;
-        unreadable.push(error.message);
-        return [];
-      }
-    });
-  return { probes: probes.sort((a, b) => a.createdAt.localeCompare(b.createdAt)), unreadable };
+  const entries = listRuns(out).flatMap((dir) => {
+    try {
+      return entriesOf(currentOutline(dir));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      unreadable.push(error.message);
+      return [];
+    }
+  });
+  return { entries: entries.sort((a, b) => a.createdAt.localeCompare(b.createdAt)), unreadable };
+}
+
+/** The recent runs of the same suite beside `dir`, as they were stored, and then this one. */
+export function historyUpTo(dir: string, summary: Summary): HistoryEntry[] {
+  const own = entriesOf(summary);
+  if (own.length === 0) return [];
+  const earlier = listRuns(dirname(dir))
+    .filter((other) => other !== dir && basename(other) < summary.runId)
+    .slice(-RECENT_RUNS)
+    .flatMap((other) => storedOutline(other) ?? []);
+  return [...earlier.filter(({ suite }) => suite === summary.suite).flatMap(entriesOf), ...own];
 }

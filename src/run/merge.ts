@@ -3,7 +3,7 @@ import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { sumUsage } from '../records/usage.js';
 import type { Finding, Manifest } from '../records/manifest.js';
-import { readExposure, recordExposure, taskHash } from '../store/exposure.js';
+import { readExposure, recordExposure, exposureHash } from '../store/exposure.js';
 import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
 import { describeChanges } from './fingerprint.js';
 
@@ -20,7 +20,7 @@ function planParts({ manifest }: ShardRun): Record<string, string> {
     'the harnesses': manifest.cells
       .map(({ harness, model, role }) => `${harness} (${model}, ${role})`)
       .join(', '),
-    'the tasks': digestOf(manifest.shard.plan.map((task) => [task.id, taskHash(task)])),
+    'the tasks': digestOf(manifest.shard.plan.map((task) => [task.id, exposureHash(task)])),
     '--trials': String(manifest.trials),
     '--seed': String(manifest.seed),
     'the source of answers': manifest.replayOf === null ? 'a model' : 'a recording',
@@ -120,7 +120,7 @@ function copyShard(shard: ShardRun, dir: string, out: string, recorded: Readonly
       suite: suite.name,
       set: suite.set,
       task: task.id,
-      taskHash: taskHash(task),
+      taskHash: exposureHash(task),
     });
   }
 }

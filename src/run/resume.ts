@@ -5,7 +5,7 @@ import type { Model } from '../model/model.js';
 import { replayed } from '../model/replay.js';
 import type { CellSpec, Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
-import { taskHash } from '../store/exposure.js';
+import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
 import { describeChanges } from './fingerprint.js';
 import type { Cell } from './setup.js';
@@ -37,7 +37,7 @@ export function cellsToResume(
   for (const key of ['trials', 'seed'] as const) {
     if (today[key] !== manifest[key]) throw refuse(`--${key} was ${manifest[key]} and is now ${today[key]}`);
   }
-  const identify = (list: readonly Task[]): string[][] => list.map((task) => [task.id, taskHash(task)]);
+  const identify = (list: readonly Task[]): string[][] => list.map((task) => [task.id, exposureHash(task)]);
   if (!sameJson(identify(today.tasks), identify(manifest.shard?.plan ?? manifest.tasks)))
     throw refuse('its tasks have changed');
   return matched;

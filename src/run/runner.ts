@@ -5,7 +5,7 @@ import { knownCost } from '../records/usage.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
-import { recordExposure, taskHash } from '../store/exposure.js';
+import { recordExposure, exposureHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
 import {
   attemptsOf,
@@ -79,7 +79,7 @@ async function runJob(
   const { harness, model } = cell.spec;
   if (task.heldout && (slot.trial === 0 || earlier.length > 0)) {
     const where = { runId: manifest.runId, suite: suite.name, set: manifest.suite.set };
-    recordExposure(dirname(dir), { ...where, harness, model, task: task.id, taskHash: taskHash(task) });
+    recordExposure(dirname(dir), { ...where, harness, model, task: task.id, taskHash: exposureHash(task) });
   }
   const spendFile = openSpendFile(episodePath(dir, slot), earlier.length);
   let saved = false;

@@ -22,7 +22,8 @@ export type Exposure = z.infer<typeof exposureSchema>;
 
 const pathIn = (out: string): string => join(out, 'exposure.jsonl');
 
-export function taskHash({ scenario, expected }: Task): string {
+/** Covers what running a task gives away. The exposure record stores it as `taskHash`. */
+export function exposureHash({ scenario, expected }: Task): string {
   return digestOf([scenario, expected]);
 }
 
@@ -36,7 +37,7 @@ export function recordExposure(out: string, entry: Omit<Exposure, 'formatVersion
 
 /** Per harness, how many of the held-out ones among `tasks` it has been run on. Harnesses with none are absent. */
 export function seenBy(record: readonly Exposure[], tasks: readonly Task[]): Map<string, number> {
-  const wanted = new Set(tasks.filter((task) => task.heldout).map(taskHash));
+  const wanted = new Set(tasks.filter((task) => task.heldout).map(exposureHash));
   const seen = new Map<string, Set<string>>();
   for (const entry of record) {
     if (!wanted.has(entry.taskHash)) continue;

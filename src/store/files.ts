@@ -1,14 +1,5 @@
 /** The one place that reads people's files and writes ours. */
-import {
-  closeSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import fs from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
 import { codeOf, InconclusiveError, messageOf, UsageError } from '../util/errors.js';
@@ -25,7 +16,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 export function readText(path: string): string {
   try {
-    return decodeText(readFileSync(path));
+    return decodeText(fs.readFileSync(path));
   } catch (error) {
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' }[codeOf(error) ?? ''];
     throw new UsageError(`Cannot read ${path}: ${cause ?? messageOf(error)}. Check the path.`);
@@ -66,27 +57,61 @@ export function readStored<T>(schema: z.ZodType<T>, path: string): T {
   return validateStored(schema, readJson(path), path);
 }
 
+/** Passes a text to `write`, in as many chunks as it likes. */
+export type Producer = (write: (chunk: string) => void) => void;
+type FileContent = string | Uint8Array | Producer;
+
+const BAD_PATH = /^E(ACCES|EXIST|ISDIR|LOOP|NAMETOOLONG|NOENT|NOTDIR|PERM|ROFS)$/;
+
 export function writeFailure(path: string, error: unknown): InconclusiveError {
   const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
   const cause = full ? 'the disk is full. Free some space.' : `${messageOf(error)}. Check the folder.`;
   return new InconclusiveError(`Cannot write ${path}: ${cause}`);
 }
 
-/** A reader sees the old file or the whole new one, whenever the writer dies. `durable` survives a power cut too. */
-export function writeAtomic(path: string, data: string | Uint8Array, { durable = false } = {}): void {
+function writeInPlace(path: string, content: FileContent, durable = false): void {
+  const file = fs.openSync(path, 'w');
+  try {
+    if (typeof content === 'function') content((chunk) => fs.writeFileSync(file, chunk));
+    else fs.writeFileSync(file, content);
+    if (durable) fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** A reader sees the old file or the whole new one, whenever the writer dies. */
+function replace(path: string, content: FileContent, durable = false): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
   const temporary = `${path}.${process.pid}.tmp`;
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    const file = openSync(temporary, 'w');
-    try {
-      writeFileSync(file, data);
-      if (durable) fsyncSync(file);
-    } finally {
-      closeSync(file);
-    }
-    renameSync(temporary, path);
+    writeInPlace(temporary, content, durable);
+    fs.renameSync(temporary, path);
   } catch (error) {
-    if (codeOf(error) !== 'ENOTDIR' && codeOf(error) !== 'EEXIST') rmSync(temporary, { force: true });
-    throw writeFailure(path, error);
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Writes a file of our own. `durable` survives a power cut too. A producer's own error passes through. */
+export function writeAtomic(path: string, content: FileContent, { durable = false } = {}): void {
+  try {
+    replace(path, content, durable);
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : writeFailure(path, error);
+  }
+}
+
+/** Writes to a path that the user chose, which may be a link, a pipe or a device. */
+export function writeOutput(path: string, content: FileContent): void {
+  try {
+    if (!fs.existsSync(path)) replace(path, content);
+    else if (fs.statSync(path).isFile()) replace(fs.realpathSync(path), content);
+    else writeInPlace(path, content);
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === undefined) throw error;
+    if (!BAD_PATH.test(code)) throw writeFailure(path, error);
+    throw new UsageError(`Cannot write ${path} (${messageOf(error)}). Choose another path.`);
   }
 }

@@ -1,11 +1,11 @@
-/** Run folders (docs/storage.md): `run.json`, one file per episode, and what is computed from them. */
+/** Run folders (docs/reference.md): `run.json`, one file per episode, and what is computed from them. */
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
 import { sha256 } from '../util/json.js';
 import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
-import { type Manifest, manifestSchema, planOf } from '../records/manifest.js';
+import { cellPlans, type Manifest, manifestSchema } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
 import { readSpendFile } from './spend-file.js';
 
@@ -115,8 +115,7 @@ export function loadEpisode(dir: string, slot: Slot): Episode | null {
 
 /** Every planned episode, cell by cell, then by task and trial. */
 export function* slotsOf(manifest: Manifest): Generator<Slot> {
-  for (const [cell, spec] of manifest.cells.entries()) {
-    const { tasks, trials } = planOf(manifest, spec);
+  for (const [cell, { tasks, trials }] of cellPlans(manifest).entries()) {
     for (const { id } of tasks) for (let trial = 0; trial < trials; trial++) yield { cell, task: id, trial };
   }
 }

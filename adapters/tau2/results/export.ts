@@ -1,8 +1,8 @@
-/** One cell of a run as one tau2 result file (docs/audit.md). */
+/** One cell of a run as one tau2 result file (docs/results.md). */
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { blankEpisode, type Ending, type Episode, isOutsideFault } from '../../../src/records/episode.js';
 import { FORMAT_VERSION } from '../../../src/records/format.js';
-import { type CellSpec, type Manifest, planOf } from '../../../src/records/manifest.js';
+import { type CellPlan, cellPlans, type Manifest } from '../../../src/records/manifest.js';
 import type { Task } from '../../../src/records/task.js';
 import { loadEpisode, type Run, slotsOf } from '../../../src/store/runs.js';
 import { episodeExtrasSchema, runExtrasSchema } from './format.js';
@@ -29,10 +29,10 @@ const REWARD_TYPES = ['DB', 'ENV_ASSERTION', 'NL_ASSERTION', 'ACTION', 'COMMUNIC
 /** tau2's own limits, which an audited file's run is taken to have had. */
 const DEFAULTS = { maxSteps: 200, maxErrors: 10 };
 
-function infoOf(manifest: Manifest, cell: CellSpec): JsonObject {
-  const { tasks, trials } = planOf(manifest, cell);
+function infoOf(manifest: Manifest, cell: CellPlan): JsonObject {
+  const { tasks, trials } = cell;
   const { suite, user, settings } = manifest;
-  const userKind = cell.file?.solo ? 'dummy_user' : user.builtIn ? 'scripted' : 'user_simulator';
+  const userKind = cell.rules.solo ? 'dummy_user' : user.builtIn ? 'scripted' : 'user_simulator';
   return {
     git_commit: manifest.git?.commit ?? 'unknown',
     num_trials: trials,
@@ -40,8 +40,8 @@ function infoOf(manifest: Manifest, cell: CellSpec): JsonObject {
     max_errors: DEFAULTS.maxErrors,
     seed: manifest.seed,
     agent_info: { implementation: cell.harness, llm: cell.model },
-    user_info: { implementation: userKind, llm: cell.file ? cell.file.userModel : user.model },
-    environment_info: { domain_name: cell.file?.domain ?? suite.domain, policy: suite.policy ?? '' },
+    user_info: { implementation: userKind, llm: cell.userModel },
+    environment_info: { domain_name: cell.domain, policy: suite.policy ?? '' },
     twoloop: runExtrasSchema.parse({
       ...manifest,
       formatVersion: FORMAT_VERSION,
@@ -109,19 +109,19 @@ function simulationOf(episode: Episode, { runId, createdAt }: Manifest, index: n
 
 /** Passes the file to `write` one episode at a time. */
 export function exportTau2({ dir, manifest }: Run, cellIndex: number, write: (chunk: string) => void): void {
-  const cell = manifest.cells[cellIndex];
+  const cell = cellPlans(manifest)[cellIndex];
   if (cell === undefined) throw new RangeError(`the run has no cell ${cellIndex}`);
   const head = {
     timestamp: manifest.createdAt,
     info: infoOf(manifest, cell),
-    tasks: planOf(manifest, cell).tasks.map(taskOf),
+    tasks: cell.tasks.map(taskOf),
   };
   write(`${JSON.stringify(head).slice(0, -1)},"simulations":[`);
   let written = 0;
   for (const slot of slotsOf(manifest)) {
     if (slot.cell !== cellIndex) continue;
     // What an audited file lacked stays absent, and so unknown. One of ours that never ran spent nothing.
-    const episode = loadEpisode(dir, slot) ?? (cell.file ? null : blankEpisode(slot));
+    const episode = loadEpisode(dir, slot) ?? (cell.imported ? null : blankEpisode(slot));
     if (episode === null) continue;
     write(`${written > 0 ? ',' : ''}\n${JSON.stringify(simulationOf(episode, manifest, written++))}`);
   }

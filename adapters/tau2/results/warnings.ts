@@ -1,7 +1,7 @@
 /** What importing noticed: about each file, and about how far the files can be compared. */
-import { digestOf } from '../../../src/util/json.js';
 import { clip, counted } from '../../../src/util/text.js';
 import type { Finding } from '../../../src/records/manifest.js';
+import { scoringHash } from '../../../src/records/task.js';
 import type { ImportedFile } from './import-file.js';
 
 export type NamedFile = ImportedFile & { name: string };
@@ -37,12 +37,7 @@ function aboutFile({ name, model, misfits, oddities }: NamedFile): Finding[] {
 function taskDifference(files: readonly NamedFile[]): string | null {
   const ids = [...new Set(files.flatMap(({ tasks }) => [...tasks.keys()]))];
   const shared = ids.filter((id) => files.every(({ tasks }) => tasks.has(id)));
-  const changed = shared.filter((id) =>
-    varies(files, ({ tasks }) => {
-      const { scenario, expected, communicate } = tasks.get(id)!.task;
-      return digestOf([scenario, expected, communicate]);
-    }),
-  );
+  const changed = shared.filter((id) => varies(files, ({ tasks }) => scoringHash(tasks.get(id)!.task)));
   const parts = [
     varies(files, ({ domain }) => domain) && `their domains are ${listed(files.map(({ domain }) => domain))}`,
     shared.length < ids.length && `${shared.length} of ${counted(ids.length, 'task id')} are in every file`,

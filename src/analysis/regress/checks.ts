@@ -1,11 +1,11 @@
-/** The checks that one cell must pass against its baseline (docs/nightly.md). */
+/** The checks that one cell must pass against its baseline (docs/gates.md). */
 import type { TaskTally } from '../tally.js';
 import { counted } from '../../util/text.js';
 import type { CellSummary, GateResult } from '../../records/summary.js';
 import { wholeDifferences } from '../stats/paired.js';
 import { pLower } from '../stats/permutation.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
-import { checkText } from '../../present/views/gate-text.js';
+import { gateCheckText } from '../gates.js';
 import type { RegressionCheck, Tolerances } from './result.js';
 
 export interface Match {
@@ -77,7 +77,7 @@ export function admissionCheck({ after }: Match, gate: GateResult, strict: boole
   const failed = gate.checks.filter(({ ok }) => !ok);
   if (failed.length === 0)
     return { name: 'admission', ok: true, message: 'Still passes its admission checks.' };
-  const reasons = failed.map((check) => checkText(check, after)).join('; ');
+  const reasons = failed.map((check) => gateCheckText(check, after)).join('; ');
   const ok = !strict && !failed.some(({ name }) => STEADY.includes(name));
   const message = ok
     ? `Now misses a limit of the gate, which on a wide run can be chance: ${reasons}.`
@@ -106,13 +106,8 @@ export function toleranceChecks(match: Match, tolerances: Tolerances): Regressio
     const [before, after] = [of(match.before), of(match.after)];
     if (before === null || after === null) {
       const where = before === null ? 'the baseline' : 'the run';
-      return [
-        {
-          name,
-          ok: null,
-          message: `${subject} was not measured in ${where}, so regress.${name} cannot be checked.`,
-        },
-      ];
+      const message = `${subject} was not measured in ${where}, so regress.${name} cannot be checked.`;
+      return [{ name, ok: null, message }];
     }
     const ok = after <= before * (1 + tolerance) * (1 + 1e-9);
     const reading = `${ok ? 'within' : 'past'} the tolerance of ${percent(tolerance)}`;

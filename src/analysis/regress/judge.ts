@@ -1,11 +1,11 @@
-/** Judges a run against an earlier one, from their summaries alone (docs/nightly.md). */
+/** Judges a run against an earlier one, from their summaries alone (docs/gates.md). */
 import { pairTasks } from '../tally.js';
 import { EXIT, UsageError } from '../../util/errors.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import type { CellSummary, GateResult, Summary } from '../../records/summary.js';
+import { type CellSummary, isImported, sameCell, type Summary } from '../../records/summary.js';
 import { ALPHA, MIN_TASKS } from '../stats/paired.js';
 import { listed } from '../../util/format.js';
-import { marksOf, titleOf } from '../../present/views/heading.js';
+import { marksOf, titleOf } from '../marks.js';
 import {
   admissionCheck,
   dropCheck,
@@ -39,9 +39,9 @@ interface Runs {
 function counterpartOf(cell: CellSummary, { baseline, run }: Runs): CellSummary | undefined {
   const named = ({ cells }: Summary): CellSummary[] =>
     cells.filter(({ harness }) => harness === cell.harness);
-  // An audited file is named after its path, which says nothing of the loop.
+  // An imported cell is named after its path, which says nothing of the loop.
   const loneFile =
-    [baseline, run].every(({ cells }) => cells.length === 1) && (cell.file ?? baseline.cells[0]!.file);
+    [baseline, run].every(({ cells }) => cells.length === 1) && [cell, ...baseline.cells].some(isImported);
   if (loneFile) return baseline.cells[0];
   const sole = named(baseline).length === 1 && named(run).length === 1;
   return named(baseline).find(({ model }) => sole || model === cell.model);
@@ -82,10 +82,6 @@ function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
   return match;
 }
 
-function gateOf({ gates }: Summary, cell: CellSummary): GateResult | undefined {
-  return gates.find(({ harness, model }) => harness === cell.harness && model === cell.model);
-}
-
 const isComplete = ({ before, after }: Match): boolean => before.complete && after.complete;
 /** With a model-played user, what `noop` scores is that user's luck. */
 const isScored = ({ after, deterministic }: Match): boolean => deterministic || after.role !== 'baseline';
@@ -103,7 +99,7 @@ function checksOf(
       : 'the baseline. Record a new one';
     return [{ name: 'complete', ok: null, message: `No verdict: this cell is incomplete in ${advice}.` }];
   }
-  const gate = gateOf(baseline, before)?.admitted ? gateOf(run, after) : undefined;
+  const gate = baseline.gates.find(sameCell(before))?.admitted ? run.gates.find(sameCell(after)) : undefined;
   const strict = deterministic || run.kind === 'gate' || run.tasks.length < MIN_TASKS;
   return [
     ...(gate ? [admissionCheck(match, gate, strict)] : []),
@@ -113,7 +109,7 @@ function checksOf(
   ];
 }
 
-function verdictOf(checks: readonly RegressionCheck[]): RegressionVerdict {
+function regressionVerdict(checks: readonly RegressionCheck[]): RegressionVerdict {
   if (checks.some(({ ok }) => ok === false)) return 'regressed';
   return checks.some(({ ok }) => ok === null) ? 'inconclusive' : 'ok';
 }
@@ -131,7 +127,7 @@ function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
     harness: after.harness,
     model: after.model,
     label: after.label,
-    verdict: verdictOf(checks),
+    verdict: regressionVerdict(checks),
     deterministic,
     baseline: figuresOf(before),
     run: figuresOf(after),
@@ -143,7 +139,7 @@ function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
 
 function stampOf(summary: Summary): RunStamp {
   const { runId, createdAt, git, forced } = summary;
-  return { runId, createdAt, git, forced, marks: marksOf(summary) };
+  return { runId, createdAt, git, forced, marks: marksOf(summary).map(({ text }) => text) };
 }
 
 /** Throws a `UsageError` when the two share no cell, or ran different task data. */
@@ -169,7 +165,7 @@ export function judgeRegression(baseline: Summary, run: Summary, tolerances: Tol
   const cells = matches.map((match) => resultOf(match, checksOf(match, runs, tolerances, alpha)));
   return {
     formatVersion: FORMAT_VERSION,
-    verdict: verdictOf(cells.flatMap(({ checks }) => checks)),
+    verdict: regressionVerdict(cells.flatMap(({ checks }) => checks)),
     subject: titleOf(run),
     baseline: stampOf(baseline),
     run: stampOf(run),

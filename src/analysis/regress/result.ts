@@ -1,4 +1,4 @@
-/** The verdict of `twoloop regress`, as `--json` prints it (docs/nightly.md). */
+/** The verdict of `twoloop regress`, as `--json` prints it (docs/gates.md). */
 import type { CellSummary, Summary } from '../../records/summary.js';
 
 export type RegressionVerdict = 'ok' | 'regressed' | 'inconclusive';

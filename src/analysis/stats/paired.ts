@@ -1,4 +1,4 @@
-/** Two loops on the same tasks (docs/statistics.md). */
+/** Two loops on the same tasks (docs/results.md). */
 import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
 import { pTwoSided } from './permutation.js';
 import type { Interval, Sample } from './rates.js';

@@ -1,4 +1,4 @@
-/** One loop's pass rate (docs/statistics.md). The task is the unit. */
+/** One loop's pass rate (docs/results.md). The task is the unit. */
 import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
 
 export type Interval = [low: number, high: number];

@@ -1,4 +1,4 @@
-import { type Probe, readProbes } from '../../run/history.js';
+import { type HistoryEntry, readHistory } from '../../run/history.js';
 import type { Reporter } from '../../run/setup.js';
 import { pickNames } from '../select-cells.js';
 import { loadSettings } from '../settings/load.js';
@@ -9,11 +9,11 @@ export async function history(
   harnesses: string[],
   options: SettingOptions,
   reporter: Reporter,
-): Promise<{ out: string; probes: Probe[] }> {
+): Promise<{ out: string; probes: HistoryEntry[] }> {
   const { out } = await loadSettings(options);
-  const { probes, unreadable } = readProbes(out);
+  const { entries, unreadable } = readHistory(out);
   for (const reason of unreadable) reporter.notice(`A run is left out. ${reason}`);
-  const known = probes.map(({ harness }) => harness);
+  const known = entries.map(({ harness }) => harness);
   const names = known.length === 0 ? [] : pickNames(harnesses, known, 'harness');
-  return { out, probes: probes.filter(({ harness }) => names.includes(harness)) };
+  return { out, probes: entries.filter(({ harness }) => names.includes(harness)) };
 }

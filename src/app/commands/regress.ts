@@ -4,7 +4,7 @@ import { renderMarkdown } from '../../present/render/markdown.js';
 import { regressionDocument } from '../../present/views/regression-text.js';
 import { regressionJunit } from '../../present/views/test-suites.js';
 import { loadSummary } from '../../run/load-summary.js';
-import { writeOutput } from '../../store/output.js';
+import { writeOutput } from '../../store/files.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 

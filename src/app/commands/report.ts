@@ -8,7 +8,7 @@ import { episodeViewer } from '../../present/report/episode-view.js';
 import { writeReport } from '../../present/report/write.js';
 import { episodesOf, findRun, type Run, type Slot, slotsOf } from '../../store/runs.js';
 import { listed } from '../../util/format.js';
-import { marksOf } from '../../present/views/heading.js';
+import { marksOf } from '../../analysis/marks.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import type { EpisodeView } from '../../present/report/view.js';
@@ -84,5 +84,10 @@ export async function report(
   const summary = summarize(run, episodesOf(run));
   if (!slots) return { ...summary, report: await writeReport(run, summary, output && fileAt(output)) };
   const episodes = slots.map(episodeViewer(run, summary));
-  return { runId: summary.runId, task: slots[0]!.task, marks: marksOf(summary), episodes };
+  return {
+    runId: summary.runId,
+    task: slots[0]!.task,
+    marks: marksOf(summary).map(({ text }) => text),
+    episodes,
+  };
 }

@@ -1,6 +1,6 @@
 /** Lays a document out as GitHub-flavoured Markdown, in which all its text stays text. */
 import { printable } from '../../util/text.js';
-import type { Block, Document, Grid, Item } from '../document.js';
+import { type Block, type Document, type Grid, type Item, plainText, textOf } from '../document.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -22,9 +22,14 @@ function fenced(text: string, indent: string): string[] {
   return [`${fence}text`, ...printable(text).split('\n'), fence].map((line) => `${indent}${line}`);
 }
 
-function itemLines({ text, details = [], quote }: Item): string[] {
+function itemLines(item: Item): string[] {
+  const { details = [], quote } = item;
   const quoted = quote === undefined ? [] : fenced(quote, '  ');
-  return [`- ${plain(text)}`, ...details.map((detail) => `  - ${plain(detail)}`), ...quoted];
+  return [
+    `- ${plain(plainText(item))}`,
+    ...details.map((detail) => `  - ${plain(plainText(detail))}`),
+    ...quoted,
+  ];
 }
 
 function gridLines({ head, rows, textColumns }: Grid): string[] {
@@ -32,16 +37,19 @@ function gridLines({ head, rows, textColumns }: Grid): string[] {
   return [
     line(head.map(plain)),
     line(head.map((_, column) => (column < textColumns ? '---' : '--:'))),
-    ...rows.map((row) => line(row.length > 1 ? row.map(plain) : [`**${plain(row[0]!)}**`])),
+    ...rows.map((row) =>
+      line(row.length > 1 ? row.map(textOf).map(plain) : [`**${plain(textOf(row[0]!))}**`]),
+    ),
   ];
 }
 
 function paragraphs(block: Block): string[] {
-  if ('lines' in block) return block.lines.map(plain);
+  if ('lines' in block) return block.lines.map(textOf).map(plain);
   const body = 'grid' in block ? gridLines(block.grid) : block.items.flatMap(itemLines);
   return [...(block.title === undefined ? [] : [`## ${plain(block.title)}`]), body.join('\n')];
 }
 
-export function renderMarkdown({ title, blocks }: Document): string {
-  return `${[`# ${plain(title)}`, ...blocks.flatMap(paragraphs)].join('\n\n')}\n`;
+export function renderMarkdown({ title, verdict, blocks }: Document): string {
+  const opening = verdict ? [`**${plain(verdict)}**`] : [];
+  return `${[`# ${plain(title)}`, ...opening, ...blocks.flatMap(paragraphs)].join('\n\n')}\n`;
 }

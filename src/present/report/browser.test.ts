@@ -58,11 +58,17 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     ]) {
       expect(text).toContain(part);
     }
-    for (const id of ['pass-chart', 'action-chart', 'memory-chart', 'probe-actions-1', 'probe-memory-1']) {
+    for (const id of [
+      'pass-chart',
+      'action-chart',
+      'memory-chart',
+      'history-actions-1',
+      'history-memory-1',
+    ]) {
       expect(await painted(page, id), id).toBe(true);
     }
-    const probes = await page.locator('[aria-label="Runs of mine"] tbody tr').allTextContents();
-    expect(probes).toEqual([expect.stringContaining('uncommitted code'), expect.stringContaining('forced')]);
+    const runs = await page.locator('[aria-label="Runs of mine"] tbody tr').allTextContents();
+    expect(runs).toEqual([expect.stringContaining('uncommitted code'), expect.stringContaining('forced')]);
   });
 
   it('shows a task side by side: divergence, folded repeats, arguments, database and judge', async () => {

@@ -1,19 +1,20 @@
 /** Each planned episode as the report shows it, read one at a time. */
 import { groupBy } from '../../util/group.js';
 import type { Difference } from '../../analysis/nearest.js';
-import { type EpisodeScore, rulesOf, scoreEpisode } from '../../analysis/score.js';
+import { type EpisodeScore, scoreEpisode } from '../../analysis/score.js';
 import { counted } from '../../util/text.js';
 import type { Episode } from '../../records/episode.js';
-import { planOf } from '../../records/manifest.js';
+import { cellPlans } from '../../records/manifest.js';
 import type { EpisodeSummary, Summary } from '../../records/summary.js';
 import type { Task } from '../../records/task.js';
 import { loadEpisode, type Run, type Slot } from '../../store/runs.js';
 import { dollars, fraction, mebibytes } from '../../util/format.js';
+import { modelText } from '../views/heading.js';
 import { CAUSE_WORDS } from '../views/misses.js';
 import { bounded, stepsOf } from './steps.js';
-import type { ActionView, DifferenceView, EpisodeView, MemoryCurve, Outcome } from './view.js';
+import type { ActionView, DifferenceView, EpisodeView, MemoryCurve, EpisodeStatus } from './view.js';
 
-export function outcomeOf({ passed, lost, reward }: EpisodeSummary): Outcome {
+export function statusOf({ passed, lost, reward }: EpisodeSummary): EpisodeStatus {
   return passed ? 'passed' : lost ? 'lost' : reward === null ? 'ungraded' : 'failed';
 }
 
@@ -70,9 +71,8 @@ function curveOf({ memory }: Episode): MemoryCurve {
 
 /** Gives a function from a planned episode to its view. An episode that never ran still shows its task. */
 export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: Slot) => EpisodeView {
-  const tasks = manifest.cells.map(
-    (spec) => new Map(planOf(manifest, spec).tasks.map((task) => [task.id, task])),
-  );
+  const plans = cellPlans(manifest);
+  const tasks = plans.map((plan) => new Map(plan.tasks.map((task) => [task.id, task])));
   const figuresByTask = summary.cells.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
   const findings = groupBy(summary.findings, ({ harness, model, task }) =>
     JSON.stringify([harness, model, task]),
@@ -82,14 +82,14 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
     const task = tasks[slot.cell]!.get(slot.task)!;
     const figures = figuresByTask[slot.cell]!.get(slot.task)![slot.trial]!;
     const episode = loadEpisode(dir, slot);
-    const score = episode && scoreEpisode(episode, task, rulesOf(manifest, manifest.cells[slot.cell]!));
+    const score = episode && scoreEpisode(episode, task, plans[slot.cell]!.rules);
     const found = findings.get(JSON.stringify([harness, model, slot.task])) ?? [];
     return {
       label,
-      model: builtInModel ? `${model} (built in)` : model,
+      model: modelText({ model, builtInModel }),
       trial: slot.trial,
       scenario: task.scenario,
-      outcome: outcomeOf(figures),
+      outcome: statusOf(figures),
       facts: factsOf(figures),
       notes: [
         ...(episode ? notesOf(episode) : ['This episode was planned, but there is no record of it.']),

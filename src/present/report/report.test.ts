@@ -7,7 +7,7 @@ import { cli, tempDir } from '../../testing/cli.js';
 import { align } from './divergence.js';
 import { ODD_ID, showcase, storeRun } from './fixtures/showcase.js';
 import { foldRepeats } from './fold.js';
-import { verdictOf } from './verdict.js';
+import { verdictSentence } from '../views/verdict.js';
 
 describe('twoloop report', () => {
   const cwd = tempDir();
@@ -88,24 +88,24 @@ describe('the verdict', () => {
   const passes = (count) => Array.from({ length: 10 }, (_, index) => Number(index < count));
 
   it('names a winner only when the statistics do', () => {
-    expect(verdictOf(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
+    expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
       'mine is worse than reference: it passes 20% against 100%, and makes 2 of 10 expected actions against 10.',
     );
-    expect(verdictOf(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
+    expect(verdictSentence(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
       /^This run cannot tell mine from reference/,
     );
   });
 
   it('never passes a built-in model off as a real one', () => {
     const simulated = [cell('mine', { model: 'oracle', builtInModel: true })];
-    expect(verdictOf(summaryOfPasses([passes(10)], { cells: simulated }))).toMatch(
+    expect(verdictSentence(summaryOfPasses([passes(10)], { cells: simulated }))).toMatch(
       /^With a simulated model, mine passes 10 of 10/,
     );
   });
 
   it('is withheld for an incomplete cell', () => {
     const { plan, episodes } = runOf([passes(10), passes(0)], { cells: cells.slice(0, 2) });
-    expect(verdictOf(summaryOf(plan, episodes.slice(0, -1)))).toBe(
+    expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toBe(
       'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded.',
     );
   });

@@ -1,13 +1,11 @@
-/** The grids of outcomes by harness: one of tasks, whose cells link to transcripts, and one of families. */
+/** The grid of tasks by harness, whose cells link to transcripts. */
 import { groupBy } from '../../util/group.js';
 import { counted } from '../../util/text.js';
-import type { CellSummary, EpisodeSummary, Summary } from '../../records/summary.js';
+import type { EpisodeSummary, Summary } from '../../records/summary.js';
 import type { Task } from '../../records/task.js';
-import { sum } from '../../analysis/stats/basics.js';
-import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import { fraction } from '../../util/format.js';
-import { outcomeOf } from './episode-view.js';
-import { type Content, type Html, html, when } from './html.js';
+import { actionsOf } from '../../analysis/tally.js';
+import { statusOf } from './episode-view.js';
+import { type Html, html } from '../render/markup.js';
 import { episodeLink, GRID_ROWS, taskLink } from './view.js';
 
 const FILTERS = {
@@ -24,29 +22,18 @@ const passesOf = (episodes: readonly EpisodeSummary[]): number =>
 
 function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number, pair: number[]): Html {
   if (episodes === undefined) return html`<td class="muted">not in this file</td>`;
-  const outcomes = [...new Set(episodes.map(outcomeOf))];
+  const statuses = [...new Set(episodes.map(statusOf))];
   const passes = passesOf(episodes);
-  const outcome = outcomes.length === 1 ? outcomes[0]! : passes > 0 ? 'mixed' : 'failed';
+  const status = statuses.length === 1 ? statuses[0]! : passes > 0 ? 'mixed' : 'failed';
   const lost = episodes.filter((episode) => episode.lost).length;
   const words =
-    episodes.length === 1
-      ? outcome
-      : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
-  const [matched, expected] = [sum(episodes.map((e) => e.matched)), sum(episodes.map((e) => e.expected))];
+    episodes.length === 1 ? status : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
+  const { matched, expected } = actionsOf(episodes);
   const { task, trial } = episodes.find(({ passed }) => !passed) ?? episodes[0]!;
-  const link = episodeLink(task, trial, cell, pair);
-  const style = `chip ${outcome}${episodes.some(isHollow) ? ' hollow' : ''}`;
+  const link = episodeLink({ cell, task, trial }, pair);
+  const style = `chip ${status}${episodes.some(isHollow) ? ' hollow' : ''}`;
   // prettier-ignore
-  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[outcome]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched}/${expected}</span></a></td>`;
-}
-
-function gridHead(first: string, cells: readonly CellSummary[]): Html {
-  const names = [first, ...cells.map(({ label }) => label)];
-  return html`<thead>
-    <tr>
-      ${names.map((name) => html`<th scope="col">${name}</th>`)}
-    </tr>
-  </thead>`;
+  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched}/${expected}</span></a></td>`;
 }
 
 export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: number[]): Html {
@@ -67,7 +54,7 @@ export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: numbe
   const filters = Object.entries(FILTERS).map(([tag, name]) => {
     const count = tagged.filter(({ tags }) => tags.includes(tag)).length;
     const input = html`<input type="radio" name="filter" value="${tag}" ${tag === 'all' && 'checked'} />`;
-    return when(count > 0, () => html`<label>${input}${name} <span class="muted">${count}</span></label>`);
+    return count > 0 && html`<label>${input}${name} <span class="muted">${count}</span></label>`;
   });
   const rows = tagged.map(({ task: { id, family, heldout }, tags }, index) => {
     const traits = [family, heldout && 'held out'].filter(Boolean).join(', ');
@@ -86,51 +73,17 @@ export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: numbe
     </form>
     <div class="card scroll tall">
       <table class="grid" aria-label="${counted(tasks.length, 'task')} by harness">
-        ${gridHead('task', cells)}
+        <thead>
+          <tr>
+            ${['task', ...cells.map(({ label }) => label)].map((name) => html`<th scope="col">${name}</th>`)}
+          </tr>
+        </thead>
         <tbody>
           ${rows}
         </tbody>
       </table>
       <p id="no-tasks" class="muted" hidden>No task fits.</p>
       <button type="button" id="more-tasks" ${tasks.length <= GRID_ROWS && 'hidden'}>Show the rest</button>
-    </div>
-  </section>`;
-}
-
-function familyCell({ families }: CellSummary, name: string): Html {
-  const found = families.find(({ family }) => family === name);
-  if (found === undefined) return html`<td class="muted">not in this file</td>`;
-  const { passed, planned, actions } = found;
-  const outcome = passed === planned ? 'passed' : passed === 0 ? 'failed' : 'mixed';
-  return html`<td>
-    <span class="chip ${outcome}"
-      >${passed}/${planned} <span class="word">passed</span>
-      <span class="count">${fraction(actions)}</span></span
-    >
-  </td>`;
-}
-
-/** Left out of a narrow run, where each family is a single task. */
-export function familyGrid({ cells, tasks }: Summary): Content {
-  const names = [...new Set(cells.flatMap(({ families }) => families.map(({ family }) => family)))].sort();
-  if (names.length < 2 || tasks.length < MIN_TASKS) return null;
-  const rows = names.map(
-    (name) =>
-      html`<tr>
-        <th scope="row">${name}</th>
-        ${cells.map((cell) => familyCell(cell, name))}
-      </tr>`,
-  );
-  return html`<section>
-    <h2>Families</h2>
-    <p class="muted">Episodes passed, and expected actions matched.</p>
-    <div class="card scroll tall" tabindex="0" role="region" aria-label="Families by harness">
-      <table class="grid">
-        ${gridHead('family', cells)}
-        <tbody>
-          ${rows}
-        </tbody>
-      </table>
     </div>
   </section>`;
 }

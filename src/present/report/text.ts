@@ -1,23 +1,15 @@
 /** One task's transcripts for a terminal: what the page shows, one episode after another. */
-import { printable } from '../../util/text.js';
+import { hang as hanging } from '../render/wrap.js';
 import { align, divergenceText } from './divergence.js';
 import { type Fold, foldRepeats } from './fold.js';
 import { bounded } from './steps.js';
 import type { ActionView, CallStep, ChoiceStep, DifferenceView, EpisodeView, Step } from './view.js';
 
-const WIDTH = 100;
 const RESULT_SHOWN = 400;
 const MARKS = { matched: 'matched', unexpected: 'UNEXPECTED WRITE', given: "from the task's history" };
 const NOTES = { given: "(from the task's history) ", aside: '(not delivered) ' };
 
-/** Every line of outside text is indented, so none can pass for a line of ours. Words are never split. */
-function hang(lead: string, text: string): string[] {
-  const piece = new RegExp(`\\S.{0,${WIDTH - lead.length - 1}}(?=\\s|$)|\\S+`, 'g');
-  const lines = printable(text)
-    .split('\n')
-    .flatMap((line) => line.match(piece) ?? ['']);
-  return lines.map((line, index) => `${index === 0 ? lead : ' '.repeat(lead.length)}${line}`.trimEnd());
-}
+const hang = (lead: string, text: string): string[] => hanging(lead, text, 'words');
 
 function callLines({ by, name, arguments: args, result, error, mark, repeat, replayed }: CallStep): string[] {
   const tags = [mark && MARKS[mark], repeat && 'repeat', error && 'failed'].filter(Boolean);
@@ -49,15 +41,8 @@ function differenceLines({ path, expected, actual }: DifferenceView, lead: strin
   return hang(lead, `${path}: expected ${expected ?? 'nothing'}, got ${actual ?? 'nothing'}`);
 }
 
-function actionLines({
-  name,
-  arguments: args,
-  by,
-  matched,
-  differences,
-  cause,
-  decision,
-}: ActionView): string[] {
+function actionLines(action: ActionView): string[] {
+  const { name, arguments: args, by, matched, differences, cause, decision } = action;
   const lead = ' '.repeat(13);
   return [
     ...hang(
@@ -100,12 +85,7 @@ export function episodeText(view: EpisodeView, other: EpisodeView | undefined): 
     ),
     ...part('Transcript', transcriptLines(view, other)),
     ...view.output.flatMap(({ stream, text }) =>
-      part(
-        `The harness's ${stream}`,
-        printable(text.trimEnd())
-          .split('\n')
-          .map((line) => `  | ${line}`),
-      ),
+      part(`The harness's ${stream}`, hanging('  | ', text.trimEnd(), 'none', '  | ')),
     ),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 /** What the report shows of an episode and of a run, as plain data. The page and the terminal both draw from it. */
 import type { Party } from '../../records/transcript.js';
+import type { Slot } from '../../store/runs.js';
 
 export interface SayStep {
   kind: 'say';
@@ -59,7 +60,7 @@ export interface ActionView {
   decision: number | null;
 }
 
-export type Outcome = 'passed' | 'failed' | 'lost' | 'ungraded';
+export type EpisodeStatus = 'passed' | 'failed' | 'lost' | 'ungraded';
 
 /** `[seconds since the start, MiB]`. */
 export type MemoryCurve = [number, number][];
@@ -69,7 +70,7 @@ export interface EpisodeView {
   model: string;
   trial: number;
   scenario: string;
-  outcome: Outcome;
+  outcome: EpisodeStatus;
   facts: string[];
   /** Why it ended, the checks that did not pass, and the findings on this task. */
   notes: string[];
@@ -81,15 +82,14 @@ export interface EpisodeView {
   output: { stream: string; text: string }[];
 }
 
-export interface Probe {
+export interface PastRun {
   when: string;
   tasks: string;
   matched: number;
   expected: number;
   peakRssMiB: number | null;
   dirty: boolean;
-  /** In words: uncommitted code, forced, replay, incomplete. */
-  marks: string[];
+  marks: string;
 }
 
 export interface PageCell {
@@ -103,7 +103,8 @@ export interface PageCell {
   expected: number;
   /** Of the episode with the highest peak. */
   memory: MemoryCurve;
-  probes: Probe[];
+  /** Its runs with the same model and suite, oldest first and ending with this one. */
+  history: PastRun[];
 }
 
 export interface PageData {
@@ -126,7 +127,7 @@ export function taskLink(task: string, more: { trial?: number; left?: number; ri
 }
 
 /** A link that shows one cell's episode: in its usual place, or else on the right. `cell` is -1 for none. */
-export function episodeLink(task: string, trial: number, cell: number, pair: readonly number[]): string {
+export function episodeLink({ cell, task, trial }: Slot, pair: readonly number[]): string {
   return taskLink(task, {
     ...(trial > 0 && { trial }),
     ...(cell >= 0 && !pair.includes(cell) && { right: cell }),

@@ -1,21 +1,25 @@
 /** Writes the report: one HTML file that holds its styles, its script and every transcript, and fetches nothing. */
 import { createHash } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
-import { codeOf } from '../../util/errors.js';
+import { dateTime } from '../../util/format.js';
+import { counted } from '../../util/text.js';
 import { packagePath } from '../../util/paths.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import type { CellSummary, Summary } from '../../records/summary.js';
-import { writeFailure } from '../../store/files.js';
+import { type CellSummary, sameCell, type Summary } from '../../records/summary.js';
+import { type HistoryEntry, historyUpTo } from '../../run/history.js';
+import { writeAtomic } from '../../store/files.js';
 import { type Run, slotsOf } from '../../store/runs.js';
-import { titleOf } from '../views/heading.js';
+import { entryMarks } from '../views/history-text.js';
+import { summaryDocument } from '../views/summary-text.js';
+import { mainPair } from '../views/verdict.js';
 import { episodeViewer } from './episode-view.js';
-import { html } from './html.js';
-import { masthead, overview } from './overview.js';
-import { probesUpTo } from './probes.js';
-import { mainPair } from './verdict.js';
-import { type MemoryCurve, type PageData, payloadId } from './view.js';
+import { html } from '../render/markup.js';
+import { overview } from './overview.js';
+import { type MemoryCurve, type PageData, type PastRun, payloadId } from './view.js';
+
+const PAST_RUNS_SHOWN = 20;
 
 type Viewer = ReturnType<typeof episodeViewer>;
 
@@ -25,8 +29,21 @@ function highestCurve({ episodes, peakRssMiB }: CellSummary, cell: number, view:
   return highest ? view({ cell, task: highest.task, trial: highest.trial }).memory : [];
 }
 
+function pastRun(entry: HistoryEntry): PastRun {
+  const { createdAt, set, tasks, actions, peakRssMiB, dirty } = entry;
+  const marks = entryMarks(entry, 'uncommitted code').join(', ');
+  return {
+    when: dateTime(createdAt),
+    tasks: set ?? counted(tasks, 'task'),
+    ...actions,
+    peakRssMiB,
+    dirty,
+    marks,
+  };
+}
+
 function pageData(run: Run, summary: Summary, view: Viewer): PageData {
-  const probes = probesUpTo(run, summary);
+  const history = historyUpTo(run.dir, summary).filter(({ role }) => role !== 'baseline');
   return {
     cells: summary.cells.map((cell, index) => ({
       label: cell.label,
@@ -37,64 +54,52 @@ function pageData(run: Run, summary: Summary, view: Viewer): PageData {
       floor: cell.doNothingFloor ?? summary.doNothingFloor,
       ...cell.actions,
       memory: highestCurve(cell, index, view),
-      probes: probes[index]!,
+      history: history.filter(sameCell(cell)).slice(-PAST_RUNS_SHOWN).map(pastRun),
     })),
     pair: mainPair(summary),
     tasks: run.manifest.tasks.map(({ id, family, heldout }) => ({ id, family, heldout })),
   };
 }
 
-function* pageParts(run: Run, summary: Summary, script: string, style: string): Generator<string> {
+const asset = (name: string): string => readFileSync(packagePath('dist', name), 'utf8');
+
+function writePage(run: Run, summary: Summary, write: (chunk: string) => void): void {
+  const [script, style] = [asset('report-page.js'), asset('report-page.css')];
+  const document = summaryDocument(summary);
   const view = episodeViewer(run, summary);
   const data = pageData(run, summary, view);
   // Should outside text ever get past the escaping, the browser still runs no script but ours.
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
-  yield `<!doctype html>
+  write(`<!doctype html>
 <html lang="en" data-format-version="${FORMAT_VERSION}">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-${html`<title>${titleOf(summary)} · twoloop</title>`.markup}
+${html`<title>${document.title} · twoloop</title>`.markup}
 <style>${style}</style>
 </head>
 <body>
-${masthead(summary).markup}
-<noscript><p>The charts and transcripts need JavaScript.</p></noscript>
-${overview(summary, run.manifest.tasks, data).markup}
+${overview(summary, document, run.manifest.tasks, data).markup}
 <main id="task" hidden></main>
 <script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
-`;
+`);
   // The browser does nothing with a transcript until it is opened.
   const taskIndex = new Map(data.tasks.map(({ id }, index) => [id, index]));
   for (const slot of slotsOf(run.manifest)) {
     const packed = deflateRawSync(JSON.stringify(view(slot)), { level: 3 }).toString('base64');
     const id = payloadId(slot.cell, taskIndex.get(slot.task)!, slot.trial);
-    yield `<script type="application/octet-stream" id="${id}">${packed}</script>\n`;
+    write(`<script type="application/octet-stream" id="${id}">${packed}</script>\n`);
   }
-  yield '</body>\n</html>\n';
+  write('</body>\n</html>\n');
 }
 
-/** Writes the run's self-contained HTML report, and returns its path. A reader never sees half of one. */
+/** Writes the run's self-contained HTML report, and returns its path. */
 export async function writeReport(run: Run, summary: Summary, given?: string): Promise<string> {
   const path = resolve(given ?? join(run.dir, 'report.html'));
-  const temporary = `${path}.${process.pid}.tmp`;
-  const asset = (name: string): string => readFileSync(packagePath('dist', name), 'utf8');
-  const parts = pageParts(run, summary, asset('report-page.js'), asset('report-page.css'));
-  let file: number | undefined;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    file = openSync(temporary, 'w');
-    for (const part of parts) writeFileSync(file, part);
-    renameSync(temporary, path);
-    return path;
-  } catch (error) {
-    if (file !== undefined) rmSync(temporary, { force: true });
-    throw codeOf(error) === undefined ? error : writeFailure(path, error);
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
+  writeAtomic(path, (write) => writePage(run, summary, write));
+  return path;
 }

@@ -2,12 +2,10 @@
 import { groupBy } from '../../util/group.js';
 import { clip, counted } from '../../util/text.js';
 import type { Finding } from '../../records/manifest.js';
-import type { Cause, CellSummary, Summary } from '../../records/summary.js';
+import { type Cause, type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { sum } from '../../analysis/stats/basics.js';
 import type { Item } from '../document.js';
-import { listed } from '../../util/format.js';
-import { cellOf, isRefusal, MISSES_SHOWN } from './gate-text.js';
-import { CAUSE_WORDS, missLines } from './misses.js';
+import { CAUSE_WORDS, missDetails } from './misses.js';
 
 const TRACEBACKS_SHOWN = 3;
 
@@ -32,35 +30,32 @@ function tracebacks({ label, episodes }: CellSummary): Item[] {
   });
 }
 
-/** Some suites' ids are a line long each. */
-function tasksText(tasks: readonly string[]): string {
-  const short = tasks.every((task) => task.length <= 20);
-  return short ? `All tasks: ${listed(tasks, 60)}.` : `On ${tasks.length} tasks in all.`;
-}
-
-function groupItems(group: readonly Finding[], cell: CellSummary | undefined): Item[] {
+/** One cell's findings of one code: each total, or else the first task's, and then where it was seen. */
+function groupItems(group: readonly Finding[], cells: readonly CellSummary[]): Item[] {
+  const { code, harness } = group[0]!;
+  const index = cells.findIndex(sameCell(group[0]!));
+  const cell = cells[index];
   const totals = group.filter(({ task }) => task === null);
-  const tasks = [...new Set(group.flatMap(({ task }) => task ?? []))];
-  const shown = totals.length > 0 ? totals : group.slice(0, 1);
-  return shown.map(({ harness, message }, index) => {
-    const subject = harness === null ? '' : `${cell?.label ?? harness}: `;
-    const where = tasks.length > 1 && index === shown.length - 1 ? ` ${tasksText(tasks)}` : '';
-    return { text: `${subject}${message}${where}` };
-  });
+  const occurrences = group.flatMap(({ task, message }) =>
+    task === null ? [] : { cell: index, task, trial: 0, text: message },
+  );
+  const items = (totals.length > 0 ? totals : group.slice(0, 1)).map(({ message }, at, all) => ({
+    subject: cell?.label ?? harness ?? undefined,
+    code,
+    text: message,
+    occurrences: at === all.length - 1 ? occurrences : [],
+  }));
+  return [...items, ...(cell && code === 'lost_episodes' ? tracebacks(cell) : [])];
 }
 
 export function findingItems({ findings, cells }: Summary): Item[] {
   const groups = groupBy(findings, ({ code, harness, model }) => JSON.stringify([code, harness, model]));
-  return [...groups.values()].flatMap((group) => {
-    const { code, harness, model } = group[0]!;
-    const cell = cells.find((other) => other.harness === harness && other.model === model);
-    return [...groupItems(group, cell), ...(cell && code === 'lost_episodes' ? tracebacks(cell) : [])];
-  });
+  return [...groups.values()].flatMap((group) => groupItems(group, cells));
 }
 
 /** For each harness that uses `/choose`. A refused cell's misses already stand under its gate checks. */
 export function choiceItems(summary: Summary): Item[] {
-  const refused = summary.gates.filter(isRefusal).map((gate) => cellOf(summary, gate));
+  const refused = summary.gates.filter(({ admitted, complete }) => complete && !admitted);
   return summary.cells.flatMap((cell) => {
     if (cell.choices === null) return [];
     const methods = Object.entries(cell.choices.methods).filter(([, count]) => count > 0);
@@ -69,7 +64,7 @@ export function choiceItems(summary: Summary): Item[] {
     const missed = sum(causes.map(([, count]) => count));
     const why = causes.map(([cause, count]) => `${count} ${CAUSE_WORDS[cause]}`).join(', ');
     const misses = missed === 0 ? '' : ` ${counted(missed, 'missed action')}: ${why}.`;
-    const details = missed === 0 || refused.includes(cell) ? [] : missLines(cell, MISSES_SHOWN);
-    return [{ text: `${cell.label}: ${how.join(', ')}.${misses}`, details }];
+    const details = missed === 0 || refused.some(sameCell(cell)) ? [] : missDetails(cell, summary);
+    return [{ subject: cell.label, text: `${how.join(', ')}.${misses}`, details }];
   });
 }

@@ -1,50 +1,27 @@
-/** What was run, and all that a reader must know before trusting its figures. Every view shows it. */
+/** Who played, and the marks and notes that every view of a run shows. */
+import { type Mark, marksOf } from '../../analysis/marks.js';
+import { type CellSummary, isImported, type Summary, userModelOf } from '../../records/summary.js';
 import { counted } from '../../util/text.js';
-import type { Summary } from '../../records/summary.js';
 
-export function titleOf({ kind, suite, set, tasks, trials, cells }: Summary): string {
-  if (kind === 'audit') return `Audit of ${counted(cells.length, 'result file')}: ${suite}`;
-  const size = `${counted(tasks.length, 'task')} × ${counted(trials, 'trial')}`;
-  return `${kind === 'gate' ? 'Gate on suite' : 'Suite'} ${suite}, ${set === null ? size : `${set} (${size})`}`;
+export const modelText = ({ model, builtInModel }: Pick<CellSummary, 'model' | 'builtInModel'>): string =>
+  builtInModel ? `${model} (built in)` : model;
+
+export const sizeText = (tasks: number, trials: number): string =>
+  `${counted(tasks, 'task')} × ${counted(trials, 'trial')}`;
+
+/** One line for the cells that share the run's plan and user, and one for each that has its own. */
+function partiesOf(summary: Summary): string[] {
+  const { cells, user } = summary;
+  const models = [...new Set(cells.filter((cell) => !isImported(cell)).map(modelText))];
+  const player = modelText({ model: user.model ?? 'unknown', builtInModel: user.builtIn });
+  const shared = `${models.length > 1 ? 'Models' : 'Model'}: ${models.join(', ')}. User: ${player}.`;
+  const own = cells.filter(isImported).map((cell) => {
+    const size = sizeText(cell.planned / cell.trials, cell.trials);
+    return `${cell.label}: model ${modelText(cell)}, user ${userModelOf(cell, summary) ?? 'unknown'}, ${size}.`;
+  });
+  return models.length > 0 ? [shared, ...own] : own;
 }
 
-function partiesOf({ kind, cells, user }: Summary): string[] {
-  if (kind === 'audit') {
-    return cells.map(({ label, model, file, planned, trials }) => {
-      const size = `${counted(planned / trials, 'task')} × ${counted(trials, 'trial')}`;
-      const builtIn = cells.some((cell) => cell.label === label && cell.builtInModel) ? ' (built in)' : '';
-      return `${label}: model ${model}${builtIn}, user ${file?.userModel ?? 'unknown'}, ${size}.`;
-    });
-  }
-  const models = [...new Set(cells.map((cell) => `${cell.model}${cell.builtInModel ? ' (built in)' : ''}`))];
-  const player = `${user.model ?? 'unknown'}${user.builtIn ? ' (built in)' : ''}`;
-  return [`${models.length > 1 ? 'Models' : 'Model'}: ${models.join(', ')}. User: ${player}.`];
-}
-
-function exposureOf({ exposure }: Summary): string[] {
-  const held = exposure.filter(({ heldout }) => heldout > 0);
-  const seen = held.map(({ harness, heldout, seenBefore }) => `${harness} ${seenBefore} of ${heldout}`);
-  return held.length === 0 ? [] : [`Held-out tasks seen before this run: ${seen.join(', ')}.`];
-}
-
-/** Each reason why these figures are not a plain, whole run of a real model. */
-export function marksOf(summary: Summary): string[] {
-  const { cells, user, forced, replayOf, shard, pinned, complete } = summary;
-  const marks = [
-    cells.some(({ builtInModel }) => builtInModel) &&
-      'A built-in model is simulated: its figures measure the loop, and are not those of a real model.',
-    user.builtIn && "Scores with the scripted user are not comparable with a leaderboard's.",
-    forced !== null && `FORCED past the admission gate: ${forced}`,
-    !complete &&
-      'INCOMPLETE: some episodes did not finish. They count as failures, and their cells get no verdict.',
-    replayOf !== null && `Replay of run ${replayOf}: the model's answers come from its recording.`,
-    shard !== null &&
-      `Shard ${shard.index} of ${shard.count}: part of a plan. Join the parts with twoloop merge.`,
-    pinned === false && 'The task data is not the pinned version, so scores may differ from published ones.',
-  ];
-  return [...marks.filter((mark) => mark !== false), ...exposureOf(summary)];
-}
-
-export function headingOf(summary: Summary): string[] {
+export function headingOf(summary: Summary): (string | Mark)[] {
   return [...partiesOf(summary), ...marksOf(summary), ...summary.notes];
 }

@@ -1,6 +1,10 @@
 /** Missed actions in words: each beside the nearest call, with its cause where that is known. */
 import { clip } from '../../util/text.js';
-import type { Cause, CellSummary, Miss } from '../../records/summary.js';
+import type { Cause, CellSummary, Miss, Summary } from '../../records/summary.js';
+import type { Detail } from '../document.js';
+
+/** Under a wide run's table. A control set lists them all. */
+const MISSES_SHOWN = 5;
 
 export const CAUSE_WORDS: Record<Cause, string> = {
   never_offered: 'never offered',
@@ -23,17 +27,15 @@ export function missText(miss: Miss): string {
 }
 
 /** The first `limit` of a cell's missed actions. */
-export function missLines({ episodes, trials }: CellSummary, limit: number): string[] {
-  const all = episodes.flatMap(({ task, trial, missed = [] }) =>
+export function missDetails(cell: CellSummary, { cells }: Summary, limit: number = MISSES_SHOWN): Detail[] {
+  const all = cell.episodes.flatMap(({ task, trial, missed = [] }) =>
     missed.map((miss) => ({ task, trial, miss })),
   );
-  const lines = all
-    .slice(0, limit)
-    .map(
-      ({ task, trial, miss }) =>
-        `Task ${clip(task, 200)}${trials > 1 ? `, trial ${trial}` : ''}: ${missText(miss)}`,
-    );
-  return all.length > limit
-    ? [...lines, `And ${all.length - limit} more, in the report and in --json.`]
-    : lines;
+  const shown = all.slice(0, limit).map(({ task, trial, miss }) => ({
+    subject: `Task ${clip(task, 200)}${cell.trials > 1 ? `, trial ${trial}` : ''}`,
+    text: missText(miss),
+    episode: { cell: cells.indexOf(cell), task, trial },
+  }));
+  const more = { text: `And ${all.length - limit} more, in the report's tasks and in --json.` };
+  return all.length > limit ? [...shown, more] : shown;
 }

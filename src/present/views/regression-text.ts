@@ -1,18 +1,8 @@
-import type {
-  CellRegression,
-  Figures,
-  Regression,
-  RegressionVerdict,
-  RunStamp,
-} from '../../analysis/regress/result.js';
-import { type Document, type Item, section } from '../document.js';
+import type { CellRegression, Figures, Regression, RunStamp } from '../../analysis/regress/result.js';
+import { type Document, type Item, listBlock } from '../document.js';
 import { dateTime, fraction, listed, mebibytes, rate } from '../../util/format.js';
 
-const TITLES: Record<RegressionVerdict, string> = {
-  ok: 'No regression',
-  regressed: 'REGRESSION',
-  inconclusive: 'Inconclusive',
-};
+const TITLES = { ok: 'No regression', regressed: 'REGRESSION', inconclusive: 'Inconclusive' };
 
 const COLUMNS: [heading: string, value: (figures: Figures) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
@@ -27,13 +17,8 @@ function stampText({ runId, createdAt, git }: RunStamp): string {
 }
 
 /** What was judged against what, with the marks of both runs. */
-export function regressionHeading({
-  subject,
-  baseline,
-  run,
-  onlyInBaseline,
-  onlyInRun,
-}: Regression): string[] {
+export function regressionHeading(regression: Regression): string[] {
+  const { subject, baseline, run, onlyInBaseline, onlyInRun } = regression;
   return [
     `${subject}.`,
     `Run: ${stampText(run)}`,
@@ -56,8 +41,10 @@ function cellItem({ label, verdict, checks, flipped, changed, baseline, run }: C
   return {
     text: `${label} (${model}): ${verdict}.`,
     details: [
-      ...checks.map(({ ok, message }) => `${ok === null ? 'not checked' : ok ? 'ok' : 'FAILED'}: ${message}`),
-      ...lists.flatMap(([title, names]) => (names.length > 0 ? [`${title}: ${listed(names, 2000)}.`] : [])),
+      ...checks.map(({ ok, message }) => ({ ok, text: message })),
+      ...lists.flatMap(([subject, names]) =>
+        names.length > 0 ? { subject, text: `${listed(names, 2000)}.` } : [],
+      ),
     ],
   };
 }
@@ -75,7 +62,7 @@ export function regressionDocument(regression: Regression): Document {
     blocks: [
       { lines: regressionHeading(regression) },
       { grid: { head, rows, textColumns: 2 } },
-      ...section('Checks', cells.map(cellItem)),
+      ...listBlock('Checks', cells.map(cellItem)),
     ],
   };
 }

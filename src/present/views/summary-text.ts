@@ -1,31 +1,40 @@
+import { titleOf } from '../../analysis/marks.js';
 import type { Summary } from '../../records/summary.js';
-import { type Document, section } from '../document.js';
+import { type Block, type Document, listBlock } from '../document.js';
+import { renderTerminal } from '../render/terminal.js';
 import { choiceItems, findingItems } from './findings-text.js';
 import { gateItem } from './gate-text.js';
-import { headingOf, titleOf } from './heading.js';
+import { headingOf } from './heading.js';
 import { statisticsItems } from './statistics-text.js';
 import { cellGrid, familyBlocks, tableNotes } from './tables.js';
-import { renderTerminal } from '../render/terminal.js';
+import { verdictSentence } from './verdict.js';
 
-export function summaryDocument(summary: Summary): Document {
+/** A run's document, with its blocks by name too, so that the report can set its charts between them. */
+export interface SummaryDocument extends Document {
+  verdict: string;
+  parts: Record<'heading' | 'scores' | 'gates' | 'analysis' | 'findings', Block[]>;
+}
+
+export function summaryDocument(summary: Summary): SummaryDocument {
   const grid = cellGrid(summary);
   const gates = summary.gates.map((gate) => gateItem(gate, summary));
+  const parts = {
+    heading: [{ lines: headingOf(summary) }],
+    scores: [{ grid }, { lines: tableNotes(summary, grid) }],
+    gates: listBlock('Admission checks', gates),
+    analysis: [
+      ...listBlock('Statistics (95% intervals, paired by task)', statisticsItems(summary)),
+      ...familyBlocks(summary),
+      ...listBlock('Loop or judge', choiceItems(summary)),
+    ],
+    findings: listBlock('Findings', findingItems(summary)),
+  };
   return {
     title: titleOf(summary),
-    blocks: [
-      { lines: headingOf(summary) },
-      { grid },
-      { lines: tableNotes(summary, grid) },
-      ...section('Admission checks', gates),
-      ...section('Statistics (95% intervals, paired by task)', statisticsItems(summary)),
-      ...familyBlocks(summary),
-      ...section('Loop or judge', choiceItems(summary)),
-      ...section('Findings', findingItems(summary)),
-    ],
+    verdict: verdictSentence(summary),
+    blocks: Object.values(parts).flat(),
+    parts,
   };
 }
 
-/** The heading, the table and all that stands under it, within 100 columns. */
-export function renderSummary(summary: Summary): string {
-  return renderTerminal(summaryDocument(summary));
-}
+export const renderSummary = (summary: Summary): string => renderTerminal(summaryDocument(summary));

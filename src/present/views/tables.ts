@@ -2,10 +2,11 @@
 import { groupBy } from '../../util/group.js';
 import { addKnown } from '../../records/usage.js';
 import { counted } from '../../util/text.js';
-import type { CellSummary, Summary } from '../../records/summary.js';
+import { type CellSummary, isImported, type Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import type { Block, Grid } from '../document.js';
+import type { Block, Grid, Score } from '../document.js';
 import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from '../../util/format.js';
+import { modelText } from './heading.js';
 
 const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
@@ -22,8 +23,8 @@ const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['lost', ({ lost, complete }) => `${lost}${complete ? '' : '*'}`],
 ];
 
-/** With several models, the rows stand under each model's name. */
-export function cellGrid({ cells, kind }: Summary): Grid {
+/** With several models, the rows stand under each model's name, unless the heading gives each cell's own. */
+export function cellGrid({ cells }: Summary): Grid {
   // A built-in model uses no tokens.
   const columns = COLUMNS.filter(
     ([heading]) => heading !== TOKENS || cells.some((cell) => !cell.builtInModel),
@@ -34,16 +35,16 @@ export function cellGrid({ cells, kind }: Summary): Grid {
     ...columns.map(([, value]) => value(cell)),
   ];
   const rows =
-    kind === 'audit' || byModel.size === 1
+    cells.some(isImported) || byModel.size === 1
       ? cells.map((cell) => row(cell.label, cell))
-      : [...byModel].flatMap(([model, members]) => [
-          [`model ${model}${members[0]!.builtInModel ? ' (built in)' : ''}:`],
+      : [...byModel.values()].flatMap((members) => [
+          [`model ${modelText(members[0]!)}:`],
           ...members.map((cell) => row(cell.harness, cell)),
         ]);
   return { head: ['harness', ...columns.map(([heading]) => heading)], rows, textColumns: 1 };
 }
 
-function floorLines({ doNothingFloor, cells, kind }: Summary): string[] {
+function floorLines({ doNothingFloor, cells }: Summary): string[] {
   const share = (floor: number, { planned, trials }: CellSummary): string => {
     const tasks = planned / trials;
     return `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
@@ -51,7 +52,7 @@ function floorLines({ doNothingFloor, cells, kind }: Summary): string[] {
   const sizes = new Set(cells.map(({ planned, trials }) => planned / trials));
   if (doNothingFloor !== null && cells[0] && sizes.size === 1)
     return [`Doing nothing passes ${share(doNothingFloor, cells[0])}.`];
-  if (kind !== 'audit' || cells.length === 1)
+  if (cells.every((cell) => cell.doNothingFloor === null))
     return ['How many of these tasks doing nothing passes is not known.'];
   return cells.map((cell) => {
     const passes = cell.doNothingFloor === null ? 'an unknown share' : share(cell.doNothingFloor, cell);
@@ -90,9 +91,11 @@ export function tableNotes(summary: Summary, { rows }: Grid): string[] {
 export function familyBlocks({ cells, tasks }: Summary): Block[] {
   const families = [...new Set(cells.flatMap((cell) => cell.families.map(({ family }) => family)))].sort();
   if (families.length < 2 || tasks.length < MIN_TASKS) return [];
-  const passes = (cell: CellSummary, name: string): string => {
+  const passes = (cell: CellSummary, name: string): Score | string => {
     const found = cell.families.find(({ family }) => family === name);
-    return found ? `${found.passed}/${found.planned}` : UNKNOWN;
+    if (!found) return UNKNOWN;
+    const status = found.passed === found.planned ? 'passed' : found.passed === 0 ? 'failed' : 'mixed';
+    return { text: `${found.passed}/${found.planned}`, status, beside: `${fraction(found.actions)} actions` };
   };
   const rows = families.map((family) => [family, ...cells.map((cell) => passes(cell, family))]);
   const head = ['family', ...cells.map(({ label }) => label.replace(' (', '\n('))];

@@ -2,7 +2,7 @@
 import type { SetSurvey, SuiteSurvey } from '../../records/survey.js';
 import { listed, UNKNOWN } from '../../util/format.js';
 import { clip, counted } from '../../util/text.js';
-import { type Block, type Document, section } from '../document.js';
+import { type Block, type Document, listBlock } from '../document.js';
 
 const HEAD = ['set', 'tasks', 'expected\nactions', 'writes', 'doing nothing\npasses', 'held out', 'seen by'];
 
@@ -27,7 +27,7 @@ function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
       `Doing nothing passes: ${listed(passIdle)}. Give each a write or required information.`,
   ];
   return [
-    ...section(counted(problems.length, 'problem'), items),
+    ...listBlock(counted(problems.length, 'problem'), items),
     { lines: lines.filter((line) => line !== false) },
   ];
 }

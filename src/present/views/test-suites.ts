@@ -1,9 +1,11 @@
 /** A run's episodes, and a regression's checks, as test results. */
-import type { CellSummary, EpisodeSummary, Summary } from '../../records/summary.js';
+import { type CellSummary, type EpisodeSummary, sameCell, type Summary } from '../../records/summary.js';
 import type { Regression, RegressionCheck } from '../../analysis/regress/result.js';
 import { fraction } from '../../util/format.js';
-import { cellOf, gateItem } from './gate-text.js';
-import { headingOf, titleOf } from './heading.js';
+import { gateItem } from './gate-text.js';
+import { titleOf } from '../../analysis/marks.js';
+import { textOf } from '../document.js';
+import { headingOf } from './heading.js';
 import { missText } from './misses.js';
 import { regressionHeading } from './regression-text.js';
 import { renderJunit, type TestCase, type TestSuite } from '../render/junit.js';
@@ -22,7 +24,7 @@ function episodeCase(episode: EpisodeSummary): TestCase {
 }
 
 function cellSuite(cell: CellSummary, summary: Summary): TestSuite {
-  const gates = summary.gates.filter((gate) => cellOf(summary, gate) === cell);
+  const gates = summary.gates.filter(sameCell(cell));
   const marks = [cell.builtInModel && 'built-in model', summary.forced !== null && 'forced'].filter(Boolean);
   return {
     // Most readers of JUnit hide properties, so the marks that change a score's meaning are in the name too.
@@ -31,7 +33,7 @@ function cellSuite(cell: CellSummary, summary: Summary): TestSuite {
       ['runId', summary.runId],
       ['pass1', String(cell.pass1)],
       ['actions', fraction(cell.actions)],
-      ...notes([...headingOf(summary), ...gates.map((gate) => gateItem(gate, summary).text)]),
+      ...notes([...headingOf(summary).map(textOf), ...gates.map((gate) => gateItem(gate, summary).text)]),
     ],
     cases: cell.episodes.map(episodeCase),
   };

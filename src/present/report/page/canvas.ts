@@ -30,6 +30,8 @@ const drawn = new Map<string, { chart: Chart; redraw(): void }>();
 
 export const colour = (name: string): string =>
   getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+/** The `style` that gives an element its cell's colour. */
+export const seriesStyle = (cell: number): string => `--series: var(--series-${cell % SERIES})`;
 export const seriesColour = (cell: number): string => colour(`series-${cell % SERIES}`);
 
 /** Draws on the canvas with this id, if the page has one. `configure` runs again when the scheme changes. */

@@ -1,18 +1,24 @@
 import type { Chart, ChartConfiguration, Plugin } from 'chart.js';
+import { fraction, mebibytes, rate } from '../../../util/format.js';
 import { clip } from '../../../util/text.js';
-import type { MemoryCurve, PageCell, PageData, Probe } from '../view.js';
+import type { MemoryCurve, PageCell, PageData, PastRun } from '../view.js';
 import { colour, draw, seriesColour } from './canvas.js';
 
 const percentTick = (value: string | number): string => `${Math.round(Number(value) * 100)}%`;
 const mebibyteTick = (value: string | number): string => `${value} MiB`;
+const actionShare = ({ matched, expected }: PageCell | PastRun): number | null =>
+  expected > 0 ? matched / expected : null;
 const BAR = 14;
 /** Bars sit low in their rows, under their labels. */
 const LABEL_RISE = 15;
 
-function stroke({ ctx }: Chart, points: [x: number, y: number][], dash: number[] = []): void {
+type Point = [x: number, y: number];
+
+function stroke({ ctx }: Chart, from: Point, to: Point, dash: number[] = []): void {
   ctx.setLineDash(dash);
   ctx.beginPath();
-  for (const [x, y] of points) ctx.lineTo(x, y);
+  ctx.moveTo(...from);
+  ctx.lineTo(...to);
   ctx.stroke();
 }
 
@@ -37,25 +43,10 @@ function annotations(bars: Bar[]): Plugin<'bar'> {
     ctx.fillText(name, chartArea.left, y - LABEL_RISE);
     ctx.textAlign = 'right';
     ctx.fillText(figure, chartArea.right, y - LABEL_RISE);
-    if (floor != null)
-      stroke(
-        chart,
-        [
-          [xOf(floor), y - 9],
-          [xOf(floor), y + 13],
-        ],
-        [3, 2],
-      );
+    if (floor != null) stroke(chart, [xOf(floor), y - 9], [xOf(floor), y + 13], [3, 2]);
     if (!interval) return;
-    stroke(
-      chart,
-      interval.map((end) => [xOf(end), y]),
-    );
-    for (const end of interval)
-      stroke(chart, [
-        [xOf(end), y - 4],
-        [xOf(end), y + 4],
-      ]);
+    stroke(chart, [xOf(interval[0]), y], [xOf(interval[1]), y]);
+    for (const end of interval) stroke(chart, [xOf(end), y - 4], [xOf(end), y + 4]);
   };
   return {
     id: 'annotations',
@@ -107,19 +98,17 @@ function barChart(bars: Bar[]): ChartConfiguration<'bar'> {
   };
 }
 
-function passBar({ label, pass1, interval, floor, complete }: PageCell): Bar {
-  return {
-    label,
-    share: pass1,
-    figure: `${complete ? '' : 'incomplete: '}${pass1.toFixed(3)}`,
-    interval,
-    floor,
-  };
-}
+const figureOf = ({ complete }: PageCell, text: string): string => (complete ? text : `incomplete: ${text}`);
 
-function actionBar({ label, matched, expected, complete }: PageCell): Bar {
-  const figure = expected === 0 ? 'none expected' : `${complete ? '' : 'incomplete: '}${matched}/${expected}`;
-  return { label, share: expected === 0 ? null : matched / expected, figure };
+const passBar = (cell: PageCell): Bar => ({
+  ...cell,
+  share: cell.pass1,
+  figure: figureOf(cell, rate(cell.pass1)),
+});
+
+function actionBar(cell: PageCell): Bar {
+  const figure = cell.expected === 0 ? 'none expected' : figureOf(cell, fraction(cell));
+  return { label: cell.label, share: actionShare(cell), figure };
 }
 
 export function memoryChart(
@@ -154,29 +143,25 @@ export function memoryChart(
   };
 }
 
-function probeChart(probes: Probe[], cell: number, what: 'actions' | 'memory'): ChartConfiguration<'line'> {
-  const valueOf = ({ matched, expected, peakRssMiB }: Probe): number | null =>
-    what === 'memory' ? peakRssMiB : expected > 0 ? matched / expected : null;
-  const marks = probes.map(({ dirty }) => (dirty ? colour('warn-mark') : seriesColour(cell)));
+function historyChart(runs: PastRun[], cell: number, what: 'actions' | 'memory'): ChartConfiguration<'line'> {
+  const marks = runs.map(({ dirty }) => (dirty ? colour('warn-mark') : seriesColour(cell)));
   const dataset = {
-    data: probes.map(valueOf),
+    data: runs.map((run) => (what === 'memory' ? run.peakRssMiB : actionShare(run))),
     borderColor: seriesColour(cell),
     borderWidth: 1.5,
     pointBackgroundColor: marks,
     pointBorderColor: marks,
-    pointStyle: probes.map(({ dirty }) => (dirty ? 'triangle' : 'circle')),
-    pointRadius: probes.map(({ dirty }) => (dirty ? 6 : 4)),
+    pointStyle: runs.map(({ dirty }) => (dirty ? 'triangle' : 'circle')),
+    pointRadius: runs.map(({ dirty }) => (dirty ? 6 : 4)),
     clip: false as const,
   };
-  const describe = ({ matched, expected, peakRssMiB, marks: words }: Probe): string =>
-    [
-      what === 'memory' ? `${Math.floor(peakRssMiB ?? 0)} MiB` : `${matched}/${expected} actions`,
-      ...words,
-    ].join(', ');
+  const describe = (run: PastRun): string =>
+    (what === 'memory' ? `${mebibytes(run.peakRssMiB)} MiB` : `${fraction(run)} actions`) +
+    (run.marks && `, ${run.marks}`);
   return {
     type: 'line',
     data: {
-      labels: probes.map(({ when, tasks }) => [when.slice(5, 16), clip(tasks, 16)]),
+      labels: runs.map(({ when, tasks }) => [when.slice(5, 16), clip(tasks, 16)]),
       datasets: [dataset],
     },
     options: {
@@ -192,7 +177,7 @@ function probeChart(probes: Probe[], cell: number, what: 'actions' | 'memory'): 
       },
       plugins: {
         legend: { display: false },
-        tooltip: { callbacks: { label: ({ dataIndex }) => describe(probes[dataIndex]!) } },
+        tooltip: { callbacks: { label: ({ dataIndex }) => describe(runs[dataIndex]!) } },
       },
     },
   };
@@ -202,8 +187,8 @@ export function drawOverviewCharts({ cells }: PageData): void {
   draw('pass-chart', () => barChart(cells.map(passBar)));
   draw('action-chart', () => barChart(cells.map(actionBar)));
   draw('memory-chart', () => memoryChart(cells.map((cell, index) => ({ ...cell, cell: index }))));
-  for (const [index, { probes }] of cells.entries()) {
+  for (const [index, { history }] of cells.entries()) {
     for (const what of ['actions', 'memory'] as const)
-      draw(`probe-${what}-${index}`, () => probeChart(probes, index, what));
+      draw(`history-${what}-${index}`, () => historyChart(history, index, what));
   }
 }

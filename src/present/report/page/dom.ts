@@ -1,4 +1,4 @@
-import type { Html } from '../html.js';
+import type { Html } from '../../render/markup.js';
 
 export const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 

@@ -1,5 +1,16 @@
 /** One task: two episodes side by side, as the address asks. */
-import { type Content, type Html, html, when } from '../html.js';
+import {
+  badge,
+  block,
+  canvas,
+  type Content,
+  folded,
+  type Html,
+  html,
+  list,
+  muted,
+  section,
+} from '../../render/markup.js';
 import {
   type ActionView,
   type DifferenceView,
@@ -8,10 +19,10 @@ import {
   payloadId,
   taskLink,
 } from '../view.js';
-import { draw } from './canvas.js';
+import { draw, seriesStyle } from './canvas.js';
 import { memoryChart } from './charts.js';
 import { byId, fill, unpack } from './dom.js';
-import { badge, block, jumpButton, transcripts } from './transcript.js';
+import { jumpButton, transcripts } from './transcript.js';
 
 interface Selection {
   task: number;
@@ -44,25 +55,17 @@ function menu(name: string, options: string[], chosen: number): Html {
   const items = options.map(
     (text, index) => html`<option value="${index}" ${index === chosen && 'selected'}>${text}</option>`,
   );
-  return html`<label
-    >${name}
-    <select id="pick-${name}" name="${name}">
-      ${items}
-    </select></label
-  >`;
+  // prettier-ignore
+  return html`<label>${name} <select id="pick-${name}" name="${name}">${items}</select></label>`;
 }
 
 function heading(selection: Selection, data: PageData): Html {
   const { id, family, heldout } = data.tasks[selection.task]!;
   const neighbour = (step: number, text: string, key: string): Content => {
     const task = selection.task + step;
-    return when(
-      data.tasks[task],
-      () =>
-        html`<a href="${linkTo({ ...selection, task }, data)}" aria-keyshortcuts="${key}"
-          >${text} <kbd>${key}</kbd></a
-        >`,
-    );
+    if (!data.tasks[task]) return null;
+    const link = linkTo({ ...selection, task }, data);
+    return html`<a href="${link}" aria-keyshortcuts="${key}">${text} <kbd>${key}</kbd></a>`;
   };
   const labels = data.cells.map(({ label }) => label);
   const trials = Array.from({ length: trialsOf(data) }, (_, trial) => String(trial));
@@ -81,100 +84,63 @@ function heading(selection: Selection, data: PageData): Html {
 }
 
 /** Short values share a line with their path, and long ones wrap to lines of their own. */
-function differences(rows: DifferenceView[], actualIs: string): Html {
-  const value = (style: string, name: string, text: string | null): Html =>
-    html`<span class="value ${style}"
-      ><span class="who">${name}</span> <code>${text ?? 'nothing'}</code></span
-    >`;
-  const row = ({ path, expected, actual }: DifferenceView): Html =>
-    html`<li>
-      <code>${path}</code>
-      <span class="values"
-        >${value('passed', 'expected', expected)} ${value('failed', actualIs, actual)}</span
-      >
-    </li>`;
-  return html`<ul class="diff plain">
-    ${rows.map(row)}
-  </ul>`;
+function differences(rows: DifferenceView[], actualIs: string): Content {
+  const value = (style: string, name: string, text: string | null): Html => {
+    const content = html`<span class="who">${name}</span> <code>${text ?? 'nothing'}</code>`;
+    return html`<span class="value ${style}">${content}</span>`;
+  };
+  const row = ({ path, expected, actual }: DifferenceView): Html => {
+    const values = [value('passed', 'expected', expected), ' ', value('failed', actualIs, actual)];
+    return html`<code>${path}</code> <span class="values">${values}</span>`;
+  };
+  return list(rows.map(row), 'diff plain');
 }
 
-function action(
-  { name, arguments: args, by, matched, differences: rows, cause, decision }: ActionView,
-  side: number,
-): Html {
+function action(view: ActionView, side: number): Content {
+  const { name, arguments: args, by, matched, cause, decision } = view;
   const jump = decision !== null && jumpButton(`decision-${side}-${decision}`, `Go to decision ${decision}`);
-  return html`<li>
-    <details class="action">
-      <summary>
-        ${matched ? badge('passed', 'matched') : badge('failed', 'missed')}<code class="name">${name}</code>
-        ${by === 'user' && badge('', 'by the user')}<code class="args">${args}</code>
-      </summary>
-      ${block(args)}
-    </details>
-    ${rows.length > 0 && differences(rows, 'nearest call')}
-    ${when(cause, () => html`<p class="small">Cause: ${cause}. ${jump}</p>`)}
-  </li>`;
+  const line = [
+    matched ? badge('passed', 'matched') : badge('failed', 'missed'),
+    html`<code class="name">${name}</code> ${by === 'user' && badge('', 'by the user')}`,
+    html`<code class="args">${args}</code>`,
+  ];
+  const why = cause !== null && html`<p class="small">Cause: ${cause}. ${jump}</p>`;
+  return [folded(line, block(args), 'action'), differences(view.differences, 'nearest call'), why];
 }
 
 function card(view: EpisodeView, cell: number, side: number): Html {
-  const { label, model, outcome, facts, notes, actions, stateDiff, output } = view;
-  const state =
-    stateDiff === null
-      ? 'Not known.'
-      : stateDiff.length === 0
-        ? 'None: the end state is the expected one.'
-        : null;
-  return html`<section class="card episode series-${cell % 6}">
+  const { label, model, outcome, facts, notes, stateDiff, output } = view;
+  const actions = view.actions.map((one) => action(one, side));
+  const state = stateDiff === null ? 'Not known.' : 'None: the end state is the expected one.';
+  return html`<section class="card episode" style="${seriesStyle(cell)}">
     <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
     <p class="muted small">${facts.join(' · ')}</p>
-    ${
-      notes.length > 0 &&
-      html`<ul class="notes">
-        ${notes.map((note) => html`<li>${note}</li>`)}
-      </ul>`
-    }
+    ${list(notes, 'notes')}
     <h3>Expected actions</h3>
-    ${
-      actions.length > 0
-        ? html`<ul class="plain">
-            ${actions.map((one) => action(one, side))}
-          </ul>`
-        : html`<p class="muted">None.</p>`
-    }
+    ${list(actions, 'plain') || muted('None.')}
     <h3>Database difference</h3>
-    ${state === null ? differences(stateDiff ?? [], 'actual') : html`<p class="muted">${state}</p>`}
-    ${output.map(
-      ({ stream, text }) =>
-        html`<details ${outcome === 'lost' && 'open'}>
-          <summary>The harness's ${stream}</summary>
-          ${block(text)}
-        </details>`,
-    )}
+    ${differences(stateDiff ?? [], 'actual') || muted(state)}
+    ${output.map(({ stream, text }) => folded(`The harness's ${stream}`, block(text), '', outcome === 'lost'))}
   </section>`;
 }
 
 function scenarios(views: EpisodeView[]): Content {
   const same = views.every(({ scenario }) => scenario === views[0]?.scenario);
-  return (same ? views.slice(0, 1) : views).map(
-    ({ scenario, label }) =>
-      html`<details class="card scenario">
-        <summary>
-          <strong>Scenario${!same && ` in ${label}`}</strong><span class="args">${scenario}</span>
-        </summary>
-        <p class="question">${scenario}</p>
-      </details>`,
-  );
+  return (same ? views.slice(0, 1) : views).map(({ scenario, label }) => {
+    const line = html`<strong>Scenario${!same && ` in ${label}`}</strong
+      ><span class="args">${scenario}</span>`;
+    return folded(line, html`<p class="question">${scenario}</p>`, 'card scenario');
+  });
 }
 
 function body(shown: { view: EpisodeView; cell: number }[]): Html {
   const views = shown.map(({ view }) => view);
   const { content, note } = transcripts(views);
-  const tabs = shown.map(
-    ({ view, cell }, side) =>
-      html`<label class="series-${cell % 6}"
-        ><input type="radio" name="side" value="${side}" ${side === 0 && 'checked'} />${view.label}</label
-      >`,
-  );
+  const tabs = shown.map(({ view, cell }, side) => {
+    const input = html`<input type="radio" name="side" value="${side}" ${side === 0 && 'checked'} />`;
+    return html`<label style="${seriesStyle(cell)}">${input}${view.label}</label>`;
+  });
+  const chart = canvas('episode-memory', 'RSS over these episodes; the peaks are given above', 200);
   return html`${scenarios(views)}
     <div class="columns">${shown.map(({ view, cell }, side) => card(view, cell, side))}</div>
     <section class="transcripts">
@@ -185,22 +151,7 @@ function body(shown: { view: EpisodeView; cell: number }[]): Html {
       <fieldset class="tabs" aria-label="The transcript to show">${tabs}</fieldset>
       ${content}
     </section>
-    ${when(
-      views.some(({ memory }) => memory.length > 0),
-      () =>
-        html`<section>
-          <h2>Memory over time</h2>
-          <div class="card">
-            <div class="chart" style="height: 200px">
-              <canvas
-                id="episode-memory"
-                role="img"
-                aria-label="RSS over these episodes; the peaks are given above"
-              ></canvas>
-            </div>
-          </div>
-        </section>`,
-    )}`;
+    ${views.some(({ memory }) => memory.length > 0) && section('Memory over time', html`<div class="card">${chart}</div>`)}`;
 }
 
 /** On a phone the target may be in the transcript that is not shown. */
@@ -226,11 +177,12 @@ function listen(selection: Selection, data: PageData): void {
 export async function showTask(page: HTMLElement, data: PageData, address: URLSearchParams): Promise<void> {
   const selection = selectionOf(address, data);
   const { task, trial, cells } = selection;
+  const missing = html`<h1>This run has no task ${address.get('task')}</h1>`;
   if (task === -1)
     return fill(
       page,
       html`<nav>${BACK}</nav>
-        <h1>This run has no task ${address.get('task')}</h1>`,
+        ${missing}`,
     );
   const asked = location.hash;
   const views = await Promise.all(cells.map((cell) => unpack<EpisodeView>(payloadId(cell, task, trial))));
@@ -239,7 +191,7 @@ export async function showTask(page: HTMLElement, data: PageData, address: URLSe
   const shown = views.flatMap((view, side) => (view ? [{ view, cell: cells[side]! }] : []));
   const absent = cells
     .filter((_, side) => !views[side])
-    .map((cell) => html`<p class="muted">${data.cells[cell]!.label} does not have this task or trial.</p>`);
+    .map((cell) => muted(`${data.cells[cell]!.label} does not have this task or trial.`));
   const picker = document.activeElement instanceof HTMLSelectElement ? document.activeElement.id : null;
   fill(page, html`${heading(selection, data)}${absent}${shown.length > 0 && body(shown)}`);
   draw('episode-memory', () => memoryChart(shown.map(({ view, cell }) => ({ ...view, cell }))));

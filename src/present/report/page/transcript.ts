@@ -1,7 +1,7 @@
 /** One or two transcripts, level wherever they make the same call. */
 import { align, type Divergence, divergenceText } from '../divergence.js';
 import { type Fold, foldRepeats } from '../fold.js';
-import { type Content, type Html, html, when } from '../html.js';
+import { badge, block, type Content, folded, type Html, html, muted } from '../../render/markup.js';
 import type { CallStep, ChoiceStep, EpisodeView, SayStep, Step } from '../view.js';
 
 const MARKS = {
@@ -10,11 +10,6 @@ const MARKS = {
   given: ['', "task's history"],
 };
 const NOTES = { given: "from the task's history", aside: 'sent with calls, so not delivered' };
-
-export const badge = (style: string | undefined, text: string | undefined): Html =>
-  html`<span class="badge ${style}">${text}</span>`;
-// prettier-ignore
-export const block = (text: string): Html => html`<pre tabindex="0">${text}</pre>`;
 
 export const jumpButton = (target: string, text: string): Html =>
   html`<button type="button" data-jump="${target}">${text}</button>`;
@@ -40,10 +35,8 @@ function say({ by, text, note }: SayStep, style: string): Html {
   return html`<div class="say ${by} ${style}"><span class="who">${by}${note && `, ${NOTES[note]}`}</span><p>${text || '(empty)'}</p></div>`;
 }
 
-function call(
-  { by, name, arguments: args, result, error, mark, repeat, replayed }: CallStep,
-  style: string,
-): Html {
+function call(step: CallStep, style: string): Html {
+  const { by, name, arguments: args, result, error, mark, repeat, replayed } = step;
   const badges = [
     style !== '' && badge('accent', 'diverges'),
     by === 'user' && badge('', 'by the user'),
@@ -56,8 +49,8 @@ function call(
   return html`<details class="call ${style}">
     <summary><code class="name">${name}</code>${badges}<code class="args">${args}</code></summary>
     <span class="who">arguments</span>${block(indented(args))}
-    ${when(result !== null, () => html`<span class="who">result</span>${block(indented(result!))}`)}
-    ${when(replayed !== null, () => html`<span class="who">result when regraded</span>${block(indented(replayed!))}`)}
+    ${result !== null && html`<span class="who">result</span>${block(indented(result))}`}
+    ${replayed !== null && html`<span class="who">result when regraded</span>${block(indented(replayed))}`}
   </details>`;
 }
 
@@ -80,7 +73,7 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
       <span class="who">judge ${number}</span><span class="picked">${options[chosen]?.text}</span>
       <span class="count">${shown(options[chosen]?.probability)}</span>
     </summary>
-    ${when(fault, () => html`<p>${badge('failed', 'went wrong here')} ${fault}</p>`)}
+    ${fault !== null && html`<p>${badge('failed', 'went wrong here')} ${fault}</p>`}
     <p class="question">${question}</p>
     <ol>
       ${rows}
@@ -94,26 +87,22 @@ function stepHtml(step: Step | Fold, side: number, divergent?: Step): Html {
   if (step.kind === 'say') return say(step, style);
   if (step.kind === 'call') return call(step, style);
   if (step.kind === 'choice') return choice(step, side);
-  return html`<details class="fold">
-    <summary>${step.label}</summary>
-    ${step.steps.map((inner) => stepHtml(inner, side))}
-  </details>`;
+  const inside = step.steps.map((inner) => stepHtml(inner, side));
+  return folded(step.label, inside, 'fold');
 }
 
 function column(view: EpisodeView, side: number, steps: Step[], divergent?: Step): Html {
   return html`<div class="steps" data-side="${side}" role="group" aria-label="${view.label}">
-    ${view.steps.length === 0 && html`<p class="muted">No transcript.</p>`}
+    ${view.steps.length === 0 && muted('No transcript.')}
     ${foldRepeats(steps, divergent).map((step) => stepHtml(step, side, divergent))}
   </div>`;
 }
 
 export function transcripts(views: EpisodeView[]): { content: Content; note: Content } {
   const [left, right] = views;
-  if (!left || !right || left.steps.length === 0 || right.steps.length === 0) {
-    return {
-      content: html`<div class="sides">${views.map((view, side) => column(view, side, view.steps))}</div>`,
-      note: null,
-    };
+  if (!left?.steps.length || !right?.steps.length) {
+    const columns = views.map((view, side) => column(view, side, view.steps));
+    return { content: html`<div class="sides">${columns}</div>`, note: null };
   }
   const { divergence, levels } = align(left.steps, right.steps);
   const band = (found: Divergence): Html =>

@@ -1,9 +1,12 @@
 /** The run in one sentence. It claims no more than the statistics do. */
 import { counted } from '../../util/text.js';
-import type { CellSummary, Comparison, Summary } from '../../records/summary.js';
+import { type CellSummary, type Comparison, sameCell, type Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { percent } from '../../util/format.js';
-import { cellOf, gateVerdict } from '../views/gate-text.js';
+import { admissionText } from './gate-text.js';
+
+/** The words of our own that a sentence opens with, if any, and the rest. A name keeps its letter case. */
+type Sentence = [opening: string, rest: string];
 
 /** The comparison that the run was made for: between real loops if there is one, and a decided one first. */
 function mainComparison({ comparisons, cells }: Summary): Comparison | undefined {
@@ -30,52 +33,54 @@ function finishedText({ label, episodes, planned }: CellSummary): string {
   return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
 }
 
-function aboutOne(cell: CellSummary): string {
+function aboutOne(cell: CellSummary): Sentence {
   const { label, passed, planned, complete, doNothingFloor: floor } = cell;
   const figures = `passes ${passed} of ${counted(planned, 'episode')} and makes ${actionsOf(cell)}`;
   const idle = floor === null ? '' : `; doing nothing passes ${percent(floor)}`;
-  return complete ? `${label} ${figures}${idle}.` : `No verdict: ${finishedText(cell)}; it ${figures}.`;
+  return complete
+    ? ['', `${label} ${figures}${idle}.`]
+    : ['No verdict', `: ${finishedText(cell)}; it ${figures}.`];
 }
 
-function aboutTwo({ aCell, bCell, verdict, withheld, tasks }: Comparison, { cells }: Summary): string {
+function aboutTwo({ aCell, bCell, verdict, withheld, tasks }: Comparison, { cells }: Summary): Sentence {
   const [a, b] = [cells[aCell]!, cells[bCell]!];
-  if (withheld === 'different_tasks') return `No verdict: ${a.label} and ${b.label} ran different tasks.`;
+  if (withheld === 'different_tasks')
+    return ['No verdict', `: ${a.label} and ${b.label} ran different tasks.`];
   if (verdict === null) {
     const incomplete = [a, b].filter(({ complete }) => !complete).map(finishedText);
-    return `No verdict between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`;
+    return ['No verdict', ` between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`];
   }
   const figures =
     `passes ${percent(a.pass1)} against ${percent(b.pass1)}, and makes ${actionsOf(a)} against ` +
     (a.actions.expected === b.actions.expected
       ? b.actions.matched
       : `${b.actions.matched} of ${b.actions.expected}`);
-  if (verdict !== 'undecided') return `${a.label} is ${verdict} than ${b.label}: it ${figures}.`;
-  return tasks < MIN_TASKS
-    ? `${counted(tasks, 'task')} cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`
-    : `This run cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`;
+  if (verdict !== 'undecided') return ['', `${a.label} is ${verdict} than ${b.label}: it ${figures}.`];
+  const what = tasks < MIN_TASKS ? counted(tasks, 'task') : 'This run';
+  return [what, ` cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`];
 }
 
-function aboutGates(summary: Summary): string {
-  const parts = summary.gates.map((gate) => {
-    const cell = cellOf(summary, gate)!;
-    return `${cell.label} ${gateVerdict(gate, summary.kind)}, with ${actionsOf(cell)}`;
-  });
-  return `${parts.join('; ')}.`;
-}
-
-function sentenceOf(summary: Summary): string {
-  if (summary.kind === 'gate' && summary.gates.length > 0) return aboutGates(summary);
+function sentencesOf(summary: Summary): Sentence[] {
+  const gates = summary.gates.flatMap((gate) =>
+    summary.cells
+      .filter(sameCell(gate))
+      .map((cell) => `${cell.label} ${admissionText(gate, summary.kind)}, with ${actionsOf(cell)}`),
+  );
+  if (summary.kind === 'gate' && gates.length > 0) return [['', `${gates.join('; ')}.`]];
   const main = mainComparison(summary);
-  return main ? aboutTwo(main, summary) : summary.cells.map(aboutOne).join(' ');
+  return main ? [aboutTwo(main, summary)] : summary.cells.map(aboutOne);
 }
 
 /** The sentence may be quoted alone, so it says itself when the model is not a real one. */
-export function verdictOf(summary: Summary): string {
-  const sentence = sentenceOf(summary);
+export function verdictSentence(summary: Summary): string {
+  const { kind, cells, comparisons } = summary;
   const judged =
-    summary.kind === 'gate' || summary.comparisons.length === 0
-      ? [...summary.cells.keys()]
-      : mainPair(summary);
-  if (!judged.some((cell) => summary.cells[cell]!.builtInModel)) return sentence;
-  return `With a simulated model, ${sentence.replace(/^(No verdict|This run)/, (start) => start.toLowerCase())}`;
+    kind === 'gate' || comparisons.length === 0 ? cells : mainPair(summary).map((i) => cells[i]!);
+  const simulated = judged.some(({ builtInModel }) => builtInModel);
+  return sentencesOf(summary)
+    .map(
+      ([opening, rest], index) =>
+        (simulated && index === 0 ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
+    )
+    .join(' ');
 }
