@@ -13,7 +13,7 @@ const toolSchema = z.object({
   parameters: setting(z.custom<JsonObject>(isObject)),
 });
 const requestSchema = z.object({
-  messages: z.array(z.looseObject({ role: z.string() })).min(1),
+  messages: z.array(z.object({ role: z.string() })).min(1),
   tools: setting(z.array(z.object({ function: toolSchema }))),
   tool_choice: setting(z.union([z.enum(['auto', 'none', 'required']), z.object({ function: toolSchema })])),
   max_tokens: setting(z.number()),
@@ -22,10 +22,10 @@ const requestSchema = z.object({
 });
 
 export function decodeRequest(given: unknown): ModelRequest {
-  const { messages, tools, tool_choice: choice, ...settings } = requestSchema.parse(given);
+  const { tools, tool_choice: choice, ...settings } = requestSchema.parse(given);
   const body = given as JsonObject;
   return {
-    messages: messages.map(decodeMessage),
+    messages: (body.messages as JsonObject[]).map(decodeMessage),
     tools: tools?.map((tool) => tool.function),
     toolChoice: typeof choice === 'object' ? choice.function : choice,
     maxTokens: settings.max_tokens ?? settings.max_completion_tokens,
