@@ -105,7 +105,6 @@ export function openModels(settings: Settings, control: RunControl, offline: boo
     grader: graderModel === undefined ? undefined : providerModel('--grader-model', graderModel, otherArgs),
     live: offline ? [] : [...live.values()],
     baseUrl: isLive ? baseUrl : null,
-    throttle: endpoint.throttle,
     close: provider.close,
   };
 }

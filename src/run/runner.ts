@@ -31,7 +31,7 @@ export interface Execution {
   suite: Suite;
   scriptedUser(task: Task): User;
   limits: Limits;
-  models: Pick<RunModels, 'live' | 'throttle'>;
+  models: Pick<RunModels, 'live'>;
 }
 
 interface Job {
@@ -166,7 +166,8 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
           control.abort(messageOf(error));
         }
       };
-      const providerLimit = (): number => models.throttle.limit;
+      const providerLimit = (): number =>
+        Math.min(...models.live.map(({ endpoint }) => endpoint.throttle.limit));
       await runPool(longestFirst(jobs, limits.concurrency), work, { ...limits, providerLimit }, context);
       progress?.close();
       noteAfterwards(run, execution);

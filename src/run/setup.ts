@@ -2,7 +2,6 @@
 import type { Models } from '../episode/model-traffic.js';
 import type { Model } from '../model/model.js';
 import type { ProviderModel } from '../model/provider-model.js';
-import type { Throttle } from '../model/throttle.js';
 import type { Episode } from '../records/episode.js';
 import type { HarnessSpec } from '../records/harness.js';
 import type { CellSpec } from '../records/manifest.js';
@@ -18,7 +17,6 @@ export interface RunModels {
   live: ProviderModel[];
   /** `null` when every model is built in. */
   baseUrl: string | null;
-  throttle: Throttle;
   close(): Promise<void>;
 }
 
