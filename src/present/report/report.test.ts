@@ -23,6 +23,15 @@ describe('twoloop report', () => {
     expect(page).not.toContain(cwd);
   });
 
+  it("shows the terminal's marks, checks and tracebacks, with a link from each miss", async () => {
+    const { json } = await report('latest', '--json');
+    const page = readFileSync(json.report, 'utf8');
+    expect(page).toContain('<span class="grave">FORCED past the admission gate: a deadline</span>');
+    expect(page).toContain('<span class="badge failed">failed</span> actions 1/5 = 20% (at least 80%)');
+    expect(page).toContain('>Task wrong</a>: missed cancel(');
+    expect(page).toContain('TypeError: boom</pre>');
+  });
+
   it('says so when the file cannot be written', async () => {
     const { status, stderr } = await report('latest', '-o', 'results/run/run.json/page.html');
     expect([status, stderr]).toEqual([3, expect.stringContaining('Cannot write')]);

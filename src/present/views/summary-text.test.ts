@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { cell, episode, runOf, spent, SUITE, summaryOf } from '../../analysis/fixtures/records.js';
 import { dollars, mebibytes } from '../../util/format.js';
-import { renderSummary } from './summary-text.js';
+import { renderMarkdown } from '../render/markdown.js';
+import { renderSummary, summaryDocument } from './summary-text.js';
 
 it('fits 100 columns with long names, many models and huge figures, and cuts no figure', () => {
   const names = ['reference', 'x'.repeat(130), '漢'.repeat(60)];
@@ -83,4 +84,12 @@ it('never rounds a figure into something that it is not', () => {
     '$12.35',
   ]);
   expect(mebibytes(1023.9)).toBe('1023');
+});
+
+it('opens with the verdict, in a terminal and in Markdown', () => {
+  const summary = summaryOf({ cells: [cell('No verdict', { builtInModel: true })] }, [episode()]);
+  const verdict =
+    'With a simulated model, No verdict passes 1 of 1 episode and makes 0 of 1 expected action;';
+  expect(renderSummary(summary).slice(0, verdict.length)).toBe(verdict);
+  expect(renderMarkdown(summaryDocument(summary)).split('\n\n')[1]).toContain(`**${verdict}`);
 });
