@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../util/errors.js';
-import type { HarnessSpec } from '../records/harness.js';
+import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import { packagePath } from '../util/paths.js';
 import { findName } from '../util/text.js';
 import { commandHarness, filesMatching } from '../run/command-harness.js';
@@ -19,7 +19,7 @@ type HarnessChoices = Pick<Settings, 'harness' | 'harnesses' | 'reference' | 'ap
 
 function builtIn(name: string): Omit<HarnessSpec, 'name'> {
   const file = packagePath('dist', 'harnesses', `${name}.cjs`);
-  const sources = { [`built-in ${name}`]: file };
+  const sources = { [builtInSource(name)]: file };
   return {
     argv: [process.execPath, file],
     command: `built-in ${name}`,

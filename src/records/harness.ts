@@ -13,3 +13,6 @@ export interface HarnessSpec {
   /** The domains that it can serve; absent means any. */
   domains?: string[];
 }
+
+/** The name that a built-in harness's bundle has among its `sources`. */
+export const builtInSource = (name: string): string => `built-in ${name}`;

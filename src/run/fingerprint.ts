@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { messageOf, UsageError } from '../util/errors.js';
-import type { HarnessSpec } from '../records/harness.js';
-import { canonical, digestOf } from '../util/json.js';
+import { builtInSource, type HarnessSpec } from '../records/harness.js';
+import type { CellSpec } from '../records/manifest.js';
+import { canonical, digestOf, sameJson } from '../util/json.js';
 import type { Redactor } from '../util/secrets.js';
 import { isLoopback } from '../util/url.js';
 import type { Model } from '../model/model.js';
@@ -68,6 +69,16 @@ export function fingerprintParts(
     'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,
     limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout} s`,
   };
+}
+
+/** Whether twoloop's own copy of a built-in harness is all that differs, which its user cannot undo. */
+export function isUpgraded(before: CellSpec, after: CellSpec): boolean {
+  const key = SOURCE + builtInSource(before.harness);
+  const [{ [key]: was, ...restBefore }, { [key]: is, ...restAfter }] = [
+    before.fingerprintParts,
+    after.fingerprintParts,
+  ];
+  return was !== is && sameJson(restBefore, restAfter);
 }
 
 /** What differs, in words; empty when nothing does. */

@@ -244,3 +244,19 @@ test('a replay makes no request and gives the same scores; a changed loop is tol
   expect(JSON.stringify(changed.json.findings)).toContain(String.raw`stop was \"END\" and is now \"HALT\"`);
   expect(server.seen).toHaveLength(requests);
 });
+
+test('a run resumes after an upgrade that changed a built-in harness, and says so once', async () => {
+  const { json, cwd } = await cli(['compare', '--harness', 'reference', '--harness', 'noop', '--json']);
+  const path = join(json.runDir, 'run.json');
+  const manifest = JSON.parse(readFileSync(path, 'utf8'));
+  manifest.cells[0].fingerprint = manifest.cells[0].fingerprintParts['source built-in reference'] = 'older';
+  writeFileSync(path, JSON.stringify(manifest));
+  rmSync(join(json.runDir, 'episodes/0.0.0.json'));
+  for (let attempt = 0; attempt < 2; attempt++) {
+    const resumed = await cli(['compare', '--resume', 'latest', '--json'], { cwd });
+    expect([resumed.status, resumed.json.complete]).toEqual([0, true]);
+    expect(resumed.json.findings.filter(({ code }: any) => code === 'upgraded_mid_run')).toMatchObject([
+      { harness: 'reference' },
+    ]);
+  }
+});

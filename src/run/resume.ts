@@ -3,11 +3,11 @@ import { UsageError } from '../util/errors.js';
 import { sameJson } from '../util/json.js';
 import type { Model } from '../model/model.js';
 import { replayed } from '../model/replay.js';
-import type { CellSpec, Manifest } from '../records/manifest.js';
+import type { CellSpec, Finding, Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
-import { describeChanges } from './fingerprint.js';
+import { describeChanges, isUpgraded } from './fingerprint.js';
 import type { Cell } from './setup.js';
 
 const isSameCell = (a: CellSpec, b: CellSpec): boolean => a.harness === b.harness && a.model === b.model;
@@ -27,7 +27,7 @@ export function cellsToResume(
       cells.find(({ spec }) => isSameCell(spec, before)) ??
       cells.find(({ spec }) => spec.harness === before.harness);
     if (!now) throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
-    if (now.spec.fingerprint === before.fingerprint) return now;
+    if (now.spec.fingerprint === before.fingerprint || isUpgraded(before, now.spec)) return now;
     const changes = describeChanges(before.fingerprintParts, now.spec.fingerprintParts);
     throw refuse(`the fingerprint of ${before.harness} is not the same (${changes})`);
   });
@@ -41,6 +41,18 @@ export function cellsToResume(
   if (!sameJson(identify(today.tasks), identify(manifest.shard?.plan ?? manifest.tasks)))
     throw refuse('its tasks have changed');
   return matched;
+}
+
+/** Names each built-in harness that finishes the run in another version than it began in. */
+export function upgradeFindings({ cells: before, findings }: Manifest, cells: readonly Cell[]): Finding[] {
+  const [code, task] = ['upgraded_mid_run', null];
+  const message =
+    'Resumed after an upgrade that changed this built-in harness, so its episodes are not all of the same code. ' +
+    'Start a new run for figures of one version.';
+  return cells
+    .filter(({ spec }, index) => isUpgraded(before[index]!, spec))
+    .map(({ spec: { harness, model } }) => ({ code, harness, model, task, message }))
+    .filter((finding) => !findings.some((known) => sameJson(known, finding)));
 }
 
 /** The new run's cells, with every model answering from `recorded`. */

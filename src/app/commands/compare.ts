@@ -5,7 +5,7 @@ import { describeEstimate } from '../../run/estimate.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
 import type { Plan } from '../../run/plan.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
-import { cellsToResume, replayingCells } from '../../run/resume.js';
+import { cellsToResume, replayingCells, upgradeFindings } from '../../run/resume.js';
 import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
 import { earlierRefusals, MAX_NARROW_TASKS } from '../../run/standing.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
@@ -86,6 +86,7 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   if (manifest.kind === 'gate')
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
+  manifest.findings.push(...upgradeFindings(manifest, cells));
   context.control.charge(manifest.preflight?.costUsd ?? 0);
   manifest.preflight = preflightTotal(manifest.preflight, await preflight(models, context));
   saveManifest(run);
