@@ -12,9 +12,9 @@ const toolSchema = z.object({
   description: setting(z.string()),
   parameters: setting(z.custom<JsonObject>(isObject)),
 });
+const toolsSchema = setting(z.array(z.object({ function: toolSchema }).transform((tool) => tool.function)));
 const requestSchema = z.object({
   messages: z.array(z.object({ role: z.string() })).min(1),
-  tools: setting(z.array(z.object({ function: toolSchema }))),
   tool_choice: setting(z.union([z.enum(['auto', 'none', 'required']), z.object({ function: toolSchema })])),
   max_tokens: setting(z.number()),
   max_completion_tokens: setting(z.number()),
@@ -22,11 +22,16 @@ const requestSchema = z.object({
 });
 
 export function decodeRequest(given: unknown): ModelRequest {
-  const { tools, tool_choice: choice, ...settings } = requestSchema.parse(given);
+  const { tool_choice: choice, ...settings } = requestSchema.parse(given);
   const body = given as JsonObject;
   return {
-    messages: (body.messages as JsonObject[]).map(decodeMessage),
-    tools: tools?.map((tool) => tool.function),
+    // Read on demand: a request that stays in this format needs neither.
+    get messages() {
+      return (body.messages as JsonObject[]).map(decodeMessage);
+    },
+    get tools() {
+      return toolsSchema.parse(body.tools);
+    },
     toolChoice: typeof choice === 'object' ? choice.function : choice,
     maxTokens: settings.max_tokens ?? settings.max_completion_tokens,
     logprobs: body.logprobs === true ? (settings.top_logprobs ?? 0) : undefined,
@@ -36,8 +41,8 @@ export function decodeRequest(given: unknown): ModelRequest {
 }
 
 export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }) => {
-  const { raw, messages, tools, toolChoice: choice, maxTokens, logprobs } = request;
-  if (raw?.api === 'chat') return pin(raw.body, name, args);
+  if (request.raw?.api === 'chat') return pin(request.raw.body, name, args);
+  const { messages, tools, toolChoice: choice, maxTokens, logprobs } = request;
   const body = {
     messages: messages.map(encodeMessage),
     ...(tools?.length && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
