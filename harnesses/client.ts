@@ -5,6 +5,8 @@ import type {
   AssistantMessage,
   ChoiceRequest,
   ChoiceResult,
+  ChoicesRequest,
+  ChoicesResult,
   EpisodeStart,
   ErrorBody,
   Message,
@@ -26,6 +28,8 @@ export interface Client {
   /** One completion from the run's model. */
   chat(request: ChatRequest): Promise<AssistantMessage>;
   choose(request: ChoiceRequest): Promise<ChoiceResult>;
+  /** Several questions in one request to the model. */
+  chooseEach(request: ChoicesRequest): Promise<ChoicesResult>;
 }
 
 /** The runner answered with an error status. */
@@ -59,6 +63,7 @@ export function connect(env: Record<string, string | undefined> = process.env): 
     episode: () => send('/episode'),
     act: (action) => send('/act', action),
     choose: (choice) => send('/choose', choice),
+    chooseEach: (choices) => send('/choose', choices),
     async chat(chat) {
       type Completion = { choices: [{ message: AssistantMessage }] };
       return (await send<Completion>('/v1/chat/completions', { model, ...chat })).choices[0].message;

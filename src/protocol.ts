@@ -67,11 +67,25 @@ export interface ChoiceOption {
   say?: string;
 }
 
-/** The body of `POST /choose`. */
-export interface ChoiceRequest {
-  context: string;
+export interface ChoiceQuestion {
   question: string;
   options: ChoiceOption[];
+}
+
+/** The body of `POST /choose` for one question. The answer is a `ChoiceResult`. */
+export interface ChoiceRequest extends ChoiceQuestion {
+  context: string;
+}
+
+/** The body of `POST /choose` for several questions, which the model answers in one request. */
+export interface ChoicesRequest {
+  context: string;
+  questions: ChoiceQuestion[];
+}
+
+export interface ChoicesResult {
+  /** One per question, in order. */
+  answers: ChoiceResult[];
 }
 
 export interface ChoiceResult {

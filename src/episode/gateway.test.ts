@@ -242,6 +242,19 @@ describe('/choose', () => {
     expect(results.map(({ choice }: any) => choice)).toEqual([1, 1, 1]);
   });
 
+  test('answers several questions with one request, and records a decision for each', async () => {
+    const { episodes, agentBodies, summary } = await compare(
+      (seen) => (seen.role === 'agent' ? { content: '1: C\n2: B\n3: A' } : play(seen)),
+      [...misbehave('chooseEach'), ...oneTask()],
+    );
+    const [several, none, tooMany] = JSON.parse(episodes[0].output!.stdout);
+    expect(several.body.answers.map(({ choice }) => choice)).toEqual([2, 1, 0]);
+    expect([none.status, tooMany.status]).toEqual([400, 400]);
+    expect(episodes[0].decisions.map(({ question }) => question)).toEqual(['Sky?', 'Grass?', 'Blood?']);
+    expect(cellOf(summary, 'chooseEach').requests.agent).toBe(1);
+    expect(agentBodies[0].max_tokens).toBe(36);
+  });
+
   test('an answer that names nothing gives even odds', async () => {
     const { results } = await choose(() => ({ content: null }), 1);
     expect(results[0]).toMatchObject({ method: 'unparsed', probabilities: [1 / 3, 1 / 3, 1 / 3] });

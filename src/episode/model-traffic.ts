@@ -1,10 +1,10 @@
 /** All of one episode's model use, by the agent, the user and the grader: pinned, metered and recorded. */
 import { seeded } from '../util/random.js';
 import { within } from '../util/time.js';
-import type { ChoiceRequest, ChoiceResult } from '../protocol.js';
+import type { ChoicesRequest, ChoicesResult } from '../protocol.js';
 import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
-import { choicePrompt, readChoice } from '../model/choose.js';
+import { choicePrompt, readChoices } from '../model/choose.js';
 import { FREE, Meter } from '../model/meter.js';
 import type { Answer, Answerer, EpisodeView, Failure, Model, PinnedRequest } from '../model/model.js';
 import { CODECS } from '../model/codecs/table.js';
@@ -60,7 +60,7 @@ export class ModelTraffic {
   async ask(
     caller: Caller,
     request: ModelRequest,
-    how: Pick<PinnedRequest, 'options' | 'mustSpeak'> = {},
+    how: Pick<PinnedRequest, 'questions' | 'mustSpeak'> = {},
   ): Promise<Answer> {
     const model = this.models[caller];
     if (!model) throw new Error(`this run has no ${caller} model`);
@@ -87,17 +87,20 @@ export class ModelTraffic {
     return answer;
   }
 
-  async choose(request: ChoiceRequest): Promise<ChoiceResult | { failure: Failure }> {
-    const { question, options } = request;
+  /** One request to the model, and one decision for each question. */
+  async choose(request: ChoicesRequest): Promise<ChoicesResult | { failure: Failure }> {
+    const { questions } = request;
     const turn = this.view.transcript.length;
-    const answer = await this.ask('agent', { messages: choicePrompt(request) }, { options });
+    const answer = await this.ask('agent', { messages: choicePrompt(request) }, { questions });
     if (answer.failure) return answer;
-    const draw = seeded(this.slot.task, this.slot.trial, turn, question, this.decisions.length);
-    const result = readChoice(answer.reply, request, draw);
-    if (this.models.agent.builtIn) result.method = 'built-in';
-    const decision = { turn, question, options, ...result };
-    if (this.recording.admit(JSON.stringify(decision).length)) this.decisions.push(decision);
-    return result;
+    const draw = seeded(this.slot.task, this.slot.trial, turn, questions[0]!.question, this.decisions.length);
+    const answers = readChoices(answer.reply, questions, draw);
+    for (const [index, result] of answers.entries()) {
+      if (this.models.agent.builtIn) result.method = 'built-in';
+      const decision = { turn, ...questions[index]!, ...result };
+      if (this.recording.admit(JSON.stringify(decision).length)) this.decisions.push(decision);
+    }
+    return { answers };
   }
 
   /** The time lost to the provider's failures, counting the wait for an answer that is still outstanding. */

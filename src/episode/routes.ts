@@ -1,7 +1,8 @@
 /** The routes of the harness protocol (docs/loops.md): what each accepts, and what it answers. */
 import * as z from 'zod';
+import { isObject } from '../util/json.js';
 import { choiceOptionSchema } from '../records/episode.js';
-import { MAX_OPTIONS } from '../model/choose.js';
+import { MAX_OPTIONS, MAX_QUESTIONS } from '../model/choose.js';
 import type { Failure } from '../model/model.js';
 import { HttpError, type Route, type RouteResult } from './server.js';
 import type { Codec } from '../model/codecs/codec.js';
@@ -32,8 +33,7 @@ const actionSchema = z.object({
   content: textSchema.nullish(),
   tool_calls: z.array(callSchema).max(MAX_CALLS_PER_MESSAGE).nullish(),
 });
-const choiceSchema = z.object({
-  context: z.string().default(''),
+const questionSchema = z.object({
   question: z.string().min(1),
   options: z
     .array(
@@ -41,6 +41,17 @@ const choiceSchema = z.object({
     )
     .min(1, 'must hold at least one option')
     .max(MAX_OPTIONS, `must hold at most ${MAX_OPTIONS} options. Split the choice into smaller ones`),
+});
+const contextSchema = z.string().default('');
+const choiceSchema = questionSchema
+  .extend({ context: contextSchema })
+  .transform(({ context, ...question }) => ({ context, questions: [question] }));
+const choicesSchema = z.object({
+  context: contextSchema,
+  questions: z
+    .array(questionSchema)
+    .min(1, 'must hold at least one question')
+    .max(MAX_QUESTIONS, `must hold at most ${MAX_QUESTIONS} questions. Send the rest in another request`),
 });
 
 function parse<T>(decode: () => T): T {
@@ -105,11 +116,12 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   }
 
   async function choose(body: unknown): Promise<RouteResult> {
-    const request = parse(() => choiceSchema.parse(body));
+    const several = isObject(body) && 'questions' in body && !('question' in body);
+    const request = parse(() => (several ? choicesSchema : choiceSchema).parse(body));
     admitModelRequest();
     const result = await live.traffic.choose(request);
     if ('failure' in result) throw refuse(result.failure);
-    return { json: result };
+    return { json: several ? result : result.answers[0] };
   }
 
   const model = { id: live.model, object: 'model', created: 0, owned_by: 'twoloop' };

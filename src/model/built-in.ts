@@ -1,6 +1,6 @@
 /** Models that live in the runner. Adapters implement them. */
 import type { ChoiceOption } from '../protocol.js';
-import { labelOf } from './choose.js';
+import { answerText } from './choose.js';
 import { FREE } from './meter.js';
 import type { EpisodeView, Model } from './model.js';
 import { callsIn, type ModelRequest, type Part, partsOf } from './request.js';
@@ -21,10 +21,11 @@ export function builtInModel(name: string, model: BuiltInModel): Model {
     price: FREE,
     open({ view, meter }) {
       const player = model(view);
-      return async ({ request, key, options, onAttempt }) => {
+      return async ({ request, key, questions, onAttempt }) => {
         onAttempt();
         meter.countLocal();
-        const parts = options ? partsOf(labelOf(player.choose(options))) : player.complete(request);
+        const choices = questions?.map(({ options }) => player.choose(options));
+        const parts = choices ? partsOf(answerText(choices)) : player.complete(request);
         if ('refusal' in parts)
           return {
             failure: { fault: 'request', status: 400, code: 'built_in_model', message: parts.refusal },

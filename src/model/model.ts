@@ -1,5 +1,5 @@
 /** The three sources of answers (a provider, a built-in model, a recording) behind one interface. */
-import type { ChoiceOption } from '../protocol.js';
+import type { ChoiceQuestion } from '../protocol.js';
 import type { Caller } from '../records/episode.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
@@ -17,7 +17,7 @@ export interface PinnedRequest {
   /** A hash of `body`. */
   key: string;
   /** Present for `/choose`. */
-  options?: readonly ChoiceOption[];
+  questions?: readonly ChoiceQuestion[];
   /** An answer with neither text nor a call is a failure, and is retried. */
   mustSpeak?: boolean;
   /** Called for each request made on its behalf. */

@@ -11,6 +11,8 @@ import { type Api, callsIn, type ModelRequest, type Part, textIn } from './reque
 
 /** Room for "The answer is **B**", and too little for an essay. */
 const LABEL_TOKENS = 16;
+/** Room for each further line such as "**12**: B". */
+const LINE_TOKENS = 10;
 
 /** Identifies an assistant message by what it did, since clients re-serialise its arguments and ids. */
 function gistOf(parts: readonly Part[]): string {
@@ -21,6 +23,12 @@ function gistOf(parts: readonly Part[]): string {
 /** A refusal that other settings might avoid. No setting helps a prompt that is too long. */
 function isAboutSettings(failure: Failure | undefined): failure is Failure & { fault: 'request' } {
   return failure?.fault === 'request' && failure.code !== 'context_length_exceeded';
+}
+
+/** A `/choose` prompt, and the tokens that its answer may take from a model that does not think first. */
+interface Ballot {
+  request: ModelRequest;
+  cap: number;
 }
 
 export class ProviderModel implements Model {
@@ -58,9 +66,10 @@ export class ProviderModel implements Model {
   open(session: Session): Answerer {
     const reasoned = new Map<string, Part[]>();
     const recall: Recall = (kept) => reasoned.get(gistOf(kept)) ?? kept;
-    return async ({ request, body, options, mustSpeak, onAttempt }) => {
+    return async ({ request, body, questions, mustSpeak, onAttempt }) => {
       const sender = { ...session, mustSpeak, onAttempt };
-      if (options) return this.choose(request, sender);
+      if (questions)
+        return this.choose({ request, cap: LABEL_TOKENS + LINE_TOKENS * (questions.length - 1) }, sender);
       const answer = await this.send(body, sender, recall);
       const parts = answer.failure ? [] : answer.reply.parts;
       if (textIn(parts, 'reasoning')) reasoned.set(gistOf(parts), parts);
@@ -78,35 +87,34 @@ export class ProviderModel implements Model {
     }
   }
 
-  private async choose(request: ModelRequest, sender: Sender): Promise<Answer> {
+  private async choose(ballot: Ballot, sender: Sender): Promise<Answer> {
     while (this.dialect.logprobs === null && this.firstChoice) await this.firstChoice;
-    if (this.dialect.logprobs !== null) return this.askForLabel(request, sender, this.dialect.logprobs);
-    return (this.firstChoice = this.findOutLogprobs(request, sender).finally(
-      () => (this.firstChoice = null),
-    ));
+    if (this.dialect.logprobs !== null) return this.askForLabel(ballot, sender, this.dialect.logprobs);
+    return (this.firstChoice = this.findOutLogprobs(ballot, sender).finally(() => (this.firstChoice = null)));
   }
 
-  private async findOutLogprobs(request: ModelRequest, sender: Sender): Promise<Answer> {
-    const answer = await this.askForLabel(request, sender, true);
+  private async findOutLogprobs(ballot: Ballot, sender: Sender): Promise<Answer> {
+    const answer = await this.askForLabel(ballot, sender, true);
     if (!answer.failure) {
       if (answer.reply.logprobs?.[0]?.alternatives.length) this.dialect.logprobs = true;
       else if (textIn(answer.reply.parts)) this.dialect.logprobs = false;
       return answer;
     }
     if (!isAboutSettings(answer.failure)) return answer;
-    const plain = await this.askForLabel(request, sender, false);
+    const plain = await this.askForLabel(ballot, sender, false);
     if (!plain.failure) this.dialect.logprobs = false;
     return plain;
   }
 
-  private async askForLabel(request: ModelRequest, sender: Sender, logprobs: boolean): Promise<Answer> {
+  private async askForLabel(ballot: Ballot, sender: Sender, logprobs: boolean): Promise<Answer> {
+    const { request, cap } = ballot;
     const body = this.codec.encodeRequest(logprobs ? { ...request, logprobs: MAX_OPTIONS } : request, this);
-    const capped = this.dialect.thinks ? null : this.codec.capTokens(body, LABEL_TOKENS, this.args);
+    const capped = this.dialect.thinks ? null : this.codec.capTokens(body, cap, this.args);
     const answer = await this.send(capped ?? body, sender);
     if (answer.failure || !capped) return answer;
     if (answer.reply.finish !== 'length' || (textIn(answer.reply.parts) && !this.dialect.thinks))
       return answer;
     this.dialect.thinks = true;
-    return this.askForLabel(request, sender, logprobs);
+    return this.askForLabel(ballot, sender, logprobs);
   }
 }

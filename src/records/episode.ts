@@ -85,7 +85,7 @@ export const choiceOptionSchema = z.object({
   say: z.string().optional(),
 });
 
-/** One `/choose`. */
+/** One question of a `/choose`. */
 const decisionSchema = z.object({
   /** How many turns the transcript had when it was asked. */
   turn: z.number(),
