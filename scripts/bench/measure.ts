@@ -38,7 +38,7 @@ export async function measure(
   const seconds = (performance.now() - startMs) / 1000;
   clearInterval(timer);
   await tree.end(0);
-  if (exit !== 'exited with status 0') throw new Error(`${argv.join(' ')} ${exit}:\n${tree.output().stderr}`);
+  if (exit.status !== 0) throw new Error(`${argv.join(' ')} ${exit.description}:\n${tree.output().stderr}`);
   return { seconds, treeMiB: tree.memory.peakMiB, rootMiB: rootBytes / 2 ** 20 };
 }
 

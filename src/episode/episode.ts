@@ -9,7 +9,7 @@ import { episodeRoutes } from './routes.js';
 import { type Served, serveEpisode } from './server.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import { allowedEnvironment } from '../process/environment.js';
-import { startTree } from '../process/tree.js';
+import { type Exit, startTree } from '../process/tree.js';
 import { blankEpisode, type Episode, isLost, type Spend } from '../records/episode.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
@@ -41,7 +41,7 @@ export interface EpisodeJob {
   /** Sees every request of the harness once it is answered. */
   onRequest?(served: Served): void;
   /** Told whether the harness exited by itself, and how, once the episode is over. */
-  onExit?(how: string | null): void;
+  onExit?(exit: Exit | null): void;
 }
 
 /** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
@@ -86,13 +86,13 @@ async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episo
         detail: `Held ${Math.round(peakMiB)} MiB, over ${limits.maxRss}`,
       }),
   });
-  let exit: string | null = null;
+  let exit: Exit | null = null;
   void tree.exited.then((how) => {
     exit = how;
     // With no pid, the machine could not start a process: that is not the harness's doing.
     live.end({
       ending: tree.pid === undefined ? 'not_run' : 'harness_exit',
-      detail: `The harness ${how}${refusal}`,
+      detail: `The harness ${how.description}${refusal}`,
     });
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.

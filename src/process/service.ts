@@ -31,7 +31,7 @@ export function startService(options: Pick<TreeOptions, 'argv' | 'cwd' | 'env' |
   const ended = tree.exited.then(async (exit): Promise<ServiceEnd> => {
     await tree.end(0);
     const reason = overLimit ? 'memory_limit' : 'exit';
-    return { reason, description: overLimit ?? exit, stderr: tree.output().stderr };
+    return { reason, description: overLimit ?? exit.description, stderr: tree.output().stderr };
   });
   return {
     pid: tree.pid,

@@ -21,12 +21,19 @@ export interface TreeOptions {
   piped?: boolean;
 }
 
+export interface Exit {
+  /** `null` when a signal ended the process, or it never started. */
+  status: number | null;
+  /** Follows a subject, such as `exited with status 1`. */
+  description: string;
+}
+
 export interface Tree {
   readonly pid: number | undefined;
   readonly stdin: Writable | null;
   readonly stdout: Readable;
-  /** How the root ended, such as `exited with status 1`. Others of the tree may live on. */
-  readonly exited: Promise<string>;
+  /** How the root ended. Others of the tree may live on. */
+  readonly exited: Promise<Exit>;
   readonly memory: MemoryTrace;
   /** Takes a sample now. */
   sample(): Promise<void>;
@@ -81,11 +88,11 @@ export function startTree(options: TreeOptions): Tree {
     stdin: options.piped ? 'pipe' : 'ignore',
   });
   // execa's promise also waits for grandchildren that hold the pipes, so the exit is taken from the event.
-  const exited = new Promise<string>((resolve) => {
+  const exited = new Promise<Exit>((resolve) => {
     child.once('exit', (status, signal) =>
-      resolve(signal ? `was ended by ${signal}` : `exited with status ${status}`),
+      resolve({ status, description: signal ? `was ended by ${signal}` : `exited with status ${status}` }),
     );
-    void child.then(({ originalMessage }) => resolve(`could not start (${originalMessage})`));
+    void child.then(({ originalMessage }) => resolve({ status: null, description: `could not start (${originalMessage})` }));
   });
   const stdout = options.piped ? () => '' : capture(child.stdout);
   const stderr = capture(child.stderr);

@@ -55,7 +55,7 @@ function loss({ requests, episode: { ending, detail }, exit }: Observation, prob
   if (ending === 'memory_limit') {
     return [error(ending, `It ran out of memory: ${detail}.`, 'Hold less, or raise maxRss in the settings.')];
   }
-  const how = ending === 'timeout' ? 'was still running at the time limit' : exit;
+  const how = ending === 'timeout' ? 'was still running at the time limit' : exit?.description;
   if (requests.length === 0) {
     const fix =
       ending === 'timeout'
@@ -83,9 +83,9 @@ function conduct({ requests, episode, exit }: Observation): Problem[] {
     found.push(
       warning('lingers', 'It did not exit after done, so each episode waits for it to be killed.', fix),
     );
-  } else if (!/status 0\b/.test(exit)) {
+  } else if (exit.status !== 0) {
     const fix = 'Test "done" before reading "messages", and then exit with status 0.';
-    found.push(warning('failed_after_done', `After done it ${exit}. The episode still counts.`, fix));
+    found.push(warning('failed_after_done', `After done it ${exit.description}. The episode still counts.`, fix));
   }
   if (episode.ending !== 'user_stop') {
     const fix = 'Send {"content": …} to /act once the model answers with text.';

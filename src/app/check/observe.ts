@@ -6,6 +6,7 @@ import { builtInModel } from '../../model/built-in.js';
 import type { Model } from '../../model/model.js';
 import type { Served } from '../../episode/server.js';
 import { type ModelMessage, type Part, partsOf } from '../../model/request.js';
+import type { Exit } from '../../process/tree.js';
 import type { Episode } from '../../records/episode.js';
 import type { Task } from '../../records/task.js';
 import { RunControl } from '../../util/run-control.js';
@@ -28,7 +29,7 @@ export interface Observation {
   episode: Episode;
   requests: Served[];
   /** How the process ended; `null` when the runner had to end it. */
-  exit: string | null;
+  exit: Exit | null;
   /** The probe's answer, once a request that offers tools has been given it. */
   answer: Part[] | null;
   /** The messages of each model request, and of those after `answer`. */
