@@ -88,6 +88,9 @@ export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<
   for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ||= value;
 }
 
+/** The schema's messages follow a setting's name, as in `must be text`. This makes zod's own do so too. */
+const asPredicate: z.core.$ZodErrorMap = (issue) => `is not valid (${String(z.config().localeError?.(issue))})`;
+
 /** `options` may hold others too; only those that name a setting count. `base` replaces the file. */
 export async function loadSettings(options: SettingOptions, base?: JsonObject): Promise<Settings> {
   const path = options.config ?? DEFAULT_FILES.find(existsSync);
@@ -95,14 +98,12 @@ export async function loadSettings(options: SettingOptions, base?: JsonObject): 
   const given = Object.fromEntries(
     Object.entries(options).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
   );
-  const parsed = settingsSchema.safeParse({ ...file, ...given });
+  const parsed = settingsSchema.safeParse({ ...file, ...given }, { error: asPredicate });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path: keys, message }) => {
     const key = String(keys[0]);
     const subject = key in given ? flagOf(key) : `${keys.join('.')} in ${path ?? 'the settings'}`;
-    return message.startsWith('must') || message.startsWith('has')
-      ? `${subject} ${message}.`
-      : `${subject}: ${message}.`;
+    return `${subject} ${message}.`;
   });
   throw new UsageError(problems.join('\n'));
 }
