@@ -11,11 +11,11 @@ const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
 let good: Summary, bad: Summary, wide: Summary;
 
 beforeAll(async () => {
-  const probe = async (script: string, ...more: string[]) =>
+  const compare = async (script: string, ...more: string[]) =>
     (await twoloop('compare', '--json', '--harness', `mine=node "${packagePath(script)}"`, ...more)).json;
-  good = await probe('dist/harnesses/reference.cjs', '--harness', 'noop');
-  wide = await probe('dist/harnesses/noop.cjs', '--tasks', '0,1,2,3,4,5', '--force', 'just looking');
-  bad = await probe('dist/harnesses/noop.cjs', '--harness', 'noop');
+  good = await compare('dist/harnesses/reference.cjs', '--harness', 'noop');
+  wide = await compare('dist/harnesses/noop.cjs', '--tasks', '0,1,2,3,4,5', '--force', 'just looking');
+  bad = await compare('dist/harnesses/noop.cjs', '--harness', 'noop');
 });
 
 describe('twoloop regress', () => {
@@ -84,7 +84,7 @@ describe('twoloop regress', () => {
 });
 
 describe('twoloop history', () => {
-  it("lists a harness's probes oldest first, and marks a forced one", async () => {
+  it("lists a harness's runs oldest first, and marks a forced one", async () => {
     const { json } = await twoloop('history', 'MINE', '--json');
     expect(json.probes).toMatchObject([
       { runId: good.runId, harness: 'mine', pass1: 1, admitted: true, forced: null },
@@ -103,7 +103,7 @@ describe('twoloop history', () => {
     });
     expect(await cli(['history'])).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('holds no probes'),
+      stdout: expect.stringContaining('holds no runs to list'),
     });
   });
 

@@ -9,11 +9,11 @@ export async function history(
   harnesses: string[],
   options: SettingOptions,
   reporter: Reporter,
-): Promise<{ out: string; probes: HistoryEntry[] }> {
+): Promise<{ out: string; entries: HistoryEntry[] }> {
   const { out } = await loadSettings(options);
   const { entries, unreadable } = readHistory(out);
   for (const reason of unreadable) reporter.notice(`A run is left out. ${reason}`);
   const known = entries.map(({ harness }) => harness);
   const names = known.length === 0 ? [] : pickNames(harnesses, known, 'harness');
-  return { out, probes: entries.filter(({ harness }) => names.includes(harness)) };
+  return { out, entries: entries.filter(({ harness }) => names.includes(harness)) };
 }

@@ -11,7 +11,7 @@ import { listed } from '../../util/format.js';
 import { marksOf } from '../../analysis/marks.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
-import type { EpisodeView } from '../../present/report/view.js';
+import type { PageEpisode } from '../../present/report/view.js';
 
 export interface ReportOptions extends SettingOptions {
   run?: string;
@@ -25,7 +25,7 @@ export interface TaskTranscripts {
   runId: string;
   task: string;
   marks: string[];
-  episodes: EpisodeView[];
+  episodes: PageEpisode[];
 }
 
 function choose(what: string, given: unknown, choices: string[]): string {

@@ -9,10 +9,10 @@ export const history: Command = {
   flags: [{ syntax: '--harness <name>', about: 'the same as the argument', repeatable: true }],
   async run(names, options, reporter) {
     const app = await import('../../app/commands/history.js');
-    const { out, probes } = await app.history(names.concat(options.harness ?? []), options, reporter);
-    if (options.json) printJson({ probes });
-    else if (probes.length > 0) print(renderHistory(probes));
-    else print(`${out} holds no probes. Start one with twoloop compare, or pass --out.`);
+    const { out, entries } = await app.history(names.concat(options.harness ?? []), options, reporter);
+    if (options.json) printJson({ probes: entries });
+    else if (entries.length > 0) print(renderHistory(entries));
+    else print(`${out} holds no runs to list. Start one with twoloop compare, or pass --out.`);
     return EXIT.done;
   },
 };

@@ -12,7 +12,7 @@ import { dollars, fraction, mebibytes } from '../../util/format.js';
 import { modelText } from '../views/heading.js';
 import { CAUSE_WORDS } from '../views/misses.js';
 import { bounded, stepsOf } from './steps.js';
-import type { ActionView, DifferenceView, EpisodeView, MemoryCurve, EpisodeStatus } from './view.js';
+import type { ActionView, DifferenceView, PageEpisode, MemoryCurve, EpisodeStatus } from './view.js';
 
 export function statusOf({ passed, lost, reward }: EpisodeSummary): EpisodeStatus {
   return passed ? 'passed' : lost ? 'lost' : reward === null ? 'ungraded' : 'failed';
@@ -70,7 +70,7 @@ function curveOf({ memory }: Episode): MemoryCurve {
 }
 
 /** Gives a function from a planned episode to its view. An episode that never ran still shows its task. */
-export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: Slot) => EpisodeView {
+export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: Slot) => PageEpisode {
   const plans = cellPlans(manifest);
   const tasks = plans.map((plan) => new Map(plan.tasks.map((task) => [task.id, task])));
   const figuresByTask = summary.cells.map(({ episodes }) => groupBy(episodes, ({ task }) => task));

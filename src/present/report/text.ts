@@ -3,7 +3,7 @@ import { hang as hanging } from '../render/wrap.js';
 import { align, divergenceText } from './divergence.js';
 import { type Fold, foldRepeats } from './fold.js';
 import { bounded } from './steps.js';
-import type { ActionView, CallStep, ChoiceStep, DifferenceView, EpisodeView, Step } from './view.js';
+import type { ActionView, CallStep, ChoiceStep, DifferenceView, PageEpisode, Step } from './view.js';
 
 const RESULT_SHOWN = 400;
 const MARKS = { matched: 'matched', unexpected: 'UNEXPECTED WRITE', given: "from the task's history" };
@@ -56,7 +56,7 @@ function actionLines(action: ActionView): string[] {
   ];
 }
 
-function transcriptLines(view: EpisodeView, other: EpisodeView | undefined): string[] {
+function transcriptLines(view: PageEpisode, other: PageEpisode | undefined): string[] {
   const divergence = other && view.steps.length > 0 ? align(view.steps, other.steps).divergence : null;
   if (!divergence || !other) return foldRepeats(view.steps).flatMap(stepLines);
   const [at] = divergence.at;
@@ -73,7 +73,7 @@ function transcriptLines(view: EpisodeView, other: EpisodeView | undefined): str
 const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
 
 /** `other` is the episode to mark the first divergence from. */
-export function episodeText(view: EpisodeView, other: EpisodeView | undefined): string {
+export function episodeText(view: PageEpisode, other: PageEpisode | undefined): string {
   return [
     ...hang('== ', `${view.label}, model ${view.model}, trial ${view.trial}: ${view.outcome.toUpperCase()}`),
     ...hang('   ', view.facts.join(', ')),

@@ -65,7 +65,7 @@ export type EpisodeStatus = 'passed' | 'failed' | 'lost' | 'ungraded';
 /** `[seconds since the start, MiB]`. */
 export type MemoryCurve = [number, number][];
 
-export interface EpisodeView {
+export interface PageEpisode {
   label: string;
   model: string;
   trial: number;

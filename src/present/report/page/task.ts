@@ -14,7 +14,7 @@ import {
 import {
   type ActionView,
   type DifferenceView,
-  type EpisodeView,
+  type PageEpisode,
   type PageData,
   payloadId,
   taskLink,
@@ -108,7 +108,7 @@ function action(view: ActionView, side: number): Content {
   return [folded(line, block(args), 'action'), differences(view.differences, 'nearest call'), why];
 }
 
-function card(view: EpisodeView, cell: number, side: number): Html {
+function card(view: PageEpisode, cell: number, side: number): Html {
   const { label, model, outcome, facts, notes, stateDiff, output } = view;
   const actions = view.actions.map((one) => action(one, side));
   const state = stateDiff === null ? 'Not known.' : 'None: the end state is the expected one.';
@@ -124,7 +124,7 @@ function card(view: EpisodeView, cell: number, side: number): Html {
   </section>`;
 }
 
-function scenarios(views: EpisodeView[]): Content {
+function scenarios(views: PageEpisode[]): Content {
   const same = views.every(({ scenario }) => scenario === views[0]?.scenario);
   return (same ? views.slice(0, 1) : views).map(({ scenario, label }) => {
     const line = html`<strong>Scenario${!same && ` in ${label}`}</strong
@@ -133,7 +133,7 @@ function scenarios(views: EpisodeView[]): Content {
   });
 }
 
-function body(shown: { view: EpisodeView; cell: number }[]): Html {
+function body(shown: { view: PageEpisode; cell: number }[]): Html {
   const views = shown.map(({ view }) => view);
   const { content, note } = transcripts(views);
   const tabs = shown.map(({ view, cell }, side) => {
@@ -185,7 +185,7 @@ export async function showTask(page: HTMLElement, data: PageData, address: URLSe
         ${missing}`,
     );
   const asked = location.hash;
-  const views = await Promise.all(cells.map((cell) => unpack<EpisodeView>(payloadId(cell, task, trial))));
+  const views = await Promise.all(cells.map((cell) => unpack<PageEpisode>(payloadId(cell, task, trial))));
   if (location.hash !== asked) return;
 
   const shown = views.flatMap((view, side) => (view ? [{ view, cell: cells[side]! }] : []));

@@ -2,7 +2,7 @@
 import { align, type Divergence, divergenceText } from '../divergence.js';
 import { type Fold, foldRepeats } from '../fold.js';
 import { badge, block, type Content, folded, type Html, html, muted } from '../../render/markup.js';
-import type { CallStep, ChoiceStep, EpisodeView, SayStep, Step } from '../view.js';
+import type { CallStep, ChoiceStep, PageEpisode, SayStep, Step } from '../view.js';
 
 const MARKS = {
   matched: ['passed', 'matched'],
@@ -91,14 +91,14 @@ function stepHtml(step: Step | Fold, side: number, divergent?: Step): Html {
   return folded(step.label, inside, 'fold');
 }
 
-function column(view: EpisodeView, side: number, steps: Step[], divergent?: Step): Html {
+function column(view: PageEpisode, side: number, steps: Step[], divergent?: Step): Html {
   return html`<div class="steps" data-side="${side}" role="group" aria-label="${view.label}">
     ${view.steps.length === 0 && muted('No transcript.')}
     ${foldRepeats(steps, divergent).map((step) => stepHtml(step, side, divergent))}
   </div>`;
 }
 
-export function transcripts(views: EpisodeView[]): { content: Content; note: Content } {
+export function transcripts(views: PageEpisode[]): { content: Content; note: Content } {
   const [left, right] = views;
   if (!left?.steps.length || !right?.steps.length) {
     const columns = views.map((view, side) => column(view, side, view.steps));
