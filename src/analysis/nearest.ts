@@ -23,7 +23,7 @@ function differencesAt(path: string, expected: unknown, actual: unknown): Differ
 }
 
 /** What keeps a call to the right tool from matching the action. */
-export function differencesOf(action: ExpectedAction, call: PartyCall, solo: boolean): Difference[] {
+function differencesOf(action: ExpectedAction, call: PartyCall, solo: boolean): Difference[] {
   const args = call.arguments;
   const party =
     solo || call.by === action.by ? [] : [{ path: 'caller', expected: action.by, actual: call.by }];

@@ -3,7 +3,7 @@ import { digestOf } from '../util/json.js';
 import { jsonObjectSchema } from './format.js';
 import { partySchema } from './transcript.js';
 
-export const expectedActionSchema = z.object({
+const expectedActionSchema = z.object({
   name: z.string(),
   arguments: jsonObjectSchema,
   by: partySchema,

@@ -1,9 +1,7 @@
+import { dollars } from '../util/format.js';
 import { counted } from '../util/text.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { GateVerdict } from './admissions.js';
-
-export const dollars = (amount: number): string =>
-  `$${amount >= 1 ? amount.toFixed(2) : Number(amount.toPrecision(2))}`;
 
 /** What a wide run should take, scaled from each cell's latest gate run. A cell without one is named, not guessed. */
 export function describeEstimate(

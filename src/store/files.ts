@@ -7,7 +7,7 @@ import { isObject } from '../util/json.js';
 import { FORMAT_VERSION } from '../records/format.js';
 
 /** Text as editors and shells save it: UTF-8 or UTF-16, with or without a BOM, with any line ends. */
-export function decodeText(bytes: Uint8Array): string {
+function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
   const encoding =
     first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';

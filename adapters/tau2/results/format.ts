@@ -11,7 +11,7 @@ import { taskSchema } from '../../../src/records/task.js';
 /** For what is only shown or summed: a value in another form is unknown, and no reason to refuse a file. */
 const lenient = <T extends z.ZodType>(schema: T) => schema.nullish().catch(null);
 
-export const idSchema = z.union([z.string(), z.number()]).transform(String);
+const idSchema = z.union([z.string(), z.number()]).transform(String);
 
 const { suite, cells } = manifestSchema.shape;
 

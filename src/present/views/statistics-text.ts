@@ -26,7 +26,7 @@ function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference:
   return `no verdict, as ${why}. On the ${counted(tasks, 'shared task')} only: ${sides}; ${difference}.`;
 }
 
-export function comparisonText(comparison: Comparison): string {
+function comparisonText(comparison: Comparison): string {
   const { a, b, difference, interval, p, verdict, detectable } = comparison;
   const size = `${points(difference ?? 0)} points (${interval?.map(points).join(' to ')})`;
   if (verdict === null || p === null) return `${a} against ${b}: ${withheldText(comparison, size)}`;
