@@ -92,7 +92,9 @@ export function startTree(options: TreeOptions): Tree {
     child.once('exit', (status, signal) =>
       resolve({ status, description: signal ? `was ended by ${signal}` : `exited with status ${status}` }),
     );
-    void child.then(({ originalMessage }) => resolve({ status: null, description: `could not start (${originalMessage})` }));
+    void child.then(({ originalMessage }) =>
+      resolve({ status: null, description: `could not start (${originalMessage})` }),
+    );
   });
   const stdout = options.piped ? () => '' : capture(child.stdout);
   const stderr = capture(child.stderr);

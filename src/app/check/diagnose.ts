@@ -85,7 +85,9 @@ function conduct({ requests, episode, exit }: Observation): Problem[] {
     );
   } else if (exit.status !== 0) {
     const fix = 'Test "done" before reading "messages", and then exit with status 0.';
-    found.push(warning('failed_after_done', `After done it ${exit.description}. The episode still counts.`, fix));
+    found.push(
+      warning('failed_after_done', `After done it ${exit.description}. The episode still counts.`, fix),
+    );
   }
   if (episode.ending !== 'user_stop') {
     const fix = 'Send {"content": …} to /act once the model answers with text.';

@@ -32,7 +32,12 @@ test.each<[string, string[], Record<string, string>, RegExp]>([
   ['a settings file', ['--config', 'gone.yaml'], {}, /gone\.yaml: there is no such file/],
   ['a key', [], yaml('trails: 2'), /"trails".*Valid keys:.*trials/],
   ['a nested key', [], yaml('gate: { minAction: 1 }'), /"minAction".*minActions/],
-  ['a value', [], yaml('gate: { minActions: 80 }'), /gate\.minActions in twoloop\.yaml is not valid \(.*<=1\)/],
+  [
+    'a value',
+    [],
+    yaml('gate: { minActions: 80 }'),
+    /gate\.minActions in twoloop\.yaml is not valid \(.*<=1\)/,
+  ],
   ['YAML', [], yaml('tasks: [1,\nseed: : 2'), /not valid YAML/],
   ['a newer format', [], yaml('formatVersion: 99\nlater: 1'), /Upgrade twoloop/],
   [

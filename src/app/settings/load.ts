@@ -89,7 +89,8 @@ export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<
 }
 
 /** The schema's messages follow a setting's name, as in `must be text`. This makes zod's own do so too. */
-const asPredicate: z.core.$ZodErrorMap = (issue) => `is not valid (${String(z.config().localeError?.(issue))})`;
+const asPredicate: z.core.$ZodErrorMap = (issue) =>
+  `is not valid (${String(z.config().localeError?.(issue))})`;
 
 /** `options` may hold others too; only those that name a setting count. `base` replaces the file. */
 export async function loadSettings(options: SettingOptions, base?: JsonObject): Promise<Settings> {
