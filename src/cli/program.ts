@@ -9,6 +9,7 @@ import { data } from './commands/data.js';
 import { exportRun } from './commands/export.js';
 import { gate } from './commands/gate.js';
 import { history } from './commands/history.js';
+import { init } from './commands/init.js';
 import { merge } from './commands/merge.js';
 import { regress } from './commands/regress.js';
 import { report } from './commands/report.js';
@@ -27,6 +28,7 @@ export const COMMANDS: Command[] = [
   merge,
   tasks,
   data,
+  init,
   check,
 ];
 

@@ -15,7 +15,7 @@ import {
   tolerancesSchema,
 } from './schema.js';
 
-const DEFAULT_FILES = ['twoloop.yaml', 'twoloop.yml'];
+export const DEFAULT_FILES = ['twoloop.yaml', 'twoloop.yml'];
 const MAX_DEPTH = 32;
 
 const squeeze = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
