@@ -1,9 +1,10 @@
 /** One harness with one model: the figures of its row (docs/results.md). */
-import { type Caller, isOutsideFault, type Usage } from '../records/episode.js';
+import { type Caller, isOutsideFault, type Spend, type Usage } from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { passInterval, passK } from './stats/rates.js';
+import { meanSeconds } from './time.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { isPass } from './score.js';
@@ -77,6 +78,23 @@ function originOf(
   };
 }
 
+function byCaller(spend: Spend): Pick<CellSummary, 'requests' | 'tokens' | 'costUsd'> {
+  const spent = <K extends keyof Usage>(key: K): Record<Caller, Usage[K]> => ({
+    agent: spend.agent[key],
+    user: spend.user[key],
+    grader: spend.grader[key],
+  });
+  return { requests: spent('requests'), tokens: spent('tokens'), costUsd: spent('costUsd') };
+}
+
+function reusedOf(digests: readonly Digest[]): Pick<CellSummary, 'reused'> {
+  const saved = digests.flatMap(({ reused }) => reused ?? []);
+  if (saved.length === 0) return {};
+  const isWhole = ({ reused, spend }: Digest): boolean =>
+    reused !== undefined && Object.values(spend).every(({ requests }) => requests === 0);
+  return { reused: { episodes: totalOf(digests, isWhole), ...byCaller(totalSpend(saved)) } };
+}
+
 /** `digests` has every planned episode of the cell, by task and then trial. */
 export function summarizeCell(
   cell: CellPlan,
@@ -91,11 +109,7 @@ export function summarizeCell(
   const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
   const complete = !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend(digests.map((digest) => digest.spend));
-  const spent = <K extends keyof Usage>(key: K): Record<Caller, Usage[K]> => ({
-    agent: spend.agent[key],
-    user: spend.user[key],
-    grader: spend.grader[key],
-  });
+  const ran = episodes.filter(({ ending }) => !isOutsideFault(ending));
   return {
     harness,
     model,
@@ -122,9 +136,9 @@ export function summarizeCell(
     repeats: totalOf(episodes, ({ repeats }) => repeats),
     turns: totalOf(episodes, ({ turns }) => turns),
     peakRssMiB: peakOf(episodes),
-    requests: spent('requests'),
-    tokens: spent('tokens'),
-    costUsd: spent('costUsd'),
+    ...byCaller(spend),
+    ...reusedOf(digests),
+    secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
     unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
@@ -134,13 +148,15 @@ export function summarizeCell(
   };
 }
 
+export type Party = Pick<CellSummary, 'harness' | 'model' | 'role'>;
+
 /** The reference that ran with the cell's model. */
-export function referenceFor(cell: CellSummary, cells: readonly CellSummary[]): CellSummary | undefined {
+export function referenceFor<T extends Party>(cell: T, cells: readonly T[]): T | undefined {
   return cells.find((other) => other !== cell && other.role === 'reference' && other.model === cell.model);
 }
 
 /** `noop` asks no model, so any of its cells will do. */
-export function baselineFor(cell: CellSummary, cells: readonly CellSummary[]): CellSummary | undefined {
+export function baselineFor<T extends Party>(cell: T, cells: readonly T[]): T | undefined {
   const baselines = cells.filter((other) => other !== cell && other.role === 'baseline');
   return baselines.find(({ model }) => model === cell.model) ?? baselines[0];
 }

@@ -1,25 +1,55 @@
 /** Which cells are set against which, and with what verdict (docs/results.md). */
+import type { Manifest } from '../records/manifest.js';
 import { type CellSummary, type Comparison, isImported } from '../records/summary.js';
-import { comparePaired } from './stats/paired.js';
-import { baselineFor, referenceFor } from './cell.js';
+import { ANYTIME, FIXED_SIZE } from './stats/metrics.js';
+import { comparePaired, type PairedResult, wholeDifferences } from './stats/paired.js';
+import type { Sample } from './stats/rates.js';
+import { SequentialTest } from './stats/sequential.js';
+import { baselineFor, type Party, referenceFor } from './cell.js';
+import type { Digest } from './digest.js';
+import { compareMetrics } from './metrics.js';
 import { actionsOf, pairTasks, type TaskTally, totalOf } from './tally.js';
 
-type Pair = [a: CellSummary, b: CellSummary];
+type Pair<T> = [a: T, b: T];
 
-function everyPair(cells: readonly CellSummary[]): Pair[] {
-  return cells.flatMap((a, index) => cells.slice(index + 1).map((b): Pair => [a, b]));
+function everyPair<T>(cells: readonly T[]): Pair<T>[] {
+  return cells.flatMap((a, index) => cells.slice(index + 1).map((b): Pair<T> => [a, b]));
 }
 
-function pairsOfRun(cells: readonly CellSummary[]): Pair[] {
-  const against = (a: CellSummary, others: (CellSummary | undefined)[]): Pair[] =>
-    others.flatMap((b): Pair[] => (b ? [[a, b]] : []));
-  const withRole = (role: CellSummary['role']): CellSummary[] => cells.filter((cell) => cell.role === role);
+function pairsOfRun<T extends Party>(cells: readonly T[]): Pair<T>[] {
+  const against = (a: T, others: (T | undefined)[]): Pair<T>[] =>
+    others.flatMap((b): Pair<T>[] => (b ? [[a, b]] : []));
+  const withRole = (role: Party['role']): T[] => cells.filter((cell) => cell.role === role);
   return [
     ...withRole('candidate').flatMap((a) => against(a, [referenceFor(a, cells), baselineFor(a, cells)])),
     ...withRole('reference').flatMap((a) => against(a, [baselineFor(a, cells)])),
     ...everyPair(cells).filter(([a, b]) => a.harness === b.harness && a.role !== 'baseline'),
+    ...everyPair(withRole('candidate')).filter(([a, b]) => a.model === b.model),
   ];
 }
+
+/** What a run is made to decide, by index: each candidate against its reference, or else any two real loops. */
+export function decisivePairs(cells: readonly Party[]): Pair<number>[] {
+  const real = pairsOfRun(cells).filter(([, b]) => b.role !== 'baseline');
+  const judged = real.filter(([a, b]) => a.role === 'candidate' && b.role === 'reference');
+  return (judged.length > 0 ? judged : real).map(([a, b]) => [cells.indexOf(a), cells.indexOf(b)]);
+}
+
+type Design = Pick<Manifest, 'stopRule' | 'tasks' | 'replayOf'>;
+
+/** A run that chose when to stop needs a test that allows for it, on every pair. */
+function comparePasses(a: Sample, b: Sample, { stopRule, tasks }: Design): PairedResult {
+  if (!stopRule) return comparePaired(a, b);
+  const test = new SequentialTest(stopRule.margin);
+  for (const whole of wholeDifferences(a, b)) test.see(whole / (a.trials * b.trials));
+  return test.result(a.counts.length === tasks.length);
+}
+
+/** A replay neither pays nor waits for its answers. */
+const withoutSpend = (digest: Digest): Digest => ({
+  ...digest,
+  figures: { ...digest.figures, cost: null, tokens: null, seconds: null },
+});
 
 function sideOf(tallies: readonly TaskTally[], trials: number): NonNullable<Comparison['shared']>['a'] {
   return {
@@ -28,7 +58,12 @@ function sideOf(tallies: readonly TaskTally[], trials: number): NonNullable<Comp
   };
 }
 
-function compare([a, b]: Pair, cells: readonly CellSummary[]): Comparison {
+function compare(
+  [a, b]: Pair<CellSummary>,
+  cells: readonly CellSummary[],
+  digests: readonly Digest[][],
+  design: Design,
+): Comparison {
   const { pairs, sameTasks } = pairTasks(a.episodes, b.episodes);
   const finished = pairs.filter(([ours, theirs]) => ours.complete && theirs.complete);
   const [ours, theirs] = [finished.map((pair) => pair[0]), finished.map((pair) => pair[1])];
@@ -48,22 +83,33 @@ function compare([a, b]: Pair, cells: readonly CellSummary[]): Comparison {
     detectable: null,
     withheld,
     shared: null,
+    metrics: null,
   };
   if (finished.length === 0) return undecidable;
-  const result = comparePaired(
+  const result = comparePasses(
     { counts: ours.map(({ passes }) => passes), trials: a.trials },
     { counts: theirs.map(({ passes }) => passes), trials: b.trials },
+    design,
   );
-  if (withheld === null) return { ...undecidable, ...result };
+  if (withheld === null) {
+    const { aCell, bCell } = undecidable;
+    const metrics = compareMetrics(digests[aCell]!, digests[bCell]!, design.stopRule ? ANYTIME : FIXED_SIZE);
+    return { ...undecidable, ...result, metrics };
+  }
   const shared = { a: sideOf(ours, a.trials), b: sideOf(theirs, b.trials) };
   return { ...undecidable, difference: result.difference, interval: result.interval, shared };
 }
 
 /** Imported cells were not planned around a reference, so each is set against every other. */
-export function compareCells(cells: readonly CellSummary[]): Comparison[] {
+export function compareCells(
+  cells: readonly CellSummary[],
+  digests: readonly Digest[][],
+  design: Design,
+): Comparison[] {
+  const measured = design.replayOf === null ? digests : digests.map((own) => own.map(withoutSpend));
   const pairs = [
     ...pairsOfRun(cells.filter((cell) => !isImported(cell))),
     ...everyPair(cells.filter(isImported)),
   ];
-  return pairs.map((pair) => compare(pair, cells));
+  return pairs.map((pair) => compare(pair, cells, measured, design));
 }

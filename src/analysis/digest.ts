@@ -2,11 +2,12 @@
 import { clip } from '../util/text.js';
 import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
-import type { EpisodeSummary, Miss } from '../records/summary.js';
+import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
 import { callText, differenceText } from './nearest.js';
-import { type MissedAction, scoreEpisode } from './score.js';
+import { type EpisodeScore, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
+import { secondsOf } from './time.js';
 import { totalSpend } from '../records/usage.js';
 
 const STDERR_LINES = 20;
@@ -18,6 +19,12 @@ export interface Digest {
   matchedWrites: number | null;
   /** Earlier attempts included. */
   spend: Spend;
+  /** What `--reuse` saved. */
+  reused: Spend | undefined;
+  /** What a comparison judges. */
+  figures: Record<Metric, number | null>;
+  /** It has a record, if only of what it spent. */
+  started: boolean;
   signals: Signals;
   served: Episode['served'];
   /** How many decisions each method made. */
@@ -53,8 +60,26 @@ function tailOf(stderr: string): string {
   return short.join('\n').slice(-STDERR_CHARACTERS).replace(/^\n+/, '');
 }
 
+/**
+ * What the loop itself takes: an attempt that the provider lost is left out, and a reused answer counts at
+ * its price. Its wait is not known.
+ */
+function figuresOf(episode: Episode, score: EpisodeScore): Digest['figures'] {
+  const { spend, reused, durationMs, memory } = episode;
+  const { costUsd, tokens } = totalSpend(reused ? [spend, reused] : [spend]).agent;
+  return {
+    actions: score.matched,
+    writes: score.matchedWrites,
+    cost: costUsd,
+    tokens: tokens && tokens.input + tokens.output,
+    turns: score.turns,
+    seconds: durationMs === null || reused ? null : durationMs / 1000,
+    memory: memory?.peakRssMiB ?? null,
+  };
+}
+
 export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Digest {
-  const { ending, decisions, regraded } = episode;
+  const { ending, decisions, regraded, reused } = episode;
   const score = scoreEpisode(episode, task, cell.rules);
   const spend = totalSpend([episode.spend, ...episode.earlier.map((attempt) => attempt.spend)]);
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
@@ -79,6 +104,8 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     peakRssMiB: episode.memory?.peakRssMiB ?? null,
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
+    seconds: secondsOf(episode, cell.imported !== null),
+    ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),
     ...(stderr && { stderr }),
@@ -92,6 +119,9 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     summary,
     matchedWrites: score.matchedWrites,
     spend,
+    reused,
+    figures: figuresOf(episode, score),
+    started: episode.startedAt !== null || episode.detail !== null,
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     served: episode.served,
     methods,

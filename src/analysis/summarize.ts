@@ -10,6 +10,9 @@ import { compareCells } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gates.js';
 import { runFindings } from './run-findings.js';
+import { anytimePassInterval } from './stats/sequential.js';
+import { extentOf } from './stopping.js';
+import { tallyByTask } from './tally.js';
 
 /** For each cell, every planned episode in the plan's order. One that is outside the plan counts nowhere. */
 function digestAll(plans: readonly CellPlan[], episodes: Iterable<Episode>): Digest[][] {
@@ -44,15 +47,25 @@ function floorOf(cells: readonly CellSummary[]): number | null {
   return floors.size === 1 ? ([...floors][0] ?? noop?.pass1 ?? null) : null;
 }
 
+function withAnytimeInterval(cell: CellSummary): CellSummary {
+  const rates = [...tallyByTask(cell.episodes).values()].map(({ passes }) => passes / cell.trials);
+  return { ...cell, pass1Interval: cell.pass1Interval && anytimePassInterval(rates) };
+}
+
 /**
  * Every figure of a run, from its plan and its episodes alone. `episodes` is read once, in any order, and
- * none is kept. A planned episode that is absent counts as `not_run`.
+ * none is kept. A planned episode that is absent counts as `not_run`, unless a stopping rule never needed it.
  */
 export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): Summary {
   const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard, gate } = manifest;
-  const plans = cellPlans(manifest);
-  const digests = digestAll(plans, episodes);
-  const cells = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!));
+  const { stopRule } = manifest;
+  const planned = digestAll(cellPlans(manifest), episodes);
+  const { tasks: needed, stopped, surplus } = extentOf(manifest, planned);
+  const counted = { ...manifest, tasks: manifest.tasks.slice(0, needed) };
+  const plans = cellPlans(counted);
+  const digests = plans.map((plan, index) => planned[index]!.slice(0, plan.tasks.length * plan.trials));
+  const rows = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!));
+  const cells = stopRule ? rows.map(withAnytimeInterval) : rows;
   return {
     formatVersion: FORMAT_VERSION,
     runId,
@@ -66,20 +79,24 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     dataHash: suite.dataHash,
     pinned: suite.pinned,
     notes: suite.notes,
-    tasks: manifest.tasks.map(({ id }) => id),
+    tasks: counted.tasks.map(({ id }) => id),
     trials,
     seed,
     user,
     git: manifest.git,
     forced: manifest.forced,
     replayOf: manifest.replayOf,
+    reuseOf: manifest.reuseOf ?? null,
     shard: shard && { index: shard.index, count: shard.count },
+    untilDecided: stopRule ? { plannedTasks: manifest.tasks.length, margin: stopRule.margin } : null,
+    stopped,
+    surplus,
     exposure: manifest.exposure,
     preflight: manifest.preflight ?? null,
-    complete: cells.every(({ complete }) => complete),
+    complete: cells.every(({ complete }) => complete) && stopped?.reason !== 'budget',
     doNothingFloor: floorOf(cells),
     cells,
-    comparisons: compareCells(cells),
+    comparisons: compareCells(cells, digests, manifest),
     gates: gate === null ? [] : judgeGates(cells, gate),
     findings: [
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),

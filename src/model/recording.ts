@@ -24,6 +24,7 @@ export function piecesOf(body: JsonObject, { historyField }: Codec): Pieces {
 export class Recording {
   readonly exchanges: Exchange[] = [];
   private readonly previous = new Map<Caller, string[]>();
+  private readonly openedMs = performance.now();
   private bytes = 0;
 
   /** Entered in the order asked. The caller fills in the answer. */
@@ -45,6 +46,7 @@ export class Recording {
       response: null,
       error: null,
       attempts: 0,
+      startMs: performance.now() - this.openedMs,
       durationMs: 0,
     };
     this.previous.set(caller, texts);

@@ -75,6 +75,8 @@ const exchangeSchema = z.object({
     .nullable(),
   /** HTTP requests made for it: more than 1 with retries, 0 in a replay. */
   attempts: z.number(),
+  /** From the episode's start. */
+  startMs: z.number().optional(),
   durationMs: z.number(),
 });
 export type Exchange = z.infer<typeof exchangeSchema>;
@@ -115,6 +117,8 @@ export const episodeSchema = z.object({
   traffic: z.array(exchangeSchema),
   /** This attempt's alone. */
   spend: spendSchema,
+  /** With `--reuse`: what the answers that came from the recording would have cost. Absent when none did. */
+  reused: spendSchema.optional(),
   /** Attempts that `--resume` replaced. Their spend belongs to the cell's. */
   earlier: z.array(z.object({ ending: endingSchema, detail: z.string().nullable(), spend: spendSchema })),
   /** Each distinct model that the provider said it used for the agent. */

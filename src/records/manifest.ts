@@ -57,6 +57,17 @@ const cellSpecSchema = z.object({
 });
 export type CellSpec = z.infer<typeof cellSpecSchema>;
 
+/** Ends a run once each pair has a verdict on pass^1. The plan's tasks are then in a seeded order. */
+const stopRuleSchema = z.object({
+  /** The test's name. Other stakes or error rates would need another. */
+  test: z.literal('betting'),
+  /** Indexes into `cells`. */
+  pairs: z.array(z.tuple([z.int(), z.int()])),
+  /** A difference within this counts as equivalent. */
+  margin: z.number().nullable(),
+});
+export type StopRule = z.infer<typeof stopRuleSchema>;
+
 /** `run.json`: the plan, written before the first episode. It fixes every denominator. */
 export const manifestSchema = z.object({
   formatVersion: formatVersionSchema,
@@ -93,6 +104,11 @@ export const manifestSchema = z.object({
   forced: z.string().nullable(),
   /** The run whose recording answered the model requests. */
   replayOf: z.string().nullable(),
+  /** The run whose recording answered each episode until it asked something new. */
+  reuseOf: z.string().optional(),
+  stopRule: stopRuleSchema.optional(),
+  /** With `stopRule`: `--max-cost` was what last stopped the run. */
+  budgetSpent: z.boolean().optional(),
   /** For a shard, `tasks` is its own part and `plan` the whole. `index` is from 1. */
   shard: z.object({ index: z.number(), count: z.number(), plan: z.array(taskSchema) }).nullable(),
   /** Per harness: this run's held-out tasks, and how many of them it had been run on before. */

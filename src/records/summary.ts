@@ -11,6 +11,10 @@ const intervalSchema = z.tuple([z.number(), z.number()]).nullable();
 const actionsSchema = z.object({ matched: count, expected: count });
 const byCaller = <T extends z.ZodType>(value: T) => z.object({ agent: value, user: value, grader: value });
 
+/** Of an episode: waiting for the agent's model, for the user's or the grader's, and all the rest (`loop`). */
+const secondsSchema = z.object({ total: measured, model: measured, loop: measured, user: measured });
+export type Seconds = z.infer<typeof secondsSchema>;
+
 const causeSchema = z.enum(['never_offered', 'not_chosen', 'not_executed']);
 export type Cause = z.infer<typeof causeSchema>;
 
@@ -49,6 +53,9 @@ const episodeSummarySchema = z.object({
   /** The agent's, earlier attempts included. */
   requests: measured,
   costUsd: measured,
+  seconds: secondsSchema.optional(),
+  /** With `--reuse`: the agent's requests that the recording answered, and what they would have cost. */
+  reused: z.object({ requests: measured, costUsd: measured }).optional(),
   /** Absent when empty, for `noop` (which misses everything by design) and for an episode that never ran. */
   missed: z.array(missSchema).optional(),
   /** Why it ended, where the ending alone does not say. */
@@ -89,6 +96,17 @@ const cellSchema = z.object({
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),
+  /** With `--reuse`: what the recording answered, beside what this run spent. `episodes` asked nothing new. */
+  reused: z
+    .object({
+      episodes: count,
+      requests: byCaller(measured),
+      tokens: byCaller(tokensSchema.nullable()),
+      costUsd: byCaller(measured),
+    })
+    .optional(),
+  /** The mean of the episodes that ran. */
+  secondsPerEpisode: secondsSchema.optional(),
   /** Requests that were cut off. With any, tokens and cost are lower bounds. */
   unansweredRequests: count,
   /** The share of this cell's tasks that doing nothing passes. */
@@ -113,6 +131,21 @@ export type CellSummary = z.infer<typeof cellSchema>;
 
 const sideSchema = z.object({ pass1: z.number(), actions: actionsSchema });
 
+export const METRICS = ['actions', 'writes', 'cost', 'tokens', 'turns', 'seconds', 'memory'] as const;
+export type Metric = (typeof METRICS)[number];
+
+/** Means per episode. All is `null` when a side was not measured. `p` and `interval` allow for the other metrics. */
+const metricComparisonSchema = z.object({
+  a: measured,
+  b: measured,
+  difference: measured,
+  interval: intervalSchema,
+  p: measured,
+  /** For `a`: more actions and writes are better, and less of the rest. */
+  verdict: z.enum(['better', 'worse', 'undecided']).nullable(),
+});
+export type MetricComparison = z.infer<typeof metricComparisonSchema>;
+
 /** pass^1 of `a` against `b`, paired by task. */
 const comparisonSchema = z.object({
   /** The cells' labels. */
@@ -129,13 +162,16 @@ const comparisonSchema = z.object({
   difference: measured,
   interval: intervalSchema,
   p: measured,
-  verdict: z.enum(['better', 'worse', 'undecided']).nullable(),
-  /** The smallest difference that would get a verdict four times in five; `null` when none could. */
+  /** `equivalent` only with `--margin`. */
+  verdict: z.enum(['better', 'worse', 'equivalent', 'undecided']).nullable(),
+  /** The smallest difference that would get a verdict four times in five. `null` when none could, or with a stopping rule. */
   detectable: measured,
   /** Why there is no verdict. The difference is then on the shared tasks only. */
   withheld: z.enum(['incomplete', 'different_tasks']).nullable(),
   /** With `withheld`: each side on the tasks that are the same in both and that both finished. */
   shared: z.object({ a: sideSchema, b: sideSchema }).nullable(),
+  /** The other figures. `null` with `withheld`. */
+  metrics: z.record(z.enum(METRICS), metricComparisonSchema).nullable().default(null),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
@@ -176,11 +212,21 @@ export const summarySchema = z.object({
   git,
   forced,
   replayOf,
+  reuseOf: z.string().nullable().default(null),
   shard: z.object({ index: count, count }).nullable(),
+  /** With `--until-decided`. `tasks` and every figure are then of the part of the plan that was needed. */
+  untilDecided: z.object({ plannedTasks: count, margin: measured }).nullable().default(null),
+  /** Why such a run ended. `null` when something else cut it short. */
+  stopped: z
+    .object({ reason: z.enum(['decided', 'budget', 'exhausted']), afterTasks: count })
+    .nullable()
+    .default(null),
+  /** Episodes that had started on later tasks when it ended, with all that they spent. They belong to no cell. */
+  surplus: usageSchema.extend({ episodes: count }).nullable().default(null),
   exposure,
   /** The requests that checked the key and the models before the run. They belong to no cell. */
   preflight: usageSchema.nullable(),
-  /** Every cell is complete. */
+  /** Every cell is complete, and no budget stopped the run. */
   complete: z.boolean(),
   /** The share of these tasks that doing nothing passes. */
   doNothingFloor: measured,

@@ -33,3 +33,14 @@ export function t95(degrees: number): number {
   ];
   return T_95_SMALL[degrees - 1] ?? sum(terms.map((term, power) => term / degrees ** power));
 }
+
+/** The point between `low` and `high` up to which `holds` is true. It is `low` when that is nowhere. */
+export function bisect(low: number, high: number, holds: (value: number) => boolean): number {
+  let [from, to] = [low, high];
+  for (let step = 0; step < 40 && from < to; step++) {
+    const middle = (from + to) / 2;
+    if (holds(middle)) from = middle;
+    else to = middle;
+  }
+  return from;
+}

@@ -2,18 +2,19 @@
 import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
 import { pTwoSided } from './permutation.js';
 import type { Interval, Sample } from './rates.js';
+import { criticalT } from './student.js';
 
 export const ALPHA = 0.05;
 /** The fewest differing tasks that can give a verdict: 2 × (1/2)^6 is the first such p under 0.05. */
 export const MIN_TASKS = 6;
 /** The standard normal quantile at 0.8. */
-const Z_POWER = 0.8416212335729143;
+export const Z_POWER = 0.8416212335729143;
 
 export interface PairedResult {
   difference: number;
   interval: Interval;
   p: number;
-  verdict: 'better' | 'worse' | 'undecided';
+  verdict: 'better' | 'worse' | 'equivalent' | 'undecided';
   detectable: number | null;
 }
 
@@ -26,10 +27,21 @@ export function wholeDifferences(a: Sample, b: Sample): number[] {
  * Bonett and Price (2012) add one imagined task won by each side, so that agreement on a few tasks does
  * not read as certainty. With several trials those two are as large as the largest difference seen.
  */
-function padded(differences: readonly number[]): { centre: number; error: number } {
+export function pad(differences: readonly number[]): number[] {
   const largest = differences.reduce((most, difference) => Math.max(most, Math.abs(difference)), 0) || 1;
-  const values = [...differences, largest, -largest];
+  return [...differences, largest, -largest];
+}
+
+function padded(differences: readonly number[]): { centre: number; error: number } {
+  const values = pad(differences);
   return { centre: mean(values), error: Math.sqrt(sumOfSquares(values)) / values.length };
+}
+
+/** Misses the mean of the differences `alpha` of the time. */
+export function paddedInterval(differences: readonly number[], alpha: number): Interval {
+  const { centre, error } = padded(differences);
+  const half = criticalT(alpha, differences.length + 1) * error;
+  return [centre - half, centre + half];
 }
 
 /** pass^1 of `a` against `b`. Both list the same tasks, at least one, in the same order. */

@@ -1,0 +1,72 @@
+/** How far a plan with a stopping rule had to go. The runner and the summary both ask here, so they agree. */
+import { type Episode, isOutsideFault } from '../records/episode.js';
+import type { Manifest, StopRule } from '../records/manifest.js';
+import type { EpisodeSummary, Summary } from '../records/summary.js';
+import { sumUsage } from '../records/usage.js';
+import type { Digest } from './digest.js';
+import { SequentialTest } from './stats/sequential.js';
+
+type Outcome = Pick<EpisodeSummary, 'task' | 'passed' | 'ending'> & Pick<Episode, 'cell'>;
+
+/** Takes a run's episodes in any order, and shows the tests only whole tasks, in the plan's order. */
+export class Progress {
+  /** How many of the plan's first tasks count. */
+  counted = 0;
+  private readonly tests: SequentialTest[];
+  private readonly tallies: { missing: number; passes: number[] }[];
+  private readonly positions: Map<string, number>;
+
+  constructor(
+    private readonly plan: Pick<Manifest, 'tasks' | 'cells' | 'trials'>,
+    private readonly rule: StopRule,
+  ) {
+    const { tasks, cells, trials } = plan;
+    this.tests = rule.pairs.map(() => new SequentialTest(rule.margin));
+    this.tallies = tasks.map(() => ({ missing: cells.length * trials, passes: cells.map(() => 0) }));
+    this.positions = new Map(tasks.map(({ id }, position) => [id, position]));
+  }
+
+  get isDecided(): boolean {
+    return this.tests.every(({ verdict }) => verdict !== 'undecided');
+  }
+
+  /** An episode that was lost through no fault of its harness leaves its task unfinished. */
+  add({ task, cell, passed, ending }: Outcome): void {
+    if (isOutsideFault(ending)) return;
+    const tally = this.tallies[this.positions.get(task)!]!;
+    tally.missing--;
+    tally.passes[cell]! += Number(passed);
+    while (!this.isDecided && this.tallies[this.counted]?.missing === 0) {
+      const { passes } = this.tallies[this.counted++]!;
+      for (const [index, [a, b]] of this.rule.pairs.entries())
+        this.tests[index]!.see((passes[a]! - passes[b]!) / this.plan.trials);
+    }
+  }
+}
+
+/** The part of a run that its figures are of. */
+export interface Extent extends Pick<Summary, 'stopped' | 'surplus'> {
+  /** How many of the plan's first tasks. */
+  tasks: number;
+}
+
+/** `digests` is by cell. A run that was cut short keeps the task that it could not finish, and so is incomplete. */
+export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Extent {
+  const { stopRule, tasks: planned, trials, budgetSpent } = manifest;
+  if (!stopRule) return { tasks: planned.length, stopped: null, surplus: null };
+  const progress = new Progress(manifest, stopRule);
+  for (const [cell, own] of digests.entries())
+    for (const { summary } of own) progress.add({ ...summary, cell });
+
+  const afterTasks = progress.counted;
+  const isLast = afterTasks === planned.length;
+  const reason = progress.isDecided ? 'decided' : isLast ? 'exhausted' : budgetSpent ? 'budget' : null;
+  const tasks = reason === null || afterTasks === 0 ? afterTasks + 1 : afterTasks;
+  const beyond = digests.flatMap((own) => own.slice(tasks * trials)).filter(({ started }) => started);
+  const spends = beyond.flatMap(({ spend }) => Object.values(spend));
+  return {
+    tasks,
+    stopped: reason && { reason, afterTasks },
+    surplus: beyond.length === 0 ? null : { episodes: beyond.length, ...sumUsage(spends) },
+  };
+}

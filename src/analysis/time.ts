@@ -1,0 +1,33 @@
+/** Where an episode's time went. */
+import type { Episode, Exchange } from '../records/episode.js';
+import type { Seconds } from '../records/summary.js';
+import { sum } from './stats/basics.js';
+
+/** The time in which any of these was open. Older recordings have no starts, and count as one after another. */
+function busyMs(exchanges: readonly Exchange[]): number {
+  let [total, untilMs] = [0, 0];
+  for (const { startMs = untilMs, durationMs } of exchanges) {
+    total += Math.max(0, startMs + durationMs - Math.max(startMs, untilMs));
+    untilMs = Math.max(untilMs, startMs + durationMs);
+  }
+  return total;
+}
+
+/** A result file has no record of its requests, so only its total is known. */
+export function secondsOf({ durationMs, traffic }: Episode, isImported: boolean): Seconds {
+  if (durationMs === null || isImported)
+    return { total: durationMs && durationMs / 1000, model: null, loop: null, user: null };
+  const waited = (exchanges: readonly Exchange[]): number => Math.min(durationMs, busyMs(exchanges)) / 1000;
+  const [total, anyModel] = [durationMs / 1000, waited(traffic)];
+  const model = waited(traffic.filter(({ caller }) => caller === 'agent'));
+  return { total, model, loop: total - anyModel, user: Math.max(0, anyModel - model) };
+}
+
+/** Each part is unknown when any episode's is. */
+export function meanSeconds(episodes: readonly Seconds[]): Seconds {
+  const meanOf = (part: keyof Seconds): number | null => {
+    const known = episodes.flatMap((seconds) => seconds[part] ?? []);
+    return known.length === episodes.length && known.length > 0 ? sum(known) / known.length : null;
+  };
+  return { total: meanOf('total'), model: meanOf('model'), loop: meanOf('loop'), user: meanOf('user') };
+}
