@@ -1,13 +1,13 @@
 /** The `airline` suite: fixed sets from one seed of the generator, and fresh tasks from any other. */
 import type { Database } from '../adapters/airline/database.js';
-import { resolveSpec } from '../adapters/tau2/data/sets.js';
+import { resolveSpec } from '../adapters/common/sets.js';
 import { UsageError } from '../src/util/errors.js';
 import { digestOf } from '../src/util/json.js';
 import type { Selection } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
 import { FAMILY_NAMES, Generator, type Order } from './generator/generate.js';
-import { USER_GUIDELINES } from './guidelines.js';
+import { AIRLINE_GUIDELINES } from '../adapters/common/guidelines.js';
 import { POLICY } from './policy.js';
 
 /** A digest of what the generator builds. A test fails until it follows a change, which voids admissions. */
@@ -84,10 +84,10 @@ export function openBundledSuite(): AirlineSuite {
 
   return airlineSuite({
     name: 'airline',
-    dataHash: digestOf([GENERATOR_DIGEST, POLICY, USER_GUIDELINES]),
+    dataHash: digestOf([GENERATOR_DIGEST, POLICY, AIRLINE_GUIDELINES]),
     pinned: null,
     policy: POLICY,
-    userGuidelines: USER_GUIDELINES,
+    userGuidelines: AIRLINE_GUIDELINES,
     sets: [...SETS.keys()],
     databaseOf: ({ id }) => build(id).db,
     async select(spec) {

@@ -2,10 +2,11 @@
 import { loadAirlineData } from '../adapters/airline/load.js';
 import { WRITE_TOOLS } from '../adapters/airline/tools.js';
 import { PINNED_VERSION } from '../adapters/tau2/data/folder.js';
-import { controlNotes, looksLikeTau2, namedSets, resolveSpec } from '../adapters/tau2/data/sets.js';
+import { controlNotes, resolveSpec } from '../adapters/common/sets.js';
+import { looksLikeTau2, namedSets } from '../adapters/tau2/data/sets.js';
 import { counted } from '../src/util/text.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
-import { USER_GUIDELINES } from './guidelines.js';
+import { AIRLINE_GUIDELINES } from '../adapters/common/guidelines.js';
 
 export function openFolderSuite(name: string, folder: string): AirlineSuite {
   const data = loadAirlineData(folder);
@@ -25,7 +26,7 @@ export function openFolderSuite(name: string, folder: string): AirlineSuite {
     dataHash: data.hash,
     pinned: data.pinned || (name === 'tau2-airline' ? false : null),
     policy: data.policy,
-    userGuidelines: data.guidelines ?? USER_GUIDELINES,
+    userGuidelines: data.guidelines ?? AIRLINE_GUIDELINES,
     sets: [...sets.keys()],
     databaseOf: () => data.db,
     async select(spec) {

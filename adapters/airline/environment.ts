@@ -1,19 +1,18 @@
 /** One episode of the airline, and its reward. */
-import { pairActions, states } from '../../src/records/match.js';
+import { pairActions } from '../../src/records/match.js';
 import type { Environment } from '../../src/records/suite.js';
 import { counted } from '../../src/util/text.js';
 import type { Grade } from '../../src/records/episode.js';
 import type { Task } from '../../src/records/task.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';
 import { validate } from '../../src/store/files.js';
+import { type Check, checkOf, communicated, rewardOf, sameState } from '../common/checks.js';
 import { rewardBasisOf, tau2TaskSchema, type Tau2Task } from '../tau2/data/task.js';
 import type { Database } from './database.js';
 import { compareStates } from './diff.js';
 import { databaseFor, startOf } from './start.js';
 import type { State } from './state.js';
 import { callTool, runTool, WRITE_TOOLS } from './tools.js';
-
-type Check = Grade['checks'][number];
 
 interface Prepared {
   db: Database;
@@ -38,17 +37,6 @@ function prepare(shared: Database, task: Task, parsed?: Tau2Task): Prepared {
   return { db, source, goal };
 }
 
-function checkOf(name: string, failure: string | null): Check {
-  return { name, ok: failure === null, detail: failure };
-}
-
-function communicated(task: Task, transcript: readonly Turn[]): Check {
-  const said = (information: string): boolean =>
-    transcript.some(({ by, text }) => by === 'agent' && text !== null && states(text, information));
-  const missing = task.communicate.filter((information) => !said(information));
-  return checkOf('COMMUNICATE', missing.length > 0 ? `never said: ${missing.join('; ')}` : null);
-}
-
 function acted(task: Task, transcript: readonly Turn[]): Check {
   const missed = pairActions(task.expected, callsOf(transcript)).filter((call) => call === null).length;
   return checkOf('ACTION', missed > 0 ? `${counted(missed, 'expected action')} not made` : null);
@@ -65,17 +53,11 @@ function unmade(name: string, { evaluation_criteria: criteria }: Tau2Task): Chec
 function grade(task: Task, { source, goal }: Prepared, state: State, transcript: readonly Turn[]): Grade {
   const { count, stateDiff, orderOnly } = compareStates(goal, state);
   const checks = rewardBasisOf(source).map((name) => {
-    if (name === 'DB') return checkOf(name, count > 0 ? `differs in ${counted(count, 'place')}` : null);
+    if (name === 'DB') return sameState(count);
     if (name === 'COMMUNICATE') return communicated(task, transcript);
     return name === 'ACTION' ? acted(task, transcript) : unmade(name, source);
   });
-  const outcomes = checks.map(({ ok }) => ok);
-  return {
-    reward: outcomes.includes(false) ? 0 : outcomes.includes(null) ? null : 1,
-    checks,
-    stateDiff,
-    orderOnly,
-  };
+  return { reward: rewardOf(checks), checks, stateDiff, orderOnly };
 }
 
 /** A fresh episode of a task whose `source` is in tau2's format. `db` is shared, and never changed. */

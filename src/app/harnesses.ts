@@ -5,7 +5,7 @@ import { UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import { packagePath } from '../util/paths.js';
 import { findName } from '../util/text.js';
-import { commandHarness, filesMatching } from '../run/command-harness.js';
+import { commandHarness, filesMatching } from '../process/command.js';
 import type { Settings } from './settings/schema.js';
 
 const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains'>> = {
@@ -80,7 +80,10 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     : command
       ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
       : builtIn(name);
-  const sources = { ...spec.sources, ...filesMatching(name, configured?.sources ?? [], cwd) };
+  const sources = {
+    ...spec.sources,
+    ...filesMatching(`harnesses.${name}.sources`, configured?.sources ?? [], cwd),
+  };
   return { ...spec, name, env: { ...spec.env, ...env }, sources };
 }
 

@@ -26,3 +26,6 @@ export function findName(name: string, choices: readonly string[]): string | und
   const wanted = name.trim();
   return choices.find((c) => c === wanted) ?? choices.find((c) => c.toLowerCase() === wanted.toLowerCase());
 }
+
+/** A key as it is compared, so that `max-rss`, `max_rss` and `MaxRss` all mean `maxRss`. */
+export const squeeze = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');

@@ -4,7 +4,8 @@ import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { type Environment, MAX_TOOL_RESULT_BYTES } from '../../../src/records/suite.js';
 import { episodeSchema } from '../../../src/records/episode.js';
 import type { Party, ToolResult, Turn } from '../../../src/records/transcript.js';
-import { assertionsSchema, checkAssertions } from './assertions.js';
+import { assertionsSchema, checkAssertions } from '../../common/assertions.js';
+import { rewardOf } from '../../common/checks.js';
 import { FatalRequest, type Server } from './server.js';
 
 const resultSchema = z.object({ content: z.string(), error: z.boolean() });
@@ -53,8 +54,7 @@ export function openEnvironment(server: Server, task: string): Environment {
       const params = { task, turns: forTau2(transcript), executed };
       const { assertions, ...graded } = await server.request('grade', params, gradedSchema);
       if (assertions) graded.checks.push(await checkAssertions(assertions, grader));
-      const outcomes = graded.checks.map(({ ok }) => ok);
-      return { reward: outcomes.includes(false) ? 0 : outcomes.includes(null) ? null : 1, ...graded };
+      return { reward: rewardOf(graded.checks), ...graded };
     },
 
     async close() {

@@ -3,31 +3,22 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../../src/util/errors.js';
 import { digestOf } from '../../../src/util/json.js';
-import {
-  EmptySetError,
-  GREETING,
-  type Selection,
-  STOP,
-  type Suite,
-  TRANSFER,
-} from '../../../src/records/suite.js';
+import { EmptySetError, GREETING, type Selection, type Suite } from '../../../src/records/suite.js';
 import { jsonObjectSchema } from '../../../src/records/format.js';
 import type { Task } from '../../../src/records/task.js';
 import type { Turn } from '../../../src/records/transcript.js';
 import { validate } from '../../../src/store/files.js';
+import { GRADER_NOTE } from '../../common/assertions.js';
+import { userGuidelines } from '../../common/guidelines.js';
+import { controlNotes, resolveSpec } from '../../common/sets.js';
 import { PINNED_VERSION } from '../data/folder.js';
-import { controlNotes, looksLikeTau2, namedSets, resolveSpec } from '../data/sets.js';
+import { looksLikeTau2, namedSets } from '../data/sets.js';
 import { rewardBasisOf, type Tau2Task, tau2TaskSchema, toTask } from '../data/task.js';
 import { toTranscript } from '../results/messages.js';
 import { dataFolders, holdsPinnedAirline } from './data.js';
 import { openEnvironment } from './environment.js';
 import { lastLines, locate } from './python.js';
 import { Server } from './server.js';
-
-const FALLBACK_GUIDELINES =
-  'You are a customer in a text chat with a support agent. The scenario below says what you know and want; ' +
-  `invent nothing else. Write only your next message. When all is done or finally refused, write ${STOP}. ` +
-  `When you are handed to a person, write ${TRANSFER}.`;
 
 const toolSchema = z.object({
   type: z.literal('function'),
@@ -86,14 +77,9 @@ function notesOn(tasks: readonly Tau2Task[]): string[] {
   const acting = tasks.filter((task) =>
     task.evaluation_criteria?.actions?.some((a) => a.requestor === 'user'),
   );
-  const facts: [number, string][] = [
-    [judged.length, 'natural-language assertions count, and without --grader-model such a task never passes'],
-    [
-      acting.length,
-      'the user has tool calls to make, which a model-played user can and the scripted one cannot',
-    ],
-  ];
-  return facts.flatMap(([count, fact]) => (count > 0 ? [`In some of these tasks ${fact}.`] : []));
+  const actingNote =
+    'In some of these tasks the user has tool calls to make, which a model-played user can and the scripted one cannot.';
+  return [...(judged.length > 0 ? [GRADER_NOTE] : []), ...(acting.length > 0 ? [actingNote] : [])];
 }
 
 function suiteOf(name: string, server: Server, about: Description, remarks: string[]): Suite {
@@ -155,7 +141,7 @@ function suiteOf(name: string, server: Server, about: Description, remarks: stri
     handOffTools: about.tools
       .map((tool) => tool.function.name)
       .filter((tool) => tool.includes('transfer_to_human')),
-    userGuidelines: about.userGuidelines ?? FALLBACK_GUIDELINES,
+    userGuidelines: about.userGuidelines ?? userGuidelines(),
     sets: [...sets.keys()],
     select,
     async open({ id }) {

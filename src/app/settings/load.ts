@@ -2,8 +2,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
-import { messageOf, UsageError } from '../../util/errors.js';
-import { isObject, type JsonObject, nestsDeeperThan } from '../../util/json.js';
+import { suiteFileKind } from '../../../adapters/custom/kind.js';
+import { UsageError } from '../../util/errors.js';
+import { isObject, type JsonObject } from '../../util/json.js';
+import { squeeze } from '../../util/text.js';
 import { formatVersionSchema } from '../../records/format.js';
 import { readText, validateStored } from '../../store/files.js';
 import {
@@ -16,9 +18,7 @@ import {
 } from './schema.js';
 
 export const DEFAULT_FILES = ['twoloop.yaml', 'twoloop.yml'];
-const MAX_DEPTH = 32;
 
-const squeeze = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`)}`;
 
 /** Accepts `max-rss`, `max_rss` and `MaxRss` for `maxRss`, and drops keys that were left empty. */
@@ -35,26 +35,9 @@ function withKnownKeys(section: unknown, shape: object, where: string): unknown 
   return result;
 }
 
-async function parseYaml(path: string): Promise<unknown> {
-  // YAML allows neither a tab in an indent nor the no-break spaces that come with a paste from a web page.
-  const text = readText(path).replace(/^[ \t\u00a0]+|(?<=[:-])\u00a0/gm, (space) =>
-    space.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
-  );
-  const { parse } = (await import('yaml')).default;
-  try {
-    return parse(text, { merge: true, logLevel: 'error' }) as unknown;
-  } catch (error) {
-    // Only the first line: the rest quotes the file, which may hold a secret.
-    const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '');
-    throw new UsageError(`${path} is not valid YAML: ${cause}. Correct that line.`);
-  }
-}
-
 async function readSettingsFile(path: string): Promise<JsonObject> {
-  const parsed = (await parseYaml(path)) ?? {};
-  if (nestsDeeperThan(parsed, MAX_DEPTH)) {
-    throw new UsageError(`${path} nests more than ${MAX_DEPTH} levels deep. Check its anchors and brackets.`);
-  }
+  const { onlyDocument, parseYaml } = await import('../../store/yaml.js');
+  const parsed = onlyDocument(parseYaml(readText(path), path), path) ?? {};
   // First, since a newer file may hold keys that this version does not know.
   if (isObject(parsed))
     validateStored(z.object({ formatVersion: formatVersionSchema.optional() }), parsed, path);
@@ -69,6 +52,7 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
   const locate = (value: unknown): unknown =>
     typeof value === 'string' && value.trim() ? resolve(dirname(path), value.trim()) : value;
   for (const key of ['data', 'out']) if (key in file) file[key] = locate(file[key]);
+  if (typeof file.suite === 'string' && suiteFileKind(file.suite)) file.suite = locate(file.suite);
   if (isObject(file.harnesses)) {
     const entries = Object.entries(file.harnesses).map(([name, given]) => {
       const spelled = typeof given === 'string' ? { command: given } : given;

@@ -1,4 +1,4 @@
-/** A harness given as a shell command: whether it can start, and which files it is made of. */
+/** A harness or a server given as a shell command: whether it can start, and which files it is made of. */
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
@@ -60,7 +60,7 @@ function assertStartable(name: string, command: string, cwd: string, path: strin
   }
 }
 
-function filesNamedIn(command: string, cwd: string): Record<string, string> {
+export function filesNamedIn(command: string, cwd: string): Record<string, string> {
   const files: Record<string, string> = {};
   let folder = cwd;
   const words = wordsOf(command);
@@ -79,14 +79,12 @@ function filesNamedIn(command: string, cwd: string): Record<string, string> {
   return files;
 }
 
-/** The files that a harness's `sources` globs match. One that matches nothing would guard nothing. */
-export function filesMatching(name: string, globs: readonly string[], cwd: string): Record<string, string> {
+/** The files that the globs of the setting `where` match. One that matches nothing would guard nothing. */
+export function filesMatching(where: string, globs: readonly string[], cwd: string): Record<string, string> {
   const ignore = ['**/node_modules/**', '**/__pycache__/**', '**/.git/**'];
   for (const glob of globs.filter((pattern) => !pattern.startsWith('!'))) {
     if (globSync(glob, { cwd, ignore }).length > 0) continue;
-    throw new UsageError(
-      `harnesses.${name}.sources: "${glob}" matches no file in ${cwd}. Correct or remove it.`,
-    );
+    throw new UsageError(`${where}: "${glob}" matches no file in ${cwd}. Correct or remove it.`);
   }
   const files = globs.length > 0 ? globSync([...globs], { cwd, ignore }) : [];
   return Object.fromEntries(files.map((file) => [file, resolve(cwd, file)]));
