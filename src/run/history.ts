@@ -1,10 +1,10 @@
 /** The one reader of past runs: an entry for each harness and model of each run in a results folder. */
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { summarize } from '../analysis/summarize.js';
 import { type CellSummary, isImported, sameCell, type Summary, summarySchema } from '../records/summary.js';
 import { readStored } from '../store/files.js';
-import { episodesOf, listRuns, openRun } from '../store/runs.js';
+import { episodesOf, listRuns, openRun, runIdOf } from '../store/runs.js';
 import { UsageError } from '../util/errors.js';
 
 /** Every run ends with a report, so its cost must not grow with the results folder. */
@@ -90,7 +90,7 @@ export function historyUpTo(dir: string, summary: Summary): HistoryEntry[] {
   const own = entriesOf(summary);
   if (own.length === 0) return [];
   const earlier = listRuns(dirname(dir))
-    .filter((other) => other !== dir && basename(other) < summary.runId)
+    .filter((other) => runIdOf(other) < summary.runId)
     .slice(-RECENT_RUNS)
     .flatMap((other) => storedOutline(other) ?? []);
   return [...earlier.filter(({ suite }) => suite === summary.suite).flatMap(entriesOf), ...own];

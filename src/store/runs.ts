@@ -1,9 +1,10 @@
 /** Run folders (docs/reference.md): `run.json`, one file per episode, and what is computed from them. */
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
 import { sha256 } from '../util/json.js';
+import { counted } from '../util/text.js';
 import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
 import { cellPlans, type Manifest, manifestSchema } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
@@ -49,32 +50,54 @@ export function createRun(out: string, manifest: Manifest): Run {
   return run;
 }
 
-/** The folders of the runs in `out`, oldest first. */
+const RUN_ID = /^\d{8}-\d{9}-[0-9a-f]{4}$/;
+
+/** The id of the run in a folder, which may be a renamed copy. Empty when its plan cannot be read. */
+export function runIdOf(dir: string): string {
+  if (RUN_ID.test(basename(dir))) return basename(dir);
+  try {
+    return readStored(manifestSchema.pick({ runId: true }), join(dir, MANIFEST)).runId;
+  } catch (error) {
+    if (error instanceof UsageError) return '';
+    throw error;
+  }
+}
+
+/** The folders of the runs in `out`, in the order in which the runs began. A copy of a run is not another run. */
 export function listRuns(out: string): string[] {
   if (!statSync(out, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const dirs = readdirSync(out).map((name) => resolve(out, name));
-  return dirs.filter((dir) => existsSync(join(dir, MANIFEST))).sort();
+  const byId = new Map<string, string>();
+  for (const name of readdirSync(out).sort()) {
+    const dir = resolve(out, name);
+    if (!existsSync(join(dir, MANIFEST))) continue;
+    // A damaged copy sorts first, so it is reported but is never the latest.
+    const id = runIdOf(dir) || ` ${name}`;
+    if (id === name || !byId.has(id)) byId.set(id, dir);
+  }
+  return [...byId.keys()].sort().map((id) => byId.get(id)!);
 }
 
 export function openRun(dir: string): Run {
   return { dir: resolve(dir), manifest: readStored(manifestSchema, join(dir, MANIFEST)) };
 }
 
-/** Resolves a `RUN`: a run folder (or a file in one), a run id or `latest`. */
+/** Resolves a `RUN`: a run folder (or a file in one), a run id, `latest`, or `latest~N` for N runs before it. */
 export function findRun(out: string, name: string): Run {
   const runs = listRuns(out);
   const given = name.trim();
+  const latest = /^latest(?:\s*~\s*(\d*))?$/i.exec(given);
   const isFile = existsSync(given) && statSync(given).isFile();
-  const candidates =
-    given.toLowerCase() === 'latest' ? runs.slice(-1) : [isFile ? dirname(given) : given, join(out, given)];
-  const dir = candidates.find((candidate) => existsSync(join(candidate, MANIFEST)));
+  const dir = latest
+    ? runs.at(-1 - Number(latest[1] === '' ? 1 : (latest[1] ?? 0)))
+    : ([isFile ? dirname(given) : given, join(out, given)].find((one) => existsSync(join(one, MANIFEST))) ??
+      runs.find((one) => runIdOf(one) === given));
   if (dir !== undefined) return openRun(dir);
-  const recent = runs.slice(-3).map((path) => path.slice(dirname(path).length + 1));
-  throw new UsageError(
+  const recent = runs.slice(-3).map((path) => basename(path));
+  const next =
     runs.length === 0
-      ? `There is no run "${name}", and ${out} holds no runs. Start one with twoloop compare, or pass --out.`
-      : `There is no run "${name}". Give a run folder, "latest" or an id in ${out}, such as ${recent.join(', ')}.`,
-  );
+      ? `${out} holds no runs. Start one with twoloop compare, or pass --out`
+      : `${out} holds ${counted(runs.length, 'run')}. Give a run folder, "latest" or an id such as ${recent.join(', ')}`;
+  throw new UsageError(`There is no run "${name}", and ${next}.`);
 }
 
 /** Task ids can hold any character and differ by case alone, so only plain ones name a file as they are. */
@@ -102,6 +125,12 @@ export function loadEpisode(dir: string, slot: Slot): Episode | null {
   const path = episodePath(dir, slot);
   // An empty file is what a power cut leaves of an episode that had not reached the disk.
   const saved = statSync(path, { throwIfNoEntry: false })?.size ? readStored(episodeSchema, path) : null;
+  if (saved && episodePath(dir, saved) !== path) {
+    throw new UsageError(
+      `${path} holds another episode, which belongs in ${basename(episodePath(dir, saved))}. ` +
+        'Move it there or delete it; --resume then runs what is missing.',
+    );
+  }
   const earlier = attemptsOf(saved);
   const unsaved = readSpendFile(path);
   if (unsaved === null || unsaved.attempt < earlier.length) return saved;
