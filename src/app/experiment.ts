@@ -14,13 +14,13 @@ import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
 import type { Run } from '../store/runs.js';
-import { EXIT, InconclusiveError, UsageError } from '../util/errors.js';
+import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
-import { Redactor, secretsIn } from '../util/secrets.js';
 import { type Finished, finishRun } from './finish.js';
 import { referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
+import { redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
 import { openSuite } from './suites.js';
@@ -54,16 +54,6 @@ function assertDomain({ name, domains }: HarnessSpec, suite: Suite): void {
   );
 }
 
-function redactorFor(
-  settings: Settings,
-  harnesses: readonly HarnessSpec[],
-  baseUrl: string | null,
-): Redactor {
-  const started = [...harnesses, ...Object.values(settings.harnesses)].map((one) => [one.command, one.env]);
-  const secrets = secretsIn([settings.modelArgs, settings.userModelArgs, baseUrl, started]);
-  return new Redactor([process.env[settings.apiKeyEnv]?.trim(), ...secrets]);
-}
-
 /**
  * Checks everything that can be checked for free, lends the experiment to `use`, and closes it.
  * `offline`: a recording will answer, so no key, price or budget applies.
@@ -77,7 +67,7 @@ export async function withExperiment<T>(
   const models = openModels(settings, control, offline);
   const harnesses = await resolveHarnesses(settings);
   const reference = referenceName(settings, harnesses);
-  const redactor = redactorFor(settings, harnesses, models.baseUrl);
+  const redactor = redactorFor(settings, harnesses);
   const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };
   const suite = await openSuite(settings, reporter);
   const interrupt = (): void => control.interrupt();
@@ -103,6 +93,9 @@ export async function withExperiment<T>(
       }),
     );
     return await use({ settings, suite, models, cells, context: { control, reporter, redactor } });
+  } catch (error) {
+    if (error instanceof TwoloopError) error.message = redactor.text(error.message);
+    throw error;
   } finally {
     signal?.removeEventListener('abort', interrupt);
     await Promise.all([suite.close(), models.close()]);
@@ -127,7 +120,8 @@ export async function completeRun(
   }
   const finished = await finishRun(run);
   if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary);
-  const shortfall = redactor.value(shortfallOf(finished.summary, control));
+  control.stopReason &&= redactor.text(control.stopReason);
+  const shortfall = shortfallOf(finished.summary, control);
   const failed = shortfall?.reason === 'refused' ? EXIT.refused : EXIT.inconclusive;
   const status = control.interrupted ? EXIT.interrupted : shortfall || finished.unsaved ? failed : EXIT.done;
   return { ...finished, status, shortfall, advice: runAdvice(shortfall, run.dir) };
@@ -148,7 +142,7 @@ export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunRe
     ...settings,
     suite,
     notes: priceNotes(settings, models),
-    stored: context.redactor.value(storedSettings(settings, plan.spec, models.baseUrl)),
+    stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
     checkProvider: () => preflight(models, context),
   });
   return completeRun(experiment, run, plan.cells);

@@ -22,6 +22,7 @@ import { runEpisode } from '../episode/episode.js';
 import { describeChanges, sourceParts } from './fingerprint.js';
 import { openLog } from './log.js';
 import { runPool } from './pool.js';
+import { redactEpisode } from './redact-episode.js';
 import type { Cell, Limits, RunContext, RunModels } from './setup.js';
 import type { Suite, User } from '../records/suite.js';
 
@@ -102,7 +103,7 @@ async function runJob(
         }
       },
     });
-    const record = redactor.value({ ...episode, earlier });
+    const record = redactEpisode({ ...episode, earlier }, [suite.policy, suite.tools, task], redactor);
     saveEpisode(dir, record);
     saved = true;
     const { ending, reward, detail, durationMs } = record;

@@ -55,7 +55,8 @@ function isOneMarkOff(line: string, schema: z.ZodType): boolean {
   const isRecord = (text: string): boolean => schema.safeParse(tryParse(text)).success;
   for (let at = 0; at < line.length; at++) {
     const [head, tail] = [line.slice(0, at), line.slice(at)];
-    if ([`"${tail}`, `}${tail}`, `]${tail}`, tail.slice(1)].some((mended) => isRecord(head + mended))) return true;
+    if ([`"${tail}`, `}${tail}`, `]${tail}`, tail.slice(1)].some((mended) => isRecord(head + mended)))
+      return true;
   }
   return false;
 }
@@ -78,6 +79,8 @@ export function readRecords<T>(schema: z.ZodType<T>, path: string): T[] {
     const closed = schema.safeParse(tryParse(`${line}}`));
     if (closed.success) return [closed.data];
     if (index !== lastEnded && isCutShort(line) && !isOneMarkOff(line, schema)) return [];
-    throw new UsageError(`${where} is not a JSON record. Repair that line, since what it records still counts.`);
+    throw new UsageError(
+      `${where} is not a JSON record. Repair that line, since what it records still counts.`,
+    );
   });
 }

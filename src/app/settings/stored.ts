@@ -3,22 +3,41 @@ import { resolve } from 'node:path';
 import type { Manifest } from '../../records/manifest.js';
 import { UsageError } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json.js';
-import { REDACTED } from '../../util/secrets.js';
+import { credentialsIn, looksGenerated, masked, REDACTED, type Redactor } from '../../util/secrets.js';
+import { namesKeyVariable } from '../secrets.js';
 import type { Settings } from './schema.js';
 
+/** Each setting without the secrets that it marks as such, or a key of the run's that was pasted into it. */
+function withoutSecrets(settings: JsonObject, keys: Redactor): JsonObject {
+  const entries = Object.entries(settings).map(([name, value]) => {
+    if (namesKeyVariable(name)) return [name, value];
+    return [
+      name,
+      isObject(value) ? withoutSecrets(value, keys) : keys.value(masked(value, credentialsIn, name)),
+    ];
+  });
+  return Object.fromEntries(entries) as JsonObject;
+}
+
 /** A harness's variables may hold anything, so only their names are stored. */
-export function storedSettings(settings: Settings, tasks: string, baseUrl: string | null): JsonObject {
+export function storedSettings(
+  settings: Settings,
+  tasks: string,
+  baseUrl: string | null,
+  redactor: Redactor,
+): JsonObject {
   const harnesses = Object.entries(settings.harnesses).map(([name, { env, ...rest }]) => [
     name,
     { ...rest, env: env && Object.fromEntries(Object.keys(env).map((key) => [key, REDACTED])) },
   ]);
-  return {
+  const whole = {
     ...settings,
     tasks,
     data: settings.data && resolve(settings.data),
     baseUrl: baseUrl ?? undefined,
     harnesses: Object.fromEntries(harnesses) as JsonObject,
   };
+  return withoutSecrets(whole, redactor.only(looksGenerated));
 }
 
 /**
