@@ -1,6 +1,7 @@
 /** What was run, and all that a reader must know before trusting its figures. */
 import type { Summary } from '../records/summary.js';
 import { counted } from '../util/text.js';
+import { totalOf } from './tally.js';
 
 /** A `grave` mark means that the figures cannot be taken at face value at all. */
 export interface Mark {
@@ -17,17 +18,36 @@ export function titleOf({ kind, suite, set, tasks, trials, cells }: Summary): st
 const caution = (text: string): Mark => ({ text, severity: 'caution' });
 const grave = (text: string): Mark => ({ text, severity: 'grave' });
 
+const STOPS = {
+  decided: 'as soon as it was decided',
+  budget: 'undecided, when the budget was spent',
+  exhausted: 'when no task was left',
+};
+
+function stopMark({ untilDecided, stopped, tasks }: Summary): Mark | false {
+  if (untilDecided === null) return false;
+  const how = stopped
+    ? `Stopped ${STOPS[stopped.reason]}, after ${stopped.afterTasks}`
+    : `Cut short at task ${tasks.length}`;
+  const rest = tasks.length < untilDecided.plannedTasks ? 'Later tasks count nowhere, and the' : 'The';
+  return caution(
+    `${how} of ${counted(untilDecided.plannedTasks, 'task')} (--until-decided). ${rest} intervals allow for stopping early.`,
+  );
+}
+
+function reuseMark({ reuseOf, cells }: Summary): Mark | false {
+  if (reuseOf === null) return false;
+  const whole = totalOf(cells, ({ reused }) => reused?.episodes ?? 0);
+  const planned = totalOf(cells, (cell) => cell.planned);
+  return caution(
+    `Reuses run ${reuseOf}: ${whole} of ${counted(planned, 'episode')} came wholly from its recording. ` +
+      'Requests and cost are only what was new. Reused answers cannot show that the provider has drifted.',
+  );
+}
+
 /** Each reason why these figures are not a plain, whole run of a real model. */
-export function marksOf({
-  cells,
-  user,
-  forced,
-  replayOf,
-  shard,
-  pinned,
-  complete,
-  exposure,
-}: Summary): Mark[] {
+export function marksOf(summary: Summary): Mark[] {
+  const { cells, user, forced, replayOf, shard, pinned, exposure } = summary;
   const held = exposure.filter(({ heldout }) => heldout > 0);
   const seen = held.map(({ harness, heldout, seenBefore }) => `${harness} ${seenBefore} of ${heldout}`);
   return [
@@ -37,11 +57,13 @@ export function marksOf({
       ),
     user.builtIn && caution("Scores with the scripted user are not comparable with a leaderboard's."),
     forced !== null && grave(`FORCED past the admission gate: ${forced}`),
-    !complete &&
+    cells.some(({ complete }) => !complete) &&
       grave(
         'INCOMPLETE: some episodes did not finish. They count as failures, and their cells get no verdict.',
       ),
     replayOf !== null && caution(`Replay of run ${replayOf}: the model's answers come from its recording.`),
+    reuseMark(summary),
+    stopMark(summary),
     shard !== null &&
       caution(`Shard ${shard.index} of ${shard.count}: part of a plan. Join the parts with twoloop merge.`),
     pinned === false &&

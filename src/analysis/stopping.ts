@@ -3,6 +3,7 @@ import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Manifest, StopRule } from '../records/manifest.js';
 import type { EpisodeSummary, Summary } from '../records/summary.js';
 import { sumUsage } from '../records/usage.js';
+import type { Run } from '../store/runs.js';
 import type { Digest } from './digest.js';
 import { SequentialTest } from './stats/sequential.js';
 
@@ -69,4 +70,9 @@ export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Exte
     stopped: reason && { reason, afterTasks },
     surplus: beyond.length === 0 ? null : { episodes: beyond.length, ...sumUsage(spends) },
   };
+}
+
+/** The run without the tasks that its summary leaves out, for views that go by the plan. */
+export function countedPart({ dir, manifest }: Run, { tasks }: Pick<Summary, 'tasks'>): Run {
+  return { dir, manifest: { ...manifest, tasks: manifest.tasks.slice(0, tasks.length) } };
 }

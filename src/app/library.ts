@@ -28,7 +28,16 @@ export class NotAdmittedError extends TwoloopError {
   }
 }
 
-const OPTIONS = [...Object.keys(settingsSchema.shape), 'config', 'force', 'resume', 'replay', 'shard'];
+const OPTIONS = [
+  ...Object.keys(settingsSchema.shape),
+  'config',
+  'force',
+  'resume',
+  'replay',
+  'shard',
+  'untilDecided',
+  'margin',
+];
 
 /** Runs harnesses side by side. An incomplete run is returned too: see each cell's `complete`. */
 export async function compare({

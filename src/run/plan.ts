@@ -4,7 +4,7 @@ import { VERSION } from '../util/paths.js';
 import type { Selection, Suite } from '../records/suite.js';
 import type { Usage } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
-import type { Finding, Manifest } from '../records/manifest.js';
+import type { Finding, Manifest, StopRule } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { readExposure, seenBy } from '../store/exposure.js';
 import { createRun, newRunId, type Run } from '../store/runs.js';
@@ -12,6 +12,7 @@ import { gitState } from './git.js';
 import { preflightTotal } from './preflight.js';
 import type { Cell } from './setup.js';
 import { type Shard, tasksOfShard } from './shard.js';
+import { inSeededOrder } from './until-decided.js';
 
 export interface Plan {
   kind: 'compare' | 'gate';
@@ -22,6 +23,8 @@ export interface Plan {
   shard?: Shard;
   forced?: string;
   replayOf?: string;
+  reuseOf?: string;
+  stopRule?: StopRule;
   findings?: Finding[];
 }
 
@@ -47,7 +50,8 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
   const { out, suite, trials, seed, gate } = conditions;
   const user = plan.cells[0]?.models.user;
   const { selection, shard } = plan;
-  const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
+  const ordered = plan.stopRule ? inSeededOrder(selection.tasks, seed) : selection.tasks;
+  const tasks = shard ? tasksOfShard(ordered, shard) : ordered;
   const exposure = exposureOf(out, plan.cells, tasks);
   const [git, checks] = await Promise.all([gitState(out), conditions.checkProvider()]);
   const { name, domain, dataHash, pinned, policy, writeTools, handOffTools } = suite;
@@ -71,6 +75,8 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     preflight: preflightTotal(undefined, checks),
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
+    reuseOf: plan.reuseOf,
+    stopRule: plan.stopRule,
     shard: shard ? { index: shard.index, count: shard.count, plan: selection.tasks } : null,
     exposure,
     findings: plan.findings ?? [],

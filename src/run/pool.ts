@@ -7,16 +7,20 @@ import type { Limits, RunContext } from './setup.js';
 const MEMORY_PATIENCE_S = 30;
 const MEMORY_POLL_MS = 200;
 
-/** Calls `work` for each item in order, until they are done or the run stops. `work` must not throw. */
+/**
+ * Calls `work` for each item in order, until they are done or the run stops. `work` must not throw. An item
+ * that may not start yet waits for those in progress, and is the end when none is left.
+ */
 export async function runPool<T>(
   items: Iterable<T>,
   work: (item: T) => Promise<void>,
-  limits: Limits & { providerLimit(): number },
+  limits: Limits & { providerLimit(): number; mayStart?(item: T): boolean },
   { control, reporter }: RunContext,
 ): Promise<void> {
   const running = new Set<Promise<void>>();
   let wake = (): void => {};
   const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
+  const { mayStart = () => true } = limits;
   let warned = false;
 
   async function awaitMemory(): Promise<void> {
@@ -35,6 +39,8 @@ export async function runPool<T>(
   try {
     for (const item of items) {
       while (running.size >= Math.min(limits.concurrency, Math.ceil(limits.providerLimit()))) await oneEnds();
+      while (running.size > 0 && !mayStart(item)) await oneEnds();
+      if (!mayStart(item)) break;
       await awaitMemory();
       if (control.stopReason !== null) break;
       const job: Promise<void> = work(item).finally(() => {

@@ -9,6 +9,7 @@ import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
 import { describeChanges, isUpgraded } from './fingerprint.js';
 import type { Cell } from './setup.js';
+import { inSeededOrder } from './until-decided.js';
 
 const isSameCell = (a: CellSpec, b: CellSpec): boolean => a.harness === b.harness && a.model === b.model;
 const namesOf = (cells: readonly CellSpec[]): string =>
@@ -38,7 +39,8 @@ export function cellsToResume(
     if (today[key] !== manifest[key]) throw refuse(`--${key} was ${manifest[key]} and is now ${today[key]}`);
   }
   const identify = (list: readonly Task[]): string[][] => list.map((task) => [task.id, exposureHash(task)]);
-  if (!sameJson(identify(today.tasks), identify(manifest.shard?.plan ?? manifest.tasks)))
+  const tasks = manifest.stopRule ? inSeededOrder(today.tasks, today.seed) : today.tasks;
+  if (!sameJson(identify(tasks), identify(manifest.shard?.plan ?? manifest.tasks)))
     throw refuse('its tasks have changed');
   return matched;
 }

@@ -17,6 +17,10 @@ export class RunControl {
     setMaxListeners(0, this.aborter.signal);
   }
 
+  get isOverBudget(): boolean {
+    return this.budgetUsd !== null && this.spentUsd >= this.budgetUsd;
+  }
+
   /** Aborts when the episodes in progress must end now. */
   get signal(): AbortSignal {
     return this.aborter.signal;
@@ -43,6 +47,6 @@ export class RunControl {
     if (this.budgetUsd === null) return;
     if (costUsd === null) return this.drain('The provider reported no usage, so --max-cost cannot be kept');
     this.spentUsd += costUsd;
-    if (this.spentUsd >= this.budgetUsd) this.drain(`The budget of $${this.budgetUsd} (--max-cost) is spent`);
+    if (this.isOverBudget) this.drain(`The budget of $${this.budgetUsd} (--max-cost) is spent`);
   }
 }

@@ -8,6 +8,7 @@ import { preflight, preflightTotal } from '../../run/preflight.js';
 import { cellsToResume, replayingCells, upgradeFindings } from '../../run/resume.js';
 import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
 import { earlierRefusals, MAX_NARROW_TASKS } from '../../run/standing.js';
+import { stopRuleFor } from '../../run/until-decided.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
 import {
@@ -20,11 +21,12 @@ import {
 } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
+import { type Stopping, type StoppingOptions, stoppingOf } from '../stopping-options.js';
 import { inheritedSettings } from '../settings/stored.js';
 import { selectTasks } from '../suites.js';
 import { admit } from './gate.js';
 
-export interface CompareOptions extends SettingOptions {
+export interface CompareOptions extends SettingOptions, StoppingOptions {
   /** The reason for running a wide set without admission. */
   force?: string;
   resume?: string;
@@ -42,12 +44,14 @@ function textOf(options: CompareOptions, name: 'force' | 'resume' | 'replay' | '
 
 async function startRun(
   experiment: Experiment,
-  { forced, shard, replay }: { forced?: string; shard?: Shard; replay?: Run },
+  { forced, shard, replay, stopping }: { forced?: string; shard?: Shard; replay?: Run; stopping?: Stopping },
 ): Promise<RunResult> {
   const { settings, suite, context } = experiment;
   if (shard && isUnseeded(settings.tasks)) {
     throw new UsageError(`Every shard must run the same tasks. Give a seed: --tasks ${settings.tasks}:SEED.`);
   }
+  const specs = experiment.cells.map((cell) => cell.spec);
+  const stopRule = stopping && stopRuleFor(specs, stopping.margin);
   const { spec, selection } = await selectTasks(suite, settings.tasks, settings.out, context.reporter);
   const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
   const cells = replay ? replayingCells(experiment.cells, replay, tasks, settings.trials) : experiment.cells;
@@ -58,6 +62,7 @@ async function startRun(
     cells,
     shard,
     forced,
+    stopRule,
     replayOf: replay?.manifest.runId,
   };
 
@@ -66,7 +71,6 @@ async function startRun(
     const blocked = forced === undefined ? await admit(experiment, selection.tasks.length) : null;
     if (blocked) return blocked;
     const verdicts = readVerdicts(settings.out);
-    const specs = cells.map((cell) => cell.spec);
     plan.findings = earlierRefusals(specs, verdicts);
     context.reporter.notice(
       describeEstimate(specs, tasks.length * settings.trials, verdicts, settings.maxCost),
@@ -102,19 +106,33 @@ export async function compare(options: CompareOptions, host: Host): Promise<RunR
     throw new UsageError(`--force needs a reason, and got "${forced}". Say why, in quotes.`);
   const shardText = textOf(options, 'shard');
   const shard = shardText === undefined ? undefined : parseShard(shardText);
+  const stopping = stoppingOf(options);
+  if (stopping && shard)
+    throw new UsageError(
+      '--until-decided reads the tasks in order, which shards cannot. Leave one of them out.',
+    );
   const earlier = resume ?? replay;
-  if (earlier === undefined) return withExperiment(today, host, (it) => startRun(it, { forced, shard }));
+  if (earlier === undefined)
+    return withExperiment(today, host, (it) => startRun(it, { forced, shard, stopping }));
 
   const run = findRun(today.out, earlier);
-  const { runId, replayOf, shard: ownShard } = run.manifest;
+  const { runId, replayOf, stopRule, shard: ownShard } = run.manifest;
   const settings = await loadSettings(options, inheritedSettings(run.manifest, today));
   if (resume === undefined) {
     const part = shard ?? (options.tasks === undefined && ownShard ? ownShard : undefined);
+    const isSamePlan = [options.tasks, options.harness, options.model, shard].every((it) => it === undefined);
+    const asRecorded = isSamePlan ? stopRule : undefined;
     return withExperiment(settings, { ...host, offline: true }, (it) =>
-      startRun(it, { forced, shard: part, replay: run }),
+      startRun(it, { forced, shard: part, replay: run, stopping: stopping ?? asRecorded }),
     );
   }
   if (replay !== undefined) throw new UsageError('Give --resume or --replay, not both.');
+  if (stopping && (!stopRule || (stopping.margin ?? stopRule.margin) !== stopRule.margin)) {
+    throw new UsageError(
+      `Run ${runId} was not planned with this stopping rule, and one chosen afterwards would void its ` +
+        'verdicts. Leave out --until-decided and --margin, or start a new run.',
+    );
+  }
   if (shard && (shard.index !== ownShard?.index || shard.count !== ownShard.count))
     throw new UsageError(`Run ${runId} is not shard ${shard.index}/${shard.count}. Leave out --shard.`);
   return withExperiment(settings, { ...host, offline: replayOf !== null }, (it) => resumeRun(it, run));

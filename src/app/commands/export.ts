@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, join, relative, resolve } from 'node:path';
 import { exportTau2 } from '../../../adapters/tau2/results/export.js';
+import { countedPart } from '../../analysis/stopping.js';
 import { summarize } from '../../analysis/summarize.js';
 import { UsageError } from '../../util/errors.js';
 import { findName } from '../../util/text.js';
@@ -37,12 +38,14 @@ function fromSummary(name: string, render: (summary: Summary) => string): Export
 }
 
 /** A tau2 result file holds one agent. The cell's index keeps names apart on any file system. */
-const tau2Files: Exporter = (run, cells) =>
-  cells.map((index) => {
+const tau2Files: Exporter = (whole, cells) => {
+  const run = whole.manifest.stopRule ? countedPart(whole, summarize(whole, episodesOf(whole))) : whole;
+  return cells.map((index) => {
     const { harness, model } = run.manifest.cells[index]!;
     const name = `tau2-${index}-${harness}-${model}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
     return { name: `${name}.json`, produce: (write) => exportTau2(run, index, write) };
   });
+};
 
 const FORMATS: Record<string, { extension: string; files: Exporter }> = {
   tau2: { extension: '.json', files: tau2Files },

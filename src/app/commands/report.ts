@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { countedPart } from '../../analysis/stopping.js';
 import { summarize } from '../../analysis/summarize.js';
 import { UsageError } from '../../util/errors.js';
 import { findName } from '../../util/text.js';
@@ -80,8 +81,8 @@ export async function report(
     throw new UsageError(
       '--task prints to the terminal, and --output names the HTML file. Give one of them.',
     );
-  const slots = task === undefined ? null : chosenSlots(run, options);
   const summary = summarize(run, episodesOf(run));
+  const slots = task === undefined ? null : chosenSlots(countedPart(run, summary), options);
   if (!slots) return { ...summary, report: await writeReport(run, summary, output && fileAt(output)) };
   const episodes = slots.map(episodeViewer(run, summary));
   return {

@@ -8,6 +8,8 @@ export const compare: Command<CompareOptions> = {
   flags: [
     ...RUN_FLAGS,
     { syntax: '--force <reason>', about: 'run a wide set without admission, and mark the run' },
+    { syntax: '--until-decided', about: 'stop as soon as each candidate has its verdict on pass^1' },
+    { syntax: '--margin <share>', about: 'with --until-decided: call a difference within this equivalent' },
     { syntax: '--resume <run>', about: 'finish an incomplete run' },
     { syntax: '--replay <run>', about: "answer model requests from that run's recording" },
     {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
+import { countedPart } from '../../analysis/stopping.js';
 import { dateTime } from '../../util/format.js';
 import { counted } from '../../util/text.js';
 import { packagePath } from '../../util/paths.js';
@@ -100,6 +101,6 @@ ${overview(summary, document, run.manifest.tasks, data).markup}
 /** Writes the run's self-contained HTML report, and returns its path. */
 export async function writeReport(run: Run, summary: Summary, given?: string): Promise<string> {
   const path = resolve(given ?? join(run.dir, 'report.html'));
-  writeAtomic(path, (write) => writePage(run, summary, write));
+  writeAtomic(path, (write) => writePage(countedPart(run, summary), summary, write));
   return path;
 }

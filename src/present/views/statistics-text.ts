@@ -3,6 +3,7 @@ import { counted } from '../../util/text.js';
 import type { CellSummary, Comparison, Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import type { Item } from '../document.js';
+import { metricDetails } from './metrics-text.js';
 import { fraction, points, pValue, rate } from '../../util/format.js';
 
 const PASS_K_SHOWN = 8;
@@ -44,5 +45,11 @@ export function statisticsItems({ cells, comparisons }: Summary): Item[] {
         `${counted(narrow.tasks, 'task')} can decide nothing: a verdict needs at least ${MIN_TASKS} that differ.`,
       ]
     : [];
-  return [...cells.map(passText), ...comparisons.map(comparisonText), ...tooFew].map((text) => ({ text }));
+  const pairItem = (comparison: Comparison): Item => {
+    // That a loop does and costs more than `noop` is no news.
+    const isTelling = comparison.tasks >= MIN_TASKS && cells[comparison.bCell]!.role !== 'baseline';
+    return { text: comparisonText(comparison), details: isTelling ? metricDetails(comparison) : [] };
+  };
+  const plain = (text: string): Item => ({ text });
+  return [...cells.map(passText).map(plain), ...comparisons.map(pairItem), ...tooFew.map(plain)];
 }

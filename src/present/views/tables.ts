@@ -72,11 +72,46 @@ function otherSpendLines({ cells }: Summary): string[] {
   });
 }
 
-/** The table's key, the do-nothing floor, and the spend that the table leaves out. */
+function surplusLines({ surplus }: Summary): string[] {
+  if (surplus === null) return [];
+  const cost = surplus.costUsd === null ? 'an unknown amount' : dollars(surplus.costUsd);
+  return [
+    `Beside these, ${counted(surplus.episodes, 'episode')} had started on later tasks, and cost ${cost}.`,
+  ];
+}
+
+function reusedLines({ cells }: Summary): string[] {
+  const saved = cells.flatMap(({ reused }) => reused ?? []);
+  if (saved.length === 0) return [];
+  const total = (key: 'requests' | 'costUsd'): number | null =>
+    saved.flatMap((part) => Object.values(part[key])).reduce(addKnown, 0);
+  const cost = total('costUsd');
+  return [
+    `Requests answered from the recording: ${whole(total('requests'))}${cost ? `, worth ${dollars(cost)}` : ''}.`,
+  ];
+}
+
+/** A recording answers at once, so a run that used one says little about time. */
+function timeLines({ cells, replayOf, reuseOf }: Summary): string[] {
+  const seconds = (value: number): string => value.toFixed(value < 10 ? 2 : 1);
+  const parts = cells.flatMap(({ label, role, secondsPerEpisode }) => {
+    const { total = null, ...shares } = secondsPerEpisode ?? {};
+    if (total === null || role === 'baseline') return [];
+    const split = Object.entries<number | null>(shares).flatMap(([part, value]) =>
+      value === null || (part === 'user' && value === 0) ? [] : `${part} ${seconds(value)}`,
+    );
+    return `${label} ${seconds(total)}${split.length > 0 ? ` (${split.join(', ')})` : ''}`;
+  });
+  return parts.length === 0 || (replayOf ?? reuseOf) !== null
+    ? []
+    : [`Seconds an episode: ${parts.join(', ')}.`];
+}
+
+/** The table's key, the do-nothing floor, and the time and spend that the table leaves out. */
 export function tableNotes(summary: Summary, { rows }: Grid): string[] {
   const key = [
     rows.some((row) => row.slice(1).includes(UNKNOWN)) && `${UNKNOWN} means not measured.`,
-    !summary.complete && '* marks an incomplete cell.',
+    summary.cells.some(({ complete }) => !complete) && '* marks an incomplete cell.',
   ].filter((part) => part !== false);
   const regraded = summary.cells.flatMap(({ label, regradedPassed, passed, planned }) =>
     regradedPassed == null
@@ -84,7 +119,11 @@ export function tableNotes(summary: Summary, { rows }: Grid): string[] {
       : [`Regraded, ${label} passes ${regradedPassed}/${planned} (recorded: ${passed}).`],
   );
   const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
-  return [...keyLine, ...floorLines(summary), ...otherSpendLines(summary), ...regraded];
+  return [
+    ...keyLine,
+    ...[floorLines, timeLines, otherSpendLines, reusedLines, surplusLines].flatMap((lines) => lines(summary)),
+    ...regraded,
+  ];
 }
 
 /** Left out of a narrow run, where each family is a single task. */

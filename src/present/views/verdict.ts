@@ -1,9 +1,16 @@
 /** The run in one sentence. It claims no more than the statistics do. */
 import { counted } from '../../util/text.js';
-import { type CellSummary, type Comparison, sameCell, type Summary } from '../../records/summary.js';
+import {
+  type CellSummary,
+  type Comparison,
+  isImported,
+  sameCell,
+  type Summary,
+} from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { percent } from '../../util/format.js';
 import { admissionText } from './gate-text.js';
+import { metricsWith } from './metrics-text.js';
 
 /** The words of our own that a sentence opens with, if any, and the rest. A name keeps its letter case. */
 type Sentence = [opening: string, rest: string];
@@ -13,7 +20,11 @@ function mainComparison({ comparisons, cells }: Summary): Comparison | undefined
   const betweenLoops = comparisons.filter(({ aCell, bCell }) =>
     [aCell, bCell].every((i) => cells[i]!.role !== 'baseline'),
   );
-  const among = betweenLoops.length > 0 ? betweenLoops : comparisons;
+  const amongCandidates = ({ aCell, bCell, aModel, bModel }: Comparison): boolean =>
+    aModel === bModel &&
+    [aCell, bCell].every((i) => cells[i]!.role === 'candidate' && !isImported(cells[i]!));
+  const judged = betweenLoops.filter((comparison) => !amongCandidates(comparison));
+  const among = [judged, betweenLoops].find(({ length }) => length > 0) ?? comparisons;
   return among.find(({ verdict }) => verdict === 'better' || verdict === 'worse') ?? among[0];
 }
 
@@ -42,7 +53,17 @@ function aboutOne(cell: CellSummary): Sentence {
     : ['No verdict', `: ${finishedText(cell)}; it ${figures}.`];
 }
 
-function aboutTwo({ aCell, bCell, verdict, withheld, tasks }: Comparison, { cells }: Summary): Sentence {
+/** Follows the verdict on pass^1, when another figure has one. */
+function otherFigures(comparison: Comparison): string {
+  const sides = (['better', 'worse'] as const).flatMap((verdict) => {
+    const names = metricsWith(comparison, verdict);
+    return names.length > 0 ? `${verdict} on ${new Intl.ListFormat('en-GB').format(names)}` : [];
+  });
+  return sides.length > 0 ? ` It is ${sides.join(', and ')}.` : '';
+}
+
+function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sentence {
+  const { aCell, bCell, verdict, withheld, tasks } = comparison;
   const [a, b] = [cells[aCell]!, cells[bCell]!];
   if (withheld === 'different_tasks')
     return ['No verdict', `: ${a.label} and ${b.label} ran different tasks.`];
@@ -55,9 +76,16 @@ function aboutTwo({ aCell, bCell, verdict, withheld, tasks }: Comparison, { cell
     (a.actions.expected === b.actions.expected
       ? b.actions.matched
       : `${b.actions.matched} of ${b.actions.expected}`);
-  if (verdict !== 'undecided') return ['', `${a.label} is ${verdict} than ${b.label}: it ${figures}.`];
+  const others = b.role === 'baseline' ? '' : otherFigures(comparison);
+  const scope = others ? ' on pass^1' : '';
+  if (verdict === 'equivalent') {
+    const margin = counted(Number((untilDecided!.margin! * 100).toFixed(1)), 'point');
+    return ['', `${a.label} is within ${margin} of ${b.label}${scope}: it ${figures}.${others}`];
+  }
+  if (verdict !== 'undecided')
+    return ['', `${a.label} is ${verdict} than ${b.label}${scope}: it ${figures}.${others}`];
   const what = tasks < MIN_TASKS ? counted(tasks, 'task') : 'This run';
-  return [what, ` cannot tell ${a.label} from ${b.label}: ${a.label} ${figures}.`];
+  return [what, ` cannot tell ${a.label} from ${b.label}${scope}: ${a.label} ${figures}.${others}`];
 }
 
 function sentencesOf(summary: Summary): Sentence[] {
