@@ -3,6 +3,7 @@ import type {
   Action,
   ActResult,
   AssistantMessage,
+  CallResult,
   ChoiceRequest,
   ChoiceResult,
   ChoicesRequest,
@@ -10,6 +11,7 @@ import type {
   EpisodeStart,
   ErrorBody,
   Message,
+  SayResult,
   ToolDefinition,
 } from '../src/protocol.js';
 import { openWire } from './wire.js';
@@ -22,9 +24,18 @@ export interface ChatRequest {
   [setting: string]: unknown;
 }
 
+const IN_PLACE_OF_SILENCE = 'Sorry, could you say that again?';
+
+/** Its requests may overlap. */
 export interface Client {
+  /** Whether any answer so far has said that the episode is over. */
+  readonly done: boolean;
   episode(): Promise<EpisodeStart>;
   act(action: Action): Promise<ActResult>;
+  /** Runs a tool. `id` is the model's id for the call. Neither a tool's failure nor the episode's end throws. */
+  call(name: string, args?: unknown, id?: string): Promise<CallResult>;
+  /** Speaks to the user. For an empty text, which a model may give, it asks the user to repeat. */
+  say(content: string | null | undefined): Promise<SayResult>;
   /** One completion from the run's model. */
   chat(request: ChatRequest): Promise<AssistantMessage>;
   choose(request: ChoiceRequest): Promise<ChoiceResult>;
@@ -59,9 +70,21 @@ export function connect(env: Record<string, string | undefined> = process.env): 
     throw new ProtocolError(status, error.code, `${path} answered ${status}: ${error.message}`);
   }
 
+  let done = false;
+  async function move<T extends { done: boolean }>(path: string, body: unknown): Promise<T> {
+    const answer = await send<T>(path, body);
+    if (answer.done) done = true;
+    return answer;
+  }
+
   return {
+    get done() {
+      return done;
+    },
     episode: () => send('/episode'),
-    act: (action) => send('/act', action),
+    act: (action) => move('/act', action),
+    call: (name, args, id) => move('/call', { name, arguments: args, id }),
+    say: (content) => move('/say', { content: String(content ?? '').trim() ? content : IN_PLACE_OF_SILENCE }),
     choose: (choice) => send('/choose', choice),
     chooseEach: (choices) => send('/choose', choices),
     async chat(chat) {

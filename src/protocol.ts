@@ -54,6 +54,19 @@ export interface ActResult {
   done: boolean;
 }
 
+/** The answer to `POST /call`. */
+export interface CallResult {
+  content: string;
+  error: boolean;
+  done: boolean;
+}
+
+/** The answer to `POST /say`: the user's reply, which is empty when the episode ended before it. */
+export interface SayResult {
+  content: string;
+  done: boolean;
+}
+
 /** A tool's name with some or all of its arguments. A list may be given by its first items. */
 export interface PartialCall {
   name: string;

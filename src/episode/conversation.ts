@@ -23,7 +23,7 @@ export interface EpisodeEnd {
   divergence?: string;
 }
 
-function parseArguments(text: string): unknown {
+export function parseArguments(text: string): unknown {
   // Several providers send nothing at all for a tool without parameters.
   const value = text.trim() === '' ? {} : tryParse(text);
   return isObject(value) && !nestsDeeperThan(value, MAX_DEPTH) ? value : text;
@@ -61,6 +61,18 @@ export class Conversation {
     return this.limitReached() ?? this.hearUser();
   }
 
+  /** More calls of an answer whose earlier ones are in `earlier`. They cost no step. */
+  continueTurn(move: Move, earlier: Turn): Promise<EpisodeEnd | null> {
+    const turn = this.turnOf('agent', move);
+    if (earlier === this.transcript.at(-1)) {
+      earlier.calls.push(...turn.calls);
+      if (turn.text !== null) earlier.text = earlier.text === null ? turn.text : `${earlier.text}\n${turn.text}`;
+    } else {
+      this.transcript.push({ ...turn, continued: true });
+    }
+    return this.runCalls(turn, 0);
+  }
+
   /** The episode is over, so whatever is still under way must leave the transcript as it is. */
   freeze(): void {
     this.frozen = true;
@@ -80,20 +92,24 @@ export class Conversation {
     }
   }
 
-  private add(by: Party, { text, calls = [] }: Move): Turn {
+  private add(by: Party, move: Move): Turn {
+    const turn = this.turnOf(by, move);
+    this.transcript.push(turn);
+    this.steps++;
+    return turn;
+  }
+
+  private turnOf(by: Party, { text, calls = [] }: Move): Turn {
+    this.bytes += calls.reduce((sum, call) => sum + call.arguments.length, text?.length ?? 0);
     const parsed = calls.map((call): Call => ({
       ...call,
       arguments: parseArguments(call.arguments),
       result: null,
     }));
-    const turn = { by, text, calls: parsed };
-    this.transcript.push(turn);
-    this.bytes += calls.reduce((sum, call) => sum + call.arguments.length, text?.length ?? 0);
-    this.steps++;
-    return turn;
+    return { by, text, calls: parsed };
   }
 
-  private async runCalls({ by, calls }: Turn): Promise<EpisodeEnd | null> {
+  private async runCalls({ by, calls }: Turn, steps: number = 1): Promise<EpisodeEnd | null> {
     for (const call of calls) {
       const result = await this.run(call, by);
       if (this.frozen) return null;
@@ -107,7 +123,7 @@ export class Conversation {
       if (result.error) this.failedCalls++;
       if (this.bytes > MAX_TRANSCRIPT_BYTES) break;
     }
-    this.steps++;
+    this.steps += steps;
     return this.limitReached();
   }
 

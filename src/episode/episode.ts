@@ -8,7 +8,7 @@ import { within } from '../util/time.js';
 import { episodeRoutes } from './routes.js';
 import { type Served, serveEpisode } from './server.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
-import { allowedEnvironment } from '../process/environment.js';
+import { harnessEnvironment } from './harness-environment.js';
 import { type Exit, startTree } from '../process/tree.js';
 import { blankEpisode, type Episode, isLost, type Spend } from '../records/episode.js';
 import type { Task } from '../records/task.js';
@@ -71,14 +71,7 @@ async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episo
   const tree = startTree({
     argv: harness.argv,
     cwd: harness.cwd,
-    env: {
-      ...allowedEnvironment(),
-      ...harness.env,
-      TWOLOOP_URL: server.url,
-      TWOLOOP_MODEL: live.model,
-      OPENAI_BASE_URL: `${server.url}/v1`,
-      OPENAI_API_KEY: server.token,
-    },
+    env: harnessEnvironment(harness.env, server, live.model),
     maxRssMiB: limits.maxRss,
     onMemoryLimit: (peakMiB) =>
       live.end({
@@ -105,7 +98,7 @@ async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episo
   job.onExit?.(exit);
   await tree.end(TERM_GRACE_MS);
   server.close();
-  return { memory: tree.memory.result(), output: new Redactor([server.token]).value(tree.output()) };
+  return { memory: tree.memory.result(), output: new Redactor([server.token, server.pathToken]).value(tree.output()) };
 }
 
 async function grade(
@@ -140,10 +133,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
     ? modelUser(traffic, suite.userGuidelines, task.scenario, environment.userTools)
     : job.scriptedUser(task);
   const conversation = new Conversation(transcript, environment, user, job.limits.maxSteps);
-  const live = new LiveEpisode(models.agent.name, traffic, conversation, {
-    policy: suite.policy,
-    tools: suite.tools,
-  });
+  const live = new LiveEpisode(models.agent.name, traffic, conversation, suite);
 
   const stop = (): void => {
     live.end({ ending: 'not_run', detail: control.stopReason });

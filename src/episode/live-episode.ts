@@ -1,11 +1,17 @@
 /** Stands between a harness and its conversation, and decides how the episode ended. The first cause wins. */
 import { messageOf } from '../util/errors.js';
-import type { Move } from '../records/suite.js';
+import { isLost } from '../records/episode.js';
+import type { Suite } from '../records/suite.js';
+import type { Call } from '../records/transcript.js';
 import type { Failure } from '../model/model.js';
 import { encodeMessage } from '../model/codecs/chat/messages.js';
 import { HttpError } from './server.js';
 import { ModelFailure, type ModelTraffic } from './model-traffic.js';
-import type { ActResult, EpisodeStart } from '../protocol.js';
+import type { ActResult, CallResult, EpisodeStart, SayResult } from '../protocol.js';
+import { type ModelMessage, type ModelReply, partsOf } from '../model/request.js';
+import { AgentTurns, type SentMove } from './agent-turns.js';
+import { ModelAnswers, namesTool, type SentCall } from './answers.js';
+import { MoveQueue } from './move-queue.js';
 import type { Conversation, EpisodeEnd } from './conversation.js';
 import { messagesFor, resultsOf } from './messages.js';
 
@@ -21,6 +27,17 @@ export function endFromError(error: unknown): EpisodeEnd {
   return { ending, detail: `The ${caller}'s request failed: ${message}` };
 }
 
+const NOT_RUN = { content: 'Error: the episode is over, so this call was not run.', error: true };
+
+/** Stands in for the model after the end. It is no model request, so it is neither metered nor recorded. */
+const CLOSING_REPLY: ModelReply = {
+  id: 'episode_over',
+  model: 'twoloop',
+  parts: partsOf('The episode is over.'),
+  finish: 'stop',
+  tokens: { input: 0, output: 0, cached: 0, cacheWrites: 0, reasoning: 0 },
+};
+
 export class LiveEpisode {
   private firstEnd: EpisodeEnd | null = null;
   readonly ended: Promise<EpisodeEnd>;
@@ -30,14 +47,21 @@ export class LiveEpisode {
   beforeEnd: () => Promise<void> = () => Promise.resolve();
   private announce: (end: EpisodeEnd) => void = () => {};
   private opening: EpisodeStart['messages'] = [];
-  private acting = false;
+  readonly answers = new ModelAnswers();
+  private readonly queue: MoveQueue;
+  private readonly turns: AgentTurns;
+  /** The last move came by `/call` or MCP, so a framework is running the loop and cannot be told to stop. */
+  private insideTool = false;
 
   constructor(
     readonly model: string,
     readonly traffic: ModelTraffic,
     private readonly conversation: Conversation,
-    private readonly brief: Omit<EpisodeStart, 'messages'>,
+    readonly brief: Pick<Suite, 'policy' | 'tools' | 'writeTools'>,
   ) {
+    const writes = (name: string): boolean => brief.writeTools.some((tool) => namesTool(name, tool));
+    this.queue = new MoveQueue(writes);
+    this.turns = new AgentTurns(conversation, writes);
     this.ended = new Promise((resolve) => (this.announce = resolve));
     this.opened = this.play(conversation.open()).then(() => {
       this.opening = messagesFor('agent', conversation.transcript).map(encodeMessage);
@@ -45,7 +69,8 @@ export class LiveEpisode {
   }
 
   end(end: EpisodeEnd): void {
-    this.firstEnd ??= end;
+    const gaveUp = end.ending === 'harness_exit' || end.ending === 'timeout';
+    this.firstEnd ??= (gaveUp && this.turns.pendingEnd) || end;
     this.conversation.freeze();
     this.announce(this.firstEnd);
   }
@@ -57,33 +82,70 @@ export class LiveEpisode {
 
   assertOpen(): void {
     if (this.firstEnd)
-      throw new HttpError(409, 'episode_over', 'The episode is over. Exit when /act says done.');
+      throw new HttpError(409, 'episode_over', 'The episode is over. Exit when an answer says done.');
   }
 
   async start(): Promise<EpisodeStart> {
     await this.opened;
     this.assertOpen();
-    return { ...this.brief, messages: this.opening };
+    return { policy: this.brief.policy, tools: this.brief.tools, messages: this.opening };
   }
 
-  async act(move: Move): Promise<ActResult> {
+  /** A loop that asks the model again has sent all the calls that it will, so a limit now takes effect. */
+  async closeTurn(): Promise<void> {
+    if (!this.firstEnd && this.queue.idle) await this.play(Promise.resolve(this.turns.pendingEnd));
+  }
+
+  /** When the episode ended inside a tool: the reply on which a framework returns to its caller without an error. */
+  async closingReply(): Promise<ModelReply | null> {
+    await this.closeTurn();
+    return this.insideTool && this.firstEnd && !isLost(this.firstEnd.ending) ? CLOSING_REPLY : null;
+  }
+
+  async act(move: SentMove): Promise<ActResult> {
     await this.opened;
     this.assertOpen();
-    if (this.acting) throw new HttpError(409, 'act_in_progress', 'Wait for the answer to the previous /act.');
-    const { transcript } = this.conversation;
-    const index = transcript.length;
-    this.acting = true;
-    await this.play(this.conversation.act(move));
-    this.acting = false;
-    const replies = messagesFor('agent', transcript.slice(index + 1)).filter(
-      (message) => message.role === 'user',
-    );
-    return {
-      messages: [...resultsOf(transcript[index]?.calls ?? []), ...replies].map(
-        encodeMessage,
-      ) as ActResult['messages'],
-      done: this.firstEnd !== null,
-    };
+    this.insideTool = false;
+    const messages =
+      move.calls.length > 0 ? resultsOf(await this.makeCalls(move)) : await this.speak(move.text ?? '');
+    return { messages: messages.map(encodeMessage) as ActResult['messages'], done: this.firstEnd !== null };
+  }
+
+  async call(call: SentCall): Promise<CallResult> {
+    await this.opened;
+    this.insideTool = true;
+    const [made] = await this.makeCalls({ text: null, calls: [call] });
+    return { ...(made?.result ?? NOT_RUN), done: this.firstEnd !== null };
+  }
+
+  async say(text: string): Promise<SayResult> {
+    await this.opened;
+    this.insideTool = false;
+    const [reply] = await this.speak(text);
+    return { content: reply?.role === 'user' ? reply.text : '', done: this.firstEnd !== null };
+  }
+
+  private makeCalls(move: SentMove): Promise<Call[]> {
+    const origin = this.firstEnd ? null : this.answers.claim(move.calls);
+    return this.queue.calls(origin, async () => {
+      if (this.firstEnd) return [];
+      const { made, end } = await this.turns
+        .call(move, origin)
+        .catch((error: unknown) => ({ made: [], end: endFromError(error) }));
+      await this.play(Promise.resolve(end));
+      return made;
+    });
+  }
+
+  /** Gives the user's reply, or nothing when the episode ended before it. */
+  private speak(text: string): Promise<ModelMessage[]> {
+    this.answers.noteSpeech(text);
+    return this.queue.speech(async () => {
+      const { transcript } = this.conversation;
+      const index = transcript.length;
+      if (!this.firstEnd) await this.play(this.turns.speak(text));
+      return messagesFor('agent', transcript.slice(index + 1));
+    });
   }
 
   private async play(step: Promise<EpisodeEnd | null>): Promise<void> {

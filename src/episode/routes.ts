@@ -4,35 +4,16 @@ import { isObject } from '../util/json.js';
 import { choiceOptionSchema } from '../records/episode.js';
 import { MAX_OPTIONS, MAX_QUESTIONS } from '../model/choose.js';
 import type { Failure } from '../model/model.js';
-import { HttpError, type Route, type RouteResult } from './server.js';
+import { HttpError, MIB, parse, type Route, type RouteResult } from './server.js';
 import type { Codec } from '../model/codecs/codec.js';
 import { CODECS } from '../model/codecs/table.js';
+import type { ModelReply, ModelRequest } from '../model/request.js';
+import { actionRoutes } from './action-routes.js';
+import { MCP_PATH, mcpRoute } from './mcp.js';
 import type { LiveEpisode } from './live-episode.js';
 
-const MIB = 1024 * 1024;
-export const MAX_CALLS_PER_MESSAGE = 128;
 export const MAX_REQUESTS_PER_EPISODE = 5000;
 
-const textSchema = z.union(
-  [
-    z.string(),
-    z.array(z.object({ text: z.string() })).transform((parts) => parts.map((p) => p.text).join('')),
-  ],
-  { error: 'must be text or null' },
-);
-const callSchema = z.object({
-  id: z.string().max(256).nullish(),
-  function: z.object({
-    name: z.string().max(256),
-    arguments: z
-      .union([z.string(), z.record(z.string(), z.unknown())], { error: 'must be JSON text' })
-      .nullish(),
-  }),
-});
-const actionSchema = z.object({
-  content: textSchema.nullish(),
-  tool_calls: z.array(callSchema).max(MAX_CALLS_PER_MESSAGE).nullish(),
-});
 const questionSchema = z.object({
   question: z.string().min(1),
   options: z
@@ -54,37 +35,8 @@ const choicesSchema = z.object({
     .max(MAX_QUESTIONS, `must hold at most ${MAX_QUESTIONS} questions. Send the rest in another request`),
 });
 
-function parse<T>(decode: () => T): T {
-  try {
-    return decode();
-  } catch (error) {
-    if (!(error instanceof z.ZodError)) throw error;
-    const problems = error.issues.slice(0, 3).map((i) => `${i.path.join('.') || 'the body'}: ${i.message}`);
-    throw new HttpError(400, 'invalid_request', problems.join('; '));
-  }
-}
-
 export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
-  let callsMade = 0;
   let requestsMade = 0;
-
-  async function act(body: unknown): Promise<RouteResult> {
-    const { content, tool_calls: toolCalls } = parse(() => actionSchema.parse(body));
-    const calls = (toolCalls ?? []).map(({ id, function: { name, arguments: args } }) => ({
-      id: id || `call_${++callsMade}`,
-      name,
-      arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}),
-    }));
-    const text = content?.trim() ? content : null;
-    if (text === null && calls.length === 0) {
-      throw new HttpError(
-        400,
-        'empty_message',
-        'The message is empty. Send {"content": …} or {"tool_calls": […]}.',
-      );
-    }
-    return { json: await live.act({ text, calls }) };
-  }
 
   function admitModelRequest(): void {
     live.assertOpen();
@@ -103,13 +55,18 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
     return new HttpError(502, failure.code, failure.message);
   }
 
-  /** It streams only what it has whole, so a failure half-way is retried and no harness acts on a part. */
-  async function generate(codec: Codec, body: unknown): Promise<RouteResult> {
-    const request = parse(() => codec.decodeRequest(body));
+  async function ask(request: ModelRequest): Promise<ModelReply> {
     admitModelRequest();
     const answer = await live.traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
-    const { reply } = answer;
+    live.answers.note(answer.reply.parts);
+    return answer.reply;
+  }
+
+  /** It streams only what it has whole, so a failure half-way is retried and no harness acts on a part. */
+  async function generate(codec: Codec, body: unknown): Promise<RouteResult> {
+    const request = parse(() => codec.decodeRequest(body));
+    const reply = (await live.closingReply()) ?? (await ask(request));
     return request.stream
       ? { events: codec.encodeEvents(reply, request) }
       : { json: codec.encodeReply(reply) };
@@ -118,6 +75,7 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   async function choose(body: unknown): Promise<RouteResult> {
     const several = isObject(body) && 'questions' in body && !('question' in body);
     const request = parse(() => (several ? choicesSchema : choiceSchema).parse(body));
+    await live.closeTurn();
     admitModelRequest();
     const result = await live.traffic.choose(request);
     if ('failure' in result) throw refuse(result.failure);
@@ -127,7 +85,8 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   const model = { id: live.model, object: 'model', created: 0, owned_by: 'twoloop' };
   return new Map<string, Route>([
     ['/episode', { method: 'GET', handle: async () => ({ json: await live.start() }) }],
-    ['/act', { method: 'POST', maxBytes: MIB, handle: act }],
+    ...actionRoutes(live),
+    [MCP_PATH, mcpRoute(live)],
     ['/choose', { method: 'POST', maxBytes: 4 * MIB, handle: choose }],
     ...Object.values(CODECS).map((codec): [string, Route] => [
       `/v1/${codec.path}`,

@@ -3,17 +3,19 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import * as z from 'zod';
 import { messageOf } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 import { clip } from '../util/text.js';
 import { chat } from '../model/codecs/chat/codec.js';
 import type { Codec, ServerEvent } from '../model/codecs/codec.js';
 
+export const MIB = 1024 * 1024;
 const MAX_DEPTH = 64;
 const MAX_CONNECTIONS = 256;
 const DRAIN_MS = 2000;
 /** All the bodies that one episode may have in progress. */
-const MAX_OPEN_BYTES = 32 * 1024 * 1024;
+const MAX_OPEN_BYTES = 32 * MIB;
 
 /** A request that cannot be served. The harness gets its message. */
 export class HttpError extends Error {
@@ -26,14 +28,34 @@ export class HttpError extends Error {
   }
 }
 
-export type RouteResult = { json: unknown } | { events: ServerEvent[] };
+/** Runs a decoder of a request's body, and turns its complaints into a 400. */
+export function parse<T>(decode: () => T): T {
+  try {
+    return decode();
+  } catch (error) {
+    if (!(error instanceof z.ZodError)) throw error;
+    const problems = error.issues.slice(0, 3).map((i) => `${i.path.join('.') || 'the body'}: ${i.message}`);
+    throw new HttpError(400, 'invalid_request', problems.join('; '));
+  }
+}
+
+/** An answer that another library has encoded already. */
+interface Encoded {
+  status: number;
+  type: string | null;
+  text: string;
+}
+
+export type RouteResult = { json: unknown } | { events: ServerEvent[] } | Encoded;
 
 export interface Route {
   method: 'GET' | 'POST';
   maxBytes?: number;
   /** Gives errors their shape. The protocol's own routes use chat's. */
   codec?: Codec;
-  handle(body: unknown): Promise<RouteResult>;
+  /** The route is reached at its path followed by `/` and `pathToken`, for clients that can be given only a URL. */
+  tokenInPath?: true;
+  handle(body: unknown, request: IncomingMessage): Promise<RouteResult>;
 }
 
 /** One request as it was answered. `body` is absent when it was not read or was no JSON. */
@@ -48,6 +70,7 @@ export interface Served {
 export interface EpisodeServer {
   url: string;
   token: string;
+  pathToken: string;
   close(): void;
 }
 
@@ -86,6 +109,11 @@ function parseBody(text: string): unknown {
 }
 
 function send(response: ServerResponse, status: number, result: RouteResult): void {
+  if ('text' in result) {
+    const length = { 'content-length': Buffer.byteLength(result.text) };
+    response.writeHead(result.status, { ...length, ...(result.type && { 'content-type': result.type }) });
+    return void response.end(result.text);
+  }
   const text =
     'json' in result
       ? JSON.stringify(result.json)
@@ -101,22 +129,30 @@ function send(response: ServerResponse, status: number, result: RouteResult): vo
   response.end(text);
 }
 
+const newToken = (): string => `twoloop-${randomBytes(24).toString('hex')}`;
+
+function isToken(given: string, token: string): boolean {
+  return Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token));
+}
+
 /** `onBug` gets any exception that is not an `HttpError`. */
 export async function serveEpisode(
   routes: ReadonlyMap<string, Route>,
   observe: (served: Served) => void,
   onBug: (error: unknown) => void,
 ): Promise<EpisodeServer> {
-  const token = `twoloop-${randomBytes(24).toString('hex')}`;
-  const expected = Buffer.from(token);
+  const [token, pathToken] = [newToken(), newToken()];
   let openBytes = 0;
 
-  function accept(route: Route | undefined, { method, path }: Served, { headers }: IncomingMessage): Route {
-    const given = Buffer.from(/^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '');
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
-      const cause = given.length === 0 ? 'The request has no token' : "This is not this episode's token";
-      throw new HttpError(401, 'invalid_token', `${cause}. Send "Authorization: Bearer $OPENAI_API_KEY".`);
-    }
+  function authorize(route: Route | undefined, inPath: string, { headers }: IncomingMessage): void {
+    const given = /^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '';
+    if (isToken(given, token) || (route?.tokenInPath && isToken(inPath, pathToken))) return;
+    const cause = given || inPath ? "This is not this episode's token" : 'The request has no token';
+    const fix = route?.tokenInPath ? 'Use TWOLOOP_MCP_URL as it is' : 'Send "Authorization: Bearer $OPENAI_API_KEY"';
+    throw new HttpError(401, 'invalid_token', `${cause}. ${fix}.`);
+  }
+
+  function accept(route: Route | undefined, { method, path }: Served): Route {
     if (route?.method === method) return route;
     if (route) throw new HttpError(405, 'wrong_method', `Use ${route.method} for ${path}.`);
     const known = [...routes].map(([name, { method: verb }]) => `${verb} ${name}`).join(', ');
@@ -128,26 +164,26 @@ export async function serveEpisode(
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const served: Served = {
-      method: request.method ?? '',
-      path: request.url?.split('?')[0] ?? '',
-      status: 200,
-    };
-    const found = routes.get(served.path.replace(/(?<=.)\/$/, ''));
+    const target = request.url?.split('?')[0] ?? '';
+    // What is observed ends up in stored messages, so its path is without the token.
+    const [, path = target, inPath = ''] = /^(.*)\/(twoloop-\w+)\/?$/.exec(target) ?? [];
+    const served: Served = { method: request.method ?? '', path, status: 200 };
+    const found = routes.get(path.replace(/(?<=.)\/$/, ''));
     let bytes = 0;
     try {
-      const route = accept(found, served, request);
+      authorize(found, inPath, request);
+      const route = accept(found, served);
       const { maxBytes = 0 } = route;
       const admit = (more: number): HttpError | null => {
         bytes += more;
         openBytes += more;
         if (Math.max(bytes, Number(request.headers['content-length'] ?? 0)) > maxBytes)
-          return new HttpError(413, 'too_large', `The body is over ${maxBytes / 2 ** 20} MiB.`);
+          return new HttpError(413, 'too_large', `The body is over ${maxBytes / MIB} MiB.`);
         if (openBytes <= MAX_OPEN_BYTES) return null;
         return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
       };
       if (route.method === 'POST') served.body = parseBody(await readBody(request, admit));
-      send(response, 200, await route.handle(served.body));
+      send(response, 200, await route.handle(served.body, request));
     } catch (thrown) {
       if (!(thrown instanceof HttpError)) onBug(thrown);
       const { status, code, message } =
@@ -172,6 +208,7 @@ export async function serveEpisode(
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     token,
+    pathToken,
     close() {
       server.close();
       server.closeAllConnections();

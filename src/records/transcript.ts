@@ -23,6 +23,8 @@ export const turnSchema = z.object({
   calls: z.array(callSchema),
   /** Part of the task's opening history, so not the work of the loop under test. */
   given: z.literal(true).optional(),
+  /** The rest of an answer that the loop interrupted with a message of its own: no turn and no step. */
+  continued: z.literal(true).optional(),
 });
 export type Turn = z.infer<typeof turnSchema>;
 

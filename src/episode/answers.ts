@@ -1,0 +1,92 @@
+/** The model's recent answers that held calls, so that a call can be traced to its answer however it arrives. */
+import { callsIn, type Part, textIn } from '../model/request.js';
+import type { RequestedCall } from '../records/suite.js';
+import { sameJson } from '../util/json.js';
+import { parseArguments } from './conversation.js';
+
+/** Enough for a loop that samples many answers before it acts on one. */
+const MAX_KEPT_ANSWERS = 64;
+
+/** A call as a harness sent it. Frameworks often do not tell a tool the call's id. */
+export type SentCall = Omit<RequestedCall, 'id'> & { id: string | null };
+
+export interface ModelAnswer {
+  /** `null` once the loop has said it to the user, so that it is not counted as said twice. */
+  text: string | null;
+  calls: RequestedCall[];
+  /** The positions in `calls` of those that the harness has sent. */
+  claimed: Set<number>;
+}
+
+export interface Origin {
+  answer: ModelAnswer;
+  /** For each call that was sent, its position in the answer; `null` for one that the loop added. */
+  positions: (number | null)[];
+}
+
+/** Whether the model's name for a tool means `tool`. MCP clients put their server's name in front. */
+export function namesTool(offered: string, tool: string): boolean {
+  return offered.endsWith(tool) && /(^|[^a-z\d])$/i.test(offered.slice(0, -tool.length));
+}
+
+type Likeness = (asked: RequestedCall, sent: SentCall) => boolean;
+
+const sameTool: Likeness = (asked, sent) => namesTool(asked.name, sent.name);
+const sameArguments: Likeness = (asked, sent) =>
+  asked.arguments === sent.arguments ||
+  sameJson(parseArguments(asked.arguments), parseArguments(sent.arguments));
+const sameCall: Likeness = (asked, sent) => sameTool(asked, sent) && sameArguments(asked, sent);
+/** The id alone is not enough: some providers number the calls of each answer from 0. */
+const sameId: Likeness = (asked, sent) =>
+  asked.id === sent.id && (sameTool(asked, sent) || sameArguments(asked, sent));
+
+function positionIn({ calls, claimed }: ModelAnswer, sent: SentCall, like: Likeness): number {
+  return calls.findIndex((asked, position) => !claimed.has(position) && like(asked, sent));
+}
+
+export class ModelAnswers {
+  /** The newest first. */
+  private readonly answers: ModelAnswer[] = [];
+  /** The newest, until the loop speaks. Only its calls are known by name alone, as when a framework fills in defaults. */
+  private current: ModelAnswer | null = null;
+
+  note(parts: readonly Part[]): void {
+    const calls = callsIn(parts);
+    if (calls.length === 0) return;
+    const text = textIn(parts);
+    this.current = { text: text?.trim() ? text : null, calls, claimed: new Set() };
+    this.answers.unshift(this.current);
+    this.answers.splice(MAX_KEPT_ANSWERS);
+  }
+
+  noteSpeech(text: string): void {
+    this.current = null;
+    for (const answer of this.answers) if (answer.text?.trim() === text.trim()) answer.text = null;
+  }
+
+  /** Where these calls come from, or `null` when they are the loop's own. Each of an answer's calls is found once. */
+  claim(sent: readonly SentCall[]): Origin | null {
+    const answer = this.answerOf(sent);
+    if (!answer) return null;
+    const positions: Origin['positions'] = sent.map(() => null);
+    for (const like of [sameId, sameCall, sameTool]) {
+      for (const [index, call] of sent.entries()) {
+        const position = positions[index] === null ? positionIn(answer, call, like) : -1;
+        if (position < 0) continue;
+        positions[index] = position;
+        answer.claimed.add(position);
+      }
+    }
+    return { answer, positions };
+  }
+
+  private answerOf(sent: readonly SentCall[]): ModelAnswer | undefined {
+    const among = (answers: ModelAnswer[], like: Likeness): ModelAnswer | undefined =>
+      answers.find((answer) => sent.some((call) => positionIn(answer, call, like) >= 0));
+    return (
+      among(this.answers, sameId) ??
+      among(this.answers, sameCall) ??
+      among(this.current ? [this.current] : [], sameTool)
+    );
+  }
+}
