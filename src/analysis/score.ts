@@ -47,7 +47,10 @@ export const callKey = ({ name, arguments: args }: PartyCall): string => canonic
 /** The agent's messages after the user's first. In solo mode there is no user, and all count. */
 function countTurns(transcript: readonly Turn[], solo: boolean): number {
   const start = solo ? 0 : transcript.findIndex(({ by }) => by === 'user');
-  return start < 0 ? 0 : transcript.slice(start).filter(({ by, given, continued }) => by === 'agent' && !given && !continued).length;
+  return start < 0
+    ? 0
+    : transcript.slice(start).filter(({ by, given, continued }) => by === 'agent' && !given && !continued)
+        .length;
 }
 
 function repeatsAmong(calls: readonly PartyCall[]): number[] {

@@ -57,7 +57,11 @@ export class AgentTurns {
     if (!origin) return { made, end };
 
     const claimed = origin.positions.filter((position) => position !== null);
-    const progress = { turn, texts: text ? [...texts, text] : texts, made: (before?.made ?? 0) + claimed.length };
+    const progress = {
+      turn,
+      texts: text ? [...texts, text] : texts,
+      made: (before?.made ?? 0) + claimed.length,
+    };
     this.progress.set(origin.answer, progress);
     this.place(made, Math.min(...claimed), turn);
     const awaitsMore = progress.made < origin.answer.calls.length && end?.ending !== 'tool_output_limit';

@@ -66,7 +66,8 @@ export class Conversation {
     const turn = this.turnOf('agent', move);
     if (earlier === this.transcript.at(-1)) {
       earlier.calls.push(...turn.calls);
-      if (turn.text !== null) earlier.text = earlier.text === null ? turn.text : `${earlier.text}\n${turn.text}`;
+      if (turn.text !== null)
+        earlier.text = earlier.text === null ? turn.text : `${earlier.text}\n${turn.text}`;
     } else {
       this.transcript.push({ ...turn, continued: true });
     }

@@ -98,7 +98,10 @@ async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episo
   job.onExit?.(exit);
   await tree.end(TERM_GRACE_MS);
   server.close();
-  return { memory: tree.memory.result(), output: new Redactor([server.token, server.pathToken]).value(tree.output()) };
+  return {
+    memory: tree.memory.result(),
+    output: new Redactor([server.token, server.pathToken]).value(tree.output()),
+  };
 }
 
 async function grade(

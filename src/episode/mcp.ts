@@ -22,7 +22,11 @@ async function openHandler(live: LiveEpisode): Promise<McpHttpHandler> {
       server.setRequestHandler('tools/list', () => ({ tools }));
       server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
         const { content, error, done } = await live.call({ id: null, name, arguments: JSON.stringify(args) });
-        return { content: [{ type: 'text', text: content }], isError: error, _meta: { 'twoloop/done': done } };
+        return {
+          content: [{ type: 'text', text: content }],
+          isError: error,
+          _meta: { 'twoloop/done': done },
+        };
       });
       return server;
     },
@@ -42,9 +46,16 @@ export function mcpRoute(live: LiveEpisode): Route {
     maxBytes: MIB,
     tokenInPath: true,
     async handle(parsedBody, { headers }) {
-      const request = new Request(`http://127.0.0.1${MCP_PATH}`, { method: 'POST', headers: webHeaders(headers) });
+      const request = new Request(`http://127.0.0.1${MCP_PATH}`, {
+        method: 'POST',
+        headers: webHeaders(headers),
+      });
       const response = await (await (handler ??= openHandler(live))).fetch(request, { parsedBody });
-      return { status: response.status, type: response.headers.get('content-type'), text: await response.text() };
+      return {
+        status: response.status,
+        type: response.headers.get('content-type'),
+        text: await response.text(),
+      };
     },
   };
 }

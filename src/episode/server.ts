@@ -148,7 +148,9 @@ export async function serveEpisode(
     const given = /^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '';
     if (isToken(given, token) || (route?.tokenInPath && isToken(inPath, pathToken))) return;
     const cause = given || inPath ? "This is not this episode's token" : 'The request has no token';
-    const fix = route?.tokenInPath ? 'Use TWOLOOP_MCP_URL as it is' : 'Send "Authorization: Bearer $OPENAI_API_KEY"';
+    const fix = route?.tokenInPath
+      ? 'Use TWOLOOP_MCP_URL as it is'
+      : 'Send "Authorization: Bearer $OPENAI_API_KEY"';
     throw new HttpError(401, 'invalid_token', `${cause}. ${fix}.`);
   }
 
