@@ -25,6 +25,7 @@ import { runPool } from './pool.js';
 import { redactEpisode } from './redact-episode.js';
 import type { Cell, Limits, RunContext, RunModels } from './setup.js';
 import type { Suite, User } from '../records/suite.js';
+import { Pacer } from './until-decided.js';
 
 export interface Execution {
   /** In the order of the run's. */
@@ -157,11 +158,14 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
     try {
       const jobs = jobsOf(run, cells, (costUsd) => control.charge(costUsd));
       log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
+      const { stopRule } = run.manifest;
+      const pacer = stopRule && new Pacer(run, stopRule, limits.concurrency, control);
       const progress = reporter.progress?.(jobs.length);
       const work = async (job: Job): Promise<void> => {
         try {
           const episode = await runJob(run, job, execution, context);
-          progress?.add(episode, job.cell.spec);
+          if (!pacer?.isDecided) progress?.add(episode, job.cell.spec);
+          pacer?.add(episode);
         } catch (error) {
           log.error({ err: error }, 'an episode could not be saved');
           control.abort(messageOf(error));
@@ -169,8 +173,11 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       };
       const providerLimit = (): number =>
         Math.min(...models.live.map(({ endpoint }) => endpoint.throttle.limit));
-      await runPool(longestFirst(jobs, limits.concurrency), work, { ...limits, providerLimit }, context);
+      const mayStart = ({ slot }: Job): boolean => pacer?.mayStart(slot) ?? true;
+      const ordered = pacer?.inOrder(jobs) ?? longestFirst(jobs, limits.concurrency);
+      await runPool(ordered, work, { ...limits, providerLimit, mayStart }, context);
       progress?.close();
+      pacer?.noteBudget();
       noteAfterwards(run, execution);
       log.info({ stopped: control.stopReason }, 'ended');
     } finally {
