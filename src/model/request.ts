@@ -4,19 +4,19 @@ import type { RequestedCall } from '../records/suite.js';
 import type { JsonObject } from '../util/json.js';
 
 /** A wire format. Each has a row in `CODECS`. */
-export type Api = 'chat';
+export type Api = 'chat' | 'responses' | 'messages';
 
-/** A piece of a model's message. Reasoning is opaque: it can go back only to its own `api` and `field`. */
-export type Part =
-  | { type: 'text'; text: string }
-  | { type: 'call'; call: RequestedCall }
-  | { type: 'reasoning'; api: Api; field: string; state: unknown; text: string | null };
+/** Its state is opaque: it can go back only to its own `api` and `field`. */
+export type Reasoning = { type: 'reasoning'; api: Api; field: string; state: unknown; text: string | null };
+
+/** A piece of a model's message. */
+export type Part = { type: 'text'; text: string } | { type: 'call'; call: RequestedCall } | Reasoning;
 
 /** A format's top-level instructions are a leading `system` message. */
 export type ModelMessage =
   | { role: 'system' | 'user'; text: string }
   | { role: 'assistant'; parts: Part[] }
-  | { role: 'tool'; callId: string; text: string };
+  | { role: 'tool'; callId: string; text: string; failed?: boolean };
 
 interface Decoded {
   /** The payload that this was read from. Its own codec sends that unchanged, so drop it on any edit. */
@@ -25,17 +25,25 @@ interface Decoded {
 
 export interface ModelRequest extends Decoded {
   messages: ModelMessage[];
-  tools?: { name: string; description?: string; parameters?: JsonObject }[];
+  tools?: { name: string; description?: string; parameters?: JsonObject; strict?: boolean }[];
   toolChoice?: 'auto' | 'none' | 'required' | { name: string };
+  parallelCalls?: boolean;
+  format?:
+    | { type: 'json_object' }
+    | { type: 'json_schema'; name: string; description?: string; schema: JsonObject; strict?: boolean };
+  stop?: string[];
   maxTokens?: number;
   /** How many alternatives to score at each token. */
   logprobs?: number;
   /** The asker wants the reply as an event stream. */
   stream?: boolean;
+  /** Something in `raw` that these fields cannot hold, so that only its own format can send it. */
+  untranslatable?: { kind: 'tool' | 'content'; type: string };
 }
 
 export interface ScoredToken {
   token: string;
+  logprob?: number | null;
   alternatives: { token: string; logprob: number | null }[];
 }
 

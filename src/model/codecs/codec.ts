@@ -13,6 +13,27 @@ export interface ProviderError {
   status: number | null;
 }
 
+/** An error of the gateway's, for a harness. */
+export interface GatewayError {
+  status: number;
+  code: string;
+  message: string;
+}
+
+/** The events of a stream that opens before its reply is there. `sent` counts the events before each. */
+export interface KeepAlive {
+  event(sent: number, pending: { id: string; model: string }): ServerEvent;
+  error(sent: number, error: GatewayError): ServerEvent;
+}
+
+/** One episode's earlier replies, in a format whose requests may refer to them. */
+export interface ReplyMemory {
+  /** The body, with what it refers to written out. */
+  expand(body: unknown): unknown;
+  /** Remembers the reply to an expanded body, and gives it as the harness must see it. */
+  keep(expanded: unknown, reply: ModelReply, id: string): ModelReply;
+}
+
 /** Gives back an earlier answer whole, from what a harness kept of it. */
 export type Recall = (kept: readonly Part[]) => readonly Part[];
 
@@ -37,11 +58,14 @@ export interface Codec {
   replyName: string;
 
   // Towards a harness.
-  /** Throws a `ZodError` for a body that is no request. */
+  openMemory?(): ReplyMemory;
+  /** Throws a `ZodError` for a body that is no request, and `Unsupported` for one that cannot be served. */
   decodeRequest(body: unknown): ModelRequest;
   encodeReply(reply: ModelReply): JsonObject;
-  encodeEvents(reply: ModelReply, request: ModelRequest): ServerEvent[];
-  encodeError(error: { status: number; code: string; message: string }): unknown;
+  /** `sent` counts the keep-alives that went before. */
+  encodeEvents(reply: ModelReply, request: ModelRequest, sent?: number): ServerEvent[];
+  keepAlive?: KeepAlive;
+  encodeError(error: GatewayError): object;
 
   // Towards a provider.
   authHeaders(apiKey: string | undefined): Record<string, string>;

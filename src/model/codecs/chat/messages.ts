@@ -3,6 +3,7 @@ import type { AssistantMessage, Message } from '../../../protocol.js';
 import { isObject, type JsonObject } from '../../../util/json.js';
 import { callsIn, type ModelMessage, type Part, partsOf, textIn } from '../../request.js';
 import type { RequestedCall } from '../../../records/suite.js';
+import { seal, unseal } from '../sealed.js';
 
 const asText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
@@ -17,17 +18,23 @@ function decodeCall({ id, function: called }: JsonObject): RequestedCall {
   return { id: asText(id), name: asText(name), arguments: asText(args ?? {}) };
 }
 
-export function decodeParts(message: JsonObject): Part[] {
-  const calls = Array.isArray(message.tool_calls) ? message.tool_calls.filter(isObject) : [];
+function decodeReasoning(message: JsonObject): Part[] {
+  const details = Array.isArray(message.reasoning_details) ? message.reasoning_details.filter(isObject) : [];
+  const foreign = details.flatMap(({ data }) => unseal(data) ?? []);
+  if (foreign.length > 0) return foreign;
   // Servers that fill in several of these fields put the same words in each.
   const words = message.reasoning_content ?? message.reasoning;
-  const reasoning = ['reasoning_content', 'reasoning', 'reasoning_details']
+  return ['reasoning_content', 'reasoning', 'reasoning_details']
     .filter((field) => message[field] !== null && message[field] !== undefined)
     .map((field, index): Part => {
       const text = index === 0 && typeof words === 'string' ? words : null;
       return { type: 'reasoning', api: 'chat', field, state: message[field], text };
     });
-  return [...reasoning, ...partsOf(decodeContent(message.content), calls.map(decodeCall))];
+}
+
+export function decodeParts(message: JsonObject): Part[] {
+  const calls = Array.isArray(message.tool_calls) ? message.tool_calls.filter(isObject) : [];
+  return [...decodeReasoning(message), ...partsOf(decodeContent(message.content), calls.map(decodeCall))];
 }
 
 export function decodeMessage(message: JsonObject): ModelMessage {
@@ -48,6 +55,18 @@ export function encodeParts(parts: readonly Part[]): AssistantMessage {
     function: called,
   }));
   return calls.length === 0 ? message : { ...message, tool_calls: calls };
+}
+
+/** For a harness, which also gets another format's reasoning: its words, and its state sealed. */
+export function encodeAnswer(parts: readonly Part[]): AssistantMessage {
+  const foreign = parts.filter((part) => part.type === 'reasoning').filter(({ api }) => api !== 'chat');
+  const words = textIn(foreign, 'reasoning');
+  const details = foreign.map((part, index) => ({ type: 'reasoning.encrypted', data: seal(part), index }));
+  return {
+    ...encodeParts(parts),
+    ...(words !== null && { reasoning_content: words }),
+    ...(details.length > 0 && { reasoning_details: details }),
+  };
 }
 
 export function encodeMessage(message: ModelMessage): Message {

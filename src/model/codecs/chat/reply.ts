@@ -4,7 +4,8 @@ import type { AssistantMessage } from '../../../protocol.js';
 import { isObject, type JsonObject } from '../../../util/json.js';
 import type { ModelReply, ReplyTokens } from '../../request.js';
 import type { ProviderError } from '../codec.js';
-import { decodeParts, encodeParts } from './messages.js';
+import { decodeLogprobs, encodeLogprobs, logprobsSchema } from '../logprobs.js';
+import { decodeParts, encodeAnswer } from './messages.js';
 
 const count = z.number().min(0);
 const detail = count.nullish().catch(null);
@@ -50,7 +51,6 @@ const textParts = z
   .array(z.looseObject({ text: z.unknown().optional() }))
   .transform((parts) => parts.map(({ text }) => (typeof text === 'string' ? text : '')).join(''));
 
-const alternative = z.looseObject({ token: z.string(), logprob: z.number().nullable() });
 const choiceSchema = z.looseObject({
   message: z.looseObject({
     role: z.literal('assistant').catch('assistant'),
@@ -61,14 +61,7 @@ const choiceSchema = z.looseObject({
       .transform((calls) => (calls?.length ? calls : undefined)),
   }),
   finish_reason: z.string().nullish(),
-  logprobs: z
-    .looseObject({
-      content: z
-        .array(z.looseObject({ token: z.string(), top_logprobs: z.array(alternative).nullish() }))
-        .nullish(),
-    })
-    .nullish()
-    .catch(null),
+  logprobs: z.looseObject({ content: logprobsSchema }).nullish().catch(null),
 });
 
 const completionSchema = z.looseObject({
@@ -97,7 +90,7 @@ export function decodeReply(given: JsonObject): ModelReply | null {
     parts: decodeParts(message),
     finish: FINISHES.get(finishLabel) ?? (message.tool_calls ? 'calls' : 'stop'),
     finishLabel,
-    logprobs: logprobs?.content?.map(({ token, top_logprobs: top }) => ({ token, alternatives: top ?? [] })),
+    logprobs: logprobs?.content ? decodeLogprobs(logprobs.content) : undefined,
     tokens: decodeTokens(body),
     raw: { api: 'chat', body },
   };
@@ -107,7 +100,7 @@ interface Completion extends JsonObject {
   choices: [{ index?: number; message: AssistantMessage; finish_reason?: unknown; logprobs?: unknown }];
 }
 
-export function encodeReply({ raw, id, model, parts, finish, tokens }: ModelReply): Completion {
+export function encodeReply({ raw, id, model, parts, finish, logprobs, tokens }: ModelReply): Completion {
   if (raw?.api === 'chat') return raw.body as Completion;
   const [label] = [...FINISHES].find(([, reason]) => reason === finish) ?? [];
   const usage = tokens && {
@@ -119,7 +112,12 @@ export function encodeReply({ raw, id, model, parts, finish, tokens }: ModelRepl
     }),
     ...(tokens.reasoning && { completion_tokens_details: { reasoning_tokens: tokens.reasoning } }),
   };
-  const choice = { index: 0, message: encodeParts(parts), finish_reason: label };
+  const choice = {
+    index: 0,
+    message: encodeAnswer(parts),
+    finish_reason: label,
+    ...(logprobs && { logprobs: { content: encodeLogprobs(logprobs) } }),
+  };
   return { id: `chatcmpl-${id}`, object: 'chat.completion', created: 0, model, choices: [choice], usage };
 }
 

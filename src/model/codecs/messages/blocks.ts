@@ -1,0 +1,106 @@
+/** The content blocks of a Messages conversation. */
+import * as z from 'zod';
+import { isObject, type JsonObject, tryParse } from '../../../util/json.js';
+import type { ModelMessage, Part } from '../../request.js';
+import { unseal } from '../sealed.js';
+import { blocks, jsonObject, notText, optional, portableId, tagged } from '../translation.js';
+
+const textBlock = z.object({ type: z.literal('text'), text: z.string() });
+export const textsSchema = blocks(tagged(['text'], notText, textBlock)).transform((list) =>
+  list.map(({ text }) => text),
+);
+
+export const answerBlock = z.discriminatedUnion('type', [
+  textBlock,
+  z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: jsonObject }),
+  z.object({ type: z.literal('thinking'), thinking: z.string(), signature: optional(z.string()) }),
+  z.object({ type: z.literal('redacted_thinking'), data: z.string() }),
+]);
+export const ANSWER_TYPES = ['text', 'tool_use', 'thinking', 'redacted_thinking'];
+
+const userBlock = z.discriminatedUnion('type', [
+  textBlock,
+  z.object({
+    type: z.literal('tool_result'),
+    tool_use_id: z.string(),
+    content: optional(textsSchema),
+    is_error: optional(z.boolean()),
+  }),
+]);
+
+export const messageSchema = z.discriminatedUnion('role', [
+  z.object({ role: z.literal('system'), content: textsSchema }),
+  z.object({ role: z.literal('user'), content: blocks(tagged(['text', 'tool_result'], notText, userBlock)) }),
+  z.object({ role: z.literal('assistant'), content: blocks(tagged(ANSWER_TYPES, notText, answerBlock)) }),
+]);
+
+/** An input must be an object. Arguments that are none go under this key, so that the call still fails. */
+const GARBLED = 'INVALID_JSON';
+
+export function inputOf(args: string): JsonObject {
+  const input = args.trim() === '' ? {} : tryParse(args);
+  return isObject(input) ? input : { [GARBLED]: args };
+}
+
+export function decodeBlock(block: z.infer<typeof answerBlock>): Part {
+  if (block.type === 'text') return block;
+  if (block.type === 'tool_use') {
+    const { id, name, input } = block;
+    const garbled = input[GARBLED];
+    const args = typeof garbled === 'string' ? garbled : JSON.stringify(input);
+    return { type: 'call', call: { id, name, arguments: args } };
+  }
+  const [text, opaque] = block.type === 'thinking' ? [block.thinking, block.signature] : [null, block.data];
+  return (
+    unseal(opaque) ?? { type: 'reasoning', api: 'messages', field: 'block', state: block, text: text || null }
+  );
+}
+
+export function decodeMessage(message: z.infer<typeof messageSchema>): ModelMessage[] {
+  if (message.role === 'system') return [{ role: 'system', text: message.content.join('\n\n') }];
+  if (message.role === 'assistant') return [{ role: 'assistant', parts: message.content.map(decodeBlock) }];
+  const results = message.content.flatMap((block): ModelMessage[] => {
+    if (block.type === 'text') return [];
+    const text = block.content?.join('') ?? '';
+    return [{ role: 'tool', callId: block.tool_use_id, text, ...(block.is_error && { failed: true }) }];
+  });
+  const texts = message.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+  return texts.length === 0 ? results : [...results, { role: 'user', text: texts.join('\n\n') }];
+}
+
+/** The API refuses a blank text block. */
+export const textBlocks = (text: string): JsonObject[] => (text.trim() ? [{ type: 'text', text }] : []);
+
+function encodePart(part: Part): JsonObject[] {
+  if (part.type === 'text') return textBlocks(part.text);
+  if (part.type === 'reasoning') return part.api === 'messages' && isObject(part.state) ? [part.state] : [];
+  const { id, name, arguments: args } = part.call;
+  return [{ type: 'tool_use', id: portableId(id), name, input: inputOf(args) }];
+}
+
+function contentOf(message: ModelMessage): JsonObject[] {
+  if (message.role === 'assistant') {
+    // An answer may not end in thinking.
+    const content = message.parts.flatMap(encodePart);
+    return content.slice(0, content.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1);
+  }
+  if (message.role !== 'tool') return textBlocks(message.text);
+  const { callId, text, failed } = message;
+  return [{ type: 'tool_result', tool_use_id: portableId(callId), content: text, is_error: failed }];
+}
+
+/**
+ * Neighbours of one role are joined, since the results of parallel calls must share a message. Few models take
+ * a system message in mid-conversation, so the user says it.
+ */
+export function encodeMessages(messages: readonly ModelMessage[]): JsonObject[] {
+  const encoded: { role: string; content: JsonObject[] }[] = [];
+  for (const message of messages) {
+    const role = message.role === 'assistant' ? 'assistant' : 'user';
+    const content = contentOf(message);
+    const last = encoded.at(-1);
+    if (last?.role === role) last.content.push(...content);
+    else if (content.length > 0) encoded.push({ role, content });
+  }
+  return encoded;
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { isObject, type JsonObject } from '../../../util/json.js';
+import type { ModelRequest } from '../../request.js';
+import type { Codec } from '../codec.js';
+import {
+  assertTranslatable,
+  hostedTool,
+  jsonObject,
+  optional,
+  tagged,
+  toolSettings,
+  withSettings,
+} from '../translation.js';
+import { decodeMessage, encodeMessages, messageSchema, textBlocks, textsSchema } from './blocks.js';
+
+/**
+ * The format requires a limit, so this one stands for none, in both directions. Clients that want none ask for
+ * up to 128,000 tokens, which many models of other makers refuse.
+ */
+const UNLIMITED_TOKENS = 16_384;
+
+const toolSchema = z
+  .object({
+    name: z.string(),
+    description: optional(z.string()),
+    input_schema: jsonObject,
+    strict: optional(z.boolean()),
+  })
+  .transform(({ name, description, input_schema: parameters, strict }) => ({
+    name,
+    description,
+    parameters,
+    strict,
+  }));
+const serial = { disable_parallel_tool_use: optional(z.boolean()) };
+const formatSchema = optional(z.object({ schema: jsonObject }));
+const requestSchema = z.object({
+  system: optional(textsSchema),
+  messages: z.array(messageSchema).min(1),
+  tools: optional(z.array(tagged(['custom'], hostedTool, toolSchema))),
+  tool_choice: optional(
+    z.discriminatedUnion('type', [
+      z.object({ type: z.enum(['auto', 'any', 'none']), ...serial }),
+      z.object({ type: z.literal('tool'), name: z.string(), ...serial }),
+    ]),
+  ),
+  mcp_servers: optional(z.array(z.unknown())),
+  output_config: optional(z.object({ format: formatSchema })),
+  output_format: formatSchema,
+  stop_sequences: optional(z.array(z.string())),
+  max_tokens: optional(z.number()),
+  stream: optional(z.boolean()),
+});
+
+const CHOICES = { auto: 'auto', any: 'required', none: 'none' } as const;
+
+export function decodeRequest(given: unknown): ModelRequest {
+  const { tool_choice: choice, max_tokens: limit = Infinity, ...body } = requestSchema.parse(given);
+  if (body.mcp_servers?.length) throw hostedTool('mcp_servers');
+  const system = body.system?.join('\n\n');
+  const messages = body.messages.flatMap(decodeMessage);
+  const format = body.output_config?.format ?? body.output_format;
+  return {
+    messages: system ? [{ role: 'system', text: system }, ...messages] : messages,
+    tools: body.tools,
+    toolChoice: choice && (choice.type === 'tool' ? { name: choice.name } : CHOICES[choice.type]),
+    parallelCalls: choice?.disable_parallel_tool_use ? false : undefined,
+    format: format && { type: 'json_schema', name: 'output', schema: format.schema },
+    stop: body.stop_sequences,
+    maxTokens: limit < UNLIMITED_TOKENS ? limit : undefined,
+    stream: body.stream,
+  };
+}
+
+function encodeChoice({ toolChoice, parallelCalls }: Partial<ModelRequest>): JsonObject | undefined {
+  const isSerial = parallelCalls === false && toolChoice !== 'none';
+  if (!toolChoice && !isSerial) return undefined;
+  const choice = isObject(toolChoice)
+    ? { type: 'tool', name: toolChoice.name }
+    : { type: toolChoice === 'required' ? 'any' : (toolChoice ?? 'auto') };
+  return isSerial ? { ...choice, disable_parallel_tool_use: true } : choice;
+}
+
+/** Thinking is paid out of `max_tokens`, and the API refuses a limit that does not exceed its budget. */
+const thinkingBudget = ({ thinking }: JsonObject): number =>
+  (isObject(thinking) && Number(thinking.budget_tokens)) || 0;
+
+export const encodeRequest: Codec['encodeRequest'] = (request, model) => {
+  assertTranslatable(request);
+  const { messages, format, stop, maxTokens = UNLIMITED_TOKENS } = request;
+  const firstSaid = messages.findIndex(({ role }) => role !== 'system');
+  const leading = messages.slice(0, Math.max(firstSaid, 0));
+  const instructions = leading.map((message) => (message.role === 'system' ? message.text : '')).join('\n\n');
+  // Every caller's request is marked alike: after the instructions, which episodes share, and at its end.
+  const { cache_control = { type: 'ephemeral' } } = model.args;
+  const system = textBlocks(instructions).map((block) =>
+    cache_control ? { ...block, cache_control } : block,
+  );
+  const offered = toolSettings(request);
+  const limit = maxTokens + thinkingBudget(model.args);
+  const body = {
+    system: system.length > 0 ? system : undefined,
+    messages: encodeMessages(messages.slice(leading.length)),
+    tools: offered.tools?.map(({ name, description, parameters, strict }) => ({
+      name,
+      description,
+      input_schema: { type: 'object', ...parameters },
+      strict: strict || undefined,
+    })),
+    tool_choice: encodeChoice(offered),
+    output_config:
+      format?.type === 'json_schema' ? { format: { type: format.type, schema: format.schema } } : undefined,
+    // The API refuses a blank one. The gateway cuts the answer there itself.
+    stop_sequences: stop?.some((text) => text.trim()) ? stop.filter((text) => text.trim()) : undefined,
+    cache_control,
+  };
+  const pinned = withSettings(body, model);
+  return { ...pinned, max_tokens: pinned.max_tokens ?? limit };
+};
+
+export function capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null {
+  const mayCap = args.max_tokens !== null && thinkingBudget(args) === 0;
+  return mayCap && Number(body.max_tokens) > limit ? { ...body, max_tokens: limit } : null;
+}

@@ -1,0 +1,27 @@
+/** OpenAI's Responses API. */
+import { chat } from '../chat/codec.js';
+import type { Codec } from '../codec.js';
+import { ResponseMemory } from './memory.js';
+import { decodeReply, decodeTokens, encodeReply } from './reply.js';
+import { capTokens, decodeRequest, encodeRequest } from './request.js';
+import { encodeEvents, joinEvents, keepAlive } from './stream.js';
+
+export const responses: Codec = {
+  path: 'responses',
+  historyField: 'input',
+  replyName: 'response',
+  openMemory: () => new ResponseMemory(),
+  decodeRequest,
+  encodeReply,
+  encodeEvents,
+  keepAlive,
+  encodeError: chat.encodeError,
+  authHeaders: chat.authHeaders,
+  encodeRequest,
+  capTokens,
+  adaptations: [],
+  joinEvents,
+  decodeReply,
+  decodeTokens,
+  decodeError: chat.decodeError,
+};

@@ -1,0 +1,131 @@
+/** The items of a Responses conversation, in a request's `input` and a reply's `output`. */
+import * as z from 'zod';
+import { isObject, type JsonObject } from '../../../util/json.js';
+import { callsIn, type ModelMessage, type Part, type Reasoning, textIn } from '../../request.js';
+import { unseal } from '../sealed.js';
+import { blocks, notText, optional, portableId, tagged } from '../translation.js';
+
+const TEXT_TYPES = ['input_text', 'output_text', 'text'] as const;
+const textSchema = blocks(
+  tagged(
+    [...TEXT_TYPES, 'refusal'],
+    notText,
+    z.discriminatedUnion('type', [
+      z.object({ type: z.enum(TEXT_TYPES), text: z.string() }),
+      z.object({ type: z.literal('refusal'), refusal: z.string() }),
+    ]),
+  ),
+).transform((parts) => parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join(''));
+const thoughts = z.array(z.looseObject({ text: z.string() })).nullish();
+
+const knownItem = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('message'),
+    role: z.enum(['system', 'developer', 'user', 'assistant']),
+    content: optional(textSchema),
+    phase: optional(z.string()),
+  }),
+  z.object({
+    type: z.literal('function_call'),
+    call_id: z.string(),
+    name: z.string(),
+    arguments: z
+      .unknown()
+      .transform((args) => (typeof args === 'string' ? args : JSON.stringify(args ?? {}))),
+  }),
+  z.object({ type: z.literal('function_call_output'), call_id: z.string(), output: textSchema }),
+  z.object({
+    type: z.literal('reasoning'),
+    id: optional(z.string()),
+    summary: thoughts.transform((summary) => summary ?? []),
+    content: thoughts.transform((content) => (content?.length ? content : undefined)),
+    encrypted_content: optional(z.string()),
+  }),
+]);
+export type Item = z.infer<typeof knownItem>;
+export const ITEM_TYPES = ['message', 'function_call', 'function_call_output', 'reasoning'];
+
+/** A message may leave out its type. */
+export const itemSchema = tagged(
+  ITEM_TYPES,
+  notText,
+  z.preprocess((item) => (isObject(item) && !item.type ? { ...item, type: 'message' } : item), knownItem),
+);
+
+const reasoning = (field: 'item' | 'phase', state: unknown, text: string | null): Reasoning => ({
+  type: 'reasoning',
+  api: 'responses',
+  field,
+  state,
+  text,
+});
+
+/** A message's `phase` must come back as reasoning must, so it travels as reasoning, just before its text. */
+export const isPhase = (part: Part | undefined): part is Reasoning & { field: 'phase' } =>
+  part?.type === 'reasoning' && part.api === 'responses' && part.field === 'phase';
+
+export function partsOfItem(item: Item): Part[] {
+  switch (item.type) {
+    case 'message': {
+      const text: Part = { type: 'text', text: item.content ?? '' };
+      return item.phase ? [reasoning('phase', item.phase, null), text] : [text];
+    }
+    case 'function_call':
+      return [{ type: 'call', call: { id: item.call_id, name: item.name, arguments: item.arguments } }];
+    case 'reasoning': {
+      const text = (item.content ?? item.summary).map((thought) => thought.text).join('\n\n');
+      return [unseal(item.encrypted_content) ?? reasoning('item', item, text || null)];
+    }
+    case 'function_call_output':
+      return [];
+  }
+}
+
+/** The format does not mark where one answer ends. Text with no call yet ends one, unless a call follows. */
+export function decodeItems(items: readonly Item[]): ModelMessage[] {
+  const messages: ModelMessage[] = [];
+  for (const item of items) {
+    const last = messages.at(-1);
+    if (item.type === 'function_call_output') {
+      messages.push({ role: 'tool', callId: item.call_id, text: item.output });
+    } else if (item.type === 'message' && item.role !== 'assistant') {
+      messages.push({ role: item.role === 'user' ? 'user' : 'system', text: item.content ?? '' });
+    } else if (
+      last?.role === 'assistant' &&
+      (item.type === 'function_call' || textIn(last.parts) === null || callsIn(last.parts).length > 0)
+    ) {
+      last.parts.push(...partsOfItem(item));
+    } else {
+      messages.push({ role: 'assistant', parts: partsOfItem(item) });
+    }
+  }
+  return messages;
+}
+
+/** Nothing is stored with the provider, so it refuses reasoning that is only an id, or that led to nothing. */
+function encodeAnswer(parts: readonly Part[]): JsonObject[] {
+  const lastSaid = parts.findLastIndex(({ type }) => type !== 'reasoning');
+  return parts.slice(0, lastSaid + 1).flatMap((part, index): JsonObject[] => {
+    if (part.type === 'call') {
+      const { id, name, arguments: args } = part.call;
+      return [{ type: 'function_call', call_id: portableId(id), name, arguments: args }];
+    }
+    if (part.type === 'text') {
+      const phase = parts.slice(0, index).findLast(isPhase)?.state;
+      return part.text === '' ? [] : [{ type: 'message', role: 'assistant', content: part.text, phase }];
+    }
+    const { api, state } = part;
+    return api === 'responses' && isObject(state) && (state.encrypted_content || state.content)
+      ? [state]
+      : [];
+  });
+}
+
+export function encodeItems(messages: readonly ModelMessage[]): JsonObject[] {
+  return messages.flatMap((message) => {
+    if (message.role === 'assistant') return encodeAnswer(message.parts);
+    return message.role === 'tool'
+      ? [{ type: 'function_call_output', call_id: portableId(message.callId), output: message.text }]
+      : [{ type: 'message', role: message.role, content: message.text }];
+  });
+}

@@ -1,0 +1,72 @@
+/** What one episode's gateway remembers in a provider's place, for `previous_response_id` and `item_reference`. */
+import { isObject } from '../../../util/json.js';
+import { clip } from '../../../util/text.js';
+import type { ModelReply } from '../../request.js';
+import type { ReplyMemory } from '../codec.js';
+import { Unsupported } from '../translation.js';
+import { encodeReply } from './reply.js';
+
+const MAX_KEPT_CHARS = 32 * 1024 * 1024;
+const MAX_RECALLED_CHARS = 16 * 1024 * 1024;
+
+export class ResponseMemory implements ReplyMemory {
+  /** The JSON of the items that each id stands for, the longest unused first. */
+  private readonly kept = new Map<string, string>();
+  private keptChars = 0;
+
+  expand(body: unknown): unknown {
+    if (!isObject(body)) return body;
+    const { input = [], previous_response_id: previous } = body;
+    const given: unknown = typeof input === 'string' ? [{ role: 'user', content: input }] : input;
+    if (!Array.isArray(given)) return body;
+
+    let recalledChars = 0;
+    const recall = (id: unknown, what: string, code: string): unknown[] => {
+      const text = this.kept.get(String(id));
+      if (text === undefined) {
+        const message = `This episode has no stored ${what} "${clip(String(id), 80)}". Send the whole input.`;
+        throw new Unsupported(code, message);
+      }
+      if ((recalledChars += text.length) > MAX_RECALLED_CHARS)
+        throw new Unsupported('too_large', 'The input is over 16 MiB with the items that it refers to.');
+      this.store(String(id), text);
+      return JSON.parse(text) as unknown[];
+    };
+    const earlier = previous ? recall(previous, 'response', 'previous_response_not_found') : [];
+    const items = given.flatMap((item: unknown) =>
+      this.isReference(item) ? recall(item.id, 'item', 'item_not_found') : [item],
+    );
+    return { ...body, input: [...earlier, ...items] };
+  }
+
+  /** The ids are the gateway's own, since a provider's need not be unique. */
+  keep(expanded: unknown, reply: ModelReply, id: string): ModelReply {
+    const body = encodeReply({ ...reply, id, raw: undefined });
+    for (const item of body.output) this.store(item.id, JSON.stringify([item]));
+    const { input, store } = expanded as { input: unknown[]; store?: unknown };
+    if (store !== false) this.store(String(body.id), JSON.stringify([...input, ...body.output]));
+    return { ...reply, raw: { api: 'responses', body } };
+  }
+
+  /** A client that trusts the provider to store reasoning sends back its id without its state. */
+  private isReference(item: unknown): item is { id: unknown } {
+    if (!isObject(item)) return false;
+    if (item.type === 'reasoning') return !item.encrypted_content && this.kept.has(String(item.id));
+    return item.type === 'item_reference' || (!item.type && !item.role && 'id' in item);
+  }
+
+  private store(id: string, text: string): void {
+    this.forget(id);
+    this.kept.set(id, text);
+    this.keptChars += text.length;
+    for (const oldest of this.kept.keys()) {
+      if (this.keptChars <= MAX_KEPT_CHARS) return;
+      this.forget(oldest);
+    }
+  }
+
+  private forget(id: string): void {
+    this.keptChars -= this.kept.get(id)?.length ?? 0;
+    this.kept.delete(id);
+  }
+}

@@ -1,0 +1,143 @@
+import * as z from 'zod';
+import { isObject, type JsonObject } from '../../../util/json.js';
+import type { ModelRequest } from '../../request.js';
+import type { Codec } from '../codec.js';
+import {
+  assertTranslatable,
+  hostedTool,
+  jsonObject,
+  optional,
+  tagged,
+  toolSettings,
+  Unsupported,
+  withSettings,
+} from '../translation.js';
+import { decodeItems, encodeItems, itemSchema } from './items.js';
+
+/** The API refuses a lower limit. */
+const MIN_TOKENS = 16;
+const MAX_LOGPROBS = 20;
+const LOGPROBS = 'message.output_text.logprobs';
+const ENCRYPTED_REASONING = 'reasoning.encrypted_content';
+
+/** Features that keep state with the provider, and what to do instead. */
+const HOSTED_STATE = {
+  conversation: 'Use previous_response_id, or send the whole input.',
+  prompt: 'Send the prompt as instructions.',
+  background: 'Wait for the answer, or stream it.',
+};
+
+const described = { name: z.string(), description: optional(z.string()), strict: optional(z.boolean()) };
+const requestSchema = z.object({
+  instructions: optional(z.string()),
+  input: z.preprocess(
+    (input) => (typeof input === 'string' ? [{ role: 'user', content: input }] : input),
+    z.array(itemSchema).min(1),
+  ),
+  tools: optional(
+    z.array(tagged(['function'], hostedTool, z.object({ ...described, parameters: optional(jsonObject) }))),
+  ),
+  tool_choice: optional(
+    z.union([
+      z.enum(['auto', 'none', 'required']),
+      z.object({
+        type: z.literal('allowed_tools'),
+        mode: z.enum(['auto', 'required']),
+        tools: z.array(z.object({ name: z.string() })),
+      }),
+      tagged(['function', 'allowed_tools'], hostedTool, z.object({ name: z.string() })),
+    ]),
+  ),
+  parallel_tool_calls: optional(z.boolean()),
+  text: optional(
+    z.object({
+      format: optional(
+        z.discriminatedUnion('type', [
+          z.object({ type: z.literal('text') }),
+          z.object({ type: z.literal('json_object') }),
+          z.object({ type: z.literal('json_schema'), ...described, schema: jsonObject }),
+        ]),
+      ),
+    }),
+  ),
+  max_output_tokens: optional(z.number()),
+  include: optional(z.array(z.string())),
+  top_logprobs: optional(z.number()),
+  stream: optional(z.boolean()),
+});
+
+function decodeTools({ tools, tool_choice: choice }: z.infer<typeof requestSchema>): Partial<ModelRequest> {
+  if (typeof choice !== 'object' || !('mode' in choice)) return { tools, toolChoice: choice };
+  const allowed = tools?.filter((tool) => choice.tools.some(({ name }) => name === tool.name));
+  return { tools: allowed, toolChoice: choice.mode };
+}
+
+export function decodeRequest(given: unknown): ModelRequest {
+  for (const [field, instead] of Object.entries(HOSTED_STATE)) {
+    if (isObject(given) && given[field])
+      throw new Unsupported('unsupported_parameter', `twoloop does not serve "${field}". ${instead}`);
+  }
+  const body = requestSchema.parse(given);
+  const format = body.text?.format;
+  const messages = decodeItems(body.input);
+  return {
+    messages: body.instructions ? [{ role: 'system', text: body.instructions }, ...messages] : messages,
+    ...decodeTools(body),
+    parallelCalls: body.parallel_tool_calls,
+    format: format?.type === 'text' ? undefined : format,
+    maxTokens: body.max_output_tokens,
+    logprobs: body.include?.includes(LOGPROBS) ? (body.top_logprobs ?? 0) : undefined,
+    stream: body.stream,
+  };
+}
+
+/** A run may move here from chat completions by itself, so its settings may have chat's names. */
+function renamed(args: JsonObject): JsonObject {
+  const {
+    reasoning_effort: effort,
+    verbosity,
+    max_tokens,
+    max_completion_tokens,
+    logprobs: _,
+    ...rest
+  } = args;
+  const limit = max_completion_tokens === undefined ? max_tokens : max_completion_tokens;
+  return {
+    ...(limit !== undefined && { max_output_tokens: limit }),
+    ...rest,
+    ...(typeof effort === 'string' && { reasoning: { effort, ...(rest.reasoning as JsonObject) } }),
+    ...(typeof verbosity === 'string' && { text: { verbosity, ...(rest.text as JsonObject) } }),
+  };
+}
+
+export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }) => {
+  assertTranslatable(request);
+  const { tools, toolChoice: choice, parallelCalls } = toolSettings(request);
+  const { format, maxTokens } = request;
+  const logprobs = 'logprobs' in args && !args.logprobs ? undefined : request.logprobs;
+  const body = {
+    input: encodeItems(request.messages),
+    // Unlike the other formats, this one is strict unless told otherwise.
+    tools: tools?.map(({ strict = false, parameters = null, ...tool }) => ({
+      type: 'function',
+      ...tool,
+      parameters,
+      strict,
+    })),
+    tool_choice: isObject(choice) ? { type: 'function', name: choice.name } : choice,
+    parallel_tool_calls: parallelCalls,
+    text: format && { format },
+    max_output_tokens: maxTokens && Math.max(maxTokens, MIN_TOKENS),
+    top_logprobs: logprobs && Math.min(logprobs, MAX_LOGPROBS),
+    // Each request stands alone, so that it can be retried and replayed.
+    store: false,
+    include: logprobs === undefined ? [ENCRYPTED_REASONING] : [ENCRYPTED_REASONING, LOGPROBS],
+  };
+  return withSettings(body, { name, args: renamed(args) });
+};
+
+export function capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null {
+  const capped = Math.max(limit, MIN_TOKENS);
+  const isHigher = Number(body.max_output_tokens ?? Infinity) > capped;
+  return isHigher && renamed(args).max_output_tokens !== null ? { ...body, max_output_tokens: capped } : null;
+}

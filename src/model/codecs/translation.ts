@@ -1,0 +1,93 @@
+/** What the codecs share when they rebuild a request from a `ModelRequest`. */
+import * as z from 'zod';
+import { digestOf, isObject, type JsonObject } from '../../util/json.js';
+import { clip } from '../../util/text.js';
+import type { ModelRequest } from '../request.js';
+import type { ServerEvent } from './codec.js';
+
+/** A well-formed request for something that the gateway does not serve. The harness gets the message. */
+export class Unsupported extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hostedTool(name: string): Unsupported {
+  return new Unsupported(
+    'hosted_tool',
+    `"${clip(name, 60)}" is a tool that a provider hosts or defines, and twoloop serves only function tools, ` +
+      'so that every loop has the same means. Remove it, or run it in the harness as a function.',
+  );
+}
+
+export function notText(type: string): Unsupported {
+  return new Unsupported(
+    'unsupported_content',
+    `The request holds "${clip(type, 60)}" content, and twoloop translates only text, function calls, their ` +
+      'results and reasoning. Send it as text.',
+  );
+}
+
+/** A field that clients leave out or set to `null`, as they please. */
+export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
+  schema.nullish().transform((value) => value ?? undefined);
+
+export const jsonObject = z.custom<JsonObject>(isObject, { error: 'must be an object' });
+
+/** A tagged object of one of the `known` types. Any other type throws `refusal`. */
+export function tagged<T>(
+  known: readonly string[],
+  refusal: (type: string) => Unsupported,
+  schema: z.ZodType<T>,
+): z.ZodType<T> {
+  return z.preprocess((value) => {
+    if (isObject(value) && typeof value.type === 'string' && !known.includes(value.type))
+      throw refusal(value.type);
+    return value;
+  }, schema);
+}
+
+/** A list of text blocks, for which a bare string is short. */
+export function blocks<T>(block: z.ZodType<T>): z.ZodType<T[]> {
+  return z.preprocess((text) => (typeof text === 'string' ? [{ type: 'text', text }] : text), z.array(block));
+}
+
+/** An id that every provider accepts. A loop may have made up its own, in a format that accepts any. */
+export const portableId = (id: string): string => (/^[\w-]{1,64}$/.test(id) ? id : `call_${digestOf(id)}`);
+
+/** `own` with the run's settings over it. They merge one level down, and a `null` removes one. */
+export function withSettings(
+  own: JsonObject,
+  { name, args }: { name: string; args: JsonObject },
+): JsonObject {
+  const merged = Object.entries({ ...own, temperature: 0, ...args, model: name }).map(([key, value]) => {
+    const mine = own[key];
+    const isGroup = key !== 'tool_choice' && isObject(mine) && isObject(value);
+    return [key, isGroup ? { ...mine, ...(value as JsonObject) } : value];
+  });
+  return Object.fromEntries(
+    merged.filter(([, value]) => value !== null && value !== undefined),
+  ) as JsonObject;
+}
+
+export function assertTranslatable({ untranslatable }: ModelRequest): void {
+  if (untranslatable === undefined) return;
+  throw untranslatable.kind === 'tool' ? hostedTool(untranslatable.type) : notText(untranslatable.type);
+}
+
+/** The settings that mean something only beside tools, which providers refuse without them. */
+export function toolSettings({
+  tools,
+  toolChoice,
+  parallelCalls,
+}: ModelRequest): Pick<ModelRequest, 'tools' | 'toolChoice' | 'parallelCalls'> {
+  return tools?.length ? { tools, toolChoice, parallelCalls } : {};
+}
+
+export const namedEvent = (data: JsonObject & { type: string }): ServerEvent => ({
+  event: data.type,
+  data: JSON.stringify(data),
+});
