@@ -1,16 +1,30 @@
-/** A local OpenAI-compatible server, which keeps its own count of what it served. */
+/** A local provider that serves one script in every wire format, and keeps its own count of what it served. */
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { AssistantMessage, Message, ToolDefinition } from '../protocol.js';
+import type { Api } from '../model/request.js';
 import type { Task } from '../records/task.js';
+import { type Format, Refusal } from './formats/format.js';
+import { messages as messagesFormat } from './formats/messages.js';
+import { responses as responsesFormat } from './formats/responses.js';
+
+const FORMATS: Record<Api, Format> = {
+  chat: { toChat: (body) => body, fromChat: (completion) => completion, error: (error) => ({ error }) },
+  responses: responsesFormat,
+  messages: messagesFormat,
+};
 
 export type Role = 'check' | 'agent' | 'user';
 
 export interface Seen {
   /** `check` is the request before a run, and `user` one with a scenario in its system prompt. */
   role: Role;
+  /** The format, which the path decides, and the body as it was sent. */
+  api: Api;
+  sent: any;
+  /** The request as chat completions, whatever its format. */
   body: { model: string; messages: Message[]; tools?: ToolDefinition[]; [setting: string]: unknown };
   headers: IncomingHttpHeaders;
   /** From 0, among the requests of this role. */
@@ -35,6 +49,8 @@ export interface TestProvider {
   url: string;
   /** Every request, unless `keep` is off. */
   seen: Seen[];
+  /** Why requests were refused as their format's real API would, before the script saw them. */
+  refusals: string[];
   counts: Record<Role, Count>;
   /** May be replaced while the server runs. */
   script: Script;
@@ -46,7 +62,7 @@ function roleOf({ messages }: Seen['body']): Role {
   return messages[0]?.role === 'system' && messages[0].content.includes('<scenario>') ? 'user' : 'agent';
 }
 
-function respond(response: ServerResponse, reply: Reply, { body }: Seen, count: Count): void {
+function respond(response: ServerResponse, reply: Reply, { api, sent, body }: Seen, count: Count): void {
   if ('raw' in reply) return reply.raw(response);
   const send = (status: number, value: object, headers = {}): void => {
     const text = JSON.stringify(value);
@@ -57,7 +73,7 @@ function respond(response: ServerResponse, reply: Reply, { body }: Seen, count: 
   };
   if ('status' in reply) {
     const error = typeof reply.error === 'string' ? { message: reply.error } : reply.error;
-    return send(reply.status, { error }, reply.headers);
+    return send(reply.status, FORMATS[api].error(error), reply.headers);
   }
   const { extra, choice, ...fields } = reply;
   const message = { role: 'assistant', content: null, ...fields };
@@ -71,7 +87,7 @@ function respond(response: ServerResponse, reply: Reply, { body }: Seen, count: 
       cached: count.cached + cached,
     });
   }
-  send(200, {
+  const completion = {
     id: `chatcmpl-${count.requests}`,
     object: 'chat.completion',
     created: 1,
@@ -84,17 +100,27 @@ function respond(response: ServerResponse, reply: Reply, { body }: Seen, count: 
       prompt_tokens_details: { cached_tokens: cached },
     },
     ...extra,
-  });
+  };
+  send(200, FORMATS[api].fromChat(completion, sent));
 }
 
 export async function startProvider(script: Script, { keep = true } = {}): Promise<TestProvider> {
   const zero = (): Count => ({ requests: 0, input: 0, output: 0, cached: 0 });
   const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
-    const body = (await json(request).catch(() => null)) as Seen['body'] | null;
-    if (body === null) return void response.writeHead(400).end();
+    const sent = await json(request).catch(() => null);
+    if (sent === null) return void response.writeHead(400).end();
+    const api = (/\/(responses|messages)(\?|$)/.exec(request.url ?? '')?.[1] ?? 'chat') as Api;
+    let body: Seen['body'];
+    try {
+      body = FORMATS[api].toChat(sent, request.headers);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      provider.refusals.push(error.message);
+      return void response.writeHead(400).end(JSON.stringify(FORMATS[api].error({ message: error.message })));
+    }
     const role = roleOf(body);
     const count = provider.counts[role];
-    const seen = { role, body, headers: request.headers, index: count.requests++ };
+    const seen = { role, api, sent, body, headers: request.headers, index: count.requests++ };
     if (keep) provider.seen.push(seen);
     respond(response, await provider.script(seen), seen, count);
   });
@@ -102,6 +128,7 @@ export async function startProvider(script: Script, { keep = true } = {}): Promi
   const provider: TestProvider = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     seen: [],
+    refusals: [],
     counts: { check: zero(), agent: zero(), user: zero() },
     script,
     close: () => server.close().closeAllConnections(),
