@@ -5,9 +5,10 @@ import { choiceOptionSchema } from '../records/episode.js';
 import { MAX_OPTIONS, MAX_QUESTIONS } from '../model/choose.js';
 import type { Failure } from '../model/model.js';
 import { HttpError, MIB, parse, type Route, type RouteResult } from './server.js';
-import type { Codec } from '../model/codecs/codec.js';
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
+import { cutAtStop } from '../model/stop.js';
+import { modelRoute } from './model-route.js';
 import { actionRoutes } from './action-routes.js';
 import { MCP_PATH, mcpRoute } from './mcp.js';
 import type { LiveEpisode } from './live-episode.js';
@@ -56,20 +57,14 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   }
 
   async function ask(request: ModelRequest): Promise<ModelReply> {
+    const closing = await live.closingReply();
+    if (closing) return closing;
     admitModelRequest();
     const answer = await live.traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
-    live.answers.note(answer.reply.parts);
-    return answer.reply;
-  }
-
-  /** It streams only what it has whole, so a failure half-way is retried and no harness acts on a part. */
-  async function generate(codec: Codec, body: unknown): Promise<RouteResult> {
-    const request = parse(() => codec.decodeRequest(body));
-    const reply = (await live.closingReply()) ?? (await ask(request));
-    return request.stream
-      ? { events: codec.encodeEvents(reply, request) }
-      : { json: codec.encodeReply(reply) };
+    const reply = cutAtStop(answer.reply, request.stop);
+    live.answers.note(reply.parts);
+    return reply;
   }
 
   async function choose(body: unknown): Promise<RouteResult> {
@@ -82,16 +77,19 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
     return { json: several ? result : result.answers[0] };
   }
 
+  const served = { name: live.model, ask };
+  const messages = modelRoute(CODECS.messages, served);
   const model = { id: live.model, object: 'model', created: 0, owned_by: 'twoloop' };
   return new Map<string, Route>([
     ['/episode', { method: 'GET', handle: async () => ({ json: await live.start() }) }],
     ...actionRoutes(live),
     [MCP_PATH, mcpRoute(live)],
     ['/choose', { method: 'POST', maxBytes: 4 * MIB, handle: choose }],
-    ...Object.values(CODECS).map((codec): [string, Route] => [
-      `/v1/${codec.path}`,
-      { method: 'POST', maxBytes: 16 * MIB, codec, handle: (body) => generate(codec, body) },
-    ]),
+    ['/v1/chat/completions', modelRoute(CODECS.chat, served)],
+    ['/v1/responses', modelRoute(CODECS.responses, served)],
+    ['/v1/messages', messages],
+    // Anthropic's clients disagree on whether ANTHROPIC_BASE_URL ends in /v1.
+    ['/messages', messages],
     [
       '/v1/models',
       { method: 'GET', handle: () => Promise.resolve({ json: { object: 'list', data: [model] } }) },

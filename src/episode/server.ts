@@ -48,6 +48,12 @@ interface Encoded {
 
 export type RouteResult = { json: unknown } | { events: ServerEvent[] } | Encoded;
 
+/** For events that go out before the result. The first makes the answer an event stream with status 200. */
+export interface OpenStream {
+  readonly sent: number;
+  send(event: ServerEvent): void;
+}
+
 export interface Route {
   method: 'GET' | 'POST';
   maxBytes?: number;
@@ -55,7 +61,7 @@ export interface Route {
   codec?: Codec;
   /** The route is reached at its path followed by `/` and `pathToken`, for clients that can be given only a URL. */
   tokenInPath?: true;
-  handle(body: unknown, request: IncomingMessage): Promise<RouteResult>;
+  handle(body: unknown, request: IncomingMessage, stream: OpenStream): Promise<RouteResult>;
 }
 
 /** One request as it was answered. `body` is absent when it was not read or was no JSON. */
@@ -108,22 +114,31 @@ function parseBody(text: string): unknown {
   throw new HttpError(400, 'too_deep', `The body nests more than ${MAX_DEPTH} levels deep.`);
 }
 
+const eventText = ({ event, data }: ServerEvent): string =>
+  `${event ? `event: ${event}\n` : ''}data: ${data}\n\n`;
+
+function openStream(response: ServerResponse): OpenStream {
+  return {
+    sent: 0,
+    send(this: { sent: number }, event) {
+      if (this.sent++ === 0) response.writeHead(200, { 'content-type': 'text/event-stream' });
+      response.write(eventText(event));
+    },
+  };
+}
+
 function send(response: ServerResponse, status: number, result: RouteResult): void {
   if ('text' in result) {
     const length = { 'content-length': Buffer.byteLength(result.text) };
     response.writeHead(result.status, { ...length, ...(result.type && { 'content-type': result.type }) });
     return void response.end(result.text);
   }
-  const text =
-    'json' in result
-      ? JSON.stringify(result.json)
-      : result.events
-          .map(({ event, data }) => `${event ? `event: ${event}\n` : ''}data: ${data}\n\n`)
-          .join('');
+  const text = 'json' in result ? JSON.stringify(result.json) : result.events.map(eventText).join('');
+  if (response.headersSent) return void response.end(text);
   response.writeHead(status, {
     'content-type': 'json' in result ? 'application/json' : 'text/event-stream',
     'content-length': Buffer.byteLength(text),
-    // The gateway has retried already. This stops the openai packages from doing it again.
+    // The gateway has retried already. This stops OpenAI's and Anthropic's packages from doing it again.
     'x-should-retry': 'false',
   });
   response.end(text);
@@ -145,9 +160,12 @@ export async function serveEpisode(
   let openBytes = 0;
 
   function authorize(route: Route | undefined, inPath: string, { headers }: IncomingMessage): void {
-    const given = /^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? '';
-    if (isToken(given, token) || (route?.tokenInPath && isToken(inPath, pathToken))) return;
-    const cause = given || inPath ? "This is not this episode's token" : 'The request has no token';
+    const bearer = /^Bearer\s+(\S+)/i.exec(headers.authorization ?? '')?.[1];
+    const given = [bearer, headers['x-api-key'], headers['api-key']].flatMap((key) => key || []);
+    if (given.some((key) => isToken(key, token)) || (route?.tokenInPath && isToken(inPath, pathToken)))
+      return;
+    const cause =
+      given.length > 0 || inPath ? "This is not this episode's token" : 'The request has no token';
     const fix = route?.tokenInPath
       ? 'Use TWOLOOP_MCP_URL as it is'
       : 'Send "Authorization: Bearer $OPENAI_API_KEY"';
@@ -171,6 +189,7 @@ export async function serveEpisode(
     const [, path = target, inPath = ''] = /^(.*)\/(twoloop-\w+)\/?$/.exec(target) ?? [];
     const served: Served = { method: request.method ?? '', path, status: 200 };
     const found = routes.get(path.replace(/(?<=.)\/$/, ''));
+    const stream = openStream(response);
     let bytes = 0;
     try {
       authorize(found, inPath, request);
@@ -185,13 +204,16 @@ export async function serveEpisode(
         return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
       };
       if (route.method === 'POST') served.body = parseBody(await readBody(request, admit));
-      send(response, 200, await route.handle(served.body, request));
+      send(response, 200, await route.handle(served.body, request, stream));
     } catch (thrown) {
       if (!(thrown instanceof HttpError)) onBug(thrown);
       const { status, code, message } =
         thrown instanceof HttpError ? thrown : new HttpError(500, 'internal_error', messageOf(thrown));
       Object.assign(served, { status, error: { code, message } });
-      send(response, status, { json: (found?.codec ?? chat).encodeError({ status, code, message }) });
+      const { keepAlive, encodeError } = found?.codec ?? chat;
+      const error = { status, code, message };
+      const late = stream.sent > 0 && keepAlive?.error(stream.sent, error);
+      send(response, status, late ? { events: [late] } : { json: encodeError(error) });
     } finally {
       openBytes -= bytes;
     }

@@ -50,7 +50,7 @@ export interface Adaptation {
 
 /** One wire format. Nothing outside its codec knows its JSON. */
 export interface Codec {
-  /** Under a provider's base URL, and under the gateway's `/v1`. */
+  /** Under a provider's base URL. */
   path: string;
   /** The request's field that holds the conversation. */
   historyField: string;

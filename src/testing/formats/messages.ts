@@ -11,11 +11,15 @@ const STOP_REASONS: Record<string, string> = {
   content_filter: 'refusal',
 };
 
-const blocksOf = (content: any): any[] => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+const blocksOf = (content: any): any[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
 function textOf(blocks: any[]): string | null {
   const texts = blocks.filter(({ type }) => type === 'text').map(({ text }) => text);
-  demand(texts.every((text) => text.trim()), 'text content blocks must contain non-whitespace text');
+  demand(
+    texts.every((text) => text.trim()),
+    'text content blocks must contain non-whitespace text',
+  );
   return texts.length > 0 ? texts.join('\n\n') : null;
 }
 
@@ -53,7 +57,11 @@ function toMessages(given: any[]): any[] {
     if (role === 'assistant') return [toAnswer(blocks)];
     const text = textOf(blocks);
     return [
-      ...results.map((result) => ({ role: 'tool', tool_call_id: result.tool_use_id, content: result.content })),
+      ...results.map((result) => ({
+        role: 'tool',
+        tool_call_id: result.tool_use_id,
+        content: result.content,
+      })),
       ...(text === null ? [] : [{ role, content: text }]),
     ];
   });
@@ -86,7 +94,10 @@ export const messages: Format = {
     });
     return {
       ...settings,
-      messages: [...(system ? [{ role: 'system', content: textOf(blocksOf(system)) }] : []), ...toMessages(given)],
+      messages: [
+        ...(system ? [{ role: 'system', content: textOf(blocksOf(system)) }] : []),
+        ...toMessages(given),
+      ],
       ...(functions && { tools: functions }),
     };
   },

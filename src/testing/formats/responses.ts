@@ -50,7 +50,10 @@ export const responses: Format = {
     onlyFields(body, FIELDS, '');
     const { input, instructions, tools, max_output_tokens: limit, include, ...settings } = body;
     demand(input?.length > 0, "Missing required parameter: 'input'.");
-    demand(!(limit < 16), "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16.");
+    demand(
+      !(limit < 16),
+      "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16.",
+    );
     demand(!(body.top_logprobs > 20), "Invalid 'top_logprobs': integer above maximum value.");
     demand(tools?.length > 0 || !body.tool_choice, "Tool choice must be specified with 'tools' parameter.");
     const functions = tools?.map(({ type, strict, ...tool }: any) => {
@@ -78,13 +81,26 @@ export const responses: Format = {
       id: `rs_${signatureOf(thought)}`,
       type: 'reasoning',
       summary: [{ type: 'summary_text', text: thought }],
-      encrypted_content: request.include?.includes('reasoning.encrypted_content') ? signatureOf(thought) : null,
+      encrypted_content: request.include?.includes('reasoning.encrypted_content')
+        ? signatureOf(thought)
+        : null,
     };
     const text = { type: 'output_text', text: content, annotations: [], logprobs: logprobs?.content ?? [] };
     const output = [
       reasoning,
-      content && { id: `msg_${id}`, type: 'message', role: 'assistant', status: 'completed', content: [text] },
-      ...calls.map((call: any) => ({ id: `fc_${call.id}`, type: 'function_call', call_id: call.id, ...call.function })),
+      content && {
+        id: `msg_${id}`,
+        type: 'message',
+        role: 'assistant',
+        status: 'completed',
+        content: [text],
+      },
+      ...calls.map((call: any) => ({
+        id: `fc_${call.id}`,
+        type: 'function_call',
+        call_id: call.id,
+        ...call.function,
+      })),
     ];
     return {
       id: `resp_${id}`,
