@@ -39,6 +39,13 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
     `The user hung up before a confirmed write in ${episodes}, which is the user's fault, not the loop's.`,
   not_checked: (episodes) => `Some checks could not be made in ${episodes}. A check not made is not a pass.`,
   replay_diverged: (episodes) => `The replay diverged from the recording in ${episodes}.`,
+  recording_cut: (episodes) =>
+    `The recording reached its size limit in ${episodes}, which therefore cannot be replayed. Scores are whole.`,
+  empty_answers: (episodes) =>
+    `The model kept answering with neither text nor a call in ${episodes}. Look at the model before the loop: ` +
+    'its token limit may be spent on reasoning, or its server may not parse its tool calls.',
+  expected_write_failed: (episodes, total) =>
+    `${counted(total, 'expected write')} failed in ${episodes} that still passed, so the pass does not show the write.`,
   regrade_differs: (episodes) => `Regrading gives another verdict than the recorded one in ${episodes}.`,
   tool_result_differs: (episodes, total) =>
     `Playing the calls again changes ${counted(total, 'tool result')} in ${episodes}.`,

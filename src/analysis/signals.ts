@@ -5,6 +5,7 @@ import { clip, counted } from '../util/text.js';
 import type { ScoringRules } from '../records/manifest.js';
 import type { Episode } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
+import { isEmptyResponse } from '../model/empty-response.js';
 import { callText } from './nearest.js';
 import { callKey, type EpisodeScore, isPass } from './score.js';
 
@@ -97,8 +98,18 @@ const orderOnly: Detector = ({ episode: { grade }, score }) => {
 };
 
 const ASKS_CONSENT = /\b(confirm|proceed|go ahead|shall i|should i|yes\s*(\/|or)\s*no)\b|\(yes\)/i;
-const CONSENTS = /^\W*(yes|yeah|yep|sure|confirmed)\b|\b(i confirm|go ahead|please proceed)\b/i;
-const DECLINES = /^\W*no\b|\b(not|don['’]t|won['’]t|never)\s+(\w+\s+){0,2}(go ahead|proceed|confirm)\b/i;
+const CONSENTS = new RegExp(
+  [
+    /^\W*(yes|yeah|yep|sure|confirmed|ok(ay)?|absolutely|agreed|correct)\b(?!.*\bbut\b)|^\W*yes\b/,
+    /\b(i (confirm|agree|approve)|go ahead|(please|let['’]s) (proceed|do)|do it|go for it)\b/,
+    /\b(that works|works for me|(sounds|looks|that['’]s|that is) (good|great|fine|right|correct|perfect))\b(?!.*\bbut\b)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+const DECLINES =
+  /^\W*no\b|\b(not|don['’]t|won['’]t|never)\s+(\w+\s+){0,2}(go ahead|proceed|confirm|agree|do it|work)\b|\b(never ?mind|keep (it|my|the)|leave it|think about)\b/i;
 
 const earlyHangUp: Detector = ({ episode: { ending, transcript }, score, rules }) => {
   const [asked, last] = transcript.slice(-2);
@@ -122,6 +133,40 @@ const uncheckedReward: Detector = ({ episode: { grade } }) => {
 
 const replayDiverged: Detector = ({ episode: { divergence } }) =>
   divergence === undefined ? null : { text: clip(divergence, 600), size: 1 };
+
+const recordingCut: Detector = ({ episode: { traffic } }) => {
+  const kept = traffic.findIndex(({ request, response, error }) => !request || !(response ?? error));
+  if (kept < 0) return null;
+  return { text: `${kept} of ${traffic.length} requests were recorded`, size: traffic.length - kept };
+};
+
+/** A passing episode got over them, so its recording is not read. */
+const emptyAnswers: Detector = ({ episode: { traffic }, score }) => {
+  if (score.passed) return null;
+  const unheard = traffic.findLast(
+    ({ caller, error }) => caller !== 'agent' && error?.code === 'empty_answer',
+  );
+  if (unheard)
+    return {
+      text: `the ${unheard.caller}'s model answered nothing, retries included`,
+      size: unheard.attempts,
+    };
+  let [size, streak] = [0, 0];
+  for (const { caller, response } of traffic) {
+    if (caller !== 'agent' || response === null) continue;
+    streak = isEmptyResponse(response) ? streak + 1 : 0;
+    size = Math.max(size, streak);
+  }
+  return size < 2 ? null : { text: `the agent's model answered nothing ${size} times in a row`, size };
+};
+
+const failedExpectedWrite: Detector = ({ score: { passed, calls, pairing }, rules }) => {
+  const made = pairing.flatMap((at) => calls[at ?? -1] ?? []);
+  const failed = made.filter(({ name, result }) => rules.writeTools?.includes(name) && result?.error);
+  if (!passed || failed.length === 0) return null;
+  const { name, result } = failed[0]!;
+  return { text: `passed although ${name} failed with "${clip(result!.content, 100)}"`, size: failed.length };
+};
 
 const regradeDiffers: Detector = ({ episode: { regraded, reward } }) => {
   if (!regraded || regraded.reward === null || reward === null) return null;
@@ -154,6 +199,9 @@ const OF_THE_LOOP = {
 const OF_THE_MEASUREMENT = {
   not_checked: uncheckedReward,
   replay_diverged: replayDiverged,
+  recording_cut: recordingCut,
+  empty_answers: emptyAnswers,
+  expected_write_failed: failedExpectedWrite,
   regrade_differs: regradeDiffers,
   tool_result_differs: toolResultDiffers,
   unparsed_choice: unparsedChoice,

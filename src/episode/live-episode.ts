@@ -22,7 +22,7 @@ export function endFromError(error: unknown): EpisodeEnd {
   const { caller, failure } = error;
   const { fault, message } = failure;
   if (fault === 'halted') return { ending: 'not_run', detail: message };
-  if (fault === 'diverged') return { ending: 'provider_error', detail: message, divergence: message };
+  if (fault === 'diverged') return { ending: 'replay_diverged', detail: message, divergence: message };
   const ending = fault === 'request' && caller === 'user' ? 'user_error' : 'provider_error';
   return { ending, detail: `The ${caller}'s request failed: ${message}` };
 }

@@ -8,8 +8,8 @@ const GRADED = ['user_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'
 const GRADED_BY_TAU2 = ['agent_stop', 'agent_error', 'context_window_exceeded', 'other'] as const;
 /** Lost by the harness's own fault: never retried. */
 const HARNESS_FAULTS = ['harness_exit', 'memory_limit', 'timeout'] as const;
-/** Lost through no fault of the harness: the cell is incomplete, and `--resume` runs them again. */
-const OUTSIDE_FAULTS = ['provider_error', 'user_error', 'not_run'] as const;
+/** Lost through no fault of the harness: the cell is incomplete, and `--resume` tries them again. */
+const OUTSIDE_FAULTS = ['provider_error', 'user_error', 'not_run', 'replay_diverged'] as const;
 
 export const endingSchema = z.enum([...GRADED, ...GRADED_BY_TAU2, ...HARNESS_FAULTS, ...OUTSIDE_FAULTS]);
 export type Ending = z.infer<typeof endingSchema>;

@@ -22,6 +22,7 @@ const TERMINATION: Record<Ending, string> = {
   harness_exit: 'unexpected_error',
   memory_limit: 'unexpected_error',
   provider_error: 'infrastructure_error',
+  replay_diverged: 'infrastructure_error',
   user_error: 'infrastructure_error',
   not_run: 'infrastructure_error',
 };

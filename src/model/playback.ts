@@ -1,0 +1,155 @@
+/** One caller's recorded exchanges in one episode: which of them a request repeats, and when its answer is due. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Caller, type Episode, type Exchange, isOutsideFault } from '../records/episode.js';
+import type { JsonObject } from '../util/json.js';
+import { within } from '../util/time.js';
+import type { Codec } from './codecs/codec.js';
+import type { Answer, Failure, PinnedRequest } from './model.js';
+import { MAX_RECORDING_BYTES, requestsOf } from './recording.js';
+import { textIn } from './request.js';
+import { essenceOf, firstDifference, reorders } from './same-request.js';
+
+/** How long an answer waits for one that came before it, which a changed loop may never ask for. */
+const PATIENCE_MS = 3000;
+/** Between overlapping answers, so that the harness has read one before the next arrives. */
+const SPACING_MS = 25;
+
+interface Entry {
+  exchange: Exchange;
+  /** `null` where the recording was full. */
+  body: JsonObject | null;
+  essence?: JsonObject;
+}
+
+const endOf = ({ startMs = 0, durationMs }: Exchange): number => startMs + durationMs;
+
+/** A recording with no start times shows only that identical requests may have overlapped. */
+function overlap(a: Exchange, b: Exchange): boolean {
+  if (a.startMs === undefined || b.startMs === undefined) return a.key === b.key;
+  return a.startMs < endOf(b) && b.startMs < endOf(a);
+}
+
+function failure(fault: Failure['fault'], code: string, message: string): Answer {
+  return { failure: { fault, status: null, code, message } };
+}
+
+export class Playback {
+  private readonly exchanges: Exchange[];
+  private readonly unused: Entry[];
+  private readonly deliveries = new Map<Exchange, { done: Promise<void>; mark(): void }>();
+  private asked = 0;
+
+  constructor(
+    private readonly episode: Episode | null,
+    private readonly caller: Caller,
+    private readonly codec: Codec,
+  ) {
+    this.unused = requestsOf(episode?.traffic ?? [], caller, codec).map(([exchange, body]) => ({
+      exchange,
+      body,
+    }));
+    this.exchanges = this.unused.map(({ exchange }) => exchange);
+  }
+
+  /** The first unused exchange that asked the same; `null` when there is none. */
+  take({ body, key }: Pick<PinnedRequest, 'body' | 'key'>): Exchange | null {
+    this.asked++;
+    // The next one goes first even if a later one is the same to the letter, so that twins keep their order.
+    const index = this.unused[0]?.exchange.key === key ? 0 : this.indexOfLike(body, key);
+    return index < 0 ? null : this.unused.splice(index, 1)[0]!.exchange;
+  }
+
+  /** What `exchange` was answered, once the overlapping answers that came before it have been given. */
+  async answer(exchange: Exchange, over: AbortSignal): Promise<Answer> {
+    const { response, error } = exchange;
+    // The episode ended while it waited, as the loser of a race does.
+    if (error?.fault === 'halted' && !this.isUnfinished() && !over.aborted) {
+      await new Promise((resolve) => over.addEventListener('abort', resolve, { once: true }));
+    }
+    const earlier = this.exchanges.filter(
+      (other) => overlap(other, exchange) && endOf(other) < endOf(exchange),
+    );
+    if (earlier.length > 0 && !over.aborted) {
+      await within(PATIENCE_MS, Promise.all(earlier.map((other) => this.deliveryOf(other).done)));
+      await sleep(SPACING_MS);
+    }
+    this.deliveryOf(exchange).mark();
+
+    const reply = response && this.codec.decodeReply(response);
+    if (reply) return { reply };
+    if (error === null) return this.cutShort();
+    if (error.fault === 'request') return { failure: { ...error, fault: 'request' } };
+    const message = `The recording has no answer to ${this.lastAsked()} (${error.message})`;
+    return failure(error.fault === 'provider' ? 'provider' : 'halted', 'not_recorded', message);
+  }
+
+  /** Why `take` found nothing for `body`. Only a request that the recording shows to be new is a divergence. */
+  miss(body: JsonObject): Answer {
+    const [next] = this.unused;
+    if (next?.body === null) return this.cutShort();
+    if (!next && this.isUnfinished()) {
+      const ending = this.episode?.ending ?? 'not_run';
+      return failure(
+        'halted',
+        'not_recorded',
+        `The recorded episode ended as ${ending} before ${this.lastAsked()}`,
+      );
+    }
+    const difference = next
+      ? firstDifference(this.essenceOf(next), essenceOf(body, this.codec.historyField))
+      : 'the recording ends before it';
+    return failure('diverged', 'replay_diverged', `Replay differs at ${this.lastAsked()}: ${difference}`);
+  }
+
+  private indexOfLike(body: JsonObject, key: string): number {
+    const essence = essenceOf(body, this.codec.historyField);
+    const same = this.unused.findIndex(
+      (entry) =>
+        entry.exchange.key === key ||
+        (entry.body && firstDifference(this.essenceOf(entry), essence) === null),
+    );
+    if (same >= 0) return same;
+    const twins = this.answersOfTwins();
+    return this.unused.findIndex((entry) => entry.body && reorders(this.essenceOf(entry), essence, twins));
+  }
+
+  /** Nothing tells identical requests apart, so each may get the answer that another got when recorded. */
+  private answersOfTwins(): string[] {
+    const hasTwin = (one: Exchange): boolean =>
+      this.exchanges.some((other) => other !== one && other.key === one.key && overlap(one, other));
+    const texts = this.exchanges
+      .filter(hasTwin)
+      .flatMap(({ response }) => textIn((response && this.codec.decodeReply(response))?.parts ?? []) || []);
+    return [...new Set(texts)];
+  }
+
+  private essenceOf(entry: Entry): JsonObject {
+    return (entry.essence ??= essenceOf(entry.body!, this.codec.historyField));
+  }
+
+  private deliveryOf(exchange: Exchange): { done: Promise<void>; mark(): void } {
+    if (!this.deliveries.has(exchange)) {
+      let mark!: () => void;
+      const done = new Promise<void>((resolve) => (mark = resolve));
+      this.deliveries.set(exchange, { done, mark });
+    }
+    return this.deliveries.get(exchange)!;
+  }
+
+  private isUnfinished(): boolean {
+    return this.episode === null || isOutsideFault(this.episode.ending);
+  }
+
+  private lastAsked(): string {
+    return `the ${this.caller}'s request ${this.asked}`;
+  }
+
+  private cutShort(): Answer {
+    const limit = `${MAX_RECORDING_BYTES / 2 ** 20} MiB`;
+    return failure(
+      'halted',
+      'not_recorded',
+      `The recording was cut at its limit of ${limit} before ${this.lastAsked()}`,
+    );
+  }
+}
