@@ -7,6 +7,7 @@ import { partsOf } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { callsOf } from '../../src/records/transcript.js';
+import { namesTool } from '../../src/episode/answers.js';
 import { oracleChoice } from './oracle-choice.js';
 import { callMessage, FREE_TEXT_REFUSAL } from './tool-loop.js';
 
@@ -58,14 +59,15 @@ export function oracle(accuracy: number): BuiltInModel {
         if (tools.length === 0) return FREE_TEXT_REFUSAL;
         const { actions, information } = outstanding(view);
 
-        const callable =
-          request.toolChoice === 'none' ? [] : actions.filter(({ name }) => tools.includes(name));
+        const offeredAs = ({ name }: ExpectedAction): string | undefined =>
+          tools.includes(name) ? name : tools.find((tool) => namesTool(tool, name));
+        const callable = request.toolChoice === 'none' ? [] : actions.filter(offeredAs);
         for (const action of callable.filter((candidate) => !botched.has(candidate))) {
-          if (!errs()) return callMessage(transcript, action.name, action.arguments);
+          if (!errs()) return callMessage(transcript, offeredAs(action)!, action.arguments);
           // A mistake is a wrong argument or a forgotten call, equally often.
           botched.add(action);
           const wrong = random.next() < 0.5 ? mistaken(action, random) : null;
-          if (wrong) return callMessage(transcript, action.name, wrong);
+          if (wrong) return callMessage(transcript, offeredAs(action)!, wrong);
         }
 
         const unsaid = information.filter((item) => !botched.has(item));

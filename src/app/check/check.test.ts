@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../../util/paths.js';
 import { cli } from '../../testing/cli.js';
+import { fixture } from '../../testing/runs.js';
 import type { CheckReport } from './check.js';
 
 const faulty = (fault: string) => `mine=node '${packagePath('src/app/check/fixtures/faulty.mjs')}' ${fault}`;
@@ -18,7 +19,7 @@ describe('twoloop check', () => {
   it('passes the reference loop on every probe', async () => {
     const { status, probes } = await check('reference');
     expect(status).toBe(0);
-    expect(probes.map((probe) => probe.status)).toEqual(Array(7).fill('ok'));
+    expect(probes.map((probe) => probe.status)).toEqual(Array(8).fill('ok'));
   });
 
   it.each([
@@ -50,6 +51,19 @@ describe('twoloop check', () => {
     ],
   ])('warns about the fault %s', async (fault, found) => {
     expect(await check(faulty(fault))).toMatchObject({ status: 0, found });
+  });
+
+  it.each([
+    ['call', 0, []],
+    ['mcp-prefixed', 0, []],
+    ['renamed-with-ids', 0, []],
+    ['renamed', 1, ['parallel_calls error turn_split', 'text_with_calls error text_dropped']],
+    ['own-tools', 1, ['conversation error call_unreported', 'conversation warning call_dropped']],
+    ['twice', 0, ['conversation warning call_repeated']],
+    ['narrating', 0, ['text_with_calls warning text_spoken']],
+    ['ten-turns', 0, ['many_calls warning exited_early']],
+  ])('judges a loop that runs its own tools: %s', async (way, status, found) => {
+    expect(await check(`mine=node '${fixture('framework.mjs')}' ${way}`)).toMatchObject({ status, found });
   });
 
   it('gives up on a harness that hangs', async () => {

@@ -1,41 +1,33 @@
 /** Reads what a harness did in a probe, and says what is wrong. Pure. */
 import { tryParse } from '../../util/json.js';
 import { clip, counted } from '../../util/text.js';
+import { MCP_PATH } from '../../episode/mcp.js';
 import type { Served } from '../../episode/server.js';
 import type { Problem } from '../../records/check.js';
 import { isLost } from '../../records/episode.js';
 import { callsOf } from '../../records/transcript.js';
 import { callsIn, type ModelMessage, textIn } from '../../model/request.js';
 import type { RequestedCall } from '../../records/suite.js';
+import { mismeasured } from './measurement.js';
 import type { Observation } from './observe.js';
 import { BASIC, type Probe, REASONING } from './probes.js';
-
-const error = (code: string, message: string, fix: string): Problem => ({
-  code,
-  severity: 'error',
-  message,
-  fix,
-});
-const warning = (code: string, message: string, fix: string): Problem => ({
-  code,
-  severity: 'warning',
-  message,
-  fix,
-});
+import { error, warning } from './problem.js';
 
 const ROUTES_FIX =
-  'Put /episode, /act and /choose after TWOLOOP_URL, and /chat/completions after OPENAI_BASE_URL.';
+  'Put /episode, /act, /call, /say and /choose after TWOLOOP_URL, and /chat/completions or /responses after OPENAI_BASE_URL.';
 const REFUSAL_FIXES: Record<string, string> = {
   invalid_token: 'Read OPENAI_API_KEY when the harness starts, and send it on every route.',
   unknown_route: ROUTES_FIX,
-  wrong_method: '/episode takes GET. /act, /choose and /v1/chat/completions take POST.',
+  wrong_method: '/episode and /v1/models take GET, and the other routes POST.',
   invalid_json: 'Build the body with a JSON library, not by joining text.',
   empty_message:
-    'The body of /act is the assistant message itself: choices[0].message, with nothing around it.',
-  act_in_progress: 'Send one /act at a time. Several calls go in one tool_calls list.',
-  episode_over: 'Leave the loop when the answer of /act has "done": true.',
+    'The body of /act is the assistant message itself, with nothing around it. That of /say is {"content": TEXT}.',
+  episode_over: 'Leave the loop when an answer of /act or /say has "done": true.',
 };
-const SHAPE_FIX = 'Send the shapes in docs/loops.md. A call is {"id", "function": {"name", "arguments"}}.';
+const SHAPE_FIX =
+  'Send the shapes in docs/loops.md. A call is {"id", "function": {"name", "arguments"}} in /act, and {"name", "arguments"} for /call.';
+
+const ACTING = ['/act', '/call', '/say'];
 
 const reached = (requests: Served[], ...paths: string[]): boolean =>
   requests.some(({ path, status }) => status === 200 && paths.includes(path.replace(/\/$/, '')));
@@ -44,7 +36,8 @@ const reached = (requests: Served[], ...paths: string[]): boolean =>
 function refusals({ requests, episode }: Observation, probe: Probe): Problem[] {
   const make = isLost(episode.ending) ? error : warning;
   return requests.flatMap(({ method, path, status, error: refusal }) => {
-    if (!refusal) return [];
+    // An MCP client may try to open a stream or to close a session, and 405 is the protocol's "no need".
+    if (!refusal || (path === MCP_PATH && status === 405)) return [];
     const message = `${method} ${clip(path, 60)} got ${status}: ${clip(refusal.message, 300)}`;
     const general = probe === BASIC || refusal.code === 'episode_over';
     return [make(refusal.code, message, general ? (REFUSAL_FIXES[refusal.code] ?? SHAPE_FIX) : probe.fix)];
@@ -63,23 +56,26 @@ function loss({ requests, episode: { ending, detail }, exit }: Observation, prob
         : 'Make sure that the command runs from this folder, and starts with GET $TWOLOOP_URL/episode.';
     return [error('no_request', `It made no request, and ${how}.`, fix)];
   }
-  const last = requests.at(-1);
-  const stage = reached(requests, '/act') ? `after ${last?.method} ${last?.path}` : 'without ever acting';
+  const last = requests.findLast(({ path, status }) => path !== MCP_PATH || status !== 405);
+  const stage = reached(requests, MCP_PATH, ...ACTING)
+    ? `after ${last?.method} ${last?.path}`
+    : 'without ever acting';
   const code = ending === 'timeout' ? 'stalled' : 'exited_early';
   // After a refusal, the refusal is the whole story.
-  return last?.error ? [] : [error(code, `It ${how}, ${stage}, before /act said done.`, probe.fix)];
+  return last?.error ? [] : [error(code, `It ${how}, ${stage}, before the episode was done.`, probe.fix)];
 }
 
 function conduct({ requests, episode, exit }: Observation): Problem[] {
   const found: Problem[] = [];
-  if (reached(requests, '/act', '/choose', '/v1/chat/completions') && !reached(requests, '/episode')) {
+  const askedModel = episode.traffic.length > 0;
+  if ((askedModel || reached(requests, ...ACTING)) && !reached(requests, '/episode')) {
     const fix =
       "Start with GET $TWOLOOP_URL/episode: it has the policy, the tools and the user's first message.";
     found.push(error('no_episode', 'It never fetched /episode.', fix));
   }
   if (isLost(episode.ending)) return found;
   if (exit === null) {
-    const fix = 'Exit when /act says done. Close any threads, timers and connections.';
+    const fix = 'Exit when an answer says done. Close any threads, timers and connections.';
     found.push(
       warning('lingers', 'It did not exit after done, so each episode waits for it to be killed.', fix),
     );
@@ -90,12 +86,18 @@ function conduct({ requests, episode, exit }: Observation): Problem[] {
     );
   }
   if (episode.ending !== 'user_stop') {
-    const fix = 'Send {"content": …} to /act once the model answers with text.';
+    const fix = 'Send {"content": …} to /say or /act once the model answers with text.';
     found.push(warning('never_finishes', `The conversation ended as ${episode.ending}.`, fix));
   }
-  if (!reached(requests, '/choose', '/v1/chat/completions')) {
+  if (!askedModel) {
     const message = "It made no model request, so its results cannot be tied to the run's model.";
-    found.push(warning('no_model_request', message, 'Point its model client at OPENAI_BASE_URL.'));
+    found.push(
+      warning(
+        'no_model_request',
+        message,
+        'Point its model client at OPENAI_BASE_URL or ANTHROPIC_BASE_URL.',
+      ),
+    );
   }
   return found;
 }
@@ -125,11 +127,14 @@ const isBroken = (call: RequestedCall): boolean => tryParse(call.arguments) === 
 const gist = (value: unknown): string => JSON.stringify(value).replace(/\\[nt]|[^a-z\d]/gi, '');
 
 /** What became of the model's answer. */
-function handling({ episode, answer, histories, afterwards }: Observation, { fix }: Probe): Problem[] {
+function handling(
+  { episode, answer, histories, afterwards }: Observation,
+  { fix, times = 1 }: Probe,
+): Problem[] {
   const flaw = histories.map(flawIn).find(Boolean);
   if (flaw) return [error('invalid_history', `It sent the model ${flaw}, which providers refuse.`, fix)];
   if (isLost(episode.ending)) return [];
-  const asked = callsIn(answer ?? []).length;
+  const asked = callsIn(answer ?? []).length * times;
   const made = callsOf(episode.transcript);
   const sent = gist(afterwards);
   const unseen = made.some(({ result }) => result && !sent.includes(gist(result.content).slice(0, 40)));
@@ -139,7 +144,7 @@ function handling({ episode, answer, histories, afterwards }: Observation, { fix
     [
       textIn(answer ?? [], 'reasoning') === REASONING && !sent.includes(gist(REASONING)),
       'reasoning_dropped',
-      'It did not send reasoning_content back. The gateway restores it only where a provider insists.',
+      "It did not send the model's reasoning back. The gateway restores it only where a provider insists.",
     ],
     [
       afterwards.flat().flatMap(callsMadeIn).some(isBroken),
@@ -153,8 +158,14 @@ function handling({ episode, answer, histories, afterwards }: Observation, { fix
 /** Each kind of problem once, the cause first. */
 export function diagnose(seen: Observation, probe: Probe): Problem[] {
   const lost = isLost(seen.episode.ending) ? loss(seen, probe) : [];
-  const found = [...refusals(seen, probe), ...handling(seen, probe), ...conduct(seen), ...lost];
+  const found = [
+    ...refusals(seen, probe),
+    ...mismeasured(seen, probe),
+    ...handling(seen, probe),
+    ...conduct(seen),
+    ...lost,
+  ];
   return found
     .filter(({ code }, index) => found.findIndex((other) => other.code === code) === index)
-    .map((problem) => (probe.modelErrs ? { ...problem, severity: 'warning' } : problem));
+    .map((problem) => (probe.onlyWarns ? { ...problem, severity: 'warning' } : problem));
 }

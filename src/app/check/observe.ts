@@ -5,15 +5,16 @@ import { type RequestedCall, STOP, type Suite, type User } from '../../records/s
 import { builtInModel } from '../../model/built-in.js';
 import type { Model } from '../../model/model.js';
 import type { Served } from '../../episode/server.js';
-import { type ModelMessage, type Part, partsOf } from '../../model/request.js';
+import { type ModelMessage, type ModelRequest, type Part, partsOf } from '../../model/request.js';
 import type { Exit } from '../../process/tree.js';
 import type { Episode } from '../../records/episode.js';
 import type { Task } from '../../records/task.js';
 import { RunControl } from '../../util/run-control.js';
+import { namesTool } from '../../episode/answers.js';
 import { runEpisode } from '../../episode/episode.js';
 import type { Probe } from './probes.js';
 
-const MAX_STEPS = 40;
+const MAX_STEPS = 80;
 /** Enough to diagnose with, when a harness repeats a refused request without end. */
 const MAX_KEPT_REQUESTS = 500;
 
@@ -62,7 +63,22 @@ function briefUser(task: Task): User {
   return { next: () => Promise.resolve({ text: lines.shift() ?? STOP }) };
 }
 
-function probingModel(probe: Probe, { calls }: Stage, seen: Omit<Observation, 'episode'>): Model {
+/** The call as a model would write it, which knows the tool only by the name that the harness offers. */
+function asOffered(
+  call: RequestedCall,
+  offered: NonNullable<ModelRequest['tools']>,
+  suite: Suite,
+): RequestedCall {
+  const about = suite.tools.find((tool) => tool.function.name === call.name)?.function.description;
+  const tool =
+    offered.find(({ name }) => name === call.name) ??
+    offered.find(({ name }) => namesTool(name, call.name)) ??
+    offered.find(({ description }) => about && description === about);
+  return { ...call, name: tool?.name ?? call.name };
+}
+
+function probingModel(probe: Probe, { calls, suite }: Stage, seen: Omit<Observation, 'episode'>): Model {
+  let given = 0;
   return builtInModel('probe', () => ({
     choose: () => 0,
     complete({ messages, tools }) {
@@ -70,7 +86,12 @@ function probingModel(probe: Probe, { calls }: Stage, seen: Omit<Observation, 'e
         seen.histories.push(messages);
         if (seen.answer) seen.afterwards.push(messages);
       }
-      if (tools?.length && !seen.answer) return (seen.answer = probe.answer(...calls));
+      if (tools?.length && given < (probe.times ?? 1)) {
+        given++;
+        const written = (call: RequestedCall): RequestedCall =>
+          asOffered({ ...call, id: `${call.id}_${given}` }, tools, suite);
+        return (seen.answer = probe.answer(written(calls[0]), written(calls[1])));
+      }
       return partsOf('I have checked, and it says "all\'s well" ✓.\nAnything else?');
     },
   }));

@@ -11,15 +11,17 @@ export interface Probe {
   answer(first: RequestedCall, second: RequestedCall): Part[];
   /** What to do about a harness that goes wrong here and not in the first probe. */
   fix: string;
-  /** The model is at fault, so a harness that cannot cope is warned and not failed. */
-  modelErrs?: true;
+  /** How many requests in a row get the answer; by default, one. */
+  times?: number;
+  /** A harness that cannot cope is warned and not failed: the model is at fault, or a limit may be meant. */
+  onlyWarns?: true;
 }
 
 export const BASIC: Probe = {
   name: 'conversation',
   about: 'fetches the episode, makes a call, talks with the user and exits',
   answer: (call) => partsOf(null, [call]),
-  fix: 'Loop: ask the model, POST its message to /act, append the messages that come back, and stop at done.',
+  fix: 'Loop: ask the model, send its message to /act (or its calls to /call and its text to /say), append what comes back, and stop at done.',
 };
 
 export const FURTHER: Probe[] = [
@@ -27,7 +29,7 @@ export const FURTHER: Probe[] = [
     name: 'parallel_calls',
     about: 'two calls in one answer',
     answer: (first, second) => partsOf(null, [first, second]),
-    fix: 'Send all of tool_calls to /act, and append every message that comes back.',
+    fix: 'Send every call to /act or /call, and give the model every result.',
   },
   {
     name: 'text_with_calls',
@@ -43,7 +45,7 @@ export const FURTHER: Probe[] = [
   },
   {
     name: 'reasoning',
-    about: 'an answer with reasoning_content',
+    about: 'an answer with reasoning',
     answer: (call) => [
       { type: 'reasoning', api: 'chat', field: 'reasoning_content', state: REASONING, text: REASONING },
       { type: 'call', call },
@@ -54,14 +56,22 @@ export const FURTHER: Probe[] = [
     name: 'empty_answer',
     about: 'an answer with no text and no call',
     answer: () => partsOf(''),
-    fix: '/act refuses an empty message. Ask the model again, or send a text of your own.',
-    modelErrs: true,
+    fix: '/act and /say refuse an empty message. Ask the model again, or send a text of your own.',
+    onlyWarns: true,
   },
   {
     name: 'broken_arguments',
     about: 'a call whose arguments are not JSON',
     answer: (call) => partsOf(null, [{ ...call, arguments: '{"cut": "sho' }]),
-    fix: 'Send the arguments to /act unparsed: the error comes back as the result. Keep "{}" in the history.',
-    modelErrs: true,
+    fix: 'Send the arguments to /act or /call unparsed: the error comes back as the result. Keep "{}" in the history.',
+    onlyWarns: true,
+  },
+  {
+    name: 'many_calls',
+    about: 'twelve calls, one after another',
+    answer: (call) => partsOf(null, [call]),
+    times: 12,
+    fix: "Raise the framework's own limit on turns or steps, which long tasks exceed. twoloop keeps the step limit.",
+    onlyWarns: true,
   },
 ];

@@ -1,0 +1,80 @@
+/** One definition of a turn, however the calls arrive: through the real CLI, sockets and MCP client. */
+import { beforeAll, describe, expect, test } from 'vitest';
+import type { Task } from '../records/task.js';
+import { cli, tempDir } from '../testing/cli.js';
+import { measuresOf, playingInParallel, STEPS, taskToTell } from '../testing/parallel.js';
+import { allText, cellOf, episodesIn, fixture, provider } from '../testing/runs.js';
+
+let task: Task;
+beforeAll(async () => void (task = await taskToTell()));
+
+const harness = (way: string, name = way) => [
+  '--harness',
+  `${name}=node '${fixture('framework.mjs')}' ${way}`,
+];
+
+async function compare(flags: string[], cwd = tempDir()) {
+  const server = await provider(playingInParallel(task));
+  const args = ['compare', ...server.flags, '--tasks', task.id, '--json', ...flags];
+  const { status, stderr, json } = await cli(args, { env: server.env, cwd });
+  expect(status, stderr).toBe(0);
+  return { summary: json, episodes: episodesIn(json).sort((a, b) => a.cell - b.cell) };
+}
+
+const WAYS = ['act', 'call', 'in-turn', 'reversed', 'mcp-2025', 'mcp-2026'];
+
+describe("every way of sending calls has the reference's transcript and requests", () => {
+  test.each([
+    ['at a limit that is only just met', STEPS + 1, 'user_stop', 1],
+    ['when the limit falls on a turn of calls', STEPS - 2, 'max_steps', 0],
+  ])('%s', async (_, maxSteps, ending, reward) => {
+    const flags = [
+      '--harness',
+      'reference',
+      ...WAYS.flatMap((way) => harness(way)),
+      '--max-steps',
+      `${maxSteps}`,
+    ];
+    const { summary, episodes } = await compare(flags);
+    const [reference, ...others] = episodes.map(measuresOf);
+    expect(reference).toMatchObject({ ending, reward });
+    expect(others).toEqual(WAYS.map(() => reference));
+    expect(new Set(summary.cells.map((cell: any) => cell.turns)).size).toBe(1);
+    expect(episodes.map(({ output }) => output?.stderr)).toEqual(episodes.map(() => ''));
+    expect(episodes.slice(-2).map(({ output }) => output?.stdout.trim())).toEqual([
+      '2025-11-25',
+      '2026-07-28',
+    ]);
+    expect(allText(summary.runDir)).not.toMatch(/twoloop-[\da-f]{48}/);
+  });
+});
+
+test("a loop's own calls are turns of their own, and do not split the model's", async () => {
+  const { summary, episodes } = await compare(['--harness', 'reference', ...harness('guarded')]);
+  expect(episodes[1].reward).toBe(1);
+  expect(cellOf(summary, 'guarded').turns).toBe(
+    cellOf(summary, 'reference').turns + 2 + task.expected.length,
+  );
+});
+
+test('calls whose arguments a framework filled in are still one turn with their text', async () => {
+  const { episodes } = await compare(['--harness', 'reference', ...harness('defaults')]);
+  const [reference, filled] = episodes.map(({ transcript }) =>
+    transcript.map((t) => [t.text, t.calls.length]),
+  );
+  expect(filled).toEqual(reference);
+});
+
+test('a replay takes calls and results in another order than the recording', async () => {
+  const cwd = tempDir();
+  const recorded = await compare(harness('call', 'mine'), cwd);
+  const args = ['compare', '--replay', recorded.summary.runDir, ...harness('reversed', 'mine'), '--json'];
+  const [replayed] = episodesIn((await cli(args, { cwd })).json);
+  expect(replayed.divergence).toBeUndefined();
+  expect(replayed.transcript).toEqual(recorded.episodes[0].transcript);
+});
+
+test("the oracle knows tools by an MCP client's names for them", async () => {
+  const { json } = await cli(['compare', ...harness('mcp-prefixed'), '--tasks', task.id, '--json']);
+  expect(json.cells[0].passed).toBe(1);
+});
