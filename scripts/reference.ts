@@ -5,6 +5,7 @@ import { format } from 'prettier';
 import { flagOf } from '../src/app/settings/load.js';
 import { settingHelp, settingsSchema } from '../src/app/settings/schema.js';
 import { type Command, COMMON_FLAGS, defaultOf, type Flag, RUN_FLAGS } from '../src/cli/command.js';
+import { compare } from '../src/cli/commands/compare.js';
 import { COMMANDS } from '../src/cli/program.js';
 import { packagePath } from '../src/util/paths.js';
 
@@ -28,8 +29,10 @@ function flagTable(flags: Flag[]): string {
 }
 
 function commandSection({ usage, summary, flags }: Command): string {
-  const own = flags.filter((flag) => !RUN_FLAGS.includes(flag));
-  const settings = own.length < flags.length ? ' It takes the flag of every [setting](#settings).' : '';
+  const isLikeCompare = usage !== compare.usage && compare.flags.every((flag) => flags.includes(flag));
+  const own = flags.filter((flag) => !(isLikeCompare ? compare.flags : RUN_FLAGS).includes(flag));
+  const shared = isLikeCompare ? 'every flag of `compare`' : 'the flag of every [setting](#settings)';
+  const settings = own.length < flags.length ? ` It takes ${shared}.` : '';
   return `### ${code(`twoloop ${usage}`)}\n\n${summary}.${settings}\n\n${flagTable(own)}`;
 }
 

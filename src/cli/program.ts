@@ -11,6 +11,7 @@ import { gate } from './commands/gate.js';
 import { history } from './commands/history.js';
 import { init } from './commands/init.js';
 import { merge } from './commands/merge.js';
+import { plan } from './commands/plan.js';
 import { regress } from './commands/regress.js';
 import { report } from './commands/report.js';
 import { tasks } from './commands/tasks.js';
@@ -19,6 +20,7 @@ import { stderrReporter } from './reporter.js';
 /** In the order of the help. */
 export const COMMANDS: Command[] = [
   compare,
+  plan,
   gate,
   regress,
   audit,

@@ -53,9 +53,9 @@ function entriesOf(outline: Outline): HistoryEntry[] {
 }
 
 /** `null` when it is absent or damaged, which loses nothing: it can be computed again. */
-function storedOutline(dir: string): Outline | null {
+function stored<T>(schema: z.ZodType<T>, dir: string): T | null {
   try {
-    return readStored(outlineSchema, join(dir, 'summary.json'));
+    return readStored(schema, join(dir, 'summary.json'));
   } catch (error) {
     if (error instanceof UsageError) return null;
     throw error;
@@ -64,8 +64,8 @@ function storedOutline(dir: string): Outline | null {
 
 /** The stored summary when it is final. A killed, resumed or running run is summarized from its episodes. */
 function currentOutline(dir: string): Outline {
-  const stored = storedOutline(dir);
-  if (stored?.cells.every((cell) => cell.complete || isImported(cell))) return stored;
+  const outline = stored(outlineSchema, dir);
+  if (outline?.cells.every((cell) => cell.complete || isImported(cell))) return outline;
   const run = openRun(dir);
   return summarize(run, episodesOf(run));
 }
@@ -92,6 +92,13 @@ export function historyUpTo(dir: string, summary: Summary): HistoryEntry[] {
   const earlier = listRuns(dirname(dir))
     .filter((other) => runIdOf(other) < summary.runId)
     .slice(-RECENT_RUNS)
-    .flatMap((other) => storedOutline(other) ?? []);
+    .flatMap((other) => stored(outlineSchema, other) ?? []);
   return [...earlier.filter(({ suite }) => suite === summary.suite).flatMap(entriesOf), ...own];
+}
+
+/** As they were stored. A run that has no summary is left out. */
+export function recentSummaries(out: string): Summary[] {
+  return listRuns(out)
+    .slice(-RECENT_RUNS)
+    .flatMap((dir) => stored(summarySchema, dir) ?? []);
 }

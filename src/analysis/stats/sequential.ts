@@ -19,7 +19,7 @@ const PURSES = [
 
 /** Of the 5%, most is for stopping early. The rest is for one ordinary test, if the plan runs out. */
 const ALPHA_EARLY = 0.035;
-const ALPHA_LAST = ALPHA - ALPHA_EARLY;
+export const ALPHA_LAST = ALPHA - ALPHA_EARLY;
 
 /** Bets that values between -1 and 1 have a mean above `level`. */
 class Gambler {

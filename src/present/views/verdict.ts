@@ -59,7 +59,7 @@ function otherFigures(comparison: Comparison): string {
     const names = metricsWith(comparison, verdict);
     return names.length > 0 ? `${verdict} on ${new Intl.ListFormat('en-GB').format(names)}` : [];
   });
-  return sides.length > 0 ? ` It is ${sides.join(', and ')}.` : '';
+  return sides.length > 0 ? ` ${comparison.a} is ${sides.join(', and ')}.` : '';
 }
 
 function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sentence {
