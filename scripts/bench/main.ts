@@ -4,6 +4,8 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openSuite } from '../../src/app/suites.js';
+import { CODECS } from '../../src/model/codecs/table.js';
+import type { Api } from '../../src/model/request.js';
 import { packagePath } from '../../src/util/paths.js';
 import { episodesOf } from '../../src/store/runs.js';
 import { playing, startProvider } from '../../src/testing/provider.js';
@@ -75,18 +77,16 @@ async function latency(): Promise<void> {
 }
 
 async function gateway(): Promise<void> {
-  const command = [
-    packagePath('node_modules/.bin/tsx'),
-    packagePath('scripts/bench/latency-harness.ts'),
-    provider.url,
-  ];
-  const harness = `timer=${command.map((word) => `'${word}'`).join(' ')}`;
-  const { run } = await runTwoloop(bench, ['--tasks', '0', '--harness', harness], false);
-  const [episode] = episodesOf(run);
-  const times = JSON.parse(episode?.output?.stdout ?? '') as Record<'gateway' | 'direct', number[]>;
-  const [through, direct] = [median(times.gateway), median(times.direct)];
-  const measured = `${(through - direct).toFixed(2)} ms (${through.toFixed(2)} through it, ${direct.toFixed(2)} direct)`;
-  row("The gateway's delay per request", measured, 'Under 3 ms', through - direct < 3);
+  const timer = [packagePath('node_modules/.bin/tsx'), packagePath('scripts/bench/latency-harness.ts')];
+  for (const api of Object.keys(CODECS)) {
+    const harness = `timer=${[...timer, provider.url, api].map((word) => `'${word}'`).join(' ')}`;
+    const { run } = await runTwoloop(bench, ['--tasks', '0', '--api', api, '--harness', harness], false);
+    const [episode] = episodesOf(run);
+    const { direct, ...through } = JSON.parse(episode?.output?.stdout ?? '') as Record<'direct' | Api, number>;
+    const delays = Object.entries(through).map(([from, ms]) => `${(ms - direct).toFixed(2)} ms from ${from}`);
+    const met = Object.values(through).every((ms) => ms - direct < 3);
+    row(`The gateway's delay, to a ${api} provider`, delays.join(', '), 'Under 3 ms', met);
+  }
 }
 
 async function scale(): Promise<void> {
