@@ -25,7 +25,9 @@ function sender(baseUrl: string | undefined, codec: Codec): () => Promise<void> 
   return () =>
     new Promise((resolve, reject) => {
       post(`${baseUrl}/${codec.path}`, options, (response) => {
-        void text(response).then((answer) => (response.statusCode === 200 ? resolve() : reject(new Error(answer))));
+        void text(response).then((answer) =>
+          response.statusCode === 200 ? resolve() : reject(new Error(answer)),
+        );
       })
         .on('error', reject)
         .end(body);
@@ -34,7 +36,10 @@ function sender(baseUrl: string | undefined, codec: Codec): () => Promise<void> 
 
 const ways = [
   { name: 'direct', send: sender(providerUrl, CODECS[upstream]) },
-  ...Object.entries(CODECS).map(([name, codec]) => ({ name, send: sender(process.env.OPENAI_BASE_URL, codec) })),
+  ...Object.entries(CODECS).map(([name, codec]) => ({
+    name,
+    send: sender(process.env.OPENAI_BASE_URL, codec),
+  })),
 ].map((way) => ({ ...way, timesMs: [] as number[] }));
 
 for (let round = -WARM_UP; round < ROUNDS; round++) {

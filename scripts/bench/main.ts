@@ -82,7 +82,10 @@ async function gateway(): Promise<void> {
     const harness = `timer=${[...timer, provider.url, api].map((word) => `'${word}'`).join(' ')}`;
     const { run } = await runTwoloop(bench, ['--tasks', '0', '--api', api, '--harness', harness], false);
     const [episode] = episodesOf(run);
-    const { direct, ...through } = JSON.parse(episode?.output?.stdout ?? '') as Record<'direct' | Api, number>;
+    const { direct, ...through } = JSON.parse(episode?.output?.stdout ?? '') as Record<
+      'direct' | Api,
+      number
+    >;
     const delays = Object.entries(through).map(([from, ms]) => `${(ms - direct).toFixed(2)} ms from ${from}`);
     const met = Object.values(through).every((ms) => ms - direct < 3);
     row(`The gateway's delay, to a ${api} provider`, delays.join(', '), 'Under 3 ms', met);
