@@ -38,6 +38,7 @@ async function bundle() {
         js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
       },
     }),
+    build({ ...node, entryPoints: { 'suite-host': 'adapters/custom/module/host.ts' }, external: ['zod'] }),
     build({ ...node, entryPoints: { client: 'harnesses/client.ts' } }),
     // CommonJS, because Node's module loader would add a seventh to the cost of a short episode.
     build({

@@ -45,7 +45,7 @@ async function filesOf(suite: AirlineSuite, tasks: Task[]): Promise<Record<strin
 export async function exportTasks(suite: Suite, tasks: Task[], folder: string): Promise<string[]> {
   if (!isAirline(suite)) {
     throw new UsageError(
-      `Suite ${suite.name} is in tau2's layout already. --export takes airline or tau2-airline.`,
+      `Suite ${suite.name} is not on twoloop's airline environment. --export takes airline or tau2-airline.`,
     );
   }
   const files = Object.entries(await filesOf(suite, tasks)).map(([file, text]) => ({

@@ -24,8 +24,7 @@ async function failingActions(suite: Suite, task: Task): Promise<TaskProblem[]> 
   return problems;
 }
 
-/** What keeps a perfect agent from doing all that the task expects. */
-export async function problemsOf(suite: Suite, task: Task): Promise<TaskProblem[]> {
+async function problemsOfTask(suite: Suite, task: Task): Promise<TaskProblem[]> {
   const unsayable = task.communicate.filter((information) => !states(information, information));
   return [
     ...(await failingActions(suite, task)),
@@ -34,6 +33,13 @@ export async function problemsOf(suite: Suite, task: Task): Promise<TaskProblem[
       return { task: task.id, code: 'cannot_be_said', message };
     }),
   ];
+}
+
+/** What keeps a perfect agent from doing all that the tasks expect. */
+export async function problemsOf(suite: Suite, tasks: readonly Task[]): Promise<TaskProblem[]> {
+  const problems: TaskProblem[] = [];
+  for (const task of tasks) problems.push(...(await problemsOfTask(suite, task)));
+  return problems;
 }
 
 /** Every named set. One that cannot be selected, such as an empty `heldout`, is listed with no tasks. */
@@ -53,7 +59,7 @@ export async function selectAll(suite: Suite): Promise<Selection[]> {
 export function survey(
   suite: Suite,
   { set, tasks, notes }: Selection,
-  problems: TaskProblem[],
+  problems: TaskProblem[] | null,
   record: Exposure[],
 ): SetSurvey {
   const actions = tasks.flatMap(({ expected }) => expected);
@@ -66,7 +72,8 @@ export function survey(
     ids: [...ids],
     expectedActions: actions.length,
     writes: actions.filter(({ name }) => suite.writeTools.includes(name)).length,
-    failingActions: problems.filter(({ task, code }) => code === 'action_fails' && ids.has(task)).length,
+    failingActions:
+      problems && problems.filter(({ task, code }) => code === 'action_fails' && ids.has(task)).length,
     floor: {
       passed: count((task) => task.passesIdle === true),
       unknown: count((task) => task.passesIdle === null),

@@ -1,3 +1,4 @@
+import { suiteFileKind } from '../../adapters/custom/kind.js';
 import { cacheFolder, findTau2Data, PINNED_VERSION } from '../../adapters/tau2/data/folder.js';
 import { UsageError } from '../util/errors.js';
 import { resolveFreshSeed } from '../run/fresh-seed.js';
@@ -22,6 +23,8 @@ export async function openSuite(
   { suite, data }: Pick<Settings, 'suite' | 'data'>,
   reporter?: Reporter,
 ): Promise<Suite> {
+  const kind = suiteFileKind(suite);
+  if (kind) return (await import('../../adapters/custom/suite.js')).openCustomSuite(suite.trim(), kind);
   const domain = /^tau2:(.+)$/i.exec(suite.trim())?.[1];
   if (domain) {
     const { openPythonSuite } = await import('../../adapters/tau2/python/suite.js');
@@ -29,7 +32,9 @@ export async function openSuite(
   }
   const name = findName(suite, ['airline', 'tau2-airline']);
   if (!name)
-    throw new UsageError(`There is no suite "${suite}". Choose airline, tau2-airline or tau2:DOMAIN.`);
+    throw new UsageError(
+      `There is no suite "${suite}". Choose airline, tau2-airline, tau2:DOMAIN, or a .mjs, .ts or .yaml file of your own.`,
+    );
   if (name === 'airline' && !data) return (await import('../../tasks/bundled-suite.js')).openBundledSuite();
   const folder = findTau2Data(data) ?? (await offerDownload(reporter));
   return (await import('../../tasks/folder-suite.js')).openFolderSuite(name, folder);

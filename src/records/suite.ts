@@ -1,6 +1,7 @@
 /** What the runner needs from a benchmark. Adapters implement these; `src` knows no domain. */
 import type { Message, ToolDefinition } from '../protocol.js';
 import type { Grade } from './episode.js';
+import type { TaskProblem } from './survey.js';
 import type { Task } from './task.js';
 import type { Party, ToolResult, Turn } from './transcript.js';
 import type { JsonObject } from '../util/json.js';
@@ -17,8 +18,14 @@ export interface Selection {
   notes: string[];
 }
 
+export interface Rehearsing {
+  /** `read` starts nothing. `play` plays each task twice, and `thorough` leaves a second between the two. */
+  depth: 'read' | 'play' | 'thorough';
+  signal?: AbortSignal;
+}
+
 export interface Suite {
-  /** As given to `--suite`. */
+  /** As given to `--suite`; of a path, the file's name. */
   readonly name: string;
   readonly domain: string;
   /** A hash of all the suite's data, the same for every selection, so that an admission carries over. */
@@ -32,10 +39,14 @@ export interface Suite {
   readonly handOffTools: string[];
   /** The start of a model-played user's system prompt; the task's scenario follows it. */
   readonly userGuidelines: string;
+  /** The variables that its tools' process is given, as written, so that the secrets among them are masked. */
+  readonly variables?: Record<string, string>;
   /** The named sets. Every suite has `dev3`, `dev`, `heldout` and `full`. */
   readonly sets: string[];
   /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */
   select(spec: string): Promise<Selection>;
+  /** For tasks that are costly to play: finds what is wrong with them, and fills in their `passesIdle`. */
+  rehearse?(tasks: readonly Task[], how: Rehearsing): Promise<TaskProblem[]>;
   /** A fresh state for one episode of a task that `select` returned. */
   open(task: Task): Promise<Environment>;
   /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */
@@ -54,6 +65,8 @@ export interface Environment {
   readonly userTools?: ToolDefinition[];
   /** A failure of the tool is a result, never an exception. */
   call(name: string, args: JsonObject, by: Party): Promise<ToolResult>;
+  /** How long its slowest call has taken, which may still be running. For tools that can hang. */
+  stalledMs?(): number;
   /** Grades as if the user had stopped here. The runner sets the reward to 0 for any other ending. */
   grade(transcript: Turn[], grader: Grader | null): Promise<Grade>;
   close(): Promise<void>;

@@ -2,9 +2,18 @@
 
 export interface TaskProblem {
   task: string;
-  code: 'action_fails' | 'cannot_be_said';
+  code:
+    | 'action_fails'
+    | 'cannot_be_said'
+    | 'unknown_tool'
+    | 'bad_arguments'
+    | 'unstable_state'
+    | 'unmarked_write'
+    | 'tools_break';
   /** It quotes the task. */
   message: string;
+  /** In a user's own suite: the file, and the line or the keys. */
+  place?: string;
 }
 
 export interface SetSurvey {
@@ -13,8 +22,8 @@ export interface SetSurvey {
   ids: string[];
   expectedActions: number;
   writes: number;
-  /** Expected actions that fail when played in order. */
-  failingActions: number;
+  /** Expected actions that fail when played in order; `null` when the tasks were too many to play. */
+  failingActions: number | null;
   /** How many tasks doing nothing passes, and for how many that cannot be worked out. */
   floor: { passed: number; unknown: number };
   heldout: number;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { suiteFileKind } from '../../../adapters/custom/kind.js';
 import { exportTasks } from '../../../tasks/export.js';
 import { problemsOf, selectAll, survey } from '../../../tasks/survey.js';
 import type { Selection, Suite } from '../../records/suite.js';
@@ -9,6 +10,9 @@ import { UsageError } from '../../util/errors.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
 import { openSuite, selectTasks } from '../suites.js';
+
+/** Each play of a user's task starts a process, so a mere listing plays no more than this many. */
+const MAX_PLAYED_UNASKED = 30;
 
 export interface TasksOptions extends SettingOptions {
   /** The folder to write the tasks to, in tau2's layout. */
@@ -24,20 +28,23 @@ async function describe(
 ): Promise<SuiteSurvey> {
   const chosen = [...new Map(selections.flatMap((one) => one.tasks).map((task) => [task.id, task])).values()];
   // Whoever checks tasks of their own knows them already. A published suite's held-out tasks stay unread.
-  const showsHeldOut = options.check && settings.data !== undefined && suite.pinned !== true;
-  const problems: TaskProblem[] = [];
-  for (const task of chosen) {
-    for (const problem of await problemsOf(suite, task)) {
-      const withheld = task.heldout && !showsHeldOut;
-      problems.push(withheld ? { ...problem, message: `${problem.code} (held out, so not shown)` } : problem);
-    }
-  }
+  const isOwn =
+    suiteFileKind(settings.suite) !== null || (settings.data !== undefined && suite.pinned !== true);
+  const showsHeldOut = options.check && isOwn;
+  const played = Boolean(options.check) || !suite.rehearse || chosen.length <= MAX_PLAYED_UNASKED;
+  const found = await (suite.rehearse?.(chosen, {
+    depth: options.check ? 'thorough' : played ? 'play' : 'read',
+  }) ?? problemsOf(suite, chosen));
+  const hidden = new Set(chosen.filter(({ heldout }) => heldout && !showsHeldOut).map(({ id }) => id));
+  const problems = found.map((problem): TaskProblem =>
+    hidden.has(problem.task) ? { ...problem, message: `${problem.code} (held out, so not shown)` } : problem,
+  );
   const record = readExposure(settings.out);
   return {
     suite: suite.name,
     dataHash: suite.dataHash,
     pinned: suite.pinned,
-    sets: selections.map((selection) => survey(suite, selection, problems, record)),
+    sets: selections.map((selection) => survey(suite, selection, played ? problems : null, record)),
     problems,
     passIdle: chosen.filter(({ passesIdle }) => passesIdle).map(({ id }) => id),
     exported: options.export === undefined ? null : await exportTasks(suite, chosen, resolve(options.export)),

@@ -1,5 +1,5 @@
 /** A suite's task sets, and what is wrong with its tasks. */
-import type { SetSurvey, SuiteSurvey } from '../../records/survey.js';
+import type { SetSurvey, SuiteSurvey, TaskProblem } from '../../records/survey.js';
 import { listed, UNKNOWN } from '../../util/format.js';
 import { clip, counted } from '../../util/text.js';
 import { type Block, type Document, listBlock } from '../document.js';
@@ -20,7 +20,9 @@ function rowOf(set: SetSurvey): string[] {
 }
 
 function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
-  const items = problems.map(({ task, message }) => ({ text: `task ${task}: ${message}` }));
+  const items = problems.map(({ task, message, place }) => ({
+    text: `${place ? `${place}: ` : ''}task ${task}: ${message}`,
+  }));
   const lines = [
     problems.length === 0 && 'The schema holds, and every expected action succeeds.',
     passIdle.length > 0 &&
@@ -32,19 +34,27 @@ function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
   ];
 }
 
+function problemNotes({ sets, problems }: SuiteSurvey): string[] {
+  const tasksOf = (some: TaskProblem[]): string => listed([...new Set(some.map(({ task }) => task))]);
+  const failing = problems.filter(({ code }) => code === 'action_fails');
+  const others = tasksOf(problems.filter(({ code }) => code !== 'action_fails'));
+  const where = tasksOf(failing);
+  return [
+    sets.some(({ failingActions }) => failingActions === null)
+      ? 'So many tasks are not played for a listing. --check plays them.'
+      : `Expected actions that fail when played: ${failing.length}${where && ` (tasks ${where}). --check says why`}.`,
+    ...(others ? [`These tasks have other problems, which --check explains: ${others}.`] : []),
+  ];
+}
+
 export function tasksDocument(survey: SuiteSurvey, check: boolean): Document {
-  const { suite, dataHash, sets, problems } = survey;
+  const { suite, dataHash, sets } = survey;
   const notes = [...new Set(sets.flatMap((set) => set.notes))];
   if (sets.some(({ floor }) => floor.unknown > 0))
     notes.push(
       'A range means that some rewards need a check that was not made here, such as a grader model.',
     );
-  const failing = problems.filter(({ code }) => code === 'action_fails');
-  const where = listed([...new Set(failing.map(({ task }) => task))]);
-  if (!check)
-    notes.push(
-      `Expected actions that fail when played: ${failing.length}${where && ` (tasks ${where}). --check says why`}.`,
-    );
+  if (!check) notes.push(...problemNotes(survey));
   return {
     title: `Suite ${suite}, data ${dataHash}`,
     blocks: [

@@ -1,0 +1,52 @@
+/** One episode in a user's suite. */
+import { type Environment, MAX_TOOL_RESULT_BYTES } from '../../src/records/suite.js';
+import { clip } from '../../src/util/text.js';
+import type { Backend, World } from './backend.js';
+import type { Goal } from './goals.js';
+import { gradeEpisode } from './grade.js';
+import { BrokenTools } from './peer.js';
+import type { TaskEntry } from './task-files.js';
+
+/** A world that answers only for the tools on offer, and whose state leaves out what is ignored. */
+export function guarded(
+  world: World,
+  { tools }: Pick<Backend, 'tools'>,
+  strip: (state: unknown) => unknown,
+): World {
+  let running = 0;
+  return {
+    async call(name, args) {
+      if (!tools.some((tool) => tool.function.name === name)) {
+        return { content: `Error: There is no tool "${clip(name, 100)}".`, error: true };
+      }
+      running++;
+      const result = await world.call(name, args).finally(() => running--);
+      const bytes = Buffer.byteLength(result.content);
+      // The airline's results grow only by the agent's doing. Of a user's tools that cannot be said.
+      if (bytes > MAX_TOOL_RESULT_BYTES)
+        throw new BrokenTools(`The tool ${name} returned ${bytes} bytes, over 1 MiB.`);
+      return result;
+    },
+    async endState() {
+      if (running > 0) throw new BrokenTools('A tool was still running when the episode ended.');
+      return strip(await world.endState());
+    },
+    close: () => world.close(),
+  };
+}
+
+export function environmentOf(entry: TaskEntry, goal: Goal, world: World): Environment {
+  const spans: { startMs: number; endMs?: number }[] = [];
+  return {
+    async call(name, args, by) {
+      if (by === 'user') return { content: 'Error: The user has no tools.', error: true };
+      const span: (typeof spans)[number] = { startMs: performance.now() };
+      spans.push(span);
+      return world.call(name, args).finally(() => (span.endMs = performance.now()));
+    },
+    stalledMs: () => Math.max(0, ...spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs)),
+    grade: async (transcript, grader) =>
+      gradeEpisode(entry, goal, { state: await world.endState(), transcript }, grader),
+    close: () => world.close(),
+  };
+}

@@ -1,0 +1,90 @@
+/** The state that a task's expected actions lead to. It is found by playing them, twice. */
+import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { ExpectedAction } from '../../src/records/task.js';
+import { canonical, sameJson } from '../../src/util/json.js';
+import { type Difference, differences } from '../common/state-diff.js';
+import type { World } from './backend.js';
+
+/** Past this much JSON, a goal is played again when it is needed, so that memory does not grow with a run. */
+const KEPT_CHARACTERS = 64 * 1024 * 1024;
+const MAX_PLAYS_AT_ONCE = 8;
+
+export interface Goal {
+  state: unknown;
+  /** The result of each action that failed, by the action's index. */
+  failures: Map<number, string>;
+  /** Where the two plays ended differently. `keys` when an object's keys did, as with random ids. */
+  unstable: { path: Difference['path']; keys: boolean }[];
+}
+
+function unstableIn(first: unknown, second: unknown): Goal['unstable'] {
+  const places = [...differences(first, second)].map(({ path, expected, actual }) => {
+    const keys = expected === undefined || actual === undefined;
+    return { path: keys ? path.slice(0, -1) : path, keys };
+  });
+  return [...new Map(places.map((place) => [canonical(place), place])).values()];
+}
+
+/** Whether a difference from the goal lies where the goal differs from itself, and so shows nothing. */
+export function isChance({ path }: Difference, { unstable }: Goal): boolean {
+  return unstable.some((place) => sameJson(place.path, path.slice(0, place.path.length)));
+}
+
+export class Goals {
+  /** As JSON, a state takes a fraction of the room. */
+  private readonly known = new Map<string, Promise<Goal & { state: string }>>();
+  private readonly limit = pLimit(Math.min(availableParallelism(), MAX_PLAYS_AT_ONCE));
+  private characters = 0;
+
+  constructor(private readonly start: () => Promise<World>) {}
+
+  /** `gapMs` between the plays lets a clock that counts in seconds show. A play that broke is not remembered. */
+  async of(actions: readonly ExpectedAction[], gapMs: number = 0, signal?: AbortSignal): Promise<Goal> {
+    const key = canonical(actions.map(({ name, arguments: args }) => [name, args]));
+    let pending = this.known.get(key);
+    if (!pending) {
+      this.known.set(key, (pending = this.playTwice(actions, gapMs, signal)));
+      pending.then(
+        ({ state }) => (this.characters += state.length) > KEPT_CHARACTERS && this.known.delete(key),
+        () => this.known.delete(key),
+      );
+    }
+    const goal = await pending;
+    return { ...goal, state: JSON.parse(goal.state) as unknown };
+  }
+
+  private async playTwice(
+    actions: readonly ExpectedAction[],
+    gapMs: number,
+    signal?: AbortSignal,
+  ): Promise<Goal & { state: string }> {
+    const first = await this.limit(() => this.play(actions, signal));
+    await sleep(gapMs);
+    const second = await this.limit(() => this.play(actions, signal));
+    return {
+      state: JSON.stringify(first.state),
+      failures: new Map([...second.failures, ...first.failures]),
+      unstable: unstableIn(first.state, second.state),
+    };
+  }
+
+  private async play(
+    actions: readonly ExpectedAction[],
+    signal?: AbortSignal,
+  ): Promise<Omit<Goal, 'unstable'>> {
+    signal?.throwIfAborted();
+    const world = await this.start();
+    try {
+      const failures = new Map<number, string>();
+      for (const [index, { name, arguments: args }] of actions.entries()) {
+        const { content, error } = await world.call(name, args);
+        if (error) failures.set(index, content);
+      }
+      return { state: await world.endState(), failures };
+    } finally {
+      await world.close();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+/** A suite whose tools are those of an MCP server, described in a YAML file. */
+import { statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { globSync } from 'tinyglobby';
+import * as z from 'zod';
+import { filesNamedIn } from '../../../src/process/command.js';
+import type { ToolDefinition } from '../../../src/protocol.js';
+import { readText } from '../../../src/store/files.js';
+import { onlyDocument, parseYaml } from '../../../src/store/yaml.js';
+import { type Backend, commonShape, policyOf, sourcesOf } from '../backend.js';
+import {
+  beside,
+  expecting,
+  keyed,
+  listOf,
+  parseWritten,
+  placeOf,
+  refusal,
+  text,
+  type Written,
+} from '../input.js';
+import { callFaults } from '../lint.js';
+import { callShape } from '../task-files.js';
+import { HandshakeRefused, type McpServer, McpWorld, STATE_DIR, STATE_VARIABLE } from './world.js';
+
+const word = z.union([z.string(), z.number(), z.boolean()], { error: expecting('text') }).transform(String);
+const suiteSchema = keyed({
+  mcp: keyed({
+    command: text,
+    args: listOf(word).default([]),
+    env: z.record(z.string(), word, { error: expecting('a mapping of names to values') }).default({}),
+  }),
+  fixture: text.optional(),
+  tools: listOf(text).optional(),
+  writes: listOf(text).optional(),
+  handoffs: listOf(text).default([]),
+  snapshot: listOf(keyed(callShape))
+    .refine((calls) => calls.length > 0, 'must name a call. Remove it to compare files')
+    .optional(),
+  ...commonShape,
+});
+type McpSuite = z.infer<typeof suiteSchema>;
+
+const VARIABLE = /\$\{(\w+)\}/g;
+
+/** `${NAME}` takes a value from twoloop's own environment. In `command`, the shell puts it in. */
+function serverOf(suite: McpSuite, written: Written): McpServer {
+  const { file } = written;
+  const { command, args, env } = suite.mcp;
+  const valueOf = (name: string): string => {
+    const value = name === STATE_VARIABLE ? STATE_DIR : process.env[name];
+    if (value !== undefined) return value;
+    throw refusal([`${placeOf(written, ['mcp'])}: mcp needs ${name}. Set it, or add it to .env`]);
+  };
+  const filled = (template: string): string =>
+    template
+      .replaceAll(`$${STATE_VARIABLE}`, () => STATE_DIR)
+      .replace(VARIABLE, (_, name: string) => valueOf(name));
+  const named = [...command.matchAll(VARIABLE)].map(([, name]) => name!).filter((name) => !(name in env));
+  const fixture = suite.fixture && beside(file, suite.fixture);
+  if (fixture && !statSync(fixture, { throwIfNoEntry: false })?.isDirectory()) {
+    throw refusal([`${file}: fixture must be a folder, and there is none at ${fixture}`]);
+  }
+  return {
+    subject: `The MCP server of ${basename(file)}`,
+    argv: ['/bin/sh', '-c', args.length > 0 ? `${command} "$@"` : command, 'sh', ...args.map(filled)],
+    cwd: dirname(file),
+    env: Object.fromEntries([
+      ...named.map((name) => [name, valueOf(name)]),
+      ...Object.entries(env).map(([name, template]) => [name, filled(template)]),
+    ]) as Record<string, string>,
+    limits: suite,
+    fixture,
+    snapshot: suite.snapshot,
+    negotiation: 'legacy',
+  };
+}
+
+function assertNamesExist(suite: McpSuite, written: Written, served: ToolDefinition[]): void {
+  const names = served.map((tool) => tool.function.name);
+  const unknown = (['tools', 'writes', 'handoffs'] as const).flatMap((key) =>
+    (suite[key] ?? [])
+      .filter((name) => !names.includes(name))
+      .map(
+        (name) =>
+          `${placeOf(written, [key])}: ${key} names "${name}", and the server has ${names.join(', ')}`,
+      ),
+  );
+  const badCalls = (suite.snapshot ?? []).flatMap((call, index) =>
+    callFaults(call, served).map(
+      ({ message }) => `${placeOf(written, ['snapshot', index])}: snapshot call ${index + 1} ${message}`,
+    ),
+  );
+  if (unknown.length + badCalls.length > 0) throw refusal([...unknown, ...badCalls]);
+}
+
+function filesOf({ mcp, fixture, sources }: McpSuite, file: string): Record<string, string> {
+  const seeded = fixture ? globSync('**', { cwd: beside(file, fixture), dot: true }) : [];
+  return {
+    ...filesNamedIn([mcp.command, ...mcp.args.map((arg) => `'${arg}'`)].join(' '), dirname(file)),
+    ...Object.fromEntries(seeded.map((name) => [`${STATE_DIR}/${name}`, beside(file, `${fixture}/${name}`)])),
+    ...sourcesOf(file, sources),
+  };
+}
+
+export async function mcpBackend(file: string): Promise<Backend> {
+  const yaml = parseYaml(readText(file), file);
+  const written = { file, value: onlyDocument(yaml, file) ?? {}, lines: yaml.lines };
+  const suite = parseWritten(suiteSchema, written);
+  const policy = policyOf(file, suite.policy);
+  const server = serverOf(suite, written);
+  const first = await McpWorld.start(server).catch((error: unknown) => {
+    if (!(error instanceof HandshakeRefused)) throw error;
+    server.negotiation = 'auto';
+    return McpWorld.start(server);
+  });
+  try {
+    const served = await first.tools();
+    const definitions = served.map(({ name, description = '', inputSchema }): ToolDefinition => ({
+      type: 'function',
+      function: { name, description, parameters: inputSchema },
+    }));
+    assertNamesExist(suite, written, definitions);
+    const isOffered = (name: string): boolean => suite.tools?.includes(name) ?? true;
+    const unmarked = served.filter(
+      ({ name, annotations }) => !annotations?.readOnlyHint && !suite.handoffs.includes(name),
+    );
+    return {
+      written,
+      policy,
+      ignore: suite.ignore,
+      tools: definitions.filter((tool) => isOffered(tool.function.name)),
+      writeTools: (suite.writes ?? unmarked.map(({ name }) => name)).filter(isOffered),
+      handOffTools: suite.handoffs,
+      initial: await first.endState(),
+      files: filesOf(suite, file),
+      identity: [suite.mcp, suite.snapshot],
+      variables: { ...suite.mcp.env, command: [suite.mcp.command, ...suite.mcp.args].join(' ') },
+      start: () => McpWorld.start(server),
+    };
+  } finally {
+    await first.close();
+  }
+}

@@ -1,0 +1,97 @@
+/** A supervised process that serves a user's tools, one JSON message a line. */
+import { allowedEnvironment } from '../../src/process/environment.js';
+import { type Service, startService } from '../../src/process/service.js';
+import { InconclusiveError } from '../../src/util/errors.js';
+import { tryParse } from '../../src/util/json.js';
+import { within } from '../../src/util/time.js';
+import type { Limits } from './backend.js';
+
+/** What it may write for one request, answer included. */
+const MAX_CHARACTERS = 64 * 1024 * 1024;
+const MAX_LINES = 20_000;
+const EXIT_GRACE_MS = 2000;
+const SHOWN_STDERR = 1500;
+
+/** The tools' process died, hung or flooded. That is never the fault of a loop. */
+export class BrokenTools extends InconclusiveError {}
+
+export interface Launch {
+  /** Starts a sentence, such as `The MCP server of notes.yaml`. */
+  subject: string;
+  argv: readonly [string, ...string[]];
+  cwd: string;
+  env?: Record<string, string>;
+  limits: Limits;
+}
+
+export class Peer {
+  onMessage: (message: unknown) => void = () => {};
+  private readonly service: Service;
+  private readonly broken: Promise<never>;
+  private reject: (error: BrokenTools) => void = () => {};
+  private doing = 'start';
+  private partial = '';
+  private characters = 0;
+  private lines = 0;
+
+  constructor(private readonly launch: Launch) {
+    const { argv, cwd, env, limits } = launch;
+    this.broken = new Promise((_, reject) => (this.reject = reject));
+    this.broken.catch(() => {});
+    this.service = startService({
+      argv,
+      cwd,
+      env: { ...allowedEnvironment(), ...env },
+      maxRssMiB: limits.maxRss,
+    });
+    this.service.stdout.setEncoding('utf8').on('data', (chunk: string) => this.read(chunk));
+    void this.service.ended.then(({ description, stderr }) => this.fail(description, stderr));
+  }
+
+  send(message: unknown): void {
+    this.service.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Gives what `work` gives, unless the process breaks or passes the limit first. `doing` follows "asked to". */
+  async watch<T>(doing: string, limit: 'timeout' | 'startTimeout', work: () => Promise<T>): Promise<T> {
+    await Promise.race([this.broken, null]);
+    this.doing = doing;
+    this.characters = this.lines = 0;
+    const seconds = this.launch.limits[limit];
+    const timer = setTimeout(
+      () => this.fail(`gave no answer in ${seconds} s (the suite's ${limit})`),
+      seconds * 1000,
+    );
+    return Promise.race([this.broken, work()]).finally(() => clearTimeout(timer));
+  }
+
+  /** Closes its input, and gives it time to save what it holds. Throws if it had broken. */
+  async finish(): Promise<void> {
+    await Promise.race([this.broken, null]);
+    this.service.stdin.end();
+    await within(EXIT_GRACE_MS, this.service.ended);
+    await this.stop();
+  }
+
+  stop(): Promise<void> {
+    return this.service.stop();
+  }
+
+  private fail(what: string, stderr: string = ''): void {
+    const last = stderr.trim().slice(-SHOWN_STDERR);
+    const fact = `${this.launch.subject} ${what}, after it was asked to ${this.doing}.`;
+    this.reject(new BrokenTools(last ? `${fact} It printed:\n${last}` : fact));
+    this.service.stdout.destroy();
+  }
+
+  private read(chunk: string): void {
+    const lines = chunk.split('\n');
+    lines[0] = this.partial + lines[0];
+    this.partial = lines.pop()!;
+    this.characters += chunk.length;
+    this.lines += lines.length;
+    if (this.characters > MAX_CHARACTERS || this.lines > MAX_LINES) return this.fail('flooded its output');
+    // Many servers log to stdout, though they should not.
+    for (const line of lines) if (/^\s*\{/.test(line)) this.onMessage(tryParse(line));
+  }
+}

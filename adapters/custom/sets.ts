@@ -1,0 +1,32 @@
+/** The named sets of a user's suite, from each task's `split`. */
+import type { TaskEntry } from './task-files.js';
+
+const CONTROL_TASKS = 3;
+
+/** Tasks that need a write go first, then those that need no grader, then those of a family not yet in it. */
+function controlSet(candidates: readonly TaskEntry[], writeTools: readonly string[]): TaskEntry[] {
+  const chosen: TaskEntry[] = [];
+  const merit = ({ task, assertions }: TaskEntry): number =>
+    4 * Number(task.expected.some(({ name }) => writeTools.includes(name))) +
+    2 * Number(assertions.length === 0) +
+    Number(task.family === null || chosen.every((one) => one.task.family !== task.family));
+  while (chosen.length < Math.min(CONTROL_TASKS, candidates.length)) {
+    const left = candidates.filter((entry) => !chosen.includes(entry));
+    chosen.push(left.reduce((best, entry) => (merit(entry) > merit(best) ? entry : best)));
+  }
+  return candidates.filter((entry) => chosen.includes(entry));
+}
+
+export function setsOf(entries: readonly TaskEntry[], writeTools: readonly string[]): Map<string, string[]> {
+  const having = (...splits: string[]): TaskEntry[] => entries.filter(({ split }) => splits.includes(split));
+  const [named, dev] = [having('dev3'), having('dev3', 'dev')];
+  const open = dev.length > 0 ? dev : entries.filter(({ task }) => !task.heldout);
+  const sets = new Map<string, readonly TaskEntry[]>([
+    ['dev3', named.length > 0 ? named : controlSet(open.length > 0 ? open : entries, writeTools)],
+    ['dev', dev],
+    ['heldout', having('heldout')],
+    ['full', entries],
+  ]);
+  for (const { split } of entries) if (!sets.has(split)) sets.set(split, having(split));
+  return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
+}

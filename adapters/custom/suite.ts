@@ -1,0 +1,125 @@
+/** `--suite FILE`: a user's own tools and tasks (docs/suites.md). */
+import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import pLimit from 'p-limit';
+import type { Rehearsing, Selection, Suite } from '../../src/records/suite.js';
+import type { TaskProblem } from '../../src/records/survey.js';
+import type { Task } from '../../src/records/task.js';
+import { UsageError } from '../../src/util/errors.js';
+import { digestOf, sha256 } from '../../src/util/json.js';
+import { GRADER_NOTE } from '../common/assertions.js';
+import { userGuidelines } from '../common/guidelines.js';
+import { controlNotes, resolveSpec } from '../common/sets.js';
+import type { Backend, World } from './backend.js';
+import { environmentOf, guarded } from './environment.js';
+import { Goals } from './goals.js';
+import { ignoring } from './ignore.js';
+import { partOf } from './input.js';
+import { BrokenTools } from './peer.js';
+import { passesIdle, passesIdleUnplayed, problemsOf } from './rehearsal.js';
+import { setsOf } from './sets.js';
+import { readTasks, type TaskEntry } from './task-files.js';
+
+/** Tasks that are between their two plays, each of which holds a state. */
+const TASKS_AT_ONCE = 16;
+const THOROUGH_GAP_MS = 1000;
+/** What providers accept. */
+const TOOL_NAME = /^[\w-]{1,64}$/;
+
+function hashOf(
+  { policy, tools, writeTools, handOffTools, ignore, initial, files, identity }: Backend,
+  entries: readonly TaskEntry[],
+): string {
+  const code = Object.entries(files).map(([name, path]) => [name, sha256(readFileSync(path))]);
+  const tasks = entries.map(({ task, split }) => [task.source, task.family, split]);
+  const world = [tools, writeTools, handOffTools, ignore, initial, Object.fromEntries(code), identity];
+  return digestOf([policy, userGuidelines(), world, tasks]);
+}
+
+function suiteOf(name: string, given: Backend): Suite {
+  const strip = ignoring(given.ignore);
+  const backend = { ...given, initial: strip(given.initial) };
+  const { policy, tools, writeTools, handOffTools } = backend;
+  const entries = readTasks(partOf(backend.written, 'tasks'));
+  const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
+  const sets = setsOf(entries, writeTools);
+  const start = async (): Promise<World> => guarded(await backend.start(), backend, strip);
+  const goals = new Goals(start);
+  const misnamed = tools.map((tool) => tool.function.name).filter((tool) => !TOOL_NAME.test(tool));
+
+  function entryOf({ id }: Task): TaskEntry {
+    const entry = byId.get(id);
+    if (!entry) throw new UsageError(`${name} has no task ${id}. Check --suite.`);
+    return entry;
+  }
+
+  async function select(spec: string): Promise<Selection> {
+    const { set, ids } = resolveSpec(spec, { suite: name, sets, ids: [...byId.keys()] });
+    const chosen = ids.map((id) => byId.get(id)!);
+    const tasks = chosen.map(({ task }) => task);
+    const notes = [
+      ...(set === 'dev3' ? controlNotes(tasks, writeTools) : []),
+      ...(chosen.some(({ assertions }) => assertions.length > 0) ? [GRADER_NOTE] : []),
+      ...misnamed.map(
+        (tool) => `Providers may refuse the tool name "${tool}": they allow 64 letters, digits, _ and -.`,
+      ),
+    ];
+    return { set, tasks, notes };
+  }
+
+  async function rehearse(task: Task, { depth, signal }: Rehearsing): Promise<TaskProblem[]> {
+    const entry = entryOf(task);
+    task.passesIdle ??= await passesIdleUnplayed(entry, backend.initial);
+    if (depth === 'read') return problemsOf(entry, null, backend);
+    try {
+      const goal = await goals.of(task.expected, depth === 'thorough' ? THOROUGH_GAP_MS : 0, signal);
+      task.passesIdle = await passesIdle(entry, goal, backend.initial);
+      return problemsOf(entry, goal, backend);
+    } catch (error) {
+      if (signal?.aborted) return [];
+      if (!(error instanceof BrokenTools)) throw error;
+      return problemsOf(entry, error, backend);
+    }
+  }
+
+  return {
+    name,
+    // With its extension, so that a file called airline is not taken for the airline.
+    domain: name,
+    dataHash: hashOf(backend, entries),
+    pinned: null,
+    policy,
+    tools,
+    writeTools,
+    handOffTools,
+    userGuidelines: userGuidelines(),
+    variables: backend.variables,
+    sets: [...sets.keys()],
+    select,
+    async rehearse(tasks, how) {
+      const limit = pLimit(TASKS_AT_ONCE);
+      return (await Promise.all(tasks.map((task) => limit(() => rehearse(task, how))))).flat();
+    },
+    open: async (task) => environmentOf(entryOf(task), await goals.of(task.expected), await start()),
+    close: async () => {},
+  };
+}
+
+/** The suite is named by its file alone, so that an admission holds however the path is written. */
+export async function openCustomSuite(file: string, kind: 'module' | 'mcp'): Promise<Suite> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(
+      `There is no file ${file}. Check --suite, or write an example with twoloop init suite.`,
+    );
+  }
+  try {
+    const backend = await (kind === 'module'
+      ? (await import('./module/backend.js')).moduleBackend(file)
+      : (await import('./mcp/backend.js')).mcpBackend(file));
+    return suiteOf(basename(file), backend);
+  } catch (error) {
+    throw error instanceof BrokenTools
+      ? new UsageError(`Cannot use the suite ${file}. ${error.message}`)
+      : error;
+  }
+}
