@@ -3,6 +3,8 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
+import type { Suite } from '../records/suite.js';
+import type { Reporter } from '../run/setup.js';
 import { packagePath } from '../util/paths.js';
 import { findName } from '../util/text.js';
 import { commandHarness, filesMatching } from '../process/command.js';
@@ -98,6 +100,23 @@ export async function resolveHarnesses(settings: HarnessChoices): Promise<Harnes
     specs.push(spec);
   }
   return specs;
+}
+
+/** Those that can run on the suite. One that cannot is left out of the default ones, and refused when named. */
+export function harnessesFor(
+  suite: Suite,
+  specs: readonly HarnessSpec[],
+  { harness }: HarnessChoices,
+  reporter: Reporter,
+): HarnessSpec[] {
+  return specs.filter(({ name, domains }) => {
+    if (!domains || domains.includes(suite.domain)) return true;
+    const lack = `has no pack for the ${suite.domain} domain, only for ${domains.join(', ')}`;
+    if (harness)
+      throw new UsageError(`${name} ${lack}. Leave it out, as in --harness reference --harness noop.`);
+    reporter.notice(`${name} is left out, since it ${lack}. Add a loop of your own with --harness.`);
+    return false;
+  });
 }
 
 /** The name of the harness that the others are judged against. It need not be in the run. */

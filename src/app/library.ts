@@ -4,6 +4,13 @@ import { EXIT, TwoloopError, UsageError } from '../util/errors.js';
 import type { CompareOptions as CommandOptions } from './commands/compare.js';
 import { type SettingOptions, settingsSchema } from './settings/schema.js';
 
+export {
+  defineSuite,
+  type SuiteAction,
+  type SuiteDefinition,
+  type SuiteTask,
+  type SuiteTool,
+} from '../../adapters/custom/define.js';
 export { type Summary, summarySchema } from '../records/summary.js';
 export { InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
 

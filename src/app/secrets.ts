@@ -1,5 +1,6 @@
 /** The secrets of a run: the providers' keys, and whatever the settings or a harness's variables mark as one. */
 import type { HarnessSpec } from '../records/harness.js';
+import type { Suite } from '../records/suite.js';
 import { isObject } from '../util/json.js';
 import { isSecretName, looksGenerated, Redactor, secretsIn } from '../util/secrets.js';
 import type { Settings } from './settings/schema.js';
@@ -27,10 +28,12 @@ export function borrowedSecrets(env: Record<string, string> = {}): string[] {
   });
 }
 
-export function redactorFor(settings: Settings, harnesses: readonly HarnessSpec[]): Redactor {
+export function redactorFor(settings: Settings, harnesses: readonly HarnessSpec[], suite?: Suite): Redactor {
   return new Redactor([
     ...secretsOfSettings(settings),
     ...secretsIn([process.env.OPENAI_BASE_URL, harnesses.map(({ command, env }) => [command, env])]),
     ...harnesses.flatMap(({ name }) => borrowedSecrets(settings.harnesses[name]?.env)),
+    ...secretsIn(suite?.variables),
+    ...borrowedSecrets(suite?.variables),
   ]);
 }

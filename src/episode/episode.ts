@@ -44,8 +44,13 @@ export interface EpisodeJob {
   onExit?(exit: Exit | null): void;
 }
 
-/** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
-function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): EpisodeEnd {
+/** A deadline that passed mostly in waiting for a failing provider, or for one tool, is not the harness's fault. */
+function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic, environment: Environment): EpisodeEnd {
+  const stalledS = (environment.stalledMs?.() ?? 0) / 1000;
+  if (stalledS > limits.timeout / 2) {
+    const detail = `A tool of the suite took ${stalledS.toFixed(1)} of the episode's ${limits.timeout} s`;
+    return { ending: 'not_run', detail };
+  }
   const delayS = traffic.providerDelayMs() / 1000;
   if (delayS <= limits.timeout / 2)
     return { ending: 'timeout', detail: `Still running after ${limits.timeout} s` };
@@ -54,7 +59,11 @@ function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic): EpisodeEnd {
 }
 
 /** Starts the harness, and returns once the episode has ended and the harness's whole tree is gone. */
-async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episode, 'memory' | 'output'>> {
+async function supervise(
+  job: EpisodeJob,
+  live: LiveEpisode,
+  environment: Environment,
+): Promise<Pick<Episode, 'memory' | 'output'>> {
   const { harness, limits, control } = job;
   let refusal = '';
   const observe = (served: Served): void => {
@@ -90,7 +99,10 @@ async function supervise(job: EpisodeJob, live: LiveEpisode): Promise<Pick<Episo
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
   live.beforeEnd = tree.sample;
-  const deadline = setTimeout(() => live.end(timedOut(job, live.traffic)), limits.timeout * 1000);
+  const deadline = setTimeout(
+    () => live.end(timedOut(job, live.traffic, environment)),
+    limits.timeout * 1000,
+  );
 
   const { ending } = await live.ended;
   clearTimeout(deadline);
@@ -147,7 +159,9 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
   // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
   void live.ended.then(({ ending }) => (ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS)));
 
-  const measured = await supervise(job, live).catch((error: unknown) => live.end(endFromError(error)));
+  const measured = await supervise(job, live, environment).catch((error: unknown) =>
+    live.end(endFromError(error)),
+  );
   const graded = await grade(await live.ended, environment, transcript, models.grader ? traffic : null);
   await traffic.close(USAGE_GRACE_MS);
   control.signal.removeEventListener('abort', stop);

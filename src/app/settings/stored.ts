@@ -1,5 +1,6 @@
 /** The settings that a run keeps, and those that `--resume` and `--replay` take back from it. */
 import { resolve } from 'node:path';
+import { suiteFileKind } from '../../../adapters/custom/kind.js';
 import type { Manifest } from '../../records/manifest.js';
 import { UsageError } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json.js';
@@ -32,6 +33,7 @@ export function storedSettings(
   ]);
   const whole = {
     ...settings,
+    suite: suiteFileKind(settings.suite) ? resolve(settings.suite) : settings.suite,
     tasks,
     data: settings.data && resolve(settings.data),
     baseUrl: baseUrl ?? undefined,
