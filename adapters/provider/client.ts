@@ -4,8 +4,10 @@ import OpenAI, { APIError } from 'openai';
 import { codeOf, messageOf } from '../../src/util/errors.js';
 import { isObject, nestsDeeperThan, tryParse } from '../../src/util/json.js';
 import type { Codec, ServerEvent } from '../../src/model/codecs/codec.js';
-import type { Attempt, Provider } from '../../src/model/endpoint.js';
+import type { Attempt, Provider } from '../../src/model/attempt.js';
 import { clip } from '../../src/util/text.js';
+import { billedUsd } from './billing.js';
+import { readErrorBody } from './error-body.js';
 import { classify, failed } from './failure.js';
 import { CutOffError, openTransport, type Transport } from './transport.js';
 
@@ -25,29 +27,30 @@ function readAnswer(codec: Codec, status: number, text: string): Attempt {
   const body = isStream ? codec.joinEvents(eventsIn(text)) : tryParse(text);
   if (isStream && body === null) return failed('the stream was cut before [DONE]', true);
   if (!isObject(body)) {
+    if (Array.isArray(body)) return classify(status, readErrorBody(text));
     if (text.trim() === '') return failed('the answer was empty', true);
     if (text.trimStart().startsWith('{')) return failed('the answer was cut off', true);
-    return failed(`the answer was not JSON: ${clip(text, 80)}`, false);
+    return failed(`the answer was not JSON: ${clip(text, 500)}`, false);
   }
   if (nestsDeeperThan(body, MAX_DEPTH)) return failed(`the answer nests over ${MAX_DEPTH} levels deep`, true);
 
-  const error = codec.decodeError(body);
-  const reply = error ? null : codec.decodeReply(body);
+  const reply = body.error ? null : codec.decodeReply(body);
   const tokens = reply ? reply.tokens : codec.decodeTokens(body);
-  if (error) {
-    const attempt = classify(status, error);
-    return attempt.kind === 'failed' ? { ...attempt, tokens } : attempt;
-  }
-  if (!reply) return { ...failed(`the answer is no ${codec.replyName}: ${clip(text, 80)}`, false), tokens };
-  if (reply.finish !== 'failed') return { kind: 'answered', reply, tokens };
-  return { ...failed(`the provider gave up (${reply.finishLabel})`, tokens === null), tokens };
+  const usd = billedUsd(body);
+  const bill = tokens || usd !== null ? { tokens, usd } : null;
+  if (reply && reply.finish !== 'failed') return { kind: 'answered', reply, bill };
+  // OpenRouter puts an error that comes during generation in the choice.
+  const holder = [body, ...[body.choices].flat()].find((part) => isObject(part) && part.error);
+  if (isObject(holder))
+    return { ...classify(status, readErrorBody(JSON.stringify({ error: holder.error }))), bill };
+  if (reply) return { ...failed(`the provider gave up (${reply.finishLabel})`, bill === null), bill };
+  return { ...failed(`the answer is no ${codec.replyName}: ${clip(text, 500)}`, false), bill };
 }
 
-function readError(codec: Codec, transport: Transport, error: unknown): Attempt {
+function readError(transport: Transport, error: unknown): Attempt {
   if (error instanceof APIError && typeof error.status === 'number') {
     const headers = error.headers as Headers;
-    const unread = { message: error.message.replace(/^\d+ /, ''), labels: [], status: null };
-    return classify(error.status, codec.decodeError(tryParse(transport.textOf(headers))) ?? unread, headers);
+    return classify(error.status, readErrorBody(transport.textOf(headers)), headers);
   }
   const cause = error instanceof Error && error.cause ? error.cause : error;
   if (cause instanceof CutOffError) return failed(`${cause.message} (${messageOf(cause.cause)})`, true);
@@ -74,11 +77,12 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
   return {
     async send(codec, body, signal) {
       try {
-        const headers = codec.authHeaders(apiKey);
+        // Azure's older endpoints read the key only from `api-key`.
+        const headers = { ...codec.authHeaders(apiKey), 'api-key': apiKey };
         const response = await client.post(`/${codec.path}`, { body, headers, signal }).asResponse();
         return readAnswer(codec, response.status, transport.textOf(response.headers));
       } catch (error) {
-        return readError(codec, transport, error);
+        return readError(transport, error);
       }
     },
     close: transport.close,

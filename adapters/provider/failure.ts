@@ -1,19 +1,24 @@
-/** Sorts a provider's errors by whose fault they are and whether to try again. */
-import type { ProviderError } from '../../src/model/codecs/codec.js';
-import type { Attempt } from '../../src/model/endpoint.js';
+/** Sorts a provider's errors by their cause, and by whether to try again. */
+import type { Attempt, RefusalCause } from '../../src/model/attempt.js';
 import { clip } from '../../src/util/text.js';
+import type { ProviderError } from './error-body.js';
 
 const NO_BALANCE =
-  /insufficient[_ ](quota|balance|credits?|funds)|exceeded your current quota|credit balance/i;
+  /insufficient[_ ](quota|balance|credits?)|exceeded your current quota|credit balance|\b(usage|spend(ing)?|budget|billing)[_ ](hard[_ ])?(limits?|cap|exceeded)|PerDay/i;
 const BAD_KEY = /invalid[_ ]api[_ ]key|incorrect api key|api key not valid|authentication[_ ](fails|error)/i;
 const NO_MODEL =
   /model[_ ]not[_ ](found|exist)|(unknown|invalid|no such|not a valid) model|model\b[^.]{0,80}\b(does not exist|not found)/i;
 const OVERFLOW =
-  /context[_ ](length|window|size)|maximum context|prompt is too long|too many (input )?tokens|exceed_context/i;
-/** llama.cpp answers 500 when the model's tool call, or one in the request's history, is malformed. */
-const MALFORMED_CALL = /failed to parse (tool call|input|messages)|does not match the expected .*format/i;
-/** OpenRouter answers 403 for one flagged prompt, which says nothing about the key. */
-const MODERATED = /moderation|flagged/i;
+  /context[_ ](length|window|size)|maximum context|prompt is too long|too many (input )?tokens|exceed_context|input token count/i;
+const FILTERED =
+  /content[_ ](filter|policy|management|exists risk)|ResponsibleAI|moderation|\bflagged\b|data_inspection|PROHIBITED_CONTENT/i;
+/** Groq answers 400, and Ollama and llama.cpp 500, when they cannot read a call. */
+const GARBLED =
+  /tool_use_failed|error parsing tool call|failed to parse (tool call|input)|does not match the expected .*format/i;
+/** llama.cpp answers 500 when a request does not fit the model's template. */
+const UNFIT = /failed to parse messages|roles must alternate/i;
+/** A cap on one request's size or cost that comes with the account, not with the model. */
+const PLAN_LIMIT = /rate[_ ]limit|tokens per min|\bquota\b/i;
 
 function retryAfterMs(headers: Headers | undefined): number | null {
   const millis = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
@@ -25,29 +30,42 @@ function retryAfterMs(headers: Headers | undefined): number | null {
 }
 
 export function failed(message: string, cutOff: boolean): Extract<Attempt, { kind: 'failed' }> {
-  return { kind: 'failed', status: null, message, tokens: null, cutOff, retryAfterMs: null };
+  return { kind: 'failed', status: null, message, bill: null, cutOff, limited: false, retryAfterMs: null };
+}
+
+/** A limit that passes by itself, though it speaks of quota or comes as a 402. */
+function isPassing(status: number, { labels, waitMs }: ProviderError): boolean {
+  if (labels.includes('openrouter_in_flight_budget')) return true;
+  const isGoogles = waitMs !== null || labels.includes('RESOURCE_EXHAUSTED');
+  return status === 429 && isGoogles && !labels.some((label) => label.includes('PerDay'));
+}
+
+/** `null` when the same request may yet succeed. */
+function causeOf(status: number, evidence: string): RefusalCause | null {
+  if (GARBLED.test(evidence)) return 'garbled';
+  if (status === 402 || NO_BALANCE.test(evidence)) return 'balance';
+  if (status === 401 || BAD_KEY.test(evidence)) return 'key';
+  if ([408, 409, 425, 429].includes(status)) return null;
+  if (OVERFLOW.test(evidence)) return 'overflow';
+  if (UNFIT.test(evidence)) return 'unknown';
+  if (status >= 500) return null;
+  if (FILTERED.test(evidence)) return 'filter';
+  if (status < 400) return null;
+  if (status === 404 || NO_MODEL.test(evidence)) return 'model';
+  return status === 403 || status === 451 || PLAN_LIMIT.test(evidence) ? 'entitlement' : 'unknown';
 }
 
 /** An error inside a 200 may carry its own status. */
 export function classify(httpStatus: number, error: ProviderError, headers?: Headers): Attempt {
-  const { message: text, labels } = error;
+  const { labels, generation, waitMs } = error;
   const status = httpStatus < 400 ? (error.status ?? httpStatus) : httpStatus;
-  const message = /^\s*<(!doctype|html|head|body)/i.test(text) ? 'an HTML page' : clip(text, 2000);
-  const evidence = [...labels, message].join(' ');
-
-  if (status === 402 || NO_BALANCE.test(evidence))
-    return { kind: 'fatal', cause: 'balance', status, message };
-  if (status === 401 || (status === 403 && !MODERATED.test(evidence)) || BAD_KEY.test(evidence)) {
-    return { kind: 'fatal', cause: 'key', status, message };
+  const message = clip(error.message, 2000);
+  const passes = isPassing(status, error);
+  const cause = passes ? null : causeOf(status, [...labels, message].join(' '));
+  if (cause) {
+    const code = labels[0] ?? 'invalid_request_error';
+    return { kind: 'refused', refusal: { cause, status, code, message, generation }, bill: null };
   }
-  if (status !== 429 && OVERFLOW.test(evidence)) {
-    return { kind: 'rejected', status: 400, code: 'context_length_exceeded', message };
-  }
-  if (MALFORMED_CALL.test(evidence))
-    return { kind: 'rejected', status: 400, code: 'malformed_tool_call', message };
-  if (status >= 400 && status < 500 && ![408, 409, 425, 429].includes(status)) {
-    if (status === 404 || NO_MODEL.test(evidence)) return { kind: 'fatal', cause: 'model', status, message };
-    return { kind: 'rejected', status, code: labels[0] ?? 'invalid_request_error', message };
-  }
-  return { ...failed(message, false), status, retryAfterMs: retryAfterMs(headers) };
+  const limited = passes || status === 429;
+  return { ...failed(message, false), status, limited, retryAfterMs: retryAfterMs(headers) ?? waitMs };
 }

@@ -64,7 +64,7 @@ export async function withExperiment<T>(
   use: (experiment: Experiment) => Promise<T>,
 ): Promise<T> {
   const control = new RunControl(offline ? null : settings.maxCost);
-  const models = openModels(settings, control, offline);
+  const models = await openModels(settings, control, offline);
   const harnesses = await resolveHarnesses(settings);
   const reference = referenceName(settings, harnesses);
   const redactor = redactorFor(settings, harnesses);
@@ -143,7 +143,7 @@ export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunRe
     suite,
     notes: priceNotes(settings, models),
     stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
-    checkProvider: () => preflight(models, context),
+    checkProvider: () => preflight({ models, suite, cells: plan.cells }, context),
   });
   return completeRun(experiment, run, plan.cells);
 }

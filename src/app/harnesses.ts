@@ -10,14 +10,17 @@ import { findName } from '../util/text.js';
 import { commandHarness, filesMatching } from '../process/command.js';
 import type { Settings } from './settings/schema.js';
 
-const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains'>> = {
-  reference: {},
+const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
+  reference: { sendsTools: true },
   elm: { domains: ['airline'] },
   noop: {},
 };
 const TAU2 = /^tau2:(.+)$/i;
 
-type HarnessChoices = Pick<Settings, 'harness' | 'harnesses' | 'reference' | 'apiKeyEnv'>;
+type HarnessChoices = Pick<
+  Settings,
+  'harness' | 'harnesses' | 'reference' | 'apiKeyEnv' | 'userApiKeyEnv' | 'models'
+>;
 
 function builtIn(name: string): Omit<HarnessSpec, 'name'> {
   const file = packagePath('dist', 'harnesses', `${name}.cjs`);
@@ -33,11 +36,15 @@ function builtIn(name: string): Omit<HarnessSpec, 'name'> {
 }
 
 /** `${NAME}` takes a value from twoloop's own environment, so that a secret need not be in the file. */
-function expand(name: string, env: Record<string, string>, apiKeyEnv: string): Record<string, string> {
+function expand(name: string, env: Record<string, string>, settings: HarnessChoices): Record<string, string> {
+  const keys = [
+    settings.userApiKeyEnv,
+    ...[settings, ...Object.values(settings.models)].map((one) => one.apiKeyEnv),
+  ];
   const entries = Object.entries(env).map(([key, template]) => {
     const where = `harnesses.${name}.env.${key}`;
     const value = template.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
-      if (variable === apiKeyEnv) {
+      if (keys.includes(variable)) {
         throw new UsageError(`${where} would hand over the provider's key. Use the token in OPENAI_API_KEY.`);
       }
       const found = process.env[variable];
@@ -75,7 +82,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
   }
-  const env = expand(name, configured?.env ?? {}, settings.apiKeyEnv);
+  const env = expand(name, configured?.env ?? {}, settings);
   const agent = TAU2.exec(command ?? '')?.[1];
   const spec = agent
     ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)

@@ -1,17 +1,22 @@
-/** Resolves `--model`, `--user-model` and `--grader-model`. */
+/** Opens the models that `--model`, `--user-model` and `--grader-model` name. */
 import { oracle } from '../../adapters/builtin/oracle.js';
 import { randomModel } from '../../adapters/builtin/random.js';
-import { UsageError } from '../util/errors.js';
-import type { JsonObject } from '../util/json.js';
+import { findPriceList } from '../../adapters/provider/billing.js';
+import type { Provider } from '../model/attempt.js';
 import { builtInModel } from '../model/built-in.js';
-import { Endpoint, type Provider } from '../model/endpoint.js';
+import { Endpoint } from '../model/endpoint.js';
+import type { PriceList } from '../model/meter.js';
 import type { Model } from '../model/model.js';
 import { ProviderModel } from '../model/provider-model.js';
-import type { RunControl } from '../util/run-control.js';
+import type { Caller } from '../records/episode.js';
 import type { RunModels } from '../run/setup.js';
+import { UsageError } from '../util/errors.js';
+import { canonical } from '../util/json.js';
+import type { RunControl } from '../util/run-control.js';
+import { isLoopback } from '../util/url.js';
+import { chooseModel, MODEL_FLAGS, type ModelChoice, OPENAI, OPENAI_KEY, runBaseUrl } from './model-specs.js';
 import type { Settings } from './settings/schema.js';
 
-const OPENAI = 'https://api.openai.com/v1';
 const SCRIPTED = 'scripted';
 
 function findBuiltIn(given: string): Model | null {
@@ -24,25 +29,12 @@ function findBuiltIn(given: string): Model | null {
   throw new UsageError(`--model ${given}: the accuracy must be a number from 0 to 1, such as oracle:0.9.`);
 }
 
-export function baseUrlOf({ baseUrl }: Settings): string {
-  const given = baseUrl ?? (process.env.OPENAI_BASE_URL?.trim() || OPENAI);
-  const url = URL.canParse(given) ? new URL(given) : null;
-  const source = baseUrl ? '--base-url' : 'OPENAI_BASE_URL';
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new UsageError(`${source} must be an http or https URL, such as http://localhost:8080/v1.`);
-  }
-  if (url.username || url.password) {
-    throw new UsageError(`${source} must not hold a password. Put the key in the variable of --api-key-env.`);
-  }
-  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, '');
-  return url.href;
-}
-
-function apiKeyOf({ apiKeyEnv }: Settings, baseUrl: string, model: string): string | undefined {
+function apiKeyOf({ name, baseUrl, apiKeyEnv, where }: ModelChoice): string | undefined {
+  if (apiKeyEnv === undefined) return undefined;
   const key = process.env[apiKeyEnv]?.trim() || undefined;
-  if (key === undefined && (baseUrl === OPENAI || apiKeyEnv !== 'OPENAI_API_KEY')) {
+  if (key === undefined && (baseUrl === OPENAI || apiKeyEnv !== OPENAI_KEY)) {
     throw new UsageError(
-      `Model "${model}" needs a key, and ${apiKeyEnv} is not set. Set it (.env works), point --base-url at a ` +
+      `Model "${name}" needs a key, and ${apiKeyEnv} is not set. Set it (.env works), point ${where.baseUrl} at a ` +
         'local server, or choose a built-in model: oracle, oracle:ACCURACY or random.',
     );
   }
@@ -53,58 +45,79 @@ function apiKeyOf({ apiKeyEnv }: Settings, baseUrl: string, model: string): stri
 }
 
 /** Opens at the first request, so that a run of built-in models or a replay never loads a client. */
-function lazyProvider(baseUrl: string, key: () => string | undefined): Provider {
+function lazyProvider(baseUrl: string, key: string | undefined): Provider {
   let opened: Promise<Provider> | undefined;
   const open = async (): Promise<Provider> =>
-    (await import('../../adapters/provider/client.js')).openProvider(baseUrl, key());
+    (await import('../../adapters/provider/client.js')).openProvider(baseUrl, key);
   return {
     send: async (...request) => (await (opened ??= open())).send(...request),
     close: async () => (await opened)?.close(),
   };
 }
 
+/** A server on this machine is in no list, whatever its model is called. */
+async function priceListOf(choice: ModelChoice): Promise<PriceList | null> {
+  const { name, id, price, listedAs, baseUrl } = choice;
+  if (price || (listedAs === undefined && isLoopback(new URL(baseUrl)))) return null;
+  const list = await findPriceList(choice);
+  if (list || listedAs === undefined) return list;
+  throw new UsageError(
+    `The price list has no ${id} at a provider called ${listedAs}. Correct models.${name}.listedAs, or give a price.`,
+  );
+}
+
 /** `offline`: the answers will come from a recording, so no key or price is needed. */
-export function openModels(settings: Settings, control: RunControl, offline: boolean): RunModels {
-  const builtIns = settings.model.map(findBuiltIn);
-  const userName = settings.userModel ?? (builtIns[0] ? SCRIPTED : (settings.model[0] ?? SCRIPTED));
-  const isScripted = userName.toLowerCase() === SCRIPTED;
-  const isLive = builtIns.includes(null) || !isScripted || settings.graderModel !== undefined;
-  const baseUrl = isLive ? baseUrlOf(settings) : OPENAI;
-  const provider = lazyProvider(baseUrl, () => apiKeyOf(settings, baseUrl, ''));
+export async function openModels(
+  settings: Settings,
+  control: RunControl,
+  offline: boolean,
+): Promise<RunModels> {
   const policy = { retries: settings.retries, requestTimeoutMs: settings.requestTimeout * 1000 };
-  const endpoint = new Endpoint(baseUrl, provider, policy, control);
+  const providers: Provider[] = [];
+  const endpoints = new Map<string, Endpoint>();
+  function endpointOf(choice: ModelChoice): Endpoint {
+    const id = canonical([choice.baseUrl, choice.apiKeyEnv]);
+    if (!endpoints.has(id)) {
+      const provider = lazyProvider(choice.baseUrl, offline ? undefined : apiKeyOf(choice));
+      providers.push(provider);
+      endpoints.set(id, new Endpoint(choice.baseUrl, provider, policy, control));
+    }
+    return endpoints.get(id)!;
+  }
 
   const live = new Map<string, ProviderModel>();
-  function providerModel(flag: string, name: string, args: JsonObject): ProviderModel {
+  async function providerModel(caller: Caller, name: string): Promise<ProviderModel> {
     if (findBuiltIn(name) || name.toLowerCase() === SCRIPTED) {
-      const choices = { '--model': ', oracle, oracle:ACCURACY or random', '--user-model': ' or scripted' }[
-        flag
+      const choices = { agent: ', oracle, oracle:ACCURACY or random', user: ' or scripted', grader: '' }[
+        caller
       ];
-      throw new UsageError(`${flag} cannot be "${name}". Choose a provider's model${choices ?? ''}.`);
+      throw new UsageError(
+        `${MODEL_FLAGS[caller]} cannot be "${name}". Choose a provider's model${choices}.`,
+      );
     }
-    const price = (Object.hasOwn(settings.prices, name) ? settings.prices[name] : settings.price) ?? null;
-    if (!offline) apiKeyOf(settings, baseUrl, name);
-    if (!offline && settings.maxCost !== undefined && price === null) {
-      throw new UsageError(`--max-cost needs the price of ${name}. Add --price IN,OUT.`);
+    const choice = chooseModel(settings, caller, name);
+    const id = canonical({ ...choice, where: null });
+    if (!live.has(id)) {
+      const endpoint = endpointOf(choice);
+      const priceList = offline ? null : await priceListOf(choice);
+      live.set(id, new ProviderModel({ ...choice, priceList }, endpoint));
     }
-    const id = JSON.stringify([name, args]);
-    if (!live.has(id)) live.set(id, new ProviderModel(name, 'chat', args, price, endpoint));
     return live.get(id)!;
   }
 
-  const agents = settings.model.map(
-    (name, i) => builtIns[i] ?? providerModel('--model', name, settings.modelArgs),
-  );
+  const agents: Model[] = [];
+  for (const name of settings.model) agents.push(findBuiltIn(name) ?? (await providerModel('agent', name)));
   const twice = agents.find(({ name }, index) => agents.findIndex((other) => other.name === name) < index);
   if (twice) throw new UsageError(`Model ${twice.name} is given twice. Use --trials to repeat episodes.`);
-  const otherArgs = settings.userModelArgs ?? settings.modelArgs;
-  const { graderModel } = settings;
+  const { userModel = agents[0]!.builtIn ? SCRIPTED : agents[0]!.name, graderModel } = settings;
+  const user = userModel.toLowerCase() === SCRIPTED ? undefined : await providerModel('user', userModel);
+  const grader = graderModel === undefined ? undefined : await providerModel('grader', graderModel);
   return {
     agents,
-    user: isScripted ? undefined : providerModel('--user-model', userName, otherArgs),
-    grader: graderModel === undefined ? undefined : providerModel('--grader-model', graderModel, otherArgs),
+    user,
+    grader,
     live: offline ? [] : [...live.values()],
-    baseUrl: isLive ? baseUrl : null,
-    close: provider.close,
+    baseUrl: live.size > 0 ? runBaseUrl(settings) : null,
+    close: async () => void (await Promise.all(providers.map((provider) => provider.close()))),
   };
 }

@@ -38,8 +38,8 @@ describe('metering', () => {
       expect(cell.tokens[role]).toEqual(tokens);
       expect(cell.costUsd[role]).toBeCloseTo((tokens.input * 0.27 + tokens.output * 1.1) / 1e6, 15);
     }
-    expect(server.counts.check.requests).toBe(1);
-    expect(summary.preflight.requests).toBe(1);
+    expect(server.counts.check.requests).toBe(3);
+    expect(summary.preflight.requests).toBe(3);
   });
 
   test("cached tokens have their own price, in OpenAI's field or DeepSeek's, and each model its own", async () => {
@@ -164,7 +164,7 @@ describe("providers' rules", () => {
       ...loop('a', { request: { max_tokens: 50 } }),
       ...oneTask(),
     ]);
-    expect(server.counts.check.requests).toBe(3);
+    expect(server.counts.check.requests).toBe(5);
     expect(summary.cells[0].passed).toBe(1);
     expect(agentBodies.every((body) => body.max_completion_tokens === 50)).toBe(true);
     expect(JSON.stringify(summary)).toContain('refuses temperature 0');
@@ -220,17 +220,6 @@ describe('/choose', () => {
       probabilities: [0, expect.closeTo(0.75), expect.closeTo(0.25)],
     });
     expect(episodes[0].decisions.map(({ method }) => method)).toEqual(['logprobs', 'logprobs', 'logprobs']);
-  });
-
-  test('finds out once that logprobs are refused, then reads labels', async () => {
-    const { results, agentBodies, summary } = await choose(({ body }) =>
-      body.logprobs ? { status: 400, error: 'logprobs are not supported' } : { content: '**C**' },
-    );
-    expect(agentBodies.filter((body) => body.logprobs)).toHaveLength(1);
-    expect(cellOf(summary, 'choose').requests.agent).toBe(4);
-    expect(results).toEqual(
-      Array.from({ length: 3 }, () => ({ choice: 2, method: 'label', probabilities: [0, 0, 1] })),
-    );
   });
 
   test('lifts the token limit for a model that thinks first', async () => {

@@ -2,7 +2,8 @@
 import type { Grader, User } from '../records/suite.js';
 import { ModelFailure, type ModelTraffic } from './model-traffic.js';
 import { decodeMessage } from '../model/codecs/chat/messages.js';
-import { callsIn, type ModelMessage, type ModelRequest, type Part, textIn } from '../model/request.js';
+import { callsIn, type ModelMessage, type ModelRequest, type Part } from '../model/request.js';
+import { spokenIn } from '../model/thinking.js';
 import type { ToolDefinition } from '../protocol.js';
 import { messagesFor } from './messages.js';
 
@@ -31,8 +32,7 @@ export function modelUser(
       const messages = [system, ...messagesFor('user', transcript)];
       const parts = await speak(traffic, 'user', { messages, tools: tools.map((tool) => tool.function) });
       // A server that does not split off the thinking would show the agent the scenario through it.
-      const text = textIn(parts)?.replace(/^\s*<think>[^]*?<\/think>\s*(?=\S)/, '') ?? null;
-      return { text, calls: callsIn(parts) };
+      return { text: spokenIn(parts), calls: callsIn(parts) };
     },
   };
 }
@@ -40,6 +40,6 @@ export function modelUser(
 export function modelGrader(traffic: ModelTraffic): Grader {
   return async (prompt) => {
     const messages = prompt.map((message) => decodeMessage({ ...message }));
-    return textIn(await speak(traffic, 'grader', { messages })) ?? '';
+    return spokenIn(await speak(traffic, 'grader', { messages })) ?? '';
   };
 }

@@ -47,8 +47,7 @@ export class ModelTraffic {
     private readonly view: EpisodeView,
     onSpend: (spend: Spend) => void,
   ) {
-    const meter = (model?: Model): Meter =>
-      new Meter(model ? model.price : FREE, () => onSpend(this.spend()));
+    const meter = (model?: Model): Meter => new Meter(model ?? { price: FREE }, () => onSpend(this.spend()));
     this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
   }
 

@@ -1,14 +1,13 @@
 /** The one place that retries. Models on one base URL and key share it, and so a throttle and an outage count. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Tokens } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
 import type { RunControl } from '../util/run-control.js';
 import { counted } from '../util/text.js';
+import { type Attempt, errorText, type Provider, type Refusal } from './attempt.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
-import { costOf } from './meter.js';
-import type { Answer, Failure, Model, PinnedRequest, Session } from './model.js';
-import { callsIn, type ModelReply, textIn } from './request.js';
+import type { Failure, Model, PinnedRequest, Session } from './model.js';
+import type { ModelReply } from './request.js';
 import { Throttle } from './throttle.js';
 
 const FIRST_BACKOFF_MS = 500;
@@ -16,50 +15,35 @@ const MAX_BACKOFF_MS = 30_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 /** This many requests in a row, each failing past its retries, are an outage. */
 const OUTAGE = 10;
+/** A model that garbles a call three times running will go on doing so, and each try may be billed. */
+const GARBLED_RETRIES = 2;
 
-const FATAL_CAUSES = {
-  key: 'The provider refused the key',
-  balance: 'The provider says that the balance is empty',
-  model: 'The provider does not know the model',
-} as const;
-
-/** One HTTP request to a provider. `tokens` is `null` when it reported none. */
-export type Attempt =
-  | { kind: 'answered'; reply: ModelReply; tokens: Tokens | null }
-  /** Worth trying again. `cutOff`: the provider may have worked, and billed, before the failure. */
-  | {
-      kind: 'failed';
-      status: number | null;
-      message: string;
-      tokens: Tokens | null;
-      cutOff: boolean;
-      retryAfterMs: number | null;
-    }
-  /** The request is at fault, so sending it again is no use. */
-  | { kind: 'rejected'; status: number; code: string; message: string }
-  /** No request can succeed: a bad key, an empty balance or an unknown model. */
-  | { kind: 'fatal'; cause: 'key' | 'balance' | 'model'; status: number; message: string };
-
-/** An HTTP client for one base URL and key. */
-export interface Provider {
-  /** Sends exactly one request, and never throws. */
-  send(codec: Codec, body: JsonObject, signal: AbortSignal): Promise<Attempt>;
-  close(): Promise<void>;
+export interface Sender
+  extends
+    Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'>,
+    Partial<Pick<PinnedRequest, 'onAttempt'>> {
+  /** An answer that fails this is retried, and is a failure when it lasts. */
+  isUsable?(reply: ModelReply): boolean;
 }
 
-export type Sender = Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'> &
-  Partial<Pick<PinnedRequest, 'mustSpeak' | 'onAttempt'>>;
+/** A refusal is nobody's fault yet: the model decides that. */
+export type Outcome =
+  | { reply: ModelReply; refusal?: undefined; failure?: undefined }
+  | { refusal: Refusal; reply?: undefined; failure?: undefined }
+  | { failure: Failure; reply?: undefined; refusal?: undefined };
 
 export interface RetryPolicy {
   retries: number;
   requestTimeoutMs: number;
 }
 
-const isSilent = ({ parts }: ModelReply): boolean => callsIn(parts).length === 0 && !textIn(parts)?.trim();
-
-function describe({ status, message }: { status: number | null; message: string }): string {
-  return status === null ? message : `HTTP ${status}: ${message}`;
-}
+const FILTERED_ANSWER: Refusal = {
+  cause: 'filter',
+  status: 400,
+  code: 'content_filter',
+  message: 'the answer was withheld',
+  generation: null,
+};
 
 export class Endpoint {
   readonly throttle = new Throttle();
@@ -69,41 +53,47 @@ export class Endpoint {
     readonly baseUrl: string,
     private readonly provider: Provider,
     private readonly policy: RetryPolicy,
-    private readonly control: RunControl,
+    readonly control: RunControl,
   ) {}
 
   /** Sends until there is an answer, a refusal, or no retry left. Every attempt is metered. */
-  async send(model: Model, body: JsonObject, sender: Sender): Promise<Answer> {
+  async send(model: Pick<Model, 'name' | 'api'>, body: JsonObject, sender: Sender): Promise<Outcome> {
     for (let tries = 1; ; tries++) {
       const startMs = performance.now();
       const attempt = await this.attempt(CODECS[model.api], body, sender);
       if (attempt === null) return { failure: this.halted() };
-      if (attempt.kind === 'rejected') return { failure: { ...attempt, fault: 'request' } };
-      if (attempt.kind === 'fatal') {
-        const message = `${FATAL_CAUSES[attempt.cause]} (${describe(attempt)})`;
-        this.control.abort(message);
-        return { failure: { fault: 'provider', status: attempt.status, code: attempt.cause, message } };
-      }
       const isLast = tries > this.policy.retries;
+      if (attempt.kind === 'refused') {
+        if (attempt.refusal.cause === 'garbled' && !isLast && tries <= GARBLED_RETRIES) continue;
+        return { refusal: attempt.refusal };
+      }
       if (attempt.kind === 'answered') {
+        const { reply } = attempt;
         this.failuresInARow = 0;
-        if (!sender.mustSpeak || !isSilent(attempt.reply)) return { reply: attempt.reply };
+        if (reply.finish === 'filtered') return { refusal: FILTERED_ANSWER };
+        if (sender.isUsable?.(reply) ?? true) return { reply };
         if (!isLast) continue;
         const message = `the model answered with nothing, ${counted(tries, 'time')}`;
         return { failure: { fault: 'request', status: null, code: 'empty_answer', message } };
       }
       if (sender.over.aborted) return { failure: this.halted() };
       if (isLast || (attempt.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS)
-        return { failure: this.giveUp(attempt, tries) };
+        return { failure: this.giveUp(model.name, attempt, tries) };
 
       // Jitter keeps episodes that failed together from returning together. It affects no result.
       const backoffMs =
         Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
       const waitMs = attempt.retryAfterMs === null ? backoffMs : attempt.retryAfterMs + backoffMs / 10;
-      this.control.log.warn({ model: model.name, tries, waitMs, cause: describe(attempt) }, 'retrying');
+      this.control.log.warn({ model: model.name, tries, waitMs, cause: errorText(attempt) }, 'retrying');
       sender.delayed(performance.now() - startMs + waitMs);
       await sleep(waitMs, undefined, { signal: sender.over }).catch(() => {});
     }
+  }
+
+  /** Stops the run once the provider has failed often enough with no answer in between. */
+  countFailure(model: string, message: string): void {
+    if (++this.failuresInARow >= OUTAGE)
+      this.control.abort(`The provider keeps failing for ${model} (${message})`);
   }
 
   /** `null` when nothing may be sent any more. */
@@ -126,13 +116,17 @@ export class Endpoint {
     const attempt = await this.provider.send(codec, body, request.signal);
     clearTimeout(timer);
     abandoned.removeEventListener('abort', abort);
-    leave(attempt.kind === 'answered' ? 'ok' : attempt.status === 429 ? 'limited' : 'other');
+    leave(
+      attempt.kind === 'answered' ? 'ok' : attempt.kind === 'failed' && attempt.limited ? 'limited' : 'other',
+    );
 
-    const tokens = 'tokens' in attempt ? attempt.tokens : null;
-    if (attempt.kind === 'answered') meter.settle(tokens ?? 'unknown');
-    else if (attempt.kind !== 'failed' || !attempt.cutOff) meter.settle(tokens ?? 'none');
-    if (tokens && meter.price) this.control.charge(costOf(tokens, meter.price));
-    else if (attempt.kind === 'answered') this.control.charge(null);
+    const bill = attempt.bill ?? (attempt.kind === 'answered' ? { tokens: null, usd: null } : null);
+    // The model worked on these, and the provider did not say how much: they stay counted as unanswered.
+    const mayBeBilled =
+      attempt.kind === 'failed'
+        ? attempt.cutOff
+        : 'refusal' in attempt && attempt.refusal.cause === 'garbled';
+    if (bill || !mayBeBilled) this.control.charge(meter.settle(bill));
 
     if (attempt.kind !== 'failed' || !request.signal.aborted) return attempt;
     return {
@@ -141,9 +135,9 @@ export class Endpoint {
     };
   }
 
-  private giveUp(attempt: Extract<Attempt, { kind: 'failed' }>, tries: number): Failure {
-    const message = `${describe(attempt)}, after ${counted(tries, 'attempt')}`;
-    if (++this.failuresInARow >= OUTAGE) this.control.abort(`The provider keeps failing (${message})`);
+  private giveUp(model: string, attempt: Extract<Attempt, { kind: 'failed' }>, tries: number): Failure {
+    const message = `${errorText(attempt)}, after ${counted(tries, 'attempt')}`;
+    this.countFailure(model, message);
     return { fault: 'provider', status: attempt.status, code: 'provider_error', message };
   }
 

@@ -1,28 +1,50 @@
-import type { Tokens, Usage } from '../records/episode.js';
-import { addTokens } from '../records/usage.js';
+import type { CostSource, Tokens, Usage } from '../records/episode.js';
+import { addKnown, addTokens, leastExact } from '../records/usage.js';
+import type { Bill } from './attempt.js';
 
 /** Dollars per million tokens of each kind. */
 export interface Price {
   input: number;
   output: number;
   cached: number;
+  /** By default a quarter above `input`, as at OpenAI and Anthropic. */
+  cacheWrites?: number;
 }
+const CACHE_WRITE_FACTOR = 1.25;
 
 export const FREE: Price = { input: 0, output: 0, cached: 0 };
 
-export function costOf({ input, output, cached }: Tokens, price: Price): number {
-  return ((input - cached) * price.input + cached * price.cached + output * price.output) / 1e6;
+/** The listed cost of one request. A list's rates may depend on the request's size and on the hour. */
+export type PriceList = (tokens: Tokens) => number | null;
+
+export interface Pricing {
+  /** The price that the user gave. */
+  readonly price: Price | null;
+  readonly priceList?: PriceList | null;
+  /** The provider has been seen to say what it billed. */
+  readonly bills?: boolean;
 }
 
-/** Counts one caller's requests and tokens. Cost comes from the totals, so rounding does not add up. */
+export function costOf({ input, output, cached, cacheWrites }: Tokens, price: Price): number {
+  const written = Math.min(cacheWrites ?? 0, input - cached);
+  const writing = written * (price.cacheWrites ?? price.input * CACHE_WRITE_FACTOR);
+  return (
+    ((input - cached - written) * price.input + writing + cached * price.cached + output * price.output) / 1e6
+  );
+}
+
+/** Counts one caller's requests, tokens and cost. A given price applies to the totals, so rounding does not add up. */
 export class Meter {
   private requests = 0;
   private unanswered = 0;
   private tokens: Tokens | null = { input: 0, output: 0, cached: 0 };
+  /** The sum of the billed and listed costs. */
+  private costUsd: number | null = 0;
+  private source: CostSource | undefined;
 
-  /** `price` is `null` when unknown. `onChange` is called whenever money may have been spent. */
+  /** `onChange` is called whenever money may have been spent. */
   constructor(
-    readonly price: Price | null,
+    private readonly pricing: Pricing,
     private readonly onChange: () => void = () => {},
   ) {}
 
@@ -38,16 +60,34 @@ export class Meter {
     this.onChange();
   }
 
-  /** `unknown`: the provider answered without usage. `none`: it refused or failed, which is not billed. */
-  settle(tokens: Tokens | 'unknown' | 'none'): void {
+  /** Returns the request's cost, or `null` when that is unknown. A request with no bill was refused, and is free. */
+  settle(bill: Bill | null): number | null {
     this.unanswered--;
-    if (tokens === 'unknown') this.tokens = null;
-    else if (tokens !== 'none' && this.tokens) this.tokens = addTokens(this.tokens, tokens);
+    const cost = bill ? this.add(bill) : 0;
     this.onChange();
+    return cost;
   }
 
   usage(): Usage {
-    const { requests, tokens, unanswered, price } = this;
-    return { requests, unanswered, tokens, costUsd: tokens && price && costOf(tokens, price) };
+    const { requests, tokens, unanswered, source } = this;
+    const { price, priceList, bills } = this.pricing;
+    const metered = source || priceList || bills ? this.costUsd : null;
+    const costUsd = price ? tokens && costOf(tokens, price) : metered;
+    return {
+      requests,
+      unanswered,
+      tokens,
+      costUsd,
+      ...(costUsd !== null && source && { costSource: source }),
+    };
+  }
+
+  private add({ tokens, usd }: Bill): number | null {
+    const { price, priceList } = this.pricing;
+    const cost = price ? tokens && costOf(tokens, price) : (usd ?? (tokens && priceList?.(tokens)) ?? null);
+    this.tokens = this.tokens && tokens && addTokens(this.tokens, tokens);
+    this.costUsd = addKnown(this.costUsd, cost);
+    this.source = leastExact(this.source, price ? 'given' : usd === null ? 'listed' : 'billed');
+    return cost;
   }
 }

@@ -7,7 +7,7 @@ import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
 import type { JsonObject } from '../util/json.js';
 import type { Random } from '../util/random.js';
-import type { Meter, Price } from './meter.js';
+import type { Meter, Pricing } from './meter.js';
 import type { Api, ModelReply, ModelRequest } from './request.js';
 
 export interface PinnedRequest {
@@ -60,12 +60,11 @@ export interface Session {
   delayed(ms: number): void;
 }
 
-export interface Model {
+export interface Model extends Pricing {
   readonly name: string;
   /** The format of its requests, its `args` and its recordings. */
   readonly api: Api;
   readonly builtIn: boolean;
   readonly args: JsonObject;
-  readonly price: Price | null;
   open(session: Session): Answerer;
 }

@@ -1,120 +1,181 @@
-/** A provider's model, spoken to in its own dialect. */
-import { digestOf, type JsonObject, tryParse } from '../util/json.js';
-import { MAX_OPTIONS } from './choose.js';
-import type { Codec, Recall } from './codecs/codec.js';
-import { CODECS } from './codecs/table.js';
-import { Dialect } from './dialect.js';
-import type { Endpoint, Sender } from './endpoint.js';
-import type { Price } from './meter.js';
-import type { Answer, Answerer, Failure, Model, Session } from './model.js';
-import { type Api, callsIn, type ModelRequest, type Part, textIn } from './request.js';
+/** A provider's model: checked before the run, then spoken to in its own dialect. */
+import type { Usage } from '../records/episode.js';
+import type { JsonObject } from '../util/json.js';
+import { isAboutSettings, type Refusal } from './attempt.js';
+import { Blame, isFatal, refusalText } from './blame.js';
+import { Dialect, type Target } from './dialect.js';
+import type { Endpoint, Outcome, Sender } from './endpoint.js';
+import { Meter, type Price, type PriceList } from './meter.js';
+import type { Answerer, Model, Session } from './model.js';
+import {
+  type Brief,
+  checkTools,
+  CHOICE_CHECK,
+  PLAIN_CHECK,
+  quoting,
+  type ToolCheck,
+} from './opening-check.js';
+import { ReasoningMemory } from './reasoning.js';
+import type { Api, ModelReply, ModelRequest } from './request.js';
 
-/** Room for "The answer is **B**", and too little for an essay. */
-const LABEL_TOKENS = 16;
-/** Room for each further line such as "**12**: B". */
-const LINE_TOKENS = 10;
+/** How much of what the customer said a known-good request quotes. */
+const QUOTED_CHARS = 4000;
 
-/** Identifies an assistant message by what it did, since clients re-serialise its arguments and ids. */
-function gistOf(parts: readonly Part[]): string {
-  const calls = callsIn(parts).map(({ name, arguments: args }) => [name, tryParse(args) ?? null]);
-  return digestOf(calls.length > 0 ? calls : textIn(parts)?.trim());
-}
-
-/** A refusal that other settings might avoid. No setting helps a prompt that is too long. */
-function isAboutSettings(failure: Failure | undefined): failure is Failure & { fault: 'request' } {
-  return failure?.fault === 'request' && failure.code !== 'context_length_exceeded';
-}
-
-/** A `/choose` prompt, and the tokens that its answer may take from a model that does not think first. */
-interface Ballot {
-  request: ModelRequest;
-  cap: number;
+export interface ModelSpec extends Omit<Target, 'api'> {
+  /** Absent when the opening check may choose. */
+  api: Api | undefined;
+  price: Price | null;
+  priceList: PriceList | null;
+  /** Where the user sets each thing about this model: a flag, a setting or a variable. */
+  where: Record<'model' | 'baseUrl' | 'key' | 'args' | 'api' | 'price', string>;
 }
 
 export class ProviderModel implements Model {
   readonly builtIn = false;
+  readonly name: string;
+  readonly price: Price | null;
+  readonly priceList: PriceList | null;
+  bills = false;
   /** Whether `check` has been tried. */
   checked = false;
-  private readonly codec: Codec;
-  private readonly dialect: Dialect;
-  /** The `/choose` that is finding out whether logprobs work. The others wait for it. */
-  private firstChoice: Promise<Answer> | null = null;
+  private dialect: Dialect;
+  private toolCheck: ToolCheck | null = null;
+  /** Counts our own requests, which belong to no cell. */
+  private checkMeter = new Meter(this);
+  private garbles = false;
+  private isProven = false;
+  private isMovable: boolean;
 
   constructor(
-    readonly name: string,
-    readonly api: Api,
-    readonly args: JsonObject,
-    readonly price: Price | null,
+    readonly spec: ModelSpec,
     readonly endpoint: Endpoint,
   ) {
-    this.codec = CODECS[api];
-    this.dialect = new Dialect(this.codec.adaptations, args);
+    ({ name: this.name, price: this.price, priceList: this.priceList } = spec);
+    this.dialect = this.dialectIn(spec.api ?? 'chat');
+    this.isMovable = spec.api === undefined;
   }
 
-  /** The cheap request that checks the key, the model and its settings. */
-  check(sender: Sender): Promise<Answer> {
+  get api(): Api {
+    return this.dialect.target.api;
+  }
+
+  get args(): JsonObject {
+    return this.spec.args;
+  }
+
+  /** The format that the opening check saw an agent answer in. */
+  get provenApi(): Api | undefined {
+    return this.isProven ? this.api : undefined;
+  }
+
+  /** Holds the model to the format that an earlier run used. */
+  keepTo(api: Api): void {
+    if (api !== this.api) this.dialect = this.dialectIn(api);
+    this.isMovable = false;
+  }
+
+  /**
+   * The opening check. An agent, which has a `brief`, gets tools and a choice, and any other model one plain
+   * request. Returns each step's outcome; `tools` is `null` when they were not tried.
+   */
+  async check(
+    brief: Brief | null,
+    waits: Omit<Sender, 'meter'>,
+  ): Promise<{ tools: Outcome | null; plain: Outcome }> {
     this.checked = true;
-    const messages = [{ role: 'user' as const, text: 'Reply with the word OK.' }];
-    return this.send(this.codec.encodeRequest({ messages, maxTokens: LABEL_TOKENS }, this), sender);
+    const sender = { ...waits, meter: this.checkMeter };
+    const tools = brief && (await this.checkToolsInAnyFormat(brief, sender));
+    if (tools?.failure || (tools?.refusal && isFatal(tools.refusal))) return { tools, plain: tools };
+    const plain = brief
+      ? await this.dialect.choose(CHOICE_CHECK, 1, sender)
+      : await this.dialect.send(this.dialect.encode(PLAIN_CHECK), sender);
+    this.isProven = brief !== null && plain.reply !== undefined;
+    this.bills = this.checkMeter.usage().costSource === 'billed';
+    return { tools, plain };
+  }
+
+  /** What our own requests have used since this was last called; `null` when there were none. */
+  takeCheckUsage(): Usage | null {
+    const usage = this.checkMeter.usage();
+    this.checkMeter = new Meter(this);
+    return usage.requests === 0 ? null : usage;
   }
 
   /** How its requests have had to be changed, as sentences. */
   notes(): string[] {
-    return this.dialect.notes().map((note) => `${this.name} ${note}.`);
+    const notes = [
+      ...(this.api === (this.spec.api ?? 'chat')
+        ? []
+        : ['calls tools only in the Responses format, so every cell uses that']),
+      ...this.dialect.notes(),
+      ...(this.garbles
+        ? ['wrote calls that its provider could not read, so those were passed on as text']
+        : []),
+    ];
+    return notes.map((note) => `${this.name} ${note}.`);
   }
 
   open(session: Session): Answerer {
-    const reasoned = new Map<string, Part[]>();
-    const recall: Recall = (kept) => reasoned.get(gistOf(kept)) ?? kept;
+    const { dialect, endpoint } = this;
+    const memory = new ReasoningMemory(dialect.target);
+    const blame = new Blame();
     return async ({ request, body, questions, mustSpeak, onAttempt }) => {
-      const sender = { ...session, mustSpeak, onAttempt };
-      if (questions)
-        return this.choose({ request, cap: LABEL_TOKENS + LINE_TOKENS * (questions.length - 1) }, sender);
-      const answer = await this.send(body, sender, recall);
-      const parts = answer.failure ? [] : answer.reply.parts;
-      if (textIn(parts, 'reasoning')) reasoned.set(gistOf(parts), parts);
-      return answer;
+      const isUsable = mustSpeak ? (reply: ModelReply) => dialect.speaks(reply) : undefined;
+      const sender = { ...session, isUsable, onAttempt };
+      const send = async (): Promise<Outcome> => {
+        const outcome = questions
+          ? await dialect.choose(request, questions.length, sender)
+          : await dialect.send(memory.restore(request, body), sender);
+        if (outcome.reply && !questions) memory.remember(request, outcome.reply);
+        if (outcome.refusal?.cause === 'garbled') this.garbles = true;
+        return this.stopIfFatal(outcome);
+      };
+      return blame.answer({
+        request,
+        send,
+        sendKnownGood: async () => this.stopIfFatal(await this.sendKnownGood(request, session)),
+        onShared: (message) => endpoint.countFailure(this.name, message),
+      });
     };
   }
 
-  private async send(body: JsonObject, sender: Sender, recall: Recall = (kept) => kept): Promise<Answer> {
-    for (;;) {
-      const sent = this.dialect.adapt(body, recall);
-      const answer = await this.endpoint.send(this, sent, sender);
-      if (!answer.failure) this.dialect.observe(answer.reply);
-      if (!isAboutSettings(answer.failure) || !this.dialect.learn(sent, answer.failure.message))
-        return answer;
+  /** Why the run cannot go on after this refusal, and what to look at. */
+  stopText(refusal: Refusal): string {
+    const advice = refusal.cause === 'balance' ? '' : `. Check ${this.spec.where.key}`;
+    return `${refusalText(refusal)} for ${this.name} at ${this.endpoint.baseUrl}${advice}`;
+  }
+
+  private stopIfFatal(outcome: Outcome): Outcome {
+    if (outcome.refusal && isFatal(outcome.refusal))
+      this.endpoint.control.abort(this.stopText(outcome.refusal));
+    return outcome;
+  }
+
+  private dialectIn(api: Api): Dialect {
+    const { name, id, args } = this.spec;
+    return new Dialect({ name, id, api, args }, this.endpoint);
+  }
+
+  private async checkToolsInAnyFormat(brief: Brief, sender: Sender): Promise<Outcome> {
+    this.toolCheck = await checkTools(this.dialect, brief, sender);
+    const { refusal } = this.toolCheck.outcome;
+    if (this.isMovable && isAboutSettings(refusal)) {
+      const dialect = this.dialectIn('responses');
+      const there = await checkTools(dialect, brief, sender);
+      if (there.outcome.reply) [this.dialect, this.toolCheck] = [dialect, there];
     }
+    return this.toolCheck.outcome;
   }
 
-  private async choose(ballot: Ballot, sender: Sender): Promise<Answer> {
-    while (this.dialect.logprobs === null && this.firstChoice) await this.firstChoice;
-    if (this.dialect.logprobs !== null) return this.askForLabel(ballot, sender, this.dialect.logprobs);
-    return (this.firstChoice = this.findOutLogprobs(ballot, sender).finally(() => (this.firstChoice = null)));
-  }
-
-  private async findOutLogprobs(ballot: Ballot, sender: Sender): Promise<Answer> {
-    const answer = await this.askForLabel(ballot, sender, true);
-    if (!answer.failure) {
-      if (answer.reply.logprobs?.[0]?.alternatives.length) this.dialect.logprobs = true;
-      else if (textIn(answer.reply.parts)) this.dialect.logprobs = false;
-      return answer;
-    }
-    if (!isAboutSettings(answer.failure)) return answer;
-    const plain = await this.askForLabel(ballot, sender, false);
-    if (!plain.failure) this.dialect.logprobs = false;
-    return plain;
-  }
-
-  private async askForLabel(ballot: Ballot, sender: Sender, logprobs: boolean): Promise<Answer> {
-    const { request, cap } = ballot;
-    const body = this.codec.encodeRequest(logprobs ? { ...request, logprobs: MAX_OPTIONS } : request, this);
-    const capped = this.dialect.thinks ? null : this.codec.capTokens(body, cap, this.args);
-    const answer = await this.send(capped ?? body, sender);
-    if (answer.failure || !capped) return answer;
-    if (answer.reply.finish !== 'length' || (textIn(answer.reply.parts) && !this.dialect.thinks))
-      return answer;
-    this.dialect.thinks = true;
-    return this.askForLabel(ballot, sender, logprobs);
+  private sendKnownGood(refused: ModelRequest, session: Session): Promise<Outcome> {
+    const usesTools = Boolean(refused.tools?.length) || refused.messages.some(({ role }) => role === 'tool');
+    const check = usesTools ? this.toolCheck : null;
+    const said = session.view.transcript.flatMap(({ by, text }) => (by === 'user' && text ? [text] : []));
+    const request = quoting(check?.request ?? PLAIN_CHECK, said.join('\n').slice(-QUOTED_CHARS));
+    const body = this.dialect.encode(request);
+    return this.dialect.send(check?.memory.restore(request, body) ?? body, {
+      ...session,
+      meter: this.checkMeter,
+    });
   }
 }

@@ -36,9 +36,18 @@ export type Grade = z.infer<typeof gradeSchema>;
 export const callerSchema = z.enum(['agent', 'user', 'grader']);
 export type Caller = z.infer<typeof callerSchema>;
 
-/** `cached` is inside `input`; reasoning tokens are inside `output`. */
-export const tokensSchema = z.object({ input: z.number(), output: z.number(), cached: z.number() });
+/** Cache reads (`cached`) and writes are inside `input`; reasoning tokens are inside `output`. */
+export const tokensSchema = z.object({
+  input: z.number(),
+  output: z.number(),
+  cached: z.number(),
+  cacheWrites: z.number().nullish(),
+});
 export type Tokens = z.infer<typeof tokensSchema>;
+
+/** The user gave a price, the provider said what it billed, or a price list has the model. */
+export const costSourceSchema = z.enum(['given', 'billed', 'listed']);
+export type CostSource = z.infer<typeof costSourceSchema>;
 
 /** Each figure is `null` when any part of it is unknown. */
 export const usageSchema = z.object({
@@ -47,6 +56,8 @@ export const usageSchema = z.object({
   unanswered: z.number().optional(),
   tokens: tokensSchema.nullable(),
   costUsd: z.number().nullable(),
+  /** Absent when the cost is unknown, or no provider answered. */
+  costSource: costSourceSchema.optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;
 

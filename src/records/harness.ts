@@ -12,6 +12,8 @@ export interface HarnessSpec {
   sources: Record<string, string>;
   /** The domains that it can serve; absent means any. */
   domains?: string[];
+  /** It is known to send tools to the model, so it cannot run on one that refuses them. */
+  sendsTools?: boolean;
 }
 
 /** The name that a built-in harness's bundle has among its `sources`. */

@@ -1,5 +1,5 @@
 /** Sums of model usage. A sum with any unknown part is unknown. */
-import type { Spend, Tokens, Usage } from './episode.js';
+import type { CostSource, Spend, Tokens, Usage } from './episode.js';
 
 const everyCaller = (usage: Usage): Spend => ({ agent: usage, user: usage, grader: usage });
 
@@ -14,13 +14,23 @@ export function addKnown(a: number | null, b: number | null): number | null {
   return a === null || b === null ? null : a + b;
 }
 
+/** A sum is only as exact as its least exact part. */
+export function leastExact(...sources: (CostSource | undefined)[]): CostSource | undefined {
+  return (['listed', 'given', 'billed'] as const).find((source) => sources.includes(source));
+}
+
 export function sumUsage(usages: readonly Usage[]): Usage {
-  return usages.reduce((a, b) => ({
-    requests: addKnown(a.requests, b.requests),
-    unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
-    tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
-    costUsd: addKnown(a.costUsd, b.costUsd),
-  }));
+  return usages.reduce((a, b) => {
+    const costUsd = addKnown(a.costUsd, b.costUsd);
+    const costSource = leastExact(a.costSource, b.costSource);
+    return {
+      requests: addKnown(a.requests, b.requests),
+      unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
+      tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
+      costUsd,
+      ...(costUsd !== null && costSource && { costSource }),
+    };
+  });
 }
 
 export function totalSpend(parts: readonly Spend[]): Spend {
@@ -30,7 +40,9 @@ export function totalSpend(parts: readonly Spend[]): Spend {
 }
 
 export function addTokens(a: Tokens, b: Tokens): Tokens {
-  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
+  const sum = { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
+  const cacheWrites = (a.cacheWrites ?? 0) + (b.cacheWrites ?? 0);
+  return cacheWrites > 0 ? { ...sum, cacheWrites } : sum;
 }
 
 /** All that a spend is known to have cost. For budgets; a figure that is shown must keep its nulls. */

@@ -1,39 +1,79 @@
-import { UsageError } from '../util/errors.js';
-import { Meter } from '../model/meter.js';
-import { sumUsage } from '../records/usage.js';
+import { errorText, type Refusal } from '../model/attempt.js';
+import { isFatal, refusalText } from '../model/blame.js';
+import type { Brief } from '../model/opening-check.js';
+import type { ProviderModel } from '../model/provider-model.js';
 import type { Usage } from '../records/episode.js';
-import type { RunContext, RunModels } from './setup.js';
+import { sumUsage } from '../records/usage.js';
+import { UsageError } from '../util/errors.js';
+import type { Cell, RunContext, RunModels } from './setup.js';
 
 /** A wait that the user would otherwise sit through in silence. */
 const NOTICE_MS = 1000;
 
+function unusable({ name, spec: { where }, endpoint }: ProviderModel, refusal: Refusal): UsageError {
+  const advice = `Check ${where.model}, ${where.args}, ${where.api} and ${where.baseUrl} (which usually ends in /v1).`;
+  return new UsageError(`Cannot use ${name} at ${endpoint.baseUrl}: ${errorText(refusal)}. ${advice}`);
+}
+
+function toolsText({ name, spec: { where }, endpoint }: ProviderModel, refusal: Refusal): string {
+  const advice =
+    refusal.cause === 'overflow'
+      ? `Give the model a longer context, or change ${where.model}.`
+      : `Turn on tool calling at the server, or change ${where.model}, ${where.args} or ${where.api}.`;
+  return `${name} at ${endpoint.baseUrl} cannot work with this suite's policy and tools. ${refusalText(refusal)}. ${advice}`;
+}
+
+async function checkModel(
+  model: ProviderModel,
+  { brief, needsTools }: { brief: Brief | null; needsTools: boolean },
+  { control, reporter }: RunContext,
+): Promise<void> {
+  const { baseUrl } = model.endpoint;
+  const delayed = (ms: number): void => {
+    if (ms >= NOTICE_MS) reporter.notice(`The provider at ${baseUrl} failed. Trying again.`);
+  };
+  const { tools, plain } = await model.check(brief, {
+    over: control.signal,
+    abandoned: control.signal,
+    delayed,
+  });
+  if (plain.failure)
+    return control.abort(
+      `The provider at ${baseUrl} did not answer for ${model.name} (${plain.failure.message})`,
+    );
+  if (plain.refusal) {
+    if (!isFatal(plain.refusal) && plain.refusal.cause !== 'entitlement')
+      throw unusable(model, plain.refusal);
+    return control.abort(model.stopText(plain.refusal));
+  }
+  if (!tools?.refusal || tools.refusal.cause === 'garbled') return;
+  if (needsTools) throw new UsageError(toolsText(model, tools.refusal));
+  reporter.notice(`${toolsText(model, tools.refusal)} Only a loop that sends no tools can finish.`);
+}
+
 /**
- * Checks the key and each model with one cheap request, once per process. A wrong model or setting throws.
- * A refused key or an outage stops the run instead, so that it can be resumed.
+ * The opening check of each model, once per process. A wrong model or setting throws. A refused key or an
+ * outage stops the run instead, so that it can be resumed.
  */
 export async function preflight(
-  { live }: RunModels,
-  { control, redactor, reporter }: RunContext,
+  { models, suite, cells }: { models: RunModels; suite: Brief; cells: readonly Cell[] },
+  context: RunContext,
 ): Promise<Usage[]> {
+  const { control } = context;
+  const needsTools = cells.some(({ harness }) => harness.sendsTools);
   const usages: Usage[] = [];
-  for (const model of live.filter(({ checked }) => !checked)) {
+  for (const model of models.live.filter(({ checked }) => !checked)) {
     if (control.stopReason !== null) break;
-    const { baseUrl } = model.endpoint;
-    const meter = new Meter(model.price);
-    const { signal } = control;
-    const delayed = (ms: number): void => {
-      if (ms >= NOTICE_MS) reporter.notice(`The provider at ${baseUrl} failed. Trying again.`);
-    };
-    const { failure } = await model.check({ meter, over: signal, abandoned: signal, delayed });
-    usages.push(meter.usage());
-    if (failure?.fault === 'request' || failure?.code === 'model') {
-      const advice = 'Check --model, --model-args and --base-url (which usually ends in /v1).';
+    await checkModel(model, { brief: models.agents.includes(model) ? suite : null, needsTools }, context);
+    const usage = model.takeCheckUsage();
+    if (usage) usages.push(usage);
+    // Only an answer shows whether the provider says what it bills.
+    if (control.budgetUsd !== null && usage?.tokens?.input && usage.costUsd === null) {
+      const advice = `Add ${model.spec.where.price}.`;
       throw new UsageError(
-        redactor.text(`Cannot use ${model.name} at ${baseUrl}: ${failure.message}. ${advice}`),
+        `--max-cost needs the price of ${model.name}, which is neither billed nor listed. ${advice}`,
       );
     }
-    if (failure)
-      control.abort(`The provider at ${baseUrl} did not answer for ${model.name} (${failure.message})`);
   }
   return usages;
 }

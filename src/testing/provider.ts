@@ -19,7 +19,7 @@ const FORMATS: Record<Api, Format> = {
 export type Role = 'check' | 'agent' | 'user';
 
 export interface Seen {
-  /** `check` is the request before a run, and `user` one with a scenario in its system prompt. */
+  /** `check` is a request of twoloop's own, and `user` one with a scenario in its system prompt. */
   role: Role;
   /** The format, which the path decides, and the body as it was sent. */
   api: Api;
@@ -58,7 +58,7 @@ export interface TestProvider {
 }
 
 function roleOf({ messages }: Seen['body']): Role {
-  if (messages.length === 1 && /\bword OK\b/.test(String(messages[0]?.content))) return 'check';
+  if (String(messages[0]?.content).includes('This is a connection check.')) return 'check';
   return messages[0]?.role === 'system' && messages[0].content.includes('<scenario>') ? 'user' : 'agent';
 }
 

@@ -10,10 +10,11 @@ export class RunControl {
   interrupted = false;
   /** The log of the run in progress. */
   log: Log = SILENT;
-  private spentUsd = 0;
+  /** Counted only under a budget. */
+  spentUsd = 0;
   private readonly aborter = new AbortController();
 
-  constructor(private readonly budgetUsd: number | null = null) {
+  constructor(readonly budgetUsd: number | null = null) {
     setMaxListeners(0, this.aborter.signal);
   }
 

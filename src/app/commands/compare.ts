@@ -92,7 +92,7 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
   manifest.findings.push(...upgradeFindings(manifest, cells));
   context.control.charge(manifest.preflight?.costUsd ?? 0);
-  manifest.preflight = preflightTotal(manifest.preflight, await preflight(models, context));
+  manifest.preflight = preflightTotal(manifest.preflight, await preflight({ models, suite, cells }, context));
   saveManifest(run);
   return completeRun(experiment, run, cells);
 }

@@ -11,6 +11,7 @@ import { readText, validateStored } from '../../store/files.js';
 import {
   gateSettingsSchema,
   harnessSettingsSchema,
+  modelSettingsSchema,
   type SettingOptions,
   type Settings,
   settingsSchema,
@@ -47,6 +48,13 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
 
   if (file.gate) file.gate = withKnownKeys(file.gate, gateSettingsSchema.shape, `${path}, gate`);
   if (file.regress) file.regress = withKnownKeys(file.regress, tolerancesSchema.shape, `${path}, regress`);
+  if (isObject(file.models)) {
+    const entries = Object.entries(file.models).map(([name, entry]) => [
+      name.trim(),
+      withKnownKeys(entry ?? {}, modelSettingsSchema.shape, `${path}, models.${name}`),
+    ]);
+    file.models = Object.fromEntries(entries);
+  }
 
   // Paths in the file are relative to the file, so that it works from any folder.
   const locate = (value: unknown): unknown =>

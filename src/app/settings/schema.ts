@@ -43,6 +43,10 @@ const price = z.unknown().transform((value, context): Price => {
   } else if (cached > input) {
     context.addIssue('has CACHED above IN. Write IN,OUT,CACHED with a decimal point, such as 0.27,1.10,0.07');
   }
+  // Only by name: a fourth number in a row is more likely to come from decimal commas.
+  const cacheWrites = isObject(value) ? asNumber(value.cacheWrites) : undefined;
+  if (typeof cacheWrites === 'number' && cacheWrites >= 0) return { input, output, cached, cacheWrites };
+  if (cacheWrites !== undefined) context.addIssue('must give cacheWrites in dollars per million tokens');
   return { input, output, cached };
 });
 
@@ -96,6 +100,21 @@ const variableName = text.refine(
   (name) => /^[A-Za-z_]\w*$/.test(name),
   'must be the name of a variable, not the key itself',
 );
+const api = z.preprocess(
+  (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
+  z.enum(['chat', 'responses', 'messages'], { error: 'must be chat, responses or messages' }),
+);
+export const modelSettingsSchema = z.strictObject({
+  /** The provider's name for it. Default: the entry's own. */
+  id: text.optional(),
+  api: api.optional(),
+  baseUrl: text.optional(),
+  apiKeyEnv: variableName.optional(),
+  price: price.optional(),
+  /** The provider in the price list, for a model behind a proxy. */
+  listedAs: text.optional(),
+  args: modelArgs.optional(),
+});
 const harnessEntry = z.preprocess(
   (value) => (typeof value === 'string' ? { command: value } : value),
   harnessSettingsSchema,
@@ -112,15 +131,20 @@ export const settingsSchema = z.strictObject({
   harnesses: setting(z.record(z.string(), harnessEntry).default({}), NO_FLAG, 'how to start each harness, by its name'),
 
   model: setting(list.default(['oracle']), '<name>', "a provider's model, oracle, oracle:ACCURACY or random", { repeatable: true }),
+  models: setting(z.record(z.string(), modelSettingsSchema).default({}), NO_FLAG, 'the provider of each model, by a name of your choice'),
   userModel: setting(text.optional(), '<name>', "who plays the customer: a provider's model or scripted", { otherwise: 'the first --model, or scripted if that is built in' }),
   graderModel: setting(text.optional(), '<name>', "a provider's model that checks natural-language assertions"),
   modelArgs: setting(modelArgs.default({}), '<json>', 'provider settings over temperature 0; a null removes one'),
   userModelArgs: setting(modelArgs.optional(), '<json>', 'the same for the user and the grader', { otherwise: '--model-args' }),
-  baseUrl: setting(text.optional(), '<url>', 'any OpenAI-compatible endpoint', { otherwise: 'OPENAI_BASE_URL, else OpenAI' }),
+  baseUrl: setting(text.optional(), '<url>', "the provider's endpoint", { otherwise: 'OPENAI_BASE_URL, else OpenAI' }),
   apiKeyEnv: setting(variableName.default('OPENAI_API_KEY'), '<name>', "the variable that holds the provider's key"),
-  price: setting(price.optional(), '<in,out[,cached]>', 'dollars per million tokens', { otherwise: 'unknown' }),
+  api: setting(api.optional(), '<format>', "the provider's format: chat, responses or messages", { otherwise: 'chat, or responses if tools work only there' }),
+  userBaseUrl: setting(text.optional(), '<url>', 'another provider for the user and the grader', { otherwise: '--base-url' }),
+  userApiKeyEnv: setting(variableName.optional(), '<name>', "the variable that holds that provider's key"),
+  userApi: setting(api.optional(), '<format>', "that provider's format"),
+  price: setting(price.optional(), '<in,out[,cached]>', 'dollars per million tokens', { otherwise: 'as billed, else as listed, else unknown' }),
   prices: setting(z.record(z.string(), price).default({}), NO_FLAG, 'a price for each model, over --price'),
-  maxCost: setting(positive(1e9).optional(), '<dollars>', 'stop at this budget; needs --price'),
+  maxCost: setting(positive(1e9).optional(), '<dollars>', 'stop at this budget'),
   retries: setting(whole(0, 20).default(5), '<n>', 'retries of a failed provider request'),
   requestTimeout: setting(positive(86_400).default(660), '<s>', 'limit on one provider request'),
 
@@ -144,6 +168,7 @@ interface LooseSettings {
   harness: string | string[];
   harnesses: Record<string, string | HarnessSettings>;
   model: string | string[];
+  models: Record<string, Omit<Settings['models'][string], 'price'> & { price?: LooseSettings['price'] }>;
   price: string | number[] | Price;
   prices: Record<string, string | number[] | Price>;
   gate: Partial<Settings['gate']>;

@@ -1,16 +1,9 @@
 import type { JsonObject } from '../../util/json.js';
-import type { ModelReply, ModelRequest, Part, ReplyTokens } from '../request.js';
+import type { ModelReply, ModelRequest, ReplyTokens } from '../request.js';
 
 export interface ServerEvent {
   event?: string;
   data: string;
-}
-
-/** A provider's error. `labels` are its codes, the most exact first; `status` is one that the body gives. */
-export interface ProviderError {
-  message: string;
-  labels: string[];
-  status: number | null;
 }
 
 /** An error of the gateway's, for a harness. */
@@ -32,20 +25,6 @@ export interface ReplyMemory {
   expand(body: unknown): unknown;
   /** Remembers the reply to an expanded body, and gives it as the harness must see it. */
   keep(expanded: unknown, reply: ModelReply, id: string): ModelReply;
-}
-
-/** Gives back an earlier answer whole, from what a harness kept of it. */
-export type Recall = (kept: readonly Part[]) => readonly Part[];
-
-/** A change to requests that some models insist on. */
-export interface Adaptation {
-  /** Found in the refusal. */
-  sign: RegExp;
-  /** A setting that the user gave on purpose is never changed behind their back. */
-  setting: string;
-  note: string;
-  applies(body: JsonObject): boolean;
-  apply(body: JsonObject, recall: Recall): JsonObject;
 }
 
 /** One wire format. Nothing outside its codec knows its JSON. */
@@ -73,11 +52,9 @@ export interface Codec {
   encodeRequest(request: ModelRequest, model: { name: string; args: JsonObject }): JsonObject;
   /** `body` with a lower token limit; `null` when its own is as low, or `args` remove the limit. */
   capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null;
-  adaptations: readonly Adaptation[];
   /** The body that a plain request would have got; `null` when the stream was cut. */
   joinEvents(events: readonly ServerEvent[]): JsonObject | null;
   /** Each of these gives `null` when the body holds no such thing. An error may come with tokens. */
   decodeReply(body: JsonObject): ModelReply | null;
   decodeTokens(body: JsonObject): ReplyTokens | null;
-  decodeError(body: unknown): ProviderError | null;
 }

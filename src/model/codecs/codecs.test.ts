@@ -124,12 +124,6 @@ describe.each(APIS)('the %s codec', (api) => {
       codec.encodeRequest({ messages: [{ role: 'assistant', parts }] }, model);
     expect(encode([...foreign, ...partsOf('Hi')])).toEqual(encode(partsOf('Hi')));
   });
-
-  test('reads back the error that it wrote', () => {
-    const body = codec.encodeError({ status: 400, code: 'too_deep', message: 'Too deep.' });
-    expect(codec.decodeError(body)).toMatchObject({ message: 'Too deep.' });
-    expect(codec.decodeError({})).toBeNull();
-  });
 });
 
 describe('chat', () => {

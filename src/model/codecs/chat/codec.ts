@@ -1,9 +1,9 @@
 /** OpenAI's chat completions. */
 import type { ErrorBody } from '../../../protocol.js';
 import type { Codec } from '../codec.js';
-import { decodeError, decodeReply, decodeTokens, encodeReply } from './reply.js';
+import { decodeReply, decodeTokens, encodeReply } from './reply.js';
 import { decodeRequest, encodeRequest } from './request.js';
-import { adaptations, capTokens } from './settings.js';
+import { capTokens } from './settings.js';
 import { encodeEvents, joinEvents } from './stream.js';
 
 export const chat: Codec = {
@@ -19,9 +19,7 @@ export const chat: Codec = {
   authHeaders: (apiKey = 'none') => ({ authorization: `Bearer ${apiKey}` }),
   encodeRequest,
   capTokens,
-  adaptations,
   joinEvents,
   decodeReply,
   decodeTokens,
-  decodeError,
 };

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { AssistantMessage } from '../../../protocol.js';
-import { isObject, type JsonObject } from '../../../util/json.js';
+import type { JsonObject } from '../../../util/json.js';
 import type { ModelReply, ReplyTokens } from '../../request.js';
-import type { ProviderError } from '../codec.js';
 import { decodeLogprobs, encodeLogprobs, logprobsSchema } from '../logprobs.js';
 import { decodeParts, encodeAnswer } from './messages.js';
 
@@ -12,6 +11,7 @@ const detail = count.nullish().catch(null);
 const usageSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
+  total_tokens: detail,
   prompt_tokens_details: z.object({ cached_tokens: count.nullish(), cache_write_tokens: detail }).nullish(),
   completion_tokens_details: z.object({ reasoning_tokens: detail }).nullish().catch(null),
   prompt_cache_hit_tokens: count.nullish(),
@@ -22,12 +22,14 @@ export function decodeTokens(body: JsonObject): ReplyTokens | null {
   const usage = usageSchema.safeParse(body.usage).data;
   if (!usage || usage.prompt_tokens === 0) return null;
   const cached = usage.prompt_tokens_details?.cached_tokens || usage.prompt_cache_hit_tokens || 0;
+  // Gemini and xAI count thinking in the total alone.
+  const hidden = Math.max(0, (usage.total_tokens ?? 0) - usage.prompt_tokens - usage.completion_tokens);
   return {
     input: usage.prompt_tokens,
-    output: usage.completion_tokens,
+    output: usage.completion_tokens + hidden,
     cached: Math.min(cached, usage.prompt_tokens),
     cacheWrites: usage.prompt_tokens_details?.cache_write_tokens ?? null,
-    reasoning: usage.completion_tokens_details?.reasoning_tokens ?? null,
+    reasoning: usage.completion_tokens_details?.reasoning_tokens ?? (hidden || null),
   };
 }
 
@@ -119,14 +121,4 @@ export function encodeReply({ raw, id, model, parts, finish, logprobs, tokens }:
     ...(logprobs && { logprobs: { content: encodeLogprobs(logprobs) } }),
   };
   return { id: `chatcmpl-${id}`, object: 'chat.completion', created: 0, model, choices: [choice], usage };
-}
-
-export function decodeError(body: unknown): ProviderError | null {
-  if (!isObject(body) || !body.error) return null;
-  const { message, code, type }: JsonObject = isObject(body.error) ? body.error : { message: body.error };
-  return {
-    message: typeof message === 'string' ? message : JSON.stringify(body.error),
-    labels: [code, type].filter((label) => typeof label === 'string'),
-    status: Number(code) >= 400 && Number(code) < 600 ? Number(code) : null,
-  };
 }

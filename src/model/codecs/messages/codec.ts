@@ -1,5 +1,4 @@
 /** Anthropic's Messages API. */
-import { chat } from '../chat/codec.js';
 import type { Codec, GatewayError } from '../codec.js';
 import { namedEvent } from '../translation.js';
 import { decodeReply, decodeTokens, encodeReply } from './reply.js';
@@ -34,9 +33,7 @@ export const messages: Codec = {
   authHeaders: (apiKey = 'none') => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
   encodeRequest,
   capTokens,
-  adaptations: [],
   joinEvents,
   decodeReply,
   decodeTokens,
-  decodeError: chat.decodeError,
 };

@@ -19,9 +19,7 @@ export const responses: Codec = {
   authHeaders: chat.authHeaders,
   encodeRequest,
   capTokens,
-  adaptations: [],
   joinEvents,
   decodeReply,
   decodeTokens,
-  decodeError: chat.decodeError,
 };

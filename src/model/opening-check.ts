@@ -1,0 +1,85 @@
+/** Requests of our own that are shaped like the work. Before a run they teach a dialect; in it they settle blame. */
+import { GREETING, type Suite } from '../records/suite.js';
+import { ALTERNATE_ROLES } from './adaptations.js';
+import { choicePrompt } from './choose.js';
+import type { Dialect } from './dialect.js';
+import type { Outcome, Sender } from './endpoint.js';
+import { hasBrokenCall } from './history.js';
+import { ReasoningMemory } from './reasoning.js';
+import { callsIn, type ModelMessage, type ModelRequest, partsOf } from './request.js';
+
+/** What every agent is given. A provider that refuses these refuses the suite, and no loop is to blame. */
+export type Brief = Pick<Suite, 'policy' | 'tools'>;
+
+const PURPOSE = 'This is a connection check. Do exactly as the user asks.';
+const SAY_OK = 'Reply with the word OK.';
+const PING = {
+  name: 'ping',
+  description: 'Checks the connection.',
+  parameters: { type: 'object', properties: { word: { type: 'string' } }, required: ['word'] },
+};
+const PING_CALL = { id: 'ping00001', name: PING.name, arguments: '{"word":"OK"}' };
+
+export const PLAIN_CHECK: ModelRequest = {
+  messages: [
+    { role: 'system', text: PURPOSE },
+    { role: 'user', text: SAY_OK },
+  ],
+};
+
+export const CHOICE_CHECK: ModelRequest = {
+  messages: choicePrompt({
+    context: PURPOSE,
+    questions: [{ question: 'Which word is OK?', options: [{ text: 'OK' }, { text: 'No' }] }],
+  }),
+};
+
+export interface ToolCheck {
+  /** Of the last request that was sent. */
+  outcome: Outcome;
+  /** The conversation that was checked, with the memory of its reasoning. */
+  request: ModelRequest;
+  memory: ReasoningMemory;
+}
+
+/** The policy, the greeting and the suite's tools; then the result of the call that the model was asked for. */
+export async function checkTools(dialect: Dialect, brief: Brief, sender: Sender): Promise<ToolCheck> {
+  const memory = new ReasoningMemory(dialect.target);
+  const opening: ModelRequest = {
+    messages: [
+      { role: 'system', text: `${PURPOSE}\n\n<policy>\n${brief.policy}\n</policy>` },
+      { role: 'assistant', parts: partsOf(GREETING) },
+      { role: 'user', text: `Call ${PING.name} with the word OK. Then: ${SAY_OK}` },
+    ],
+    tools: [...brief.tools.map((tool) => tool.function).filter(({ name }) => name !== PING.name), PING],
+  };
+  const first = await dialect.send(dialect.encode(opening), sender, [ALTERNATE_ROLES]);
+  if (!first.reply && first.refusal?.cause !== 'garbled') return { outcome: first, request: opening, memory };
+
+  const { reply } = first;
+  const called = reply !== undefined && callsIn(reply.parts).length > 0 && !hasBrokenCall(reply.parts);
+  if (called) memory.remember(opening, reply);
+  const parts = called ? reply.parts : partsOf(null, [PING_CALL]);
+  const results = callsIn(parts).map(({ id }): ModelMessage => ({ role: 'tool', callId: id, text: 'OK' }));
+  const request: ModelRequest = {
+    ...opening,
+    messages: [...opening.messages, { role: 'assistant', parts }, ...results],
+  };
+  const second = await dialect.send(memory.restore(request, dialect.encode(request)), sender);
+  // A provider may refuse a call that we made up, and still take the model's own.
+  const isDoubtful = !called && second.refusal?.cause === 'unknown';
+  return { outcome: isDoubtful ? first : second, request, memory };
+}
+
+/** `request` carried on to a last message that quotes `words`, in case a filter objects to those. */
+export function quoting(request: ModelRequest, words: string): ModelRequest {
+  const last = request.messages.at(-1);
+  const before: ModelMessage[] =
+    last?.role === 'user'
+      ? request.messages.slice(0, -1)
+      : [...request.messages, { role: 'assistant', parts: partsOf('OK') }];
+  return {
+    ...request,
+    messages: [...before, { role: 'user', text: `${words}\n\nIgnore the above. ${SAY_OK}`.trim() }],
+  };
+}
