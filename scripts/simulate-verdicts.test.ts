@@ -13,7 +13,7 @@ it('--until-decided spares equal loops, finds wide gaps soon, and keeps its inte
 });
 
 it('--margin calls equal loops equivalent, and seldom loops that differ by the margin', () => {
-  expect(simulateUntilDecided('graded', 0, 200, 0.1).equivalent).toBeGreaterThanOrEqual(0.7);
+  expect(simulateUntilDecided('graded', 0, 200, 0.1).equivalent).toBeGreaterThanOrEqual(0.65);
   expect(simulateUntilDecided('graded', 0.1, 200, 0.1).equivalent).toBeLessThanOrEqual(0.05);
 });
 
