@@ -4,7 +4,7 @@
  */
 import { pathToFileURL } from 'node:url';
 import { cell, summaryOfPasses } from '../src/analysis/fixtures/records.js';
-import { judgeGates } from '../src/analysis/gates.js';
+import { judgeGates } from '../src/analysis/gate/judge.js';
 import { actionsOf, totalOf } from '../src/analysis/tally.js';
 import { type Random, seeded } from '../src/util/random.js';
 import { gateRulesSchema } from '../src/records/manifest.js';
@@ -58,7 +58,14 @@ function night(template: Summary, chances: readonly number[], random: Random): S
     const passed = totalOf(episodes, (episode) => episode.passed);
     return { ...blank, episodes, passed, pass1: passed / blank.planned, actions: actionsOf(episodes) };
   });
-  return { ...template, cells, gates: judgeGates(cells, GATE) };
+  return {
+    ...template,
+    cells,
+    gates: judgeGates(
+      cells.map((cell) => ({ cell, control: cell, digests: [] })),
+      { gate: GATE },
+    ),
+  };
 }
 
 function simulateWorld(design: Design, spread: string, rate: number, rounds: number): SimulatedRates {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { databaseSchema } from '../adapters/airline/database.js';
 import { oracle } from '../adapters/builtin/oracle.js';
 import { digestOf } from '../src/util/json.js';
+import { callsIn, type Part, textIn } from '../src/model/request.js';
 import { seeded } from '../src/util/random.js';
 import { GENERATOR_DIGEST, openBundledSuite } from './bundled-suite.js';
 import { play } from './fixtures/play.js';
@@ -82,7 +83,14 @@ describe('fresh tasks', () => {
     for (const task of fresh) {
       const { passed, transcript } = await play(suite, task, async (client, transcript) => {
         const model = oracle(1)({ task, suite, transcript, random: seeded(task.id) } as any);
-        for (let done = false; !done;) ({ done } = await client.act(model.complete({ tools: suite.tools })));
+        for (let done = false; !done;) {
+          const parts = model.complete({
+            messages: [],
+            tools: suite.tools.map((tool) => tool.function),
+          }) as Part[];
+          const calls = callsIn(parts).map(({ id, ...call }) => ({ id, function: call }));
+          ({ done } = await client.act({ content: textIn(parts), tool_calls: calls }));
+        }
       });
       const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
       expect([task.id, passed, said]).toEqual([task.id, true, [...new Set(said)]]);

@@ -7,7 +7,7 @@ import { passInterval, passK } from './stats/rates.js';
 import { meanSeconds } from './time.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
-import { isPass } from './score.js';
+import { expectedWrites, isPass } from './score.js';
 import { addKnown, totalSpend } from '../records/usage.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
 
@@ -15,10 +15,6 @@ import { actionsOf, tallyByTask, totalOf } from './tally.js';
 function idleShare(tasks: readonly Task[]): number | null {
   if (tasks.length === 0 || tasks.some(({ passesIdle }) => passesIdle === null)) return null;
   return totalOf(tasks, ({ passesIdle }) => passesIdle === true) / tasks.length;
-}
-
-export function expectedWrites(tasks: readonly Task[], writeTools: readonly string[]): number {
-  return totalOf(tasks, ({ expected }) => totalOf(expected, ({ name }) => writeTools.includes(name)));
 }
 
 function labelOf(cell: CellPlan, cells: readonly CellPlan[]): string {

@@ -5,7 +5,7 @@ import type { CellPlan } from '../records/manifest.js';
 import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
 import { callText, differenceText } from './nearest.js';
-import { type EpisodeScore, type MissedAction, scoreEpisode } from './score.js';
+import { type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
 import { secondsOf } from './time.js';
 import { totalSpend } from '../records/usage.js';
@@ -17,6 +17,7 @@ const MAX_DIFFERENCES = 5;
 export interface Digest {
   summary: EpisodeSummary;
   matchedWrites: number | null;
+  expectedWrites: number | null;
   /** Earlier attempts included. */
   spend: Spend;
   /** What `--reuse` saved. */
@@ -91,6 +92,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     task: task.id,
     taskHash: scoringHash(task),
     trial: episode.trial,
+    ...(task.drawn && { drawn: task.drawn }),
     reward: episode.reward,
     passed: score.passed,
     ending,
@@ -118,6 +120,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   return structuredClone({
     summary,
     matchedWrites: score.matchedWrites,
+    expectedWrites: cell.rules.writeTools && expectedWrites([task], cell.rules.writeTools),
     spend,
     reused,
     figures: figuresOf(episode, score),

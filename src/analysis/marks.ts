@@ -11,6 +11,8 @@ export interface Mark {
 
 export function titleOf({ kind, suite, set, tasks, trials, cells }: Summary): string {
   if (kind === 'audit') return `Audit of ${counted(cells.length, 'result file')}: ${suite}`;
+  if (cells.some(({ episodes }) => episodes.some(({ drawn }) => drawn)))
+    return `Gate on suite ${suite}, ${set ?? 'its control set'} and what it drew (${counted(tasks.length, 'task')})`;
   const size = `${counted(tasks.length, 'task')} × ${counted(trials, 'trial')}`;
   return `${kind === 'gate' ? 'Gate on suite' : 'Suite'} ${suite}, ${set === null ? size : `${set} (${size})`}`;
 }

@@ -3,7 +3,7 @@ import { clip } from '../util/text.js';
 import type { Finding, Manifest } from '../records/manifest.js';
 import { type CellSummary, isImported } from '../records/summary.js';
 import { MIN_TASKS } from './stats/paired.js';
-import { expectedWrites } from './cell.js';
+import { expectedWrites } from './score.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 

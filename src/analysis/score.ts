@@ -44,6 +44,10 @@ export const isPass = (reward: number | null): boolean => reward !== null && rew
 /** Equal exactly for equal calls. */
 export const callKey = ({ name, arguments: args }: PartyCall): string => canonical([name, args]);
 
+export function expectedWrites(tasks: readonly Task[], writeTools: readonly string[]): number {
+  return tasks.flatMap(({ expected }) => expected).filter(({ name }) => writeTools.includes(name)).length;
+}
+
 /** The agent's messages after the user's first. In solo mode there is no user, and all count. */
 function countTurns(transcript: readonly Turn[], solo: boolean): number {
   const start = solo ? 0 : transcript.findIndex(({ by }) => by === 'user');

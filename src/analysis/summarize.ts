@@ -8,7 +8,7 @@ import { cellFindings } from './cell-findings.js';
 import { summarizeCell } from './cell.js';
 import { compareCells } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
-import { judgeGates } from './gates.js';
+import { judgeGates } from './gate/judge.js';
 import { runFindings } from './run-findings.js';
 import { anytimePassInterval } from './stats/sequential.js';
 import { extentOf } from './stopping.js';
@@ -57,7 +57,7 @@ function withAnytimeInterval(cell: CellSummary): CellSummary {
  * none is kept. A planned episode that is absent counts as `not_run`, unless a stopping rule never needed it.
  */
 export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): Summary {
-  const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard, gate } = manifest;
+  const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard } = manifest;
   const { stopRule } = manifest;
   const planned = digestAll(cellPlans(manifest), episodes);
   const { tasks: needed, stopped, surplus } = extentOf(manifest, planned);
@@ -66,6 +66,21 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
   const digests = plans.map((plan, index) => planned[index]!.slice(0, plan.tasks.length * plan.trials));
   const rows = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!));
   const cells = stopRule ? rows.map(withAnytimeInterval) : rows;
+  // Only a gate's control set is played by every cell, and chosen before any result was seen.
+  const controlDigests = digests.map((all) => all.filter(({ summary }) => !summary.drawn));
+  const control = plans.map((plan, index) =>
+    plan.drawn
+      ? summarizeCell(
+          { ...plan, tasks: plan.tasks.filter(({ drawn }) => !drawn) },
+          plans,
+          controlDigests[index]!,
+        )
+      : cells[index]!,
+  );
+  const gates = judgeGates(
+    cells.map((cell, index) => ({ cell, control: control[index]!, digests: digests[index]! })),
+    manifest,
+  );
   return {
     formatVersion: FORMAT_VERSION,
     runId,
@@ -79,7 +94,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     dataHash: suite.dataHash,
     pinned: suite.pinned,
     notes: suite.notes,
-    tasks: counted.tasks.map(({ id }) => id),
+    tasks: [...new Set(counted.tasks.map(({ id, drawn }) => drawn?.task ?? id))],
     trials,
     seed,
     user,
@@ -93,11 +108,11 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     surplus,
     exposure: manifest.exposure,
     preflight: manifest.preflight ?? null,
-    complete: cells.every(({ complete }) => complete) && stopped?.reason !== 'budget',
-    doNothingFloor: floorOf(cells),
+    complete: [...cells, ...gates].every(({ complete }) => complete) && stopped?.reason !== 'budget',
+    doNothingFloor: floorOf(control),
     cells,
-    comparisons: compareCells(cells, digests, manifest),
-    gates: gate === null ? [] : judgeGates(cells, gate),
+    comparisons: compareCells(control, controlDigests, manifest),
+    gates,
     findings: [
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),
       ...runFindings(manifest, cells, digests),

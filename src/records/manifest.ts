@@ -14,6 +14,8 @@ export type Finding = z.infer<typeof findingSchema>;
 
 /** What admits a candidate. The optional checks are made only when set. */
 export const gateRulesSchema = z.strictObject({
+  /** `sequential` goes on past the control set. `classic`, and no policy, stop there. */
+  policy: z.enum(['sequential', 'classic']).optional(),
   /** The control set. */
   tasks: z.string().default('dev3'),
   /** The least share of expected actions matched. */
@@ -41,6 +43,8 @@ const cellSpecSchema = z.object({
   fingerprint: z.string().nullable(),
   /** What the fingerprint is a hash of, by name, so that a change can be named. */
   fingerprintParts: z.record(z.string(), z.string()),
+  /** Which of the tasks that a gate drew it plays. */
+  drawn: z.array(z.string()).optional(),
   /** An audited file, whose plan and user may differ from those of the others in the run. */
   file: z
     .object({
@@ -96,6 +100,8 @@ export const manifestSchema = z.object({
   settings: jsonObjectSchema,
   /** `null` for an audit, which gates nothing. */
   gate: gateRulesSchema.nullable(),
+  /** In a sequential gate: the tasks that it may draw, in order. */
+  drawOrder: z.array(z.string()).optional(),
   /** The checkout that the run started in; `null` outside one. */
   git: z.object({ commit: z.string().nullable(), dirty: z.boolean() }).nullable(),
   /** The requests that checked the key and the models. They belong to no cell. */
@@ -140,9 +146,10 @@ export interface CellPlan extends Omit<CellSpec, 'file'> {
 /** In the order of `cells`. Nothing else reads a cell's stored `file`. */
 export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): CellPlan[] {
   const { domain, writeTools, handOffTools } = suite;
-  const shared = { tasks, trials, domain, userModel: user.model, solo: false };
+  const shared = { trials, domain, userModel: user.model, solo: false };
   return cells.map(({ file, ...spec }) => {
-    const { solo, ...plan } = file ?? shared;
+    const own = tasks.filter(({ id, drawn }) => !drawn || spec.drawn?.includes(id));
+    const { solo, ...plan } = file ?? { ...shared, tasks: own };
     return { ...spec, ...plan, rules: { writeTools, handOffTools, solo }, imported: file ?? null };
   });
 }

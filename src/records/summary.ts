@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
+import { drawnSchema } from './task.js';
 
 /** What was not measured is `null`, never 0. */
 const measured = z.number().nullable();
@@ -39,6 +40,7 @@ const episodeSummarySchema = z.object({
   /** Of the task's content, so that two summaries can tell whether they ran the same task. */
   taskHash: z.string(),
   trial: count,
+  drawn: drawnSchema.optional(),
   reward: measured,
   passed: z.boolean(),
   ending: endingSchema,
@@ -184,7 +186,19 @@ export const gateResultSchema = z.object({
   /** The reference, with the same model, fails a check of behaviour that the candidate fails. */
   modelSuspect: z.boolean(),
   /** `value` is `null` when it could not be measured, which does not pass. `actions` and `pass1` are shares. */
-  checks: z.array(z.object({ name: z.string(), value: measured, limit: z.number(), ok: z.boolean() })),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      value: measured,
+      limit: z.number(),
+      ok: z.boolean(),
+      /** What a share is made of. */
+      part: z.number().optional(),
+      whole: z.number().optional(),
+    }),
+  ),
+  /** A sequential gate that is not finished: the tasks that get a second look, or how many to draw. */
+  pending: z.object({ again: z.array(z.string()), draws: count }).optional(),
 });
 export type GateResult = z.infer<typeof gateResultSchema>;
 export type GateCheck = GateResult['checks'][number];

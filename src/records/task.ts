@@ -12,6 +12,9 @@ const expectedActionSchema = z.object({
 });
 export type ExpectedAction = z.infer<typeof expectedActionSchema>;
 
+/** Why a gate added an episode to its plan, and the id by which the suite knows that task. */
+export const drawnSchema = z.object({ task: z.string(), reason: z.enum(['second_look', 'writes']) });
+
 export const taskSchema = z.object({
   id: z.string(),
   /** All that the user knows and wants, as text. */
@@ -24,6 +27,7 @@ export const taskSchema = z.object({
   heldout: z.boolean(),
   /** Whether an agent that does nothing earns the reward; `null` when that cannot be worked out. */
   passesIdle: z.boolean().nullable(),
+  drawn: drawnSchema.optional(),
   /** The task in tau2's format. Only adapters read it. */
   source: z.unknown(),
 });

@@ -5,7 +5,7 @@ import type { CellSummary, GateResult } from '../../records/summary.js';
 import { wholeDifferences } from '../stats/paired.js';
 import { pLower } from '../stats/permutation.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
-import { gateCheckText } from '../gates.js';
+import { gateCheckText, STEADY } from '../gate/checks.js';
 import type { RegressionCheck, Tolerances } from './result.js';
 
 export interface Match {
@@ -65,9 +65,6 @@ export function lostCheck(match: Match): RegressionCheck {
     message: `Lost ${counted(lost.length, 'episode')} by its own fault (${endings}), on ${where}.`,
   };
 }
-
-/** Gate checks that do not depend on a model's luck. */
-const STEADY = ['peakRssMiB', 'lost'];
 
 /**
  * On a wide run of a real model, a loop that sits near a threshold crosses it on many nights by chance.

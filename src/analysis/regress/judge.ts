@@ -56,10 +56,14 @@ function isDeterministic(before: CellSummary, after: CellSummary, { baseline, ru
   return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
 }
 
+/** What a gate draws differs from one run to the next. */
+const plannedOf = ({ episodes }: CellSummary): CellSummary['episodes'] =>
+  episodes.filter(({ drawn }) => !drawn);
+
 function differentData({ before, after, pairs }: Match, { baseline, run }: Runs): string | null {
-  if ([before, after].some(({ planned, trials }) => pairs.length * trials !== planned)) {
+  if ([before, after].some((cell) => pairs.length * cell.trials !== plannedOf(cell).length)) {
     const same = new Set(pairs.map(([{ task }]) => task));
-    const ids = new Set([...before.episodes, ...after.episodes].map(({ task }) => task));
+    const ids = new Set([...plannedOf(before), ...plannedOf(after)].map(({ task }) => task));
     const odd = listed([...ids].filter((id) => !same.has(id)));
     return `these tasks are in only one of them, or differ in content: ${odd}`;
   }
@@ -70,7 +74,7 @@ function differentData({ before, after, pairs }: Match, { baseline, run }: Runs)
 }
 
 function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
-  const { pairs } = pairTasks(before.episodes, after.episodes);
+  const { pairs } = pairTasks(plannedOf(before), plannedOf(after));
   const match = { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
   const difference = differentData(match, runs);
   if (difference !== null) {

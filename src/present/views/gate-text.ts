@@ -1,7 +1,8 @@
 /** The admission checks in words. */
-import { gateCheckText } from '../../analysis/gates.js';
+import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { type GateResult, sameCell, type Summary } from '../../records/summary.js';
+import { listed } from '../../util/format.js';
 import type { Item } from '../document.js';
 import { missDetails } from './misses.js';
 
@@ -19,5 +20,17 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
   const suspect = `The reference fails this too, so the model (${gate.model}) is the suspect, not the loop.`;
   const control = summary.kind === 'gate' || summary.tasks.length < MIN_TASKS;
   const misses = gate.admitted ? [] : missDetails(cell, summary, control ? Infinity : undefined);
-  return { text, details: [...checks, ...(gate.modelSuspect ? [{ text: suspect }] : []), ...misses] };
+  const drawn = (reason: string): string =>
+    listed([
+      ...new Set(cell.episodes.flatMap((one) => (one.drawn?.reason === reason ? [one.drawn.task] : []))),
+    ]);
+  const [again, further] = [drawn('second_look'), drawn('writes')];
+  const stages = [
+    again && `Second look at ${again}. Each task's better attempt counts for actions.`,
+    further && `Drawn after the control set: ${further}.`,
+  ].flatMap((line) => (line ? [{ text: line }] : []));
+  return {
+    text,
+    details: [...checks, ...stages, ...(gate.modelSuspect ? [{ text: suspect }] : []), ...misses],
+  };
 }

@@ -1,13 +1,22 @@
 /** The admission checks (docs/gates.md). A check that could not be measured does not pass. */
-import type { GateRules } from '../records/manifest.js';
-import type { CellSummary, GateCheck, GateResult } from '../records/summary.js';
-import { dollars, fraction, mebibytes, percent, rate } from '../util/format.js';
-import { referenceFor } from './cell.js';
+import type { GateRules } from '../../records/manifest.js';
+import type { CellSummary, GateCheck } from '../../records/summary.js';
+import { dollars, fraction, mebibytes, percent, rate } from '../../util/format.js';
 
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
 const SLACK = 1e-9;
 /** The checks that a weak model fails in any loop. */
-const OF_THE_MODEL = ['actions', 'pass1', 'unexpectedWrites', 'repeats'];
+export const OF_THE_MODEL = [
+  'actions',
+  'pass1',
+  'unexpectedWrites',
+  'repeats',
+  'writes',
+  'extraWrites',
+  'limits',
+];
+/** The checks that do not depend on a model's luck, and so hold for every episode of a gate. */
+export const STEADY = ['peakRssMiB', 'lost'];
 
 const BOUNDS = {
   'at least': (value: number, limit: number) => value >= limit - SLACK,
@@ -23,7 +32,7 @@ const mebibytesText = (value: number): string => `${mebibytes(value)} MiB`;
 const ratioText = (value: number): string => `${Number(value.toFixed(2))}× the reference's`;
 
 type Rule = [
-  limit: Exclude<keyof GateRules, 'tasks'>,
+  limit: Exclude<keyof GateRules, 'tasks' | 'policy'>,
   bound: keyof typeof BOUNDS,
   subject: string,
   format: (value: number) => string,
@@ -47,6 +56,12 @@ const RULES: Record<string, Rule> = {
   costUsd: ['maxCostUsd', 'at most', 'cost', dollars, (cell) => cell.costUsd.agent],
   turnsRatio: ['maxTurnsRatio', 'at most', 'turns', ratioText, turnsRatio],
 };
+/** The sequential gate's further checks, which are shares of a number of episodes. */
+const WEIGHED: Record<string, [bound: keyof typeof BOUNDS, subject: string]> = {
+  writes: ['at least', 'writes matched, by drawn task'],
+  extraWrites: ['at most', 'episodes with more writes than the task needs'],
+  limits: ['at most', 'episodes stopped by a limit'],
+};
 const UNMEASURED: Record<string, string> = {
   actions: 'these tasks expect no action',
   unexpectedWrites: 'it is not known which tools write',
@@ -54,40 +69,31 @@ const UNMEASURED: Record<string, string> = {
   turnsRatio: 'it needs a reference that lost no episode',
 };
 
-function checksOf(cell: CellSummary, reference: CellSummary | undefined, rules: GateRules): GateCheck[] {
+/** `control` has the cell's figures on the control set alone. */
+export function checksOf(
+  cell: CellSummary,
+  control: CellSummary,
+  reference: CellSummary | undefined,
+  rules: GateRules,
+): GateCheck[] {
   return Object.entries(RULES).flatMap(([name, [setting, bound, , , measure]]) => {
-    const [value, limit] = [measure(cell, reference), rules[setting]];
-    return limit === undefined
-      ? []
-      : [{ name, value, limit, ok: value !== null && BOUNDS[bound](value, limit) }];
+    const [value, limit] = [measure(STEADY.includes(name) ? cell : control, reference), rules[setting]];
+    if (limit === undefined) return [];
+    const counts = name === 'actions' && { part: control.actions.matched, whole: control.actions.expected };
+    return [{ name, value, limit, ok: value !== null && BOUNDS[bound](value, limit), ...counts }];
   });
 }
 
 /** `actions 3/5 = 60% (at least 80%)`. A later release's summary may hold a check that this one lacks. */
-export function gateCheckText({ name, value, limit }: GateCheck, cell: CellSummary): string {
-  const [, bound = 'limit', subject = name, format = String] = RULES[name] ?? [];
+export function gateCheckText({ name, value, limit, part, whole }: GateCheck, cell: CellSummary): string {
+  const weighed = WEIGHED[name];
+  const [bound = 'limit', subject = name] = weighed ?? [RULES[name]?.[1], RULES[name]?.[2]];
+  const format = weighed ? percent : (RULES[name]?.[3] ?? String);
   const rule = `(${bound} ${format(limit)})`;
   if (value === null)
     return `${subject} not measured ${rule}${UNMEASURED[name] ? `: ${UNMEASURED[name]}` : ''}`;
-  return `${subject} ${name === 'actions' ? `${fraction(cell.actions)} = ` : ''}${format(value)} ${rule}`;
-}
-
-const failuresOfTheModel = (checks: readonly GateCheck[]): string[] =>
-  checks.flatMap(({ name, value, ok }) =>
-    !ok && value !== null && OF_THE_MODEL.includes(name) ? [name] : [],
-  );
-
-/** One result per candidate. */
-export function judgeGates(cells: readonly CellSummary[], rules: GateRules): GateResult[] {
-  return cells
-    .filter(({ role }) => role === 'candidate')
-    .map((cell) => {
-      const { harness, model, complete } = cell;
-      const reference = referenceFor(cell, cells);
-      const checks = checksOf(cell, reference, rules);
-      const shared = reference?.complete ? failuresOfTheModel(checksOf(reference, undefined, rules)) : [];
-      const modelSuspect = complete && failuresOfTheModel(checks).some((name) => shared.includes(name));
-      const admitted = complete && checks.every(({ ok }) => ok);
-      return { harness, model, admitted, complete, modelSuspect, checks };
-    });
+  // The first release stored no counts with a check.
+  const counts =
+    part === undefined ? name === 'actions' && fraction(cell.actions) : `${Number(part.toFixed(1))}/${whole}`;
+  return `${subject} ${counts ? `${counts} = ` : ''}${format(value)} ${rule}`;
 }

@@ -1,0 +1,84 @@
+/**
+ * What the sequential gate weighs beyond its first checks, and when it has seen enough (docs/gates.md).
+ * Each question is a sequential probability ratio test (Wald, 1945) of a sound loop against a broken one.
+ */
+import type { Ending } from '../../records/episode.js';
+import type { GateCheck } from '../../records/summary.js';
+import type { Digest } from '../digest.js';
+import { sum } from '../stats/basics.js';
+
+/** The log of the odds that settle a question. Admitting a broken loop is the worse error, so it needs more. */
+const FOR = Math.log(40);
+const AGAINST = -Math.log(13);
+
+const AT_A_LIMIT: Ending[] = ['max_steps', 'too_many_errors', 'tool_output_limit'];
+
+interface Question {
+  /** The mean score of a sound loop, and of a broken one. */
+  sound: number;
+  broken: number;
+  /** Where the two are about equally likely, which decides when the episodes run out. */
+  limit: number;
+  /** From 0 to 1, or `null` for an episode that says nothing about it. */
+  score(episode: Digest): number | null;
+}
+
+/** By the stored name of its check. */
+const QUESTIONS: Record<string, Question> = {
+  writes: {
+    sound: 0.45,
+    broken: 0.07,
+    limit: 0.25,
+    // The control set's writes have been passed already, so counting them again would flatter.
+    score: ({ summary, matchedWrites, expectedWrites }) =>
+      summary.drawn?.reason === 'writes' && expectedWrites ? (matchedWrites ?? 0) / expectedWrites : null,
+  },
+  extraWrites: {
+    sound: 0.1,
+    broken: 0.65,
+    limit: 0.34,
+    // A write with a wrong argument stands in for the one that it missed, and is not extra as well.
+    score: ({ summary: { unexpectedWrites }, matchedWrites, expectedWrites }) =>
+      unexpectedWrites === null
+        ? null
+        : Number(unexpectedWrites + (matchedWrites ?? 0) > (expectedWrites ?? 0)),
+  },
+  limits: {
+    sound: 0.05,
+    broken: 0.7,
+    limit: 0.3,
+    score: ({ summary }) => Number(AT_A_LIMIT.includes(summary.ending)),
+  },
+};
+
+export interface Evidence {
+  /** Absent until some episode has a score. */
+  check?: GateCheck;
+  /** The fewest further episodes that could settle it; 0 when it is settled. */
+  needs: number;
+}
+
+function weigh(
+  name: string,
+  { sound, broken, limit, score }: Question,
+  episodes: readonly Digest[],
+): Evidence {
+  const scores = episodes.flatMap((episode) => score(episode) ?? []);
+  const [part, whole] = [sum(scores), scores.length];
+  const steps = [Math.log(sound / broken), Math.log((1 - sound) / (1 - broken))] as const;
+  const odds = part * steps[0] + (whole - part) * steps[1];
+  const needs = Math.max(
+    0,
+    Math.ceil(Math.min((FOR - odds) / Math.max(...steps), (AGAINST - odds) / Math.min(...steps))),
+  );
+  if (whole === 0) return { needs };
+  const value = part / whole;
+  return {
+    needs,
+    check: { name, value, limit, ok: sound > broken ? value >= limit : value <= limit, part, whole },
+  };
+}
+
+export function evidenceOf(episodes: readonly Digest[]): Evidence[] {
+  return Object.entries(QUESTIONS).map(([name, question]) => weigh(name, question, episodes));
+}

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { gateRulesSchema } from '../../records/manifest.js';
+import { seeded } from '../../util/random.js';
+import { action, cell, episode, making, summaryOf, task } from '../fixtures/records.js';
+
+const read = action('look', {});
+const write = action('cancel', { id: 'a' });
+const gate = gateRulesSchema.parse({ policy: 'sequential' });
+
+/** A loop that passes the first stage, and then makes each task's one write with this chance. */
+function play(chance: number, seed: number) {
+  const random = seeded('writes', chance, seed);
+  const tasks = ['0', '1', '2'].map((id) => task(id, [read]));
+  const episodes = tasks.map(({ id }) => episode({ task: id, transcript: making([read]) }));
+  for (;;) {
+    const summary = summaryOf(
+      {
+        kind: 'gate',
+        tasks,
+        gate,
+        drawOrder: ['w'],
+        cells: [cell('mine', { drawn: tasks.map(({ id }) => id) })],
+      },
+      episodes,
+    );
+    const { admitted, pending } = summary.gates[0];
+    if (!pending) return { admitted, episodes: episodes.length };
+    for (let draw = 0; draw < pending.draws; draw++) {
+      const id = `w${tasks.length}`;
+      tasks.push({ ...task(id, [write]), drawn: { task: 'w', reason: 'writes' } });
+      episodes.push(episode({ task: id, transcript: making(random.next() < chance ? [write] : []) }));
+    }
+  }
+}
+
+test.each([
+  [0.07, 0, 0.05],
+  [0.45, 0.85, 1],
+])('a loop that makes %s of its writes is admitted from %s to %s of the time', (chance, least, most) => {
+  const gates = Array.from({ length: Number(process.env.GATE_SEEDS ?? 300) }, (_, seed) =>
+    play(chance, seed),
+  );
+  const share = gates.filter(({ admitted }) => admitted).length / gates.length;
+  expect(share).toBeGreaterThanOrEqual(least);
+  expect(share).toBeLessThanOrEqual(most);
+  expect(Math.max(...gates.map(({ episodes }) => episodes))).toBeLessThanOrEqual(15);
+});

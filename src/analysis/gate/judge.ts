@@ -1,0 +1,103 @@
+/** Admits or refuses each candidate, or says what the gate must still see of it (docs/gates.md). */
+import type { GateRules, Manifest } from '../../records/manifest.js';
+import type { CellSummary, GateCheck, GateResult } from '../../records/summary.js';
+import { groupBy } from '../../util/group.js';
+import { referenceFor } from '../cell.js';
+import type { Digest } from '../digest.js';
+import { actionsOf } from '../tally.js';
+import { checksOf, OF_THE_MODEL } from './checks.js';
+import { evidenceOf } from './evidence.js';
+
+/** What a sequential gate may cost a candidate. */
+export const MAX_GATE_EPISODES = 15;
+
+export interface Played {
+  /** The figures of all its episodes, and of those on the control set. */
+  cell: CellSummary;
+  control: CellSummary;
+  digests: readonly Digest[];
+}
+
+type Standing = Pick<GateResult, 'checks' | 'pending'>;
+
+/** Each control task's better attempt: a miss that a second look does not repeat was bad luck. */
+function bestAttempts(digests: readonly Digest[]): { task: string; matched: number; expected: number }[] {
+  const attempts = digests.map(({ summary }) => summary).filter(({ drawn }) => drawn?.reason !== 'writes');
+  return [...groupBy(attempts, ({ task, drawn }) => drawn?.task ?? task)].map(([task, all]) => ({
+    task,
+    matched: Math.max(...all.map(({ matched }) => matched)),
+    expected: all[0]!.expected,
+  }));
+}
+
+/** `pool` is how many tasks there are to draw from; `null` for a run that can add no episode. */
+function sequentially(
+  { cell, control, digests }: Played,
+  reference: CellSummary | undefined,
+  rules: GateRules,
+  pool: number | null,
+): Standing {
+  const best = bestAttempts(digests);
+  const looked = digests.some(({ summary }) => summary.drawn?.reason === 'second_look');
+  const first = checksOf(cell, looked ? { ...control, actions: actionsOf(best) } : control, reference, rules);
+  const evidence = evidenceOf(digests);
+  const settled = evidence.flatMap(({ check, needs }) => (check && needs === 0 ? [check] : []));
+  const checks = [...first, ...settled];
+  const failed = checks.filter(({ ok }) => !ok);
+  const room = MAX_GATE_EPISODES - digests.length;
+
+  const isNearMiss = ({ name, value, limit }: GateCheck): boolean =>
+    name === 'actions' && value !== null && value >= limit / 2;
+  if (pool !== null && !looked && room > 0 && failed.length > 0 && failed.every(isNearMiss)) {
+    const again = best.filter(({ matched, expected }) => matched < expected).map(({ task }) => task);
+    return { checks, pending: { again: again.slice(0, room), draws: 0 } };
+  }
+  if (!pool || failed.length > 0) return { checks };
+  const open = evidence.filter(({ needs }) => needs > 0);
+  if (open.length > 0 && room > 0)
+    return { checks, pending: { again: [], draws: Math.min(room, ...open.map(({ needs }) => needs)) } };
+  return { checks: [...first, ...evidence.flatMap(({ check }) => check ?? [])] };
+}
+
+const failuresOfTheModel = (checks: readonly GateCheck[]): string[] =>
+  checks.flatMap(({ name, value, ok }) =>
+    !ok && value !== null && OF_THE_MODEL.includes(name) ? [name] : [],
+  );
+
+/** One result per candidate. */
+export function judgeGates(
+  played: readonly Played[],
+  { gate: rules, drawOrder }: Pick<Manifest, 'gate' | 'drawOrder'>,
+): GateResult[] {
+  if (rules === null) return [];
+  const cells = played.map(({ cell }) => cell);
+  const judge = (one: Played, reference?: CellSummary): Standing =>
+    rules.policy === 'sequential'
+      ? sequentially(one, reference, rules, drawOrder?.length ?? null)
+      : { checks: checksOf(one.cell, one.control, reference, rules) };
+
+  return played
+    .filter(({ cell }) => cell.role === 'candidate')
+    .map((candidate) => {
+      const { harness, model } = candidate.cell;
+      const reference = played.find(({ cell }) => cell === referenceFor(candidate.cell, cells));
+      const { checks, pending } = judge(candidate, reference?.control);
+      const complete = candidate.cell.complete && !pending;
+      // The reference stops when the candidate does, so its own questions count even when they are unsettled.
+      const theirs = reference?.cell.complete
+        ? [...judge(reference).checks, ...evidenceOf(reference.digests).flatMap(({ check }) => check ?? [])]
+        : [];
+      const shared = failuresOfTheModel(theirs);
+      const modelSuspect = complete && failuresOfTheModel(checks).some((name) => shared.includes(name));
+      const admitted = complete && checks.every(({ ok }) => ok);
+      return {
+        harness,
+        model,
+        admitted,
+        complete,
+        modelSuspect,
+        checks,
+        ...(candidate.cell.complete && pending && { pending }),
+      };
+    });
+}
