@@ -8,20 +8,38 @@ import { readTasks } from './task-files.js';
 const read = (name: string, content: string | Uint8Array) =>
   readTasks({ file: join(tempDir({ [name]: content }), 'suite.yaml'), value: name });
 
-const TASK = { id: '007', scenario: 'Pay.', actions: [{ name: 'pay', arguments: { sum: 19.9, zip: '02134' }, compare_args: ['sum'] }], communicate: ['1200'], split: 'heldout' };
-const YAML = '- id: 007\n  scenario: Pay.\n  actions:\n    - name: pay\n      arguments: { sum: 19.90, zip: 02134 }\n      compare_args: [sum]\n  communicate: [1200]\n  split: heldout\n';
+const TASK = {
+  id: '007',
+  scenario: 'Pay.',
+  actions: [{ name: 'pay', arguments: { sum: 19.9, zip: '02134' }, compare_args: ['sum'] }],
+  communicate: ['1200'],
+  split: 'heldout',
+};
+const YAML =
+  '- id: 007\n  scenario: Pay.\n  actions:\n    - name: pay\n      arguments: { sum: 19.90, zip: 02134 }\n      compare_args: [sum]\n  communicate: [1200]\n  split: heldout\n';
 
 test.each([
   ['t.yaml', YAML],
   ['t.yml', Buffer.from(`\ufeff${YAML.replaceAll('\n', '\r\n')}`, 'utf16le')],
-  ['t.yaml', YAML.replace('scenario', 'Scenario').replace('compare_args', 'compareArgs').replace('heldout', 'Held-Out ')],
+  [
+    't.yaml',
+    YAML.replace('scenario', 'Scenario')
+      .replace('compare_args', 'compareArgs')
+      .replace('heldout', 'Held-Out '),
+  ],
   ['t.yaml', `---\n${YAML.replace('[1200]', '1,200').replace('heldout', 'test')}  family:\n---\n`],
   ['t.json', JSON.stringify([TASK], null, '\t')],
   ['t.json', JSON.stringify({ tasks: [TASK] })],
   ['T.JSONL', `\ufeff${JSON.stringify(TASK)}\r\n\r\n`],
 ])('%s gives the task as it was meant: %#', (name, content) => {
   expect(read(name, content).map(({ task }) => task)).toMatchObject([
-    { id: '007', scenario: 'Pay.', expected: [{ name: 'pay', arguments: { sum: 19.9, zip: '02134' }, compareArgs: ['sum'] }], communicate: ['1200'], heldout: true },
+    {
+      id: '007',
+      scenario: 'Pay.',
+      expected: [{ name: 'pay', arguments: { sum: 19.9, zip: '02134' }, compareArgs: ['sum'] }],
+      communicate: ['1200'],
+      heldout: true,
+    },
   ]);
 });
 
@@ -68,5 +86,9 @@ test.each([
   ['tmp/x.json.at', [1, 2, 3, 4]],
   ['(at', [1, 2, 3, 4, 5]],
 ])('ignoring %s leaves %j', (pattern, left) => {
-  expect(JSON.stringify(ignoring([pattern])(STATE)).match(/\d/g)!.map(Number)).toEqual(left);
+  expect(
+    JSON.stringify(ignoring([pattern])(STATE))
+      .match(/\d/g)!
+      .map(Number),
+  ).toEqual(left);
 });

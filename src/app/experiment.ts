@@ -2,7 +2,6 @@
 import { dirname } from 'node:path';
 import { scriptedUser } from '../../adapters/builtin/scripted-user.js';
 import { runAdvice } from '../present/views/advice.js';
-import type { HarnessSpec } from '../records/harness.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
@@ -14,12 +13,13 @@ import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
 import type { Run } from '../store/runs.js';
-import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
+import { EXIT, InconclusiveError, TwoloopError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
 import { type Finished, finishRun } from './finish.js';
-import { referenceName, resolveHarnesses } from './harnesses.js';
+import { harnessesFor, referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
+import { rehearse } from './rehearse.js';
 import { redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
@@ -46,14 +46,6 @@ export interface RunResult extends Finished {
   advice: string | null;
 }
 
-function assertDomain({ name, domains }: HarnessSpec, suite: Suite): void {
-  if (!domains || domains.includes(suite.domain)) return;
-  throw new UsageError(
-    `${name} has no pack for the ${suite.domain} domain, only for ${domains.join(', ')}. ` +
-      'Name the harnesses to run, such as --harness reference --harness noop.',
-  );
-}
-
 /**
  * Checks everything that can be checked for free, lends the experiment to `use`, and closes it.
  * `offline`: a recording will answer, so no key, price or budget applies.
@@ -65,16 +57,16 @@ export async function withExperiment<T>(
 ): Promise<T> {
   const control = new RunControl(offline ? null : settings.maxCost);
   const models = await openModels(settings, control, offline);
-  const harnesses = await resolveHarnesses(settings);
-  const reference = referenceName(settings, harnesses);
-  const redactor = redactorFor(settings, harnesses);
+  const named = await resolveHarnesses(settings);
+  const reference = referenceName(settings, named);
+  const suite = await openSuite(settings, host);
+  const redactor = redactorFor(settings, named, suite);
   const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };
-  const suite = await openSuite(settings, reporter);
   const interrupt = (): void => control.interrupt();
   signal?.addEventListener('abort', interrupt);
   if (signal?.aborted) interrupt();
   try {
-    for (const harness of harnesses) assertDomain(harness, suite);
+    const harnesses = harnessesFor(suite, named, settings, reporter);
     const cells = models.agents.flatMap((agent) =>
       harnesses.map((harness): Cell => {
         const parties = { agent, user: models.user, grader: models.grader };
@@ -138,10 +130,11 @@ function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): s
 /** Checks the provider, writes the plan, and runs it. */
 export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
   const { settings, suite, models, context } = experiment;
+  const faults = await rehearse(suite, plan.selection.tasks, context);
   const run = await createPlannedRun(plan, {
     ...settings,
     suite,
-    notes: priceNotes(settings, models),
+    notes: [...faults, ...priceNotes(settings, models)],
     stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
     checkProvider: () => preflight({ models, suite, cells: plan.cells }, context),
   });

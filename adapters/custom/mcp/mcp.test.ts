@@ -11,7 +11,8 @@ const MEMORY = packagePath('node_modules/@modelcontextprotocol/server-memory/dis
 const NOTES = packagePath('adapters/custom/fixtures/notes-server.mjs');
 const notes = (rest: string, env = '{}') =>
   `policy: Keep notes.\nmcp: { command: 'node ${NOTES} \${TWOLOOP_STATE_DIR}', env: ${env} }\n${rest}\n`;
-const SAVE = 'tasks: [{ id: save, scenario: Save milk., actions: [{ name: save_note, arguments: { name: milk } }] }]';
+const SAVE =
+  'tasks: [{ id: save, scenario: Save milk., actions: [{ name: save_note, arguments: { name: milk } }] }]';
 const passes = ({ cells }: any) => cells.map((cell: any) => cell.passed);
 
 const SEED = '{"type":"entity","name":"Ada","entityType":"person","observations":["Lives in Leeds"]}\n';
@@ -43,7 +44,10 @@ mcp:\n  command: node\n  args: ['${MEMORY}']\n  env: { MEMORY_FILE_PATH: '\${TWO
     'tmp/.keep': '',
   });
   const env = { TMPDIR: join(cwd, 'tmp') };
-  const { status, json } = await cli(['compare', '--suite', 'memory/suite.yaml', '--tasks', 'full', '--json'], { cwd, env });
+  const { status, json } = await cli(
+    ['compare', '--suite', 'memory/suite.yaml', '--tasks', 'full', '--json'],
+    { cwd, env },
+  );
   expect([status, passes(json)]).toEqual([0, [3, 0]]);
   expect(json.cells[0].writes).toMatchObject({ matched: 2, expected: 2 });
   expect(readFileSync(join(cwd, 'memory/seed/memory.jsonl'), 'utf8')).toBe(SEED);
@@ -67,21 +71,36 @@ test('a server that dies, hangs or floods costs its episode, which is no fault o
     huge: /over 1 MiB/,
     hoard: /over its limit of 300/,
   };
-  const tasks = [...Object.keys(causes), 'refuse'].map((id) => ({ id, scenario: `call save_note {"name":"${id}"}` }));
-  const cwd = tempDir({ 'n.yaml': notes(`timeout: 20\nmax-rss: 300\ntasks: ${JSON.stringify(tasks)}`, "{ NOTES_TOKEN: '${MY_TOKEN}' }") });
+  const tasks = [...Object.keys(causes), 'refuse'].map((id) => ({
+    id,
+    scenario: `call save_note {"name":"${id}"}`,
+  }));
+  const cwd = tempDir({
+    'n.yaml': notes(
+      `timeout: 20\nmax-rss: 300\ntasks: ${JSON.stringify(tasks)}`,
+      "{ NOTES_TOKEN: '${MY_TOKEN}' }",
+    ),
+  });
   const flags = ['--suite', 'n.yaml', '--tasks', 'full', '--harness', CALLER, '--force', 'a test', '--json'];
-  const { status, json } = await cli(['compare', ...flags], { cwd, env: { MY_TOKEN: 'h4Kq9zLm2Xv7Bn3Rt8Wc' } });
+  const { status, json } = await cli(['compare', ...flags], {
+    cwd,
+    env: { MY_TOKEN: 'h4Kq9zLm2Xv7Bn3Rt8Wc' },
+  });
   const episodes = episodesIn(json);
   const refused = episodes.pop()!;
   expect(episodes.map(({ ending, detail }) => [ending, detail])).toEqual(
     Object.values(causes).map((cause) => ['not_run', expect.stringMatching(cause)]),
   );
-  expect(refused.transcript[2]!.calls[0]!.result).toMatchObject({ content: expect.stringMatching(/^Error: .*No such name/), error: true });
+  expect(refused.transcript[2]!.calls[0]!.result).toMatchObject({
+    content: expect.stringMatching(/^Error: .*No such name/),
+    error: true,
+  });
   expect([refused.reward, status]).toEqual([1, 3]);
 });
 
 test('--check names each problem with its file and line, and a run refuses an unknown tool', async () => {
-  const task = (id: string, action: string) => `- id: ${id}\n  scenario: Do it.\n  actions:\n    - ${action}\n`;
+  const task = (id: string, action: string) =>
+    `- id: ${id}\n  scenario: Do it.\n  actions:\n    - ${action}\n`;
   const save = (args: string) => `{ name: save_note, arguments: ${args} }`;
   const cwd = tempDir({
     'n.yaml': notes('tasks: t.yaml'),
@@ -118,5 +137,7 @@ test.each([
   [`policy: P.\nmcp: { command: no-such-program }\n${SAVE}`, /status 127[^]*no-such-program/],
   [`policy: P.\nstart_timeout: 1\nmcp: { command: sleep 100 }\n${SAVE}`, /no answer in 1 s/],
 ])('a broken suite is refused with its cause: %#', async (source, message) => {
-  await expect(openCustomSuite(join(tempDir({ 'n.yaml': source }), 'n.yaml'), 'mcp')).rejects.toThrow(message);
+  await expect(openCustomSuite(join(tempDir({ 'n.yaml': source }), 'n.yaml'), 'mcp')).rejects.toThrow(
+    message,
+  );
 });

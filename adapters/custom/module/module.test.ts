@@ -12,7 +12,11 @@ const LOOP = `mine=node ${packagePath('src/testing/fixtures/loop.mjs')}`;
 const passes = ({ cells }: any) => Object.fromEntries(cells.map((cell: any) => [cell.harness, cell.passed]));
 
 /** A module with one tool, `act`, that runs `body`. */
-const moduleOf = (body: string, rest = '', tasks = `[{ id: 'a', scenario: 'Act.', actions: [{ name: 'act' }] }]`) => `
+const moduleOf = (
+  body: string,
+  rest = '',
+  tasks = `[{ id: 'a', scenario: 'Act.', actions: [{ name: 'act' }] }]`,
+) => `
   let calls = 0;
   export default { policy: 'Help.', state: () => ({ n: 0, seen: new Map() }), tasks: ${tasks}, ${rest}
     tools: { act: { description: 'Act', write: true, run: async (args, state) => { ${body} } } } };`;
@@ -55,41 +59,56 @@ describe('the example that init writes', () => {
     const shop = join(cwd, 'shop.mjs');
     writeFileSync(shop, readFileSync(shop, 'utf8').replace('tasks: [', "tasks: ['more.yaml',"));
     const { tasks } = await (await openCustomSuite(shop, 'module')).select('move-draft');
-    expect(tasks[0]!.expected).toMatchObject([{ name: 'change_city', arguments: { order_id: 'O2', city: 'Oslo' } }]);
-    const idle = await cli(['tasks', '--from', 'latest', '--task', 'move', '--harness', 'noop', '--json'], { cwd });
+    expect(tasks[0]!.expected).toMatchObject([
+      { name: 'change_city', arguments: { order_id: 'O2', city: 'Oslo' } },
+    ]);
+    const idle = await cli(['tasks', '--from', 'latest', '--task', 'move', '--harness', 'noop', '--json'], {
+      cwd,
+    });
     expect(idle.json.task.actions).toEqual([]);
   });
 });
 
-test.each(['{"type":"module"}', '{}'])('TypeScript with zod loads in the package %s, and its imports are hashed', async (manifest) => {
-  const cwd = tempDir({
-    'package.json': manifest,
-    'step.ts': 'export enum Step { One = 1 }',
-    'suite.ts': `import { defineSuite } from 'twoloop';
+test.each(['{"type":"module"}', '{}'])(
+  'TypeScript with zod loads in the package %s, and its imports are hashed',
+  async (manifest) => {
+    const cwd = tempDir({
+      'package.json': manifest,
+      'step.ts': 'export enum Step { One = 1 }',
+      'suite.ts': `import { defineSuite } from 'twoloop';
       import * as z from 'zod';
       import { Step } from './step.js';
       export default defineSuite({ policy: 'Count.', state: () => ({ n: 0 as number }), tasks: [{ id: 'a', scenario: 'Add.' }],
         tools: { add: { description: 'Add', parameters: z.object({ by: z.number().default(Step.One) }), run: ({ by }, state) => (state.n += by) } } });`,
-  });
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(packagePath(), join(cwd, 'node_modules/twoloop'));
-  symlinkSync(packagePath('node_modules/zod'), join(cwd, 'node_modules/zod'));
-  const suite = await openCustomSuite(join(cwd, 'suite.ts'), 'module');
-  expect(suite.tools[0]!.function.parameters).toMatchObject({ properties: { by: { type: 'number' } } });
-  const environment = await suite.open((await suite.select('a')).tasks[0]!);
-  expect(await environment.call('add', {}, 'agent')).toEqual({ content: '1', error: false });
-  expect(await environment.call('add', { by: 'x' }, 'agent')).toMatchObject({ content: /^Error: by: /, error: true });
-  await environment.close();
-  writeFileSync(join(cwd, 'step.ts'), 'export enum Step { One = 1, Two }');
-  expect((await openCustomSuite(join(cwd, 'suite.ts'), 'module')).dataHash).not.toBe(suite.dataHash);
-});
+    });
+    mkdirSync(join(cwd, 'node_modules'));
+    symlinkSync(packagePath(), join(cwd, 'node_modules/twoloop'));
+    symlinkSync(packagePath('node_modules/zod'), join(cwd, 'node_modules/zod'));
+    const suite = await openCustomSuite(join(cwd, 'suite.ts'), 'module');
+    expect(suite.tools[0]!.function.parameters).toMatchObject({ properties: { by: { type: 'number' } } });
+    const environment = await suite.open((await suite.select('a')).tasks[0]!);
+    expect(await environment.call('add', {}, 'agent')).toEqual({ content: '1', error: false });
+    expect(await environment.call('add', { by: 'x' }, 'agent')).toMatchObject({
+      content: /^Error: by: /,
+      error: true,
+    });
+    await environment.close();
+    writeFileSync(join(cwd, 'step.ts'), 'export enum Step { One = 1, Two }');
+    expect((await openCustomSuite(join(cwd, 'suite.ts'), 'module')).dataHash).not.toBe(suite.dataHash);
+  },
+);
 
 test("episodes share neither the state nor the module's variables, and a Map is compared", async () => {
-  const cwd = tempDir({ 's.mjs': moduleOf("console.log('{}'); state.seen.set('calls', ++calls); return calls;") });
+  const cwd = tempDir({
+    's.mjs': moduleOf("console.log('{}'); state.seen.set('calls', ++calls); return calls;"),
+  });
   const { json } = await cli(['compare', '--suite', 's.mjs', '--trials', '2', '--json'], { cwd });
   expect(passes(json)).toEqual({ reference: 2, noop: 0 });
   const [reference, , noop] = episodesIn(json);
-  expect(reference!.transcript.flatMap(({ calls }) => calls)[0]!.result).toEqual({ content: '1', error: false });
+  expect(reference!.transcript.flatMap(({ calls }) => calls)[0]!.result).toEqual({
+    content: '1',
+    error: false,
+  });
   expect(noop!.grade!.stateDiff).toEqual([{ path: 'seen.calls', expected: 1, actual: null }]);
 });
 
@@ -99,29 +118,55 @@ test('a tool that throws is an error result, and one that exits or spins costs o
     while (args.how === 'spin');`;
   const tasks = ['throw', 'exit', 'spin', 'fine'].map((id) => ({ id, scenario: `call act {"how":"${id}"}` }));
   const cwd = tempDir({ 's.mjs': moduleOf(body, 'timeout: 8,', JSON.stringify(tasks)) });
-  const { status, json } = await cli(['compare', '--suite', 's.mjs', '--tasks', 'full', '--harness', CALLER, '--json'], { cwd });
+  const { status, json } = await cli(
+    ['compare', '--suite', 's.mjs', '--tasks', 'full', '--harness', CALLER, '--json'],
+    { cwd },
+  );
   const [thrown, exited, spun, fine] = episodesIn(json);
   expect(thrown!.transcript[2]!.calls[0]!.result).toEqual({ content: 'Error: no such order', error: true });
-  expect(exited).toMatchObject({ ending: 'not_run', detail: expect.stringContaining('exited with status 3, after it was asked to run act') });
+  expect(exited).toMatchObject({
+    ending: 'not_run',
+    detail: expect.stringContaining('exited with status 3, after it was asked to run act'),
+  });
   expect(spun).toMatchObject({ ending: 'not_run', detail: expect.stringContaining('no answer in 8 s') });
   expect([thrown!.reward, fine!.reward, status]).toEqual([1, 1, 3]);
 });
 
 test("a tool that outlasts the episode's limit is not the loop's timeout", async () => {
-  const cwd = tempDir({ 's.mjs': moduleOf('await new Promise(() => {});', '', `[{ id: 'a', scenario: 'call act {}' }]`) });
-  const { json } = await cli(['compare', '--suite', 's.mjs', '--harness', CALLER, '--timeout', '15', '--json'], { cwd });
-  expect(episodesIn(json)[0]).toMatchObject({ ending: 'not_run', detail: expect.stringContaining('A tool of the suite took') });
+  const cwd = tempDir({
+    's.mjs': moduleOf('await new Promise(() => {});', '', `[{ id: 'a', scenario: 'call act {}' }]`),
+  });
+  const { json } = await cli(
+    ['compare', '--suite', 's.mjs', '--harness', CALLER, '--timeout', '15', '--json'],
+    { cwd },
+  );
+  expect(episodesIn(json)[0]).toMatchObject({
+    ending: 'not_run',
+    detail: expect.stringContaining('A tool of the suite took'),
+  });
 });
 
 test('a state that differs by chance fails no loop, and --check names the path to ignore', async () => {
   const body = 'state.n++; state.log = [{ at: Math.floor(Date.now() / 1000) }]; state.luck = Math.random();';
-  const cwd = tempDir({ 's.mjs': moduleOf(body), 'calm.mjs': moduleOf(body, "ignore: ['log.*.at', 'luck'],") });
+  const cwd = tempDir({
+    's.mjs': moduleOf(body),
+    'calm.mjs': moduleOf(body, "ignore: ['log.*.at', 'luck'],"),
+  });
   const { status, stdout } = await cli(['tasks', '--suite', 's.mjs', '--check'], { cwd });
-  expect([status, stdout.replace(/\s+/g, ' ')]).toEqual([2, expect.stringMatching(/Add "log\.\*\.at" to ignore.*Add "luck"/)]);
+  expect([status, stdout.replace(/\s+/g, ' ')]).toEqual([
+    2,
+    expect.stringMatching(/Add "log\.\*\.at" to ignore.*Add "luck"/),
+  ]);
   const unstable = tempDir({ 's.mjs': moduleOf('state.n++; state.luck = Math.random();') });
   const { json, stderr } = await cli(['compare', '--suite', 's.mjs', '--json'], { cwd: unstable });
-  expect([episodesIn(json).map(({ reward }) => reward), stderr]).toEqual([[null, 0], expect.stringContaining('a (unstable_state)')]);
-  expect(passes((await cli(['compare', '--suite', 'calm.mjs', '--json'], { cwd })).json)).toEqual({ reference: 1, noop: 0 });
+  expect([episodesIn(json).map(({ reward }) => reward), stderr]).toEqual([
+    [null, 0],
+    expect.stringContaining('a (unstable_state)'),
+  ]);
+  expect(passes((await cli(['compare', '--suite', 'calm.mjs', '--json'], { cwd })).json)).toEqual({
+    reference: 1,
+    noop: 0,
+  });
 });
 
 test('a model plays the user, and a grader checks the assertions', async () => {
@@ -149,5 +194,7 @@ test.each([
   [moduleOf('', '', "[{ id: 'a' }]"), /s\.mjs, tasks\.0: scenario is missing/],
   [moduleOf('').replace('Help.', 'gone.md'), /gone\.md: there is no such file/],
 ])('a broken module is refused with its cause: %#', async (source, message) => {
-  await expect(openCustomSuite(join(tempDir({ 's.mjs': source }), 's.mjs'), 'module')).rejects.toThrow(message);
+  await expect(openCustomSuite(join(tempDir({ 's.mjs': source }), 's.mjs'), 'module')).rejects.toThrow(
+    message,
+  );
 });
