@@ -1,4 +1,6 @@
+import { createOpenAI } from '@ai-sdk/openai';
 import Anthropic from '@anthropic-ai/sdk';
+import { jsonSchema, streamText } from 'ai';
 import OpenAI from 'openai';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CODECS } from '../model/codecs/table.js';
@@ -39,7 +41,7 @@ async function gateway(answer: () => ModelReply = () => reply, { late = false } 
   const { responses } = new OpenAI({ baseURL: `${url}/v1`, apiKey: token });
   const anthropic = (options: object = {}) =>
     new Anthropic({ baseURL: url, apiKey: token, ...options }).messages;
-  return { asked, token, responses, anthropic, messages: anthropic() };
+  return { asked, url, token, responses, anthropic, messages: anthropic() };
 }
 
 describe('a slow answer', () => {
@@ -117,6 +119,31 @@ test.each<[object, string, string]>([
   });
   expect(asked).toEqual([]);
 });
+
+test.each([
+  ['known', { input: 9, output: 4, cached: 0, cacheWrites: null, reasoning: null }],
+  ['unknown', null],
+])(
+  "Vercel's SDK streams reasoning, text and calls and refers back to them, with %s usage",
+  async (_, tokens) => {
+    const thought = { type: 'reasoning', api: 'chat', field: 'reasoning', state: 'Hm', text: 'Hm' } as const;
+    const parts = [thought, ...partsOf('Paying.', [{ id: 'a', name: 'pay', arguments: '{"sum":1}' }])];
+    const replies: ModelReply[] = [{ ...reply, parts, finish: 'calls' }, reply];
+    const { url, token, asked } = await gateway(() => ({ ...replies.shift()!, tokens }), { late: true });
+    const result = streamText({
+      model: createOpenAI({ baseURL: `${url}/v1`, apiKey: token })('any'),
+      prompt: 'Hi',
+      tools: { pay: { inputSchema: jsonSchema({ type: 'object' }), execute: () => 'Paid.' } },
+      stopWhen: ({ steps }) => steps.length === 2,
+    });
+    expect(await result.text).toBe('Hello');
+    expect(await result.finishReason).toBe('stop');
+    expect(asked[1].messages.slice(1)).toEqual([
+      { role: 'assistant', parts },
+      { role: 'tool', callId: 'a', text: 'Paid.' },
+    ]);
+  },
+);
 
 describe('what Responses remembers', () => {
   test("an answer's input, but not its instructions, and nothing with store: false", async () => {
