@@ -2,14 +2,25 @@
 import type { PartialCall } from '../protocol.js';
 import type { ExpectedAction } from './task.js';
 import type { PartyCall } from './transcript.js';
-import { isObject, sameJson } from '../util/json.js';
+import { isObject, type JsonObject, nestsDeeperThan, sameJson, tryParse } from '../util/json.js';
+
+const MAX_DEPTH = 64;
+
+/** An argument may be JSON in a string, whose spacing and key order mean nothing. */
+function sameArgument(a: unknown, b: unknown): boolean {
+  if (sameJson(a, b)) return true;
+  if (typeof a !== 'string' || typeof b !== 'string' || !/^\s*[{[]/.test(a)) return false;
+  const parsed = tryParse(a);
+  return parsed !== undefined && !nestsDeeperThan(parsed, MAX_DEPTH) && sameJson(parsed, tryParse(b));
+}
 
 /** In solo mode the agent is both parties. */
 export function satisfies(call: PartyCall, action: ExpectedAction, solo: boolean = false): boolean {
   const args = call.arguments;
   if (call.name !== action.name || !isObject(args) || (!solo && call.by !== action.by)) return false;
-  if (action.compareArgs === null) return sameJson(args, action.arguments);
-  return action.compareArgs.every((key) => sameJson(args[key], action.arguments[key]));
+  const keys = action.compareArgs ?? [...Object.keys(args), ...Object.keys(action.arguments)];
+  const own = (from: JsonObject, key: string): unknown => (Object.hasOwn(from, key) ? from[key] : undefined);
+  return keys.every((key) => sameArgument(own(args, key), own(action.arguments, key)));
 }
 
 /**

@@ -13,6 +13,11 @@ const callSchema = z.object({
   arguments: z.unknown(),
   /** `null` when the episode ended before the call ran. */
   result: toolResultSchema.nullable(),
+  /**
+   * Only in an audit. `code`: a tool of the loop's own, whose `implied` calls follow it. `opaque`: one that
+   * worked, and whose calls the file does not list.
+   */
+  kind: z.enum(['code', 'implied', 'opaque']).optional(),
 });
 export type Call = z.infer<typeof callSchema>;
 

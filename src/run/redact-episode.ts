@@ -23,13 +23,13 @@ function cameFromTheSuite(secret: string, transcript: readonly Turn[]): boolean 
  */
 export function redactEpisode(episode: Episode, given: unknown, redactor: Redactor): Episode {
   if (redactor.secrets.length === 0) return episode;
-  const { transcript, decisions, grade, traffic, detail, divergence, output } = episode;
+  const { transcript, decisions, grade, regraded, traffic, detail, divergence, output } = episode;
   const foreign = redactor.only((secret) => !holds(given, secret) && !cameFromTheSuite(secret, transcript));
   const keys = foreign.only(isKeyShaped, true);
   return {
     ...episode,
     ...redactor.value({ detail, divergence, output }),
-    ...keys.value({ transcript, decisions, grade }),
+    ...keys.value({ transcript, decisions, grade, regraded }),
     traffic: traffic.map(({ request, response, error, ...exchange }) => ({
       ...exchange,
       // Replay takes a placeholder in a request for whatever stands there.

@@ -1,12 +1,14 @@
 /** What is known of tau2's domains without running tau2. */
 import { UsageError } from '../../../src/util/errors.js';
+import { isObject } from '../../../src/util/json.js';
 import type { Task } from '../../../src/records/task.js';
 import type { Database } from '../../airline/database.js';
 import { loadAirlineDatabase } from '../../airline/load.js';
 import { databaseFor, startOf } from '../../airline/start.js';
-import { callTool, WRITE_TOOLS } from '../../airline/tools.js';
+import { callTool, toolDefinitions, WRITE_TOOLS } from '../../airline/tools.js';
 import { findTau2Data } from '../data/folder.js';
 import { rewardBasisOf, type Tau2Task } from '../data/task.js';
+import type { IsForeign } from './messages.js';
 
 const TELECOM = `suspend_line resume_line send_payment_request enable_roaming disable_roaming refuel_data
   set_network_mode_preference toggle_airplane_mode reseat_sim_card toggle_data toggle_roaming
@@ -24,6 +26,25 @@ export const WRITES_BY_DOMAIN = new Map([
   ['telecom-workflow', TELECOM],
   ['mock', ['create_task', 'update_task_status', 'dismiss_notification']],
 ]);
+
+/** How tau2's domains name the tools that change nothing. */
+const READ = /^(get|find|list|search|check|can)_|^(calculate|run_speed_test|transfer_to_human_agents)$/;
+/** Tools of tau2's agents and older versions, which call nothing. */
+const INERT = /^(think|done)$/;
+const CODE_ARGUMENT = /^(code|script|source|program)$/;
+
+/** In a domain whose tools are not known, only a tool that takes code and that no task expects counts. */
+export function foreignToolTest(domain: string, tasks: readonly Task[]): IsForeign {
+  const writes = WRITES_BY_DOMAIN.get(domain);
+  const expected = tasks.flatMap((task) => task.expected.map(({ name }) => name));
+  const own = domain === 'airline' ? toolDefinitions().map((tool) => tool.function.name) : (writes ?? []);
+  const known = new Set([...own, ...expected]);
+  return ({ name, arguments: args }) => {
+    if (known.has(name) || INERT.test(name)) return false;
+    if (!writes) return isObject(args) && Object.keys(args).some((key) => CODE_ARGUMENT.test(key));
+    return domain === 'airline' || !READ.test(name);
+  };
+}
 
 /** Whether doing nothing passes, from the task alone: an expected write is taken to change the database. */
 export function passesIdleOnPaper(raw: Tau2Task, writeTools: readonly string[] | null): boolean | null {

@@ -11,16 +11,11 @@ import {
 } from '../../../src/records/episode.js';
 import type { Slot } from '../../../src/store/runs.js';
 import type { EpisodeExtras, RewardInfo, Simulation, Tau2Message } from './format.js';
-import { toTranscript } from './messages.js';
+import { type IsForeign, toTranscript } from './messages.js';
 
-const SAME_NAME: Ending[] = [
-  'user_stop',
-  'agent_stop',
-  'max_steps',
-  'too_many_errors',
-  'agent_error',
-  'context_window_exceeded',
-];
+/** tau2 gives these a reward of 0 whatever was done, so a file that records none loses nothing. */
+const FAILURES: Ending[] = ['max_steps', 'too_many_errors', 'agent_error', 'context_window_exceeded'];
+const SAME_NAME: Ending[] = ['user_stop', 'agent_stop', ...FAILURES];
 const PROVIDER_FAILURE =
   /API|RateLimit|Authentication|Permission|NotFound|Unavailable|Server|Gateway|Timeout|Connect|Budget/;
 const UNKNOWN: Usage = { requests: null, tokens: null, costUsd: null };
@@ -44,7 +39,10 @@ function endingOf(simulation: Simulation): Pick<Episode, 'ending' | 'detail'> {
     };
   }
   if (reason === 'timeout') return { ending: 'timeout', detail: null };
-  if (reward_info?.reward == null) return { ending: 'not_run', detail: `${recorded} and no reward` };
+  if (reward_info?.reward == null) {
+    const ending = FAILURES.find((name) => name === reason) ?? 'not_run';
+    return { ending, detail: `${recorded} and no reward` };
+  }
   // tau2's user_error is graded, unlike ours.
   const ending = SAME_NAME.find((name) => name === reason);
   return ending ? { ending, detail: null } : { ending: 'other', detail: recorded };
@@ -97,6 +95,7 @@ function servedIn(messages: readonly Tau2Message[]): Episode['served'] {
 export interface EpisodeContext {
   slot: Slot;
   solo: boolean;
+  isForeign: IsForeign;
   /** How many turns of the task's own history open the conversation. */
   givenTurns: number;
   /** Present in a file that twoloop exported. */
@@ -105,7 +104,7 @@ export interface EpisodeContext {
 
 export function toEpisode(
   simulation: Simulation,
-  { slot, solo, givenTurns, extras }: EpisodeContext,
+  { slot, solo, isForeign, givenTurns, extras }: EpisodeContext,
 ): Episode {
   const { reward_info: rewardInfo, duration } = simulation;
   const messages = simulation.messages ?? [];
@@ -121,9 +120,9 @@ export function toEpisode(
   const episode: Episode = {
     ...blankEpisode(slot),
     ...ended,
-    reward: grade?.reward ?? null,
+    reward: grade?.reward ?? (FAILURES.includes(ended.ending) ? 0 : null),
     grade,
-    transcript: toTranscript(messages, extras?.givenTurns ?? givenTurns),
+    transcript: toTranscript(messages, extras?.givenTurns ?? givenTurns, isForeign),
     spend: {
       agent: usageOf(agent, simulation.agent_cost),
       user: solo ? UNUSED : usageOf(user, simulation.user_cost),

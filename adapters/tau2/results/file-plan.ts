@@ -7,8 +7,10 @@ import { validate, validateStored } from '../../../src/store/files.js';
 import type { Database } from '../../airline/database.js';
 import { passesIdle } from '../../airline/environment.js';
 import { type Tau2Task, tau2TaskSchema, toTask } from '../data/task.js';
-import { isWorldOf, passesIdleOnPaper, type Regrading, WRITES_BY_DOMAIN } from './domains.js';
-import { type Info, type RunExtras, runExtrasSchema } from './format.js';
+import { foreignToolTest, isWorldOf, passesIdleOnPaper, type Regrading, WRITES_BY_DOMAIN } from './domains.js';
+import { type RunExtras, runExtrasSchema } from './format.js';
+import type { IsForeign } from './messages.js';
+import type { Results } from './read.js';
 
 export interface PlannedTask {
   raw: Tau2Task;
@@ -21,12 +23,17 @@ export interface FilePlan {
   /** Present in a file that twoloop exported. */
   extras: RunExtras | undefined;
   writeTools: string[] | null;
+  isForeign: IsForeign;
+  /** Present for the original tau-bench's format. */
+  tauBench: Results['tauBench'];
   tasks: Map<string, PlannedTask>;
   /** What to regrade against. */
   db: Database | null;
   /** Why an airline file is not regraded. */
   notRegraded: string | null;
 }
+
+const OTHER_DATABASE: Regrading = { whyNot: "the original tau-bench's database and tools are not tau2's." };
 
 function parseTasks(given: unknown[], path: string): Tau2Task[] {
   const byId = new Map<string, Tau2Task>();
@@ -58,7 +65,7 @@ function regradingFor(
   return regrading;
 }
 
-export function planFile(path: string, info: Info, given: unknown[], database: () => Regrading): FilePlan {
+export function planFile(path: string, { info, tasks: given, tauBench }: Results, database: () => Regrading): FilePlan {
   const domain = info.environment_info.domain_name;
   const extras =
     info.twoloop == null
@@ -70,7 +77,8 @@ export function planFile(path: string, info: Info, given: unknown[], database: (
     raw,
     task: toTask(raw, traits.get(raw.id) ?? { passesIdle: passesIdleOnPaper(raw, writeTools) }),
   }));
-  const regrading = domain.toLowerCase() === 'airline' ? regradingFor(extras, tasks, database) : null;
+  const isAirline = domain.toLowerCase() === 'airline';
+  const regrading = isAirline ? (tauBench ? OTHER_DATABASE : regradingFor(extras, tasks, database)) : null;
   const db = regrading && 'db' in regrading ? regrading.db : null;
   if (db) for (const { task } of tasks) task.passesIdle = passesIdle(db, task);
   return {
@@ -80,6 +88,9 @@ export function planFile(path: string, info: Info, given: unknown[], database: (
       /(^|_)solo(_|$)/.test(info.agent_info.implementation ?? ''),
     extras,
     writeTools,
+    // Our own runs send every call to the suite.
+    isForeign: extras && extras.suite.dataHash !== null ? () => false : foreignToolTest(domain.toLowerCase(), tasks.map(({ task }) => task)),
+    tauBench,
     tasks: new Map(tasks.map((planned) => [planned.task.id, planned])),
     db,
     notRegraded: regrading && 'whyNot' in regrading ? regrading.whyNot : null,

@@ -11,7 +11,7 @@ import { taskSchema } from '../../../src/records/task.js';
 /** For what is only shown or summed: a value in another form is unknown, and no reason to refuse a file. */
 const lenient = <T extends z.ZodType>(schema: T) => schema.nullish().catch(null);
 
-const idSchema = z.union([z.string(), z.number()]).transform(String);
+export const idSchema = z.union([z.string(), z.number()]).transform(String);
 
 const { suite, cells } = manifestSchema.shape;
 
@@ -74,13 +74,20 @@ function textOf(content: unknown): string | null {
   return parts?.length ? parts.map(({ text }) => text).join('') : JSON.stringify(content);
 }
 
-const resultSchema = z.object({ content: contentSchema, error: z.boolean().nullish() });
+const callsSchema = z
+  .array(z.object({ id: lenient(idSchema), name: z.string(), arguments: z.unknown().optional() }))
+  .nullish();
+
+const resultSchema = z.object({
+  content: contentSchema,
+  error: z.boolean().nullish(),
+  /** What a loop's code tool called on the way to this result. */
+  implied_tool_calls: callsSchema,
+});
 
 const messageSchema = resultSchema.extend({
   role: z.enum(['system', 'assistant', 'user', 'tool']),
-  tool_calls: z
-    .array(z.object({ id: lenient(idSchema), name: z.string(), arguments: z.unknown().optional() }))
-    .nullish(),
+  tool_calls: callsSchema,
   tool_messages: z.array(resultSchema).nullish(),
   usage: lenient(z.object({ prompt_tokens: count, completion_tokens: count })),
   raw_data: lenient(

@@ -3,6 +3,7 @@ import { UsageError } from '../../../src/util/errors.js';
 import { digestOf, isObject } from '../../../src/util/json.js';
 import { clip } from '../../../src/util/text.js';
 import type { Episode } from '../../../src/records/episode.js';
+import { redactEpisode } from '../../../src/run/redact-episode.js';
 import { validateStored } from '../../../src/store/files.js';
 import { openAirline } from '../../airline/environment.js';
 import type { Regrading } from './domains.js';
@@ -77,32 +78,34 @@ async function episodeOf(
   const episode = toEpisode(simulation, {
     slot: { cell, task: task.id, trial },
     solo: plan.solo,
+    isForeign: plan.isForeign,
     givenTurns: history.filter(({ role }) => role === 'assistant' || role === 'user').length,
     extras:
       added == null
         ? undefined
         : validateStored(episodeExtrasSchema, added, `The "info.twoloop" of task ${task.id}`),
   });
-  return plan.db && episode.grade ? regrade(episode, openAirline(plan.db, task)) : episode;
+  const { db } = plan;
+  return db && episode.reward !== null ? regrade(episode, () => openAirline(db, task)) : episode;
 }
 
 export function importFile(path: string, { cell, save, database }: Destination): Promise<ImportedFile> {
   return withResults(path, async (results) => {
     const redactor = redactorFor(results.info);
-    const info = redactor.value(results.info);
-    const plan = planFile(path, info, redactor.value(results.tasks), database);
+    const { info } = results;
+    const plan = planFile(path, results, database);
     const book = new TrialBook(info.num_trials ?? null);
     const fits = makeFitTest([...plan.tasks.values()].map(({ task }) => task));
     const misfits: string[] = [];
     checkSize(path, plan.tasks.size, book.trials);
-    for await (const recorded of results.simulations) {
-      const simulation = redactor.value(recorded);
+    for await (const simulation of results.simulations) {
       const planned = taskOf(simulation, plan, path);
       const trial = book.place({ ...simulation, task_id: planned.task.id });
       if (trial === null) continue;
       checkSize(path, plan.tasks.size, book.trials);
       if (!fits(simulation, planned.task)) misfits.push(planned.task.id);
-      save(await episodeOf(simulation, planned, plan, cell, trial));
+      const episode = await episodeOf(simulation, planned, plan, cell, trial);
+      save(redactEpisode(episode, [info.environment_info.policy, planned.task], redactor));
     }
     if (book.isEmpty) {
       throw new UsageError(

@@ -50,8 +50,8 @@ function cellsOf(files: readonly NamedFile[]): CellSpec[] {
 }
 
 function suiteOf(files: readonly NamedFile[]): Manifest['suite'] {
-  const nameOf = ({ extras, domain }: NamedFile): string =>
-    extras?.suite.name ?? (domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`);
+  const nameOf = ({ extras, domain, tauBench }: NamedFile): string =>
+    extras?.suite.name ?? (tauBench ? `tau-bench-${domain}` : domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`);
   const exported = files.map(({ extras }) => extras?.suite);
   return {
     name: distinct(files.map(nameOf)).join(' + '),

@@ -6,14 +6,17 @@ import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { validate } from '../../../src/store/files.js';
 import { readChunks } from './bytes.js';
 import { type Info, infoSchema, type Simulation, simulationSchema } from './format.js';
-import { type Piece, splitObject } from './split.js';
+import { BARE_LIST, inspectLog, type Piece, splitObject } from './split.js';
+import { readTauBench } from './tau-bench.js';
 
 export interface Results {
   info: Info;
   /** In tau2's format, not yet checked. */
   tasks: unknown[];
   /** Read from the file as they are asked for. */
-  simulations: AsyncIterable<Simulation>;
+  simulations: AsyncIterable<Simulation> | Iterable<Simulation>;
+  /** Present when the file is the original tau-bench's. */
+  tauBench?: { absentTasks: string[] };
 }
 
 const LIST = 'simulations';
@@ -30,6 +33,7 @@ function mainFileOf(path: string): string {
   const names = jsonFilesIn(path);
   const main = names.find((name) => /^results\.json(\.gz)?$/i.test(name));
   if (main !== undefined) return join(path, main);
+  if (names.includes('header.json') || isFolder(join(path, '_journal'))) throw inspectLog(path);
   if (names.includes('run.json')) {
     throw new UsageError(`${path} is a run of twoloop's, not of tau2's. Use twoloop report ${path}.`);
   }
@@ -59,6 +63,10 @@ async function* inlineSimulations(pieces: AsyncIterable<Piece>, path: string): A
   for await (const piece of pieces) {
     if (piece.kind === 'item') yield parseSimulation(piece.value, path, `Simulation ${++count} of ${path}`);
   }
+}
+
+async function* valuesOf(pieces: AsyncIterable<Piece>): AsyncGenerator<unknown> {
+  for await (const { value } of pieces) yield value;
 }
 
 async function* folderSimulations(folder: string): AsyncGenerator<Simulation> {
@@ -104,6 +112,11 @@ export async function withResults<T>(given: string, use: (results: Results) => P
     for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
       const piece = next.value;
       if (piece.kind === 'member') {
+        if (piece.key === BARE_LIST) {
+          const { absentTasks, ...results } = await readTauBench(valuesOf(pieces), path);
+          return await use({ ...results, tauBench: { absentTasks } });
+        }
+        if (piece.key === 'eval' && head.size === 0) throw inspectLog(path);
         if (piece.key === 'info' || piece.key === 'tasks') head.set(piece.key, piece.value);
       } else if (head.size === 2) {
         first = piece;

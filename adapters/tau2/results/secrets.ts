@@ -1,6 +1,6 @@
 /**
  * `llm_args` is never stored. A key in it can still turn up elsewhere in the file, as in a provider's error
- * message, so whatever in it could be a key is blanked in all that is stored.
+ * message, so whatever in it could be a key is taken out of each episode.
  */
 import { Redactor, secretsIn } from '../../../src/util/secrets.js';
 import type { Info } from './format.js';

@@ -10,9 +10,19 @@ import { LIMITS } from './limits.js';
 /** A top-level member, or one item of the list that is streamed. That list itself arrives as an empty one. */
 export type Piece = { kind: 'member'; key: string; value: unknown } | { kind: 'item'; value: unknown };
 
+/** The key of a member that announces a file which is one list. Its items follow. */
+export const BARE_LIST = '[]';
+
 const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const isBlank = (text: string): boolean => !/\S/.test(text);
+
+export function inspectLog(name: string): UsageError {
+  return new UsageError(
+    `${name} is an Inspect log, which audit does not read. Give a result file of tau2 or tau-bench, ` +
+      'or run the loop with twoloop compare.',
+  );
+}
 
 /** Python writes `NaN` and `Infinity`, which JSON lacks. They are read as `null`. */
 function parsePython(text: string): unknown {
@@ -38,6 +48,7 @@ class Splitter {
   private held: Buffer[] = [];
   private heldBytes = 0;
   private offset = 0;
+  private isBare = false;
 
   constructor(
     private readonly name: string,
@@ -55,12 +66,12 @@ class Splitter {
       }
     }
     const rest = chunk.subarray(start);
-    if (this.depth === 0 && !isBlank(rest.toString())) throw this.outsideObject(rest.toString(), null);
+    if (this.depth === 0 && !isBlank(rest.toString())) throw this.outsideObject(rest.toString());
     this.hold(rest);
   }
 
   end(): void {
-    if (this.place === 'after') return;
+    if (this.place === 'after' || (this.isBare && this.place === 'after-items' && isBlank(Buffer.concat(this.held).toString()))) return;
     throw new UsageError(
       this.place === 'before'
         ? `${this.name} is empty. Give a result file that tau2 has written.`
@@ -103,8 +114,15 @@ class Splitter {
   private *finishPiece({ text, at }: { text: string; at: number }, mark: number): Generator<Piece> {
     const { place, required } = this;
     this.required = mark === COMMA;
+    if (place === 'before' && mark === OPEN_LIST && isBlank(text)) {
+      // From here on it is read as the streamed list of an object.
+      [this.isBare, this.place, this.depth] = [true, 'items', 2];
+      yield { kind: 'member', key: BARE_LIST, value: [] };
+      return;
+    }
+    if (this.isBare && place === 'after-items') throw this.invalid(at);
     if (place === 'before' || place === 'after') {
-      if (place === 'after' || mark !== OPEN_OBJECT || !isBlank(text)) throw this.outsideObject(text, mark);
+      if (place === 'after' || mark !== OPEN_OBJECT || !isBlank(text)) throw this.outsideObject(text);
       this.place = 'members';
       return;
     }
@@ -149,7 +167,7 @@ class Splitter {
     return piece;
   }
 
-  private outsideObject(text: string, mark: number | null): UsageError {
+  private outsideObject(text: string): UsageError {
     const next = 'Give a file that tau2 run wrote, from its data/simulations folder.';
     if (this.place === 'after') {
       return new UsageError(
@@ -159,9 +177,11 @@ class Splitter {
     if (text.startsWith('version https://git-lfs')) {
       return new UsageError(`${this.name} is a Git LFS pointer, not the file itself. Run git lfs pull.`);
     }
-    if (text.startsWith('PK')) return new UsageError(`${this.name} is a zip archive. Unpack it first.`);
-    const what = mark === OPEN_LIST && isBlank(text) ? 'it is a JSON list' : 'it is not a JSON object';
-    return new UsageError(`${this.name} is not a tau2 result file: ${what}. ${next}`);
+    if (text.startsWith('PK')) {
+      const isInspect = /\.eval$/i.test(this.name) || /header\.json|_journal\//.test(text);
+      return isInspect ? inspectLog(this.name) : new UsageError(`${this.name} is a zip archive. Unpack it first.`);
+    }
+    return new UsageError(`${this.name} is not a tau2 result file: it is not a JSON object. ${next}`);
   }
 
   private invalid(at: number): UsageError {

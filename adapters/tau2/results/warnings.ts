@@ -17,7 +17,7 @@ function listed(ids: readonly string[]): string {
 const varies = <T>(items: readonly T[], valueOf: (item: T) => unknown): boolean =>
   new Set(items.map(valueOf)).size > 1;
 
-function aboutFile({ name, model, misfits, oddities }: NamedFile): Finding[] {
+function aboutFile({ name, model, misfits, oddities, tauBench }: NamedFile): Finding[] {
   const finding = (code: string, message: string): Finding => ({
     code,
     harness: name,
@@ -28,7 +28,10 @@ function aboutFile({ name, model, misfits, oddities }: NamedFile): Finding[] {
   const misfit =
     `${counted(misfits.length, 'conversation does', 'conversations do')} not fit the task id given (${listed(misfits)}): ` +
     "the user or tau2's checks belong to another task. Figures for these are unreliable; check how the file was made.";
+  const absent = tauBench?.absentTasks ?? [];
+  const unknown = `Every run of ${listed(absent)} raised, so the file lacks what was expected there. The count of expected actions is too low.`;
   return [
+    ...(absent.length > 0 ? [finding('tasks_absent', unknown)] : []),
     ...(misfits.length > 0 ? [finding('task_id_mismatch', misfit)] : []),
     ...oddities.map((sentence) => finding('irregular_trials', sentence)),
   ];
