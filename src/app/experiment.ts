@@ -8,11 +8,12 @@ import type { Task } from '../records/task.js';
 import { recordVerdicts } from '../run/admissions.js';
 import { fingerprintParts } from '../run/fingerprint.js';
 import { createPlannedRun, type Plan } from '../run/plan.js';
-import { preflight } from '../run/preflight.js';
+import { preflight, preflightTotal } from '../run/preflight.js';
+import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
-import type { Run } from '../store/runs.js';
+import { type Run, saveManifest } from '../store/runs.js';
 import { EXIT, InconclusiveError, TwoloopError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
@@ -37,6 +38,8 @@ export interface Experiment {
   models: RunModels;
   cells: Cell[];
   context: RunContext;
+  /** With `--reuse`. It serves every run of the experiment, a gate's too. */
+  reuse?: Reuse;
 }
 
 export interface RunResult extends Finished {
@@ -96,15 +99,20 @@ export async function withExperiment<T>(
 
 /** Runs the episodes that `run` lacks, and summarises it. `cells` are in the order of the run's. */
 export async function completeRun(
-  { settings, suite, models, context }: Experiment,
+  { settings, suite, models, context, reuse }: Experiment,
   run: Run,
-  cells: readonly Cell[],
+  planned: readonly Cell[],
 ): Promise<RunResult> {
   const { control, redactor } = context;
+  const cells = reuse?.cellsFor(planned, run.manifest.tasks) ?? planned;
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
   try {
     await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models }, context);
+    if (reuse) {
+      run.manifest.preflight = preflightTotal(run.manifest.preflight, await reuse.takeChecks());
+      saveManifest(run);
+    }
   } catch (error) {
     // On a full disk, what was saved is still worth reporting.
     if (!(error instanceof InconclusiveError)) throw error;
@@ -129,14 +137,15 @@ function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): s
 
 /** Checks the provider, writes the plan, and runs it. */
 export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
-  const { settings, suite, models, context } = experiment;
+  const { settings, suite, models, context, reuse } = experiment;
   const faults = await rehearse(suite, plan.selection.tasks, context);
   const run = await createPlannedRun(plan, {
     ...settings,
     suite,
     notes: [...faults, ...priceNotes(settings, models)],
     stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
-    checkProvider: () => preflight({ models, suite, cells: plan.cells }, context),
+    reuseOf: reuse?.runId,
+    checkProvider: async () => (reuse ? [] : preflight({ models, suite, cells: plan.cells }, context)),
   });
   return completeRun(experiment, run, plan.cells);
 }

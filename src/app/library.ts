@@ -41,6 +41,7 @@ const OPTIONS = [
   'force',
   'resume',
   'replay',
+  'reuse',
   'shard',
   'untilDecided',
   'margin',

@@ -175,6 +175,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
     decisions,
     served,
     spend: traffic.spend(),
+    reused: traffic.reuse?.saved(),
   };
 }
 

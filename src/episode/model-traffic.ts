@@ -2,7 +2,7 @@
 import { seeded } from '../util/random.js';
 import { within } from '../util/time.js';
 import type { ChoicesRequest, ChoicesResult } from '../protocol.js';
-import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
+import type { Caller, Decision, Episode, Spend, Usage } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
 import { choicePrompt, readChoices } from '../model/choose.js';
 import { FREE, Meter } from '../model/meter.js';
@@ -10,12 +10,16 @@ import type { Answer, Answerer, EpisodeView, Failure, Model, PinnedRequest } fro
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
 import { piecesOf, Recording } from '../model/recording.js';
+import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
+import { NOTHING_SPENT } from '../records/usage.js';
 
 /** `user` is absent when it is scripted, and `grader` when there is none. */
 export interface Models {
   agent: Model;
   user?: Model;
   grader?: Model;
+  /** With `--reuse`: what answers in their place, as far as it can. */
+  reuse?: ReuseSource;
 }
 
 /** A model that the runner itself asked, as the user or the grader, gave no answer. */
@@ -32,6 +36,7 @@ export class ModelTraffic {
   readonly recording = new Recording();
   readonly decisions: Decision[] = [];
   readonly served: Episode['served'] = [];
+  readonly reuse: EpisodeReuse | undefined;
   private readonly meters: Record<Caller, Meter>;
   private readonly answerers: Partial<Record<Caller, Answerer>> = {};
   private readonly over = new AbortController();
@@ -49,11 +54,16 @@ export class ModelTraffic {
   ) {
     const meter = (model?: Model): Meter => new Meter(model ?? { price: FREE }, () => onSpend(this.spend()));
     this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
+    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, this.over.signal);
   }
 
   spend(): Spend {
-    const { agent, user, grader } = this.meters;
-    return { agent: agent.usage(), user: user.usage(), grader: grader.usage() };
+    const usageOf = (caller: Caller): Usage => {
+      const usage = this.meters[caller].usage();
+      // What was wholly reused cost nothing, whether or not a price is known.
+      return this.reuse && usage.requests === 0 ? NOTHING_SPENT[caller] : usage;
+    };
+    return { agent: usageOf('agent'), user: usageOf('user'), grader: usageOf('grader') };
   }
 
   async ask(
@@ -118,7 +128,7 @@ export class ModelTraffic {
   }
 
   private open(caller: Caller, model: Model): Answerer {
-    return model.open({
+    const live = model.open({
       slot: this.slot,
       caller,
       view: this.view,
@@ -130,6 +140,7 @@ export class ModelTraffic {
         this.delayedUntilMs = performance.now();
       },
     });
+    return this.reuse?.before(live, caller, model) ?? live;
   }
 
   private noteServed({ model, fingerprint }: ModelReply): void {

@@ -21,11 +21,12 @@ export function builtInModel(name: string, model: BuiltInModel): Model {
     price: FREE,
     open({ view, meter }) {
       const player = model(view);
-      return async ({ request, key, questions, onAttempt }) => {
-        onAttempt();
-        meter.countLocal();
+      return async ({ request, key, questions, known, onAttempt }) => {
         const choices = questions?.map(({ options }) => player.choose(options));
         const parts = choices ? partsOf(answerText(choices)) : player.complete(request);
+        if (known) return { reply: known };
+        onAttempt();
+        meter.countLocal();
         if ('refusal' in parts)
           return {
             failure: { fault: 'request', status: 400, code: 'built_in_model', message: parts.refusal },

@@ -20,6 +20,8 @@ export interface PinnedRequest {
   questions?: readonly ChoiceQuestion[];
   /** An answer with neither text nor a call is a failure, and is retried. */
   mustSpeak?: boolean;
+  /** Its answer, from a recording. The model returns it for free, and goes on as if it had given it. */
+  known?: ModelReply;
   /** Called for each request made on its behalf. */
   onAttempt(): void;
 }

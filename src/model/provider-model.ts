@@ -119,7 +119,9 @@ export class ProviderModel implements Model {
     const { dialect, endpoint } = this;
     const memory = new ReasoningMemory(dialect.target);
     const blame = new Blame();
-    return async ({ request, body, questions, mustSpeak, onAttempt }) => {
+    return async ({ request, body, questions, mustSpeak, known, onAttempt }) => {
+      if (known && !questions) memory.remember(request, known);
+      if (known) return { reply: known };
       const isUsable = mustSpeak ? (reply: ModelReply) => dialect.speaks(reply) : undefined;
       const sender = { ...session, isUsable, onAttempt };
       const send = async (): Promise<Outcome> => {

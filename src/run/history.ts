@@ -16,7 +16,7 @@ const outlineSchema = summarySchema
   .extend({ cells: summarySchema.shape.cells.element.omit({ episodes: true }).array() });
 type Outline = z.infer<typeof outlineSchema>;
 
-type OfRun = 'runId' | 'createdAt' | 'kind' | 'suite' | 'set' | 'trials' | 'forced' | 'replayOf';
+type OfRun = 'runId' | 'createdAt' | 'kind' | 'suite' | 'set' | 'trials' | 'forced' | 'replayOf' | 'reuseOf';
 type OfCell = 'harness' | 'model' | 'role' | 'builtInModel' | 'fingerprint' | 'planned' | 'passed' | 'lost';
 
 export interface HistoryEntry
@@ -37,9 +37,21 @@ export interface HistoryEntry
 
 /** An imported cell ran no harness of ours, so it has no entry. */
 function entriesOf(outline: Outline): HistoryEntry[] {
-  const { runId, createdAt, kind, suite, set, tasks, trials, forced, replayOf, git, user } = outline;
+  const { runId, createdAt, kind, suite, set, tasks, trials, forced, replayOf, reuseOf, git, user } = outline;
   const taskIds = set === null || outline.shard !== null ? tasks : null;
-  const run = { runId, createdAt, kind, suite, set, tasks: tasks.length, taskIds, trials, forced, replayOf };
+  const run = {
+    runId,
+    createdAt,
+    kind,
+    suite,
+    set,
+    tasks: tasks.length,
+    taskIds,
+    trials,
+    forced,
+    replayOf,
+    reuseOf,
+  };
   const setting = { scriptedUser: user.builtIn, commit: git?.commit ?? null, dirty: git?.dirty ?? false };
   return outline.cells.flatMap((cell) => {
     if (isImported(cell)) return [];

@@ -23,7 +23,8 @@ function planParts({ manifest }: ShardRun): Record<string, string> {
     'the tasks': digestOf(manifest.shard.plan.map((task) => [task.id, exposureHash(task)])),
     '--trials': String(manifest.trials),
     '--seed': String(manifest.seed),
-    'the source of answers': manifest.replayOf === null ? 'a model' : 'a recording',
+    'the source of answers':
+      manifest.replayOf !== null ? 'a recording' : manifest.reuseOf ? 'a recording and a model' : 'a model',
   };
 }
 
@@ -91,6 +92,7 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
         }
       : null,
     preflight: checks.length > 0 ? sumUsage(checks) : undefined,
+    reuseOf: distinct(manifests.flatMap(({ reuseOf }) => reuseOf ?? [])).join('; ') || undefined,
     forced: distinct(manifests.flatMap(({ forced }) => forced ?? [])).join('; ') || null,
     exposure: distinct(exposures.map(({ harness }) => harness)).map((harness) => ({
       harness,

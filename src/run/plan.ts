@@ -23,7 +23,6 @@ export interface Plan {
   shard?: Shard;
   forced?: string;
   replayOf?: string;
-  reuseOf?: string;
   stopRule?: StopRule;
   findings?: Finding[];
 }
@@ -36,7 +35,7 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
   return [...harnesses].map((harness) => ({ harness, heldout, seenBefore: seen.get(harness) ?? 0 }));
 }
 
-interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate'> {
+interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate' | 'reuseOf'> {
   out: string;
   suite: Suite;
   notes: string[];
@@ -75,7 +74,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     preflight: preflightTotal(undefined, checks),
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
-    reuseOf: plan.reuseOf,
+    reuseOf: conditions.reuseOf,
     stopRule: plan.stopRule,
     shard: shard ? { index: shard.index, count: shard.count, plan: selection.tasks } : null,
     exposure,

@@ -6,6 +6,7 @@ import { isUnseeded } from '../../run/fresh-seed.js';
 import type { Plan } from '../../run/plan.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
 import { cellsToResume, replayingCells, upgradeFindings } from '../../run/resume.js';
+import { Reuse } from '../../run/reuse.js';
 import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
 import { earlierRefusals, MAX_NARROW_TASKS } from '../../run/standing.js';
 import { stopRuleFor } from '../../run/until-decided.js';
@@ -22,7 +23,7 @@ import {
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import { type Stopping, type StoppingOptions, stoppingOf } from '../stopping-options.js';
-import { inheritedSettings } from '../settings/stored.js';
+import { inheritedSettings, reusedSettings } from '../settings/stored.js';
 import { selectTasks } from '../suites.js';
 import { admit } from './gate.js';
 
@@ -31,11 +32,15 @@ export interface CompareOptions extends SettingOptions, StoppingOptions {
   force?: string;
   resume?: string;
   replay?: string;
+  reuse?: string;
   /** `I/N`. */
   shard?: string;
 }
 
-function textOf(options: CompareOptions, name: 'force' | 'resume' | 'replay' | 'shard'): string | undefined {
+function textOf(
+  options: CompareOptions,
+  name: 'force' | 'resume' | 'replay' | 'reuse' | 'shard',
+): string | undefined {
   const value = options[name];
   if (value === undefined) return undefined;
   if (typeof value === 'string' && value.trim() !== '') return value.trim();
@@ -54,6 +59,7 @@ async function startRun(
   const stopRule = stopping && stopRuleFor(specs, stopping.margin);
   const { spec, selection } = await selectTasks(suite, settings.tasks, settings.out, context.reporter);
   const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
+  experiment.reuse?.assertUseful(tasks);
   const cells = replay ? replayingCells(experiment.cells, replay, tasks, settings.trials) : experiment.cells;
   const plan: Plan = {
     kind: 'compare',
@@ -72,15 +78,16 @@ async function startRun(
     if (blocked) return blocked;
     const verdicts = readVerdicts(settings.out);
     plan.findings = earlierRefusals(specs, verdicts);
-    context.reporter.notice(
-      describeEstimate(specs, tasks.length * settings.trials, verdicts, settings.maxCost),
-    );
+    if (!experiment.reuse)
+      context.reporter.notice(
+        describeEstimate(specs, tasks.length * settings.trials, verdicts, settings.maxCost),
+      );
   }
   return runPlan(experiment, plan);
 }
 
 async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
-  const { settings, suite, models, context } = experiment;
+  const { settings, suite, models, context, reuse } = experiment;
   const { manifest } = run;
   const { tasks } = await suite.select(settings.tasks);
   const same = cellsToResume(manifest, experiment.cells, { ...settings, tasks });
@@ -92,14 +99,30 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
   manifest.findings.push(...upgradeFindings(manifest, cells));
   context.control.charge(manifest.preflight?.costUsd ?? 0);
-  manifest.preflight = preflightTotal(manifest.preflight, await preflight({ models, suite, cells }, context));
+  if (!reuse)
+    manifest.preflight = preflightTotal(
+      manifest.preflight,
+      await preflight({ models, suite, cells }, context),
+    );
   saveManifest(run);
   return completeRun(experiment, run, cells);
 }
 
+function reusing(experiment: Experiment, recorded: Run | null): Experiment {
+  return recorded ? { ...experiment, reuse: new Reuse(recorded, experiment) } : experiment;
+}
+
+/** The recording that `run` began with. `given` says where it is, if that is not beside the run. */
+function reusedBy({ dir, manifest: { runId, reuseOf } }: Run, given: string | undefined): Run | null {
+  const name = given ?? reuseOf;
+  const recorded = name === undefined ? null : findRun(dirname(dir), name);
+  if (recorded?.manifest.runId === reuseOf) return recorded;
+  throw new UsageError(`Run ${runId} did not reuse ${name}. Leave out --reuse.`);
+}
+
 export async function compare(options: CompareOptions, host: Host): Promise<RunResult> {
   const today = await loadSettings(options);
-  const [forced, resume, replay] = (['force', 'resume', 'replay'] as const).map((name) =>
+  const [forced, resume, replay, reuse] = (['force', 'resume', 'replay', 'reuse'] as const).map((name) =>
     textOf(options, name),
   );
   if (forced?.startsWith('--'))
@@ -111,19 +134,26 @@ export async function compare(options: CompareOptions, host: Host): Promise<RunR
     throw new UsageError(
       '--until-decided reads the tasks in order, which shards cannot. Leave one of them out.',
     );
-  const earlier = resume ?? replay;
+  if (replay !== undefined && reuse !== undefined)
+    throw new UsageError('Give --replay or --reuse, not both.');
+  const earlier = resume ?? replay ?? reuse;
   if (earlier === undefined)
     return withExperiment(today, host, (it) => startRun(it, { forced, shard, stopping }));
 
   const run = findRun(today.out, earlier);
   const { runId, replayOf, stopRule, shard: ownShard } = run.manifest;
+  const isSamePlan = [options.tasks, options.harness, options.model, shard].every((it) => it === undefined);
+  const asRecorded = stopping ?? (isSamePlan ? stopRule : undefined);
+  if (resume === undefined && reuse !== undefined) {
+    return withExperiment(await reusedSettings(run.manifest, options, today), host, (it) =>
+      startRun(reusing(it, run), { forced, shard, stopping: asRecorded }),
+    );
+  }
   const settings = await loadSettings(options, inheritedSettings(run.manifest, today));
   if (resume === undefined) {
     const part = shard ?? (options.tasks === undefined && ownShard ? ownShard : undefined);
-    const isSamePlan = [options.tasks, options.harness, options.model, shard].every((it) => it === undefined);
-    const asRecorded = isSamePlan ? stopRule : undefined;
     return withExperiment(settings, { ...host, offline: true }, (it) =>
-      startRun(it, { forced, shard: part, replay: run, stopping: stopping ?? asRecorded }),
+      startRun(it, { forced, shard: part, replay: run, stopping: asRecorded }),
     );
   }
   if (replay !== undefined) throw new UsageError('Give --resume or --replay, not both.');
@@ -135,5 +165,7 @@ export async function compare(options: CompareOptions, host: Host): Promise<RunR
   }
   if (shard && (shard.index !== ownShard?.index || shard.count !== ownShard.count))
     throw new UsageError(`Run ${runId} is not shard ${shard.index}/${shard.count}. Leave out --shard.`);
-  return withExperiment(settings, { ...host, offline: replayOf !== null }, (it) => resumeRun(it, run));
+  return withExperiment(settings, { ...host, offline: replayOf !== null }, (it) =>
+    resumeRun(reusing(it, reusedBy(run, reuse)), run),
+  );
 }

@@ -30,7 +30,7 @@ export async function plan(options: PlanOptions, host: Host): Promise<Forecast> 
       `--margin ${margin} calls a difference of ${detect} equivalent. Raise --detect to it.`,
     );
   for (const flag of ['resume', 'replay', 'reuse', 'shard'] as const) {
-    if (flag in options)
+    if (options[flag] !== undefined)
       host.notice(`--${flag} is left out of account: these figures are of a whole new run.`);
   }
 

@@ -84,10 +84,16 @@ export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<
 const asPredicate: z.core.$ZodErrorMap = (issue) =>
   `is not valid (${String(z.config().localeError?.(issue))})`;
 
+/** What the settings file holds, before any default; nothing when there is no file. */
+export async function fileSettings({ config }: SettingOptions): Promise<JsonObject> {
+  const path = config ?? DEFAULT_FILES.find(existsSync);
+  return path === undefined ? {} : readSettingsFile(path);
+}
+
 /** `options` may hold others too; only those that name a setting count. `base` replaces the file. */
 export async function loadSettings(options: SettingOptions, base?: JsonObject): Promise<Settings> {
   const path = options.config ?? DEFAULT_FILES.find(existsSync);
-  const file = base ?? (path === undefined ? {} : await readSettingsFile(path));
+  const file = base ?? (await fileSettings(options));
   const given = Object.fromEntries(
     Object.entries(options).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
   );

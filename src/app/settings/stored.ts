@@ -2,11 +2,13 @@
 import { resolve } from 'node:path';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
 import type { Manifest } from '../../records/manifest.js';
+import { isUnseeded } from '../../run/fresh-seed.js';
 import { UsageError } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { credentialsIn, looksGenerated, masked, REDACTED, type Redactor } from '../../util/secrets.js';
 import { namesKeyVariable } from '../secrets.js';
-import type { Settings } from './schema.js';
+import { fileSettings, loadSettings } from './load.js';
+import type { SettingOptions, Settings } from './schema.js';
 
 /** Each setting without the secrets that it marks as such, or a key of the run's that was pasted into it. */
 function withoutSecrets(settings: JsonObject, keys: Redactor): JsonObject {
@@ -63,4 +65,21 @@ export function inheritedSettings(manifest: Manifest, today: Settings): JsonObje
     maxCost: today.maxCost,
     out: today.out,
   };
+}
+
+/**
+ * For `--reuse`, which tests today's setup: the earlier run gives only what neither a flag nor the file sets,
+ * and the seed of as many fresh tasks.
+ */
+export async function reusedSettings(
+  manifest: Manifest,
+  options: SettingOptions,
+  today: Settings,
+): Promise<Settings> {
+  const { gate: _gate, regress: _regress, ...earlier } = inheritedSettings(manifest, today);
+  const base = { ...earlier, ...(await fileSettings(options)), harnesses: earlier.harnesses };
+  const settings = await loadSettings(options, base);
+  const drawn = String(earlier.tasks);
+  const isSameDraw = isUnseeded(settings.tasks) && drawn.startsWith(`${settings.tasks}:`);
+  return isSameDraw ? { ...settings, tasks: drawn } : settings;
 }

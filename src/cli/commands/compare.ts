@@ -12,6 +12,7 @@ export const compare: Command<CompareOptions> = {
     { syntax: '--margin <share>', about: 'with --until-decided: call a difference within this equivalent' },
     { syntax: '--resume <run>', about: 'finish an incomplete run' },
     { syntax: '--replay <run>', about: "answer model requests from that run's recording" },
+    { syntax: '--reuse <run>', about: "answer from that run's recording until a loop asks something new" },
     {
       syntax: '--shard <i/n>',
       about: 'run part I (from 1) of N; I may be k8s or slurm, to read it from there',

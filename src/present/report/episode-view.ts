@@ -57,12 +57,16 @@ function factsOf(figures: EpisodeSummary): string[] {
   ].filter((fact) => fact !== false);
 }
 
-function notesOf({ detail, grade, divergence, earlier }: Episode): string[] {
+function notesOf({ detail, grade, divergence, earlier, reused, traffic }: Episode): string[] {
   const checks = (grade?.checks ?? []).flatMap(({ name, ok, detail: why }) =>
     ok ? [] : [`${name} check ${ok === null ? 'not made' : 'failed'}${why ? `: ${why}` : ''}`],
   );
   const attempts = earlier.map(({ ending }) => `An earlier attempt ended in ${ending}.`);
-  return [detail ?? [], checks, divergence ?? [], attempts].flat().map((note) => bounded(note, 3000));
+  const answered = reused && Object.values(reused).reduce((sum, { requests }) => sum + (requests ?? 0), 0);
+  const reuse = answered
+    ? `Reused: ${answered} of its ${traffic.length} model answers came from a recording.`
+    : [];
+  return [detail ?? [], reuse, checks, divergence ?? [], attempts].flat().map((note) => bounded(note, 3000));
 }
 
 function curveOf({ memory }: Episode): MemoryCurve {

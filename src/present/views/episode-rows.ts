@@ -4,10 +4,11 @@ import { renderCsv, type Row } from '../render/csv.js';
 
 /** Programs read these columns by position, so new ones go at the end. */
 function rowOf(summary: Summary, cell: CellSummary, episode: EpisodeSummary): Row {
-  const { runId, suite, forced, git, replayOf } = summary;
+  const { runId, suite, forced, git, replayOf, reuseOf } = summary;
   const { harness, model, builtInModel } = cell;
   const { task, trial, reward, passed, ending, lost, matched, expected, detail = null } = episode;
-  const { unexpectedWrites, toolCalls, repeats, turns, peakRssMiB, requests, costUsd } = episode;
+  const { unexpectedWrites, toolCalls, repeats, turns, peakRssMiB, requests, costUsd, seconds, reused } =
+    episode;
   const which = { runId, suite, harness, model, task, trial };
   const score = { reward, passed, ending, lost, matched, expected, unexpectedWrites };
   const effort = { toolCalls, repeats, turns, peakRssMiB, requests, costUsd };
@@ -18,7 +19,13 @@ function rowOf(summary: Summary, cell: CellSummary, episode: EpisodeSummary): Ro
     dirty: git?.dirty ?? null,
     replayOf,
   };
-  return { ...which, ...score, ...effort, ...marks, detail };
+  const time = {
+    seconds: seconds?.total ?? null,
+    modelSeconds: seconds?.model ?? null,
+    loopSeconds: seconds?.loop ?? null,
+  };
+  const reuse = { reuseOf, reusedRequests: reused ? reused.requests : 0 };
+  return { ...which, ...score, ...effort, ...marks, detail, ...time, ...reuse };
 }
 
 export const summaryCsv = (summary: Summary): string =>

@@ -25,7 +25,11 @@ function episodeCase(episode: EpisodeSummary): TestCase {
 
 function cellSuite(cell: CellSummary, summary: Summary): TestSuite {
   const gates = summary.gates.filter(sameCell(cell));
-  const marks = [cell.builtInModel && 'built-in model', summary.forced !== null && 'forced'].filter(Boolean);
+  const marks = [
+    cell.builtInModel && 'built-in model',
+    summary.forced !== null && 'forced',
+    summary.reuseOf !== null && 'reused answers',
+  ].filter(Boolean);
   return {
     // Most readers of JUnit hide properties, so the marks that change a score's meaning are in the name too.
     name: `${cell.harness} (${[cell.model, ...marks].join(', ')})`,

@@ -1,0 +1,73 @@
+/** Answers an episode from an earlier recording of it, until the first request that is new. */
+import type { Caller, Episode, Exchange, Spend, Usage } from '../records/episode.js';
+import { NOTHING_SPENT, totalSpend } from '../records/usage.js';
+import type { Slot } from '../store/runs.js';
+import { CODECS } from './codecs/table.js';
+import { Meter } from './meter.js';
+import type { Answer, Answerer, Model, PinnedRequest } from './model.js';
+import { Playback } from './playback.js';
+
+/** Where one cell's earlier answers are. */
+export interface ReuseSource {
+  load(slot: Slot): Episode | null;
+  /** Settles once the provider may be asked. */
+  beforeLive(): Promise<void>;
+}
+
+/** The provider's answer to that very request. An outage, or an answer that was not kept, is asked again. */
+const isReusable = ({ response, error }: Exchange): boolean =>
+  response !== null || error?.fault === 'request';
+
+export class EpisodeReuse {
+  private readonly recorded: Episode | null;
+  private readonly meters = new Map<Caller, Meter>();
+  private isLive = false;
+
+  constructor(
+    private readonly source: ReuseSource,
+    slot: Slot,
+    private readonly over: AbortSignal,
+  ) {
+    this.recorded = source.load(slot);
+  }
+
+  /** `live`, with the recording in front of it. */
+  before(live: Answerer, caller: Caller, model: Model): Answerer {
+    const [playback, meter] = [new Playback(this.recorded, caller, CODECS[model.api]), new Meter(model)];
+    this.meters.set(caller, meter);
+    return async (pinned: PinnedRequest): Promise<Answer> => {
+      const exchange = this.isLive ? null : playback.take(pinned);
+      if (exchange === null || !isReusable(exchange)) {
+        this.isLive = true;
+        await this.source.beforeLive();
+        return live(pinned);
+      }
+      const answer = await playback.answer(exchange, this.over);
+      meter.send();
+      meter.settle(answer.failure ? null : { tokens: answer.reply.tokens, usd: null });
+      return answer.failure ? answer : live({ ...pinned, known: answer.reply });
+    };
+  }
+
+  /** What the reused answers would have cost; `undefined` when there were none. */
+  saved(): Spend | undefined {
+    const spend = {
+      agent: this.usageOf('agent'),
+      user: this.usageOf('user'),
+      grader: this.usageOf('grader'),
+    };
+    return Object.values(spend).some(({ requests }) => requests !== 0) ? spend : undefined;
+  }
+
+  private usageOf(caller: Caller): Usage {
+    const usage = this.meters.get(caller)?.usage();
+    if (!this.recorded || !usage?.requests) return NOTHING_SPENT[caller];
+    // What a provider billed is stored for the whole episode only.
+    const { traffic, spend, reused = NOTHING_SPENT } = this.recorded;
+    const isWhole = usage.requests === traffic.filter((exchange) => exchange.caller === caller).length;
+    return {
+      ...usage,
+      costUsd: usage.costUsd ?? (isWhole ? totalSpend([spend, reused])[caller].costUsd : null),
+    };
+  }
+}
