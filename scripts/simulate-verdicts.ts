@@ -9,6 +9,7 @@ import { judgeRegression } from '../src/analysis/regress/judge.js';
 import { mean } from '../src/analysis/stats/basics.js';
 import { ANYTIME, FIXED_SIZE } from '../src/analysis/stats/metrics.js';
 import { SequentialTest } from '../src/analysis/stats/sequential.js';
+import type { Summary } from '../src/records/summary.js';
 import { type Random, seeded } from '../src/util/random.js';
 
 const PLANNED = 400;
@@ -112,11 +113,21 @@ export function simulateReuse(
   rounds: number,
 ): Record<'fresh' | 'reused', number> {
   const random = seeded('reuse', touched, String(isHarmful));
-  const night = (passes: number[]) => summaryOfPasses([passes], { cells: [cell('mine')], gate: null });
+  const none = Array.from({ length: 50 }, () => 0);
+  const template = summaryOfPasses([none], { cells: [cell('mine')], gate: null });
+  const blank = template.cells[0]!;
+  const night = (passes: number[]): Summary => {
+    const episodes = blank.episodes.map((one, task) => ({
+      ...one,
+      passed: passes[task] === 1,
+      matched: passes[task]!,
+    }));
+    return { ...template, cells: [{ ...blank, episodes }] };
+  };
   const regresses = (before: number[], after: number[]): boolean =>
     judgeRegression(night(before), night(after), {}).verdict !== 'ok';
   const runs = Array.from({ length: rounds }, () => {
-    const chances = Array.from({ length: 50 }, () => DIFFICULTIES.graded(BASE_RATE, random.next()));
+    const chances = none.map(() => DIFFICULTIES.graded(BASE_RATE, random.next()));
     const isTouched = (task: number): boolean => task < touched * chances.length;
     const draw = (chance: number): number => Number(random.next() < chance);
     const before = chances.map(draw);
