@@ -82,6 +82,7 @@ export class Peer {
     const fact = `${this.launch.subject} ${what}, after it was asked to ${this.doing}.`;
     this.reject(new BrokenTools(last ? `${fact} It printed:\n${last}` : fact));
     this.service.stdout.destroy();
+    this.partial = '';
   }
 
   private read(chunk: string): void {

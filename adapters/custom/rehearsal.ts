@@ -74,6 +74,11 @@ export function problemsOf(
   if (!writes && !sameJson(goal.state, initial)) {
     const advice = 'Mark the tool as a write, or add what it changes to ignore';
     problems.push(problem('unmarked_write', `its actions change the state, and none is a write. ${advice}`));
+  } else if (writes && problems.length === 0 && task.passesIdle) {
+    const advice = 'Check ignore, and give a snapshot if the tools keep their data elsewhere';
+    problems.push(
+      problem('unseen_write', `its writes leave the state as it was, so doing nothing passes. ${advice}`),
+    );
   }
   return problems;
 }

@@ -67,8 +67,8 @@ function suiteOf(name: string, given: Backend): Suite {
     return { set, tasks, notes };
   }
 
-  async function rehearse(task: Task, { depth, signal }: Rehearsing): Promise<TaskProblem[]> {
-    const entry = entryOf(task);
+  async function rehearse(entry: TaskEntry, { depth, signal }: Rehearsing): Promise<TaskProblem[]> {
+    const { task } = entry;
     task.passesIdle ??= await passesIdleUnplayed(entry, backend.initial);
     if (depth === 'read') return problemsOf(entry, null, backend);
     try {
@@ -98,7 +98,9 @@ function suiteOf(name: string, given: Backend): Suite {
     select,
     async rehearse(tasks, how) {
       const limit = pLimit(TASKS_AT_ONCE);
-      return (await Promise.all(tasks.map((task) => limit(() => rehearse(task, how))))).flat();
+      const wanted = new Set(tasks.map(({ id }) => id));
+      const inFileOrder = entries.filter(({ task }) => wanted.has(task.id));
+      return (await Promise.all(inFileOrder.map((entry) => limit(() => rehearse(entry, how))))).flat();
     },
     open: async (task) => environmentOf(entryOf(task), await goals.of(task.expected), await start()),
     close: async () => {},

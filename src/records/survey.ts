@@ -9,6 +9,7 @@ export interface TaskProblem {
     | 'bad_arguments'
     | 'unstable_state'
     | 'unmarked_write'
+    | 'unseen_write'
     | 'tools_break';
   /** It quotes the task. */
   message: string;

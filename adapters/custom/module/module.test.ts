@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openRun } from '../../../src/store/runs.js';
 import { cli, tempDir } from '../../../src/testing/cli.js';
 import { startProvider } from '../../../src/testing/provider.js';
 import { episodesIn } from '../../../src/testing/runs.js';
@@ -33,7 +34,9 @@ describe('the example that init writes', () => {
     const { json, stderr } = await cli(['compare', '--tasks', 'full', ...harnesses, '--json'], { cwd });
     expect(stderr).toContain('Admitted');
     expect(passes(json)).toEqual({ reference: 10, mine: 10, noop: 0 });
-    expect(json.cells[0].floor).toBe(0);
+    expect(openRun(json.runDir).manifest.tasks.map(({ passesIdle }) => passesIdle)).toEqual(
+      Array(10).fill(false),
+    );
   });
 
   test('leaves elm out, shards, and resumes and replays from another folder', async () => {
@@ -89,7 +92,7 @@ test.each(['{"type":"module"}', '{}'])(
     const environment = await suite.open((await suite.select('a')).tasks[0]!);
     expect(await environment.call('add', {}, 'agent')).toEqual({ content: '1', error: false });
     expect(await environment.call('add', { by: 'x' }, 'agent')).toMatchObject({
-      content: /^Error: by: /,
+      content: expect.stringMatching(/^Error: by: /),
       error: true,
     });
     await environment.close();
@@ -167,6 +170,14 @@ test('a state that differs by chance fails no loop, and --check names the path t
     reference: 1,
     noop: 0,
   });
+});
+
+test.each([
+  ['unseen_write', moduleOf('calls++;')],
+  ['unmarked_write', moduleOf('state.n++;').replace('write: true,', '')],
+])('a state that does not follow the writes is named: %s', async (code, source) => {
+  const suite = await openCustomSuite(join(tempDir({ 's.mjs': source }), 's.mjs'), 'module');
+  expect(await suite.rehearse!((await suite.select('a')).tasks, { depth: 'play' })).toMatchObject([{ code }]);
 });
 
 test('a model plays the user, and a grader checks the assertions', async () => {
