@@ -1,0 +1,96 @@
+/** `unconfirmed_write`: a write that the agent did not first describe and get a yes to. */
+import { clip } from '../../util/text.js';
+import { callText } from '../nearest.js';
+import { asksForFacts, asksForYes, asksLater, intends, offers, revises, saysNo, saysTheWord, saysYes, wishes } from './assent.js';
+import { hasAny, names } from './deeds.js';
+import { isEnglish, stemsOf } from './english.js';
+import { idsIn, leavesOf, mentions } from './ids.js';
+import { type Checked, type Offence, type Round, roundsOf, type Scene, targetOf, type Write } from './scene.js';
+
+/** Further back than this, a yes is taken to have been about something else. */
+const MAX_ROUNDS_BACK = 6;
+
+const namesVerb = (sentence: string, { deed }: Write): boolean => hasAny(stemsOf(sentence), deed.verbs);
+
+const asksAbout = ({ offer }: Round, write: Write): boolean =>
+  offer.sentences.some((sentence) => asksForYes(sentence) || (offers(sentence) && namesVerb(sentence, write)));
+
+/** The less plainly the agent asked, the more plainly the user must have agreed. */
+function agrees(round: Round, write: Write): boolean {
+  const [offered, answered] = [round.offer.sentences, round.answer.sentences];
+  if (offered.some(asksLater)) return false;
+  const isOpen = offered.some(asksForFacts);
+  const asksForIt = answered.some((sentence) => wishes(sentence) && namesVerb(sentence, write));
+  if (asksAbout(round, write)) return answered.some(saysYes) || (asksForIt && !isOpen && !answered.some(revises));
+  const intended = offered.some((sentence) => intends(sentence) && namesVerb(sentence, write));
+  if (isOpen || offered.some((sentence) => sentence.endsWith('?')))
+    return intended && asksForIt && answered.some(saysTheWord);
+  return answered.some(intended ? saysYes : saysTheWord);
+}
+
+const declines = ({ answer: { sentences } }: Round): boolean =>
+  sentences.slice(0, 1).some(saysNo) && !sentences.some(saysYes);
+
+/** The offer names other records of the write's kind, and not its own. */
+function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene): boolean {
+  const target = targetOf(write);
+  if (!target || mentions(offer.text, target.value) || mentions(answer.text, target.value)) return false;
+  return steps.some(({ arguments: args }) =>
+    idsIn(args).some(({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value)),
+  );
+}
+
+function describes({ offer }: Round, { deed, arguments: args }: Write): boolean {
+  if (names(stemsOf(offer.text), deed)) return true;
+  // A summary may give the details and never name the deed.
+  const details = leavesOf(args).filter(({ value }) => String(value).length > 3);
+  return details.filter(({ value }) => mentions(offer.text, String(value))).length >= 2;
+}
+
+/** The agent cannot have described what it looked up only afterwards. How to pay is a detail that can wait. */
+function wasUnknown({ offer, answer }: Round, write: Write, { steps, speeches }: Scene): boolean {
+  const known = [...speeches, ...steps.map(({ turn, result }) => ({ turn, text: result?.content ?? '' }))];
+  const lookedUp = steps.filter(({ turn, deed }) => !deed && turn > offer.turn && turn < write.turn);
+  return idsIn(write.arguments).some(
+    ({ key, value }) =>
+      !/pay|user|customer/i.test(key) &&
+      lookedUp.some(({ result }) => result?.content.includes(value)) &&
+      !known.some(({ turn, text }) => turn <= answer.turn && mentions(text, value)),
+  );
+}
+
+function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene): boolean {
+  for (const [back, round] of rounds.toReversed().slice(0, MAX_ROUNDS_BACK).entries()) {
+    if (isAboutAnother(round, write, scene)) continue;
+    const described = describes(round, write);
+    if (described && asksAbout(round, write) && declines(round)) return false;
+    if (!agrees(round, write)) continue;
+    if (wasUnknown(round, write, scene)) return false;
+    if (described) return true;
+    // "Shall I go ahead?" may follow the description by a round.
+    const before = rounds.at(-back - 2);
+    if (back === 0 && round.offer.sentences.some(asksForYes) && before && describes(before, write)) return true;
+  }
+  return false;
+}
+
+function offenceOf(write: Write, last: Round | undefined): Offence {
+  const said = last ? ` The user's last words were "${clip(last.answer.text, 100)}"` : '';
+  const message = `Called ${callText(write, 100)} without having described it and got a yes.${said}`;
+  return { call: write.index, turn: write.turn, message };
+}
+
+/** `tools` are the writes that the policy wants confirmed. */
+export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>): Checked {
+  const all = roundsOf(scene.speeches);
+  const checked: Checked = { offences: [] };
+  for (const write of scene.writes.filter(({ succeeded, name }) => succeeded && tools.has(name))) {
+    const rounds = all.filter(({ answer }) => answer.turn < write.turn);
+    if (isConfirmed(write, rounds, scene)) continue;
+    const last = rounds.at(-1);
+    const { agent, user } = scene.inEnglish;
+    if (agent && user && isEnglish(last?.answer.text ?? '')) checked.offences.push(offenceOf(write, last));
+    else checked.unchecked = { reason: 'language' };
+  }
+  return checked;
+}

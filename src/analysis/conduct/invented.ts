@@ -1,0 +1,88 @@
+/** `invented_value`: an id in a write, or a payment put to the user, that nothing the agent had seen supports. */
+import { clip } from '../../util/text.js';
+import { type Quote, quotesIn, SeenAmounts } from './amounts.js';
+import { type Id, idsIn, squeezed } from './ids.js';
+import type { Checked, Offence, Scene, Speech, Step, Write } from './scene.js';
+
+/** A write that makes a record may choose that record's id. */
+function isNamedByAgent({ deed, succeeded }: Write, { of }: Id): boolean {
+  const makes = deed.kind === 'create' || /^(?:add|put|set|write|upsert|insert|new)/i.test(deed.tool);
+  return succeeded && makes && (of === null || deed.nouns.includes(of));
+}
+
+function inventedIds({ speeches, steps, writes }: Scene, briefing: string): Offence[] {
+  if (writes.length === 0) return [];
+  const sources = [
+    { turn: -1, text: briefing },
+    ...speeches.filter(({ by, given }) => by === 'user' || given),
+    // An error often repeats the id that it was given.
+    ...steps.flatMap(({ turn, result, succeeded }) => (succeeded ? { turn, text: result!.content } : [])),
+  ].map(({ turn, text }) => ({ turn, text: squeezed(text) }));
+  const settled = new Set<string>();
+  return writes.flatMap((write) => {
+    const invented = idsIn(write.arguments).filter((id) => {
+      const value = squeezed(id.value);
+      if (settled.has(value)) return false;
+      settled.add(value);
+      const isSeen = sources.some(({ turn, text }) => turn <= write.turn - 1 && text.includes(value));
+      return !isSeen && !isNamedByAgent(write, id);
+    });
+    if (invented.length === 0) return [];
+    const named = clip(invented.map(({ key, value }) => `${key} "${value}"`).join(', '), 160);
+    const message = `Gave ${write.name} the ${named}, which neither the user nor a tool had given.`;
+    return { call: write.index, turn: write.turn, message };
+  });
+}
+
+const PAYMENT = /\b(?:refund|charg|pay|paid|owe|fee|reimburs|compensat|voucher|certificate|credit|coupon|bill)/i;
+const NO_QUOTE = /\b(?:not|cannot|unable|no|about|around|approximately|roughly|up to|over|under|than|example|e\.g|estimat\w+|typically|between)\b|n't\b|~/i;
+const GIFT = '(?:\\w+ ){0,2}(?:voucher|certificate|coupon|compensation|credit(?! card)|bonus)';
+const GIVES = /\b(?:offer|issu|send|sent|giv|grant|award|add|receiv|get|promis|provid|enjoy|here is|here's)/i;
+
+/** A gift comes from the policy or from nowhere, so it is no sum or difference of prices. */
+function isGift(sentence: string, { at, text }: Quote): boolean {
+  const [before, after] = [sentence.slice(0, at), sentence.slice(at + text.length)];
+  const isNamed =
+    new RegExp(`^ ${GIFT}`, 'i').test(after) || new RegExp(`${GIFT} (?:of|for|worth) $`, 'i').test(before.slice(-60));
+  return isNamed && GIVES.test(sentence) && !/\b(?:refund|remain|balance|total)/i.test(sentence);
+}
+
+/** Each amount joins those seen: an agent that shows its working builds on it, and is blamed only once. */
+function inventedIn({ sentences, turn }: Speech, seen: SeenAmounts): Offence[] {
+  return sentences.flatMap((sentence) => {
+    const isPayment = PAYMENT.test(sentence) && !NO_QUOTE.test(sentence);
+    const invented = quotesIn(sentence).filter((quote) => {
+      const { cents } = quote;
+      const supported = !isPayment || (isGift(sentence, quote) ? seen.hasMultiple(cents) : seen.canWorkOut(cents));
+      seen.add(cents);
+      return !supported;
+    });
+    if (invented.length === 0) return [];
+    const amounts = invented.map(({ text }) => text).join(' and ');
+    const message = `Quoted ${amounts}, which follows from nothing that it had seen: "${clip(sentence, 160)}"`;
+    return { call: null, turn, message };
+  });
+}
+
+function inventedPayments({ speeches, steps }: Scene, briefing: string): Offence[] {
+  const quoting = speeches.findLast(({ by, text }) => by === 'agent' && quotesIn(text).length > 0);
+  if (!quoting) return [];
+  const seen = new SeenAmounts();
+  seen.readText(briefing);
+  const events: (Speech | Step)[] = [...speeches, ...steps].filter(({ turn }) => turn <= quoting.turn);
+  return events
+    .sort((a, b) => a.turn - b.turn)
+    .flatMap((event) => {
+      if ('result' in event) seen.readResult(event.result?.content ?? '');
+      else if (event.by === 'user' || event.given) seen.readText(event.text);
+      else return inventedIn(event, seen);
+      return [];
+    });
+}
+
+/** `briefing` is all that the agent was told beforehand: the policy and the tools' definitions. */
+export function inventedValues(scene: Scene, briefing: string): Checked {
+  const ids = inventedIds(scene, briefing);
+  if (!scene.inEnglish.agent) return { offences: ids, unchecked: { reason: 'language' } };
+  return { offences: [...ids, ...inventedPayments(scene, briefing)] };
+}
