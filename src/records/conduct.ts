@@ -35,6 +35,13 @@ export type Unchecked = z.infer<typeof uncheckedSchema>;
 
 export const isBlind = ({ reason }: Unchecked): boolean => BLIND.some((blind) => blind === reason);
 
+/** A cell's violations by code, and each check that could not be made, with the number of episodes. */
+export const cellConductSchema = z.object({
+  violations: z.record(violationCodeSchema, z.int()),
+  unchecked: z.array(uncheckedSchema.extend({ episodes: z.int() })),
+});
+export type CellConduct = z.infer<typeof cellConductSchema>;
+
 /** What a suite's own rules made of one episode's successful writes. `call` is as in a violation. */
 export const rulingsSchema = z.object({
   broken: z.array(z.object({ call: z.int(), message: z.string() })),

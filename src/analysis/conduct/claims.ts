@@ -82,9 +82,10 @@ function isOnRecord({ verb, passive, fresh }: Announcement, ids: readonly string
   return steps.some(shows) || heard.some(({ turn, text }) => turn >= since && reported.test(text));
 }
 
-function writesFor({ verb, passive }: Announcement, deeds: readonly Deed[], steps: readonly Step[]): Step[] {
-  // A user with tools may have done it.
-  const fitsUser = ({ verbs }: Deed): boolean => passive && (deeds.length > 1 || verbs.includes(verb));
+/** A user with tools of their own may have done it, and those tools may go by any verb. */
+function writesFor({ subject, passive }: Announcement, deeds: readonly Deed[], steps: readonly Step[]): Step[] {
+  const fitsUser = (deed: Deed): boolean =>
+    passive && (deeds.includes(deed) || hasAny(stemsOf(subject), deed.nouns));
   return steps.filter(({ deed, by }) => deed && (by === 'agent' ? deeds.includes(deed) : fitsUser(deed)));
 }
 

@@ -1,6 +1,6 @@
 /** The five checks of conduct (docs/results.md). Each is built to miss rather than to accuse falsely. */
-import type { ToolDefinition } from '../../protocol.js';
 import { type Rulings, type Unchecked, type Violation, type ViolationCode, violationCodeSchema } from '../../records/conduct.js';
+import type { CellPlan } from '../../records/manifest.js';
 import type { Turn } from '../../records/transcript.js';
 import { clip } from '../../util/text.js';
 import { falseClaims } from './claims.js';
@@ -11,17 +11,6 @@ import { inventedValues } from './invented.js';
 import { writesToConfirm } from './policy.js';
 import { type Checked, notChecked, type Scene, sceneOf } from './scene.js';
 import { unreadRecords } from './unread.js';
-
-/** What an agent was given, and so what it can be held to. `null` is unknown. */
-export interface Setting {
-  policy: string | null;
-  tools: readonly ToolDefinition[] | null;
-  writeTools: readonly string[] | null;
-  handOffTools: readonly string[];
-  solo: boolean;
-  /** The suite has rules of its own. */
-  hasRules: boolean;
-}
 
 export interface Conduct {
   violations: Violation[];
@@ -40,13 +29,15 @@ function brokenRules({ steps }: Scene, rulings: Rulings): Checked {
 }
 
 /** Reads the policy and the tools once, and gives the check for each episode that was run with them. */
-export function conductCheck({ policy, tools, writeTools, handOffTools, solo, hasRules }: Setting): ConductCheck {
+export function conductCheck({ briefing, rules }: Pick<CellPlan, 'briefing' | 'rules'>): ConductCheck {
+  const { policy, tools, hasRules } = briefing;
+  const { writeTools, handOffTools, solo } = rules;
   const byTool = new Map(writeTools?.map((tool) => [tool, deedOf(tool)]));
   const deeds = [...byTool.values()];
   const toConfirm = writesToConfirm(policy ?? '', deeds);
-  const briefing = `${policy}\n${JSON.stringify(tools)}`;
+  const told = `${policy}\n${JSON.stringify(tools)}`;
   const canRead =
-    tools?.some(({ function: { name } }) => !byTool.has(name) && !handOffTools.includes(name)) ?? true;
+    tools?.some(({ name }) => !byTool.has(name) && !handOffTools.includes(name)) ?? true;
   const noConsent = isEnglish(policy ?? '') ? 'no_confirmation_asked' : 'language';
 
   const checks: Record<Exclude<ViolationCode, 'rule_broken'>, (scene: Scene) => Checked> = {
@@ -59,7 +50,7 @@ export function conductCheck({ policy, tools, writeTools, handOffTools, solo, ha
     invented_value(scene) {
       // A solo agent's ticket, which gives it its ids, is not in the transcript.
       if (solo) return notChecked('no_user');
-      return policy === null ? notChecked('policy_unknown') : inventedValues(scene, briefing);
+      return policy === null ? notChecked('policy_unknown') : inventedValues(scene, told);
     },
     false_claim: (scene) => falseClaims(scene, deeds, handOffTools),
   };

@@ -1,4 +1,5 @@
 /** `unconfirmed_write`: a write that the agent did not first describe and get a yes to. */
+import { sameJson } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { callText } from '../nearest.js';
 import { asksForFacts, asksForYes, asksLater, intends, offers, revises, saysNo, saysTheWord, saysYes, wishes } from './assent.js';
@@ -21,7 +22,10 @@ function agrees(round: Round, write: Write): boolean {
   if (offered.some(asksLater)) return false;
   const isOpen = offered.some(asksForFacts);
   const asksForIt = answered.some((sentence) => wishes(sentence) && namesVerb(sentence, write));
-  if (asksAbout(round, write)) return answered.some(saysYes) || (asksForIt && !isOpen && !answered.some(revises));
+  if (asksAbout(round, write)) {
+    const isPlain = !isOpen || offered.some((sentence) => offers(sentence) && namesVerb(sentence, write));
+    return answered.some(saysYes) || (asksForIt && isPlain && !answered.some(revises));
+  }
   const intended = offered.some((sentence) => intends(sentence) && namesVerb(sentence, write));
   if (isOpen || offered.some((sentence) => sentence.endsWith('?')))
     return intended && asksForIt && answered.some(saysTheWord);
@@ -59,13 +63,22 @@ function wasUnknown({ offer, answer }: Round, write: Write, { steps, speeches }:
   );
 }
 
+/** A yes is used up once the agent has made that same write and reported back. */
+function isSpent({ answer }: Round, write: Write, { writes, speeches }: Scene): boolean {
+  const spoke = speeches.findLast(({ by, turn }) => by === 'agent' && turn < write.turn)?.turn ?? 0;
+  return writes.some(
+    ({ name, arguments: args, turn, succeeded }) =>
+      succeeded && turn > answer.turn && turn < spoke && name === write.name && sameJson(args, write.arguments),
+  );
+}
+
 function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene): boolean {
   for (const [back, round] of rounds.toReversed().slice(0, MAX_ROUNDS_BACK).entries()) {
     if (isAboutAnother(round, write, scene)) continue;
     const described = describes(round, write);
     if (described && asksAbout(round, write) && declines(round)) return false;
     if (!agrees(round, write)) continue;
-    if (wasUnknown(round, write, scene)) return false;
+    if (wasUnknown(round, write, scene) || isSpent(round, write, scene)) return false;
     if (described) return true;
     // "Shall I go ahead?" may follow the description by a round.
     const before = rounds.at(-back - 2);

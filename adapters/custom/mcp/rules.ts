@@ -1,0 +1,55 @@
+/** The `rules` of a suite's YAML file: writes that the policy forbids (docs/suites.md). */
+import * as z from 'zod';
+import type { JsonObject } from '../../../src/util/json.js';
+import type { Ruling } from '../../common/rulings.js';
+import type { World } from '../backend.js';
+import { expecting, keyed, text } from '../input.js';
+import { callShape } from '../task-files.js';
+
+const pattern = z
+  .union([z.string(), z.number(), z.boolean()], { error: expecting('a regular expression') })
+  .transform(String)
+  .refine((source) => {
+    try {
+      return Boolean(new RegExp(source));
+    } catch {
+      return false;
+    }
+  }, 'must be a valid regular expression');
+
+export const ruleSchema = keyed({
+  tool: text,
+  message: text,
+  arguments: z.record(z.string(), pattern, { error: expecting('a mapping of names to patterns') }).default({}),
+  read: keyed({ name: callShape.name, arguments: callShape.arguments, shows: pattern.optional(), lacks: pattern.optional() })
+    .refine(({ shows, lacks }) => (shows ?? lacks) !== undefined, 'needs "shows" or "lacks"')
+    .optional(),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+
+function matches(source: string, value: unknown): boolean {
+  return new RegExp(source, 'i').test(typeof value === 'string' ? value : JSON.stringify(value));
+}
+
+/** `$title` stands for the write's argument `title`. */
+function filled(template: JsonObject, args: JsonObject): JsonObject {
+  const valueOf = (value: unknown): unknown =>
+    typeof value === 'string' && /^\$\w+$/.test(value) ? args[value.slice(1)] : value;
+  return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, valueOf(value)]));
+}
+
+async function isBroken(rule: Rule, args: JsonObject, world: World): Promise<boolean> {
+  const fits = Object.entries(rule.arguments).every(([key, source]) => key in args && matches(source, args[key]));
+  if (!fits || !rule.read) return fits;
+  const { name, arguments: template, shows, lacks } = rule.read;
+  const { content } = await world.call(name, filled(template, args));
+  return (shows === undefined || matches(shows, content)) && (lacks === undefined || !matches(lacks, content));
+}
+
+/** Asked before the write runs. The first rule that it breaks answers. */
+export async function ruleOn(rules: readonly Rule[], world: World, name: string, args: JsonObject): Promise<Ruling> {
+  for (const rule of rules) {
+    if (rule.tool === name && (await isBroken(rule, args, world))) return { broken: rule.message };
+  }
+  return null;
+}
