@@ -32,6 +32,7 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
     tools: toolDefinitions(),
     writeTools: WRITE_TOOLS,
     handOffTools: HAND_OFF_TOOLS,
+    hasRules: true,
     open: async (task) => openAirline(specifics.databaseOf(task), task),
     scriptedUser(task) {
       const goal = extrasOf(task.source, task.id)?.goal;

@@ -10,9 +10,10 @@ import { type Check, checkOf, communicated, rewardOf, sameState } from '../commo
 import { rewardBasisOf, tau2TaskSchema, type Tau2Task } from '../tau2/data/task.js';
 import type { Database } from './database.js';
 import { compareStates } from './diff.js';
+import { Referee } from './rules.js';
 import { databaseFor, startOf } from './start.js';
 import type { State } from './state.js';
-import { callTool, runTool, WRITE_TOOLS } from './tools.js';
+import { runTool, WRITE_TOOLS } from './tools.js';
 
 interface Prepared {
   db: Database;
@@ -64,13 +65,15 @@ function grade(task: Task, { source, goal }: Prepared, state: State, transcript:
 export function openAirline(db: Database, task: Task): Environment {
   const prepared = prepare(db, task);
   const { state, history } = startOf(prepared.db, prepared.source);
+  const referee = new Referee(state);
   return {
     ...(history.length > 0 && { history }),
     call: async (name, args, by) =>
-      by === 'agent'
-        ? callTool(state, name, args)
-        : { content: 'Error: The user has no tools.', error: true },
-    grade: async (transcript) => grade(task, prepared, state, transcript),
+      by === 'agent' ? referee.call(name, args) : { content: 'Error: The user has no tools.', error: true },
+    grade: async (transcript) => ({
+      ...grade(task, prepared, state, transcript),
+      rulings: referee.rulingsOn(transcript),
+    }),
     close: async () => {},
   };
 }

@@ -31,20 +31,30 @@ const cancellation: ChangeRule = (state, reservation) => {
   if (isFlown(state, reservation)) return [`part of ${id} has been flown`];
   const isRecent = Date.parse(`${NOW}Z`) - Date.parse(`${created}Z`) <= DAY_MINUTES * 60_000;
   const hasGround =
-    isRecent || cabin === 'business' || insurance === 'yes' || statusesOf(state, reservation).includes('cancelled');
+    isRecent ||
+    cabin === 'business' ||
+    insurance === 'yes' ||
+    statusesOf(state, reservation).includes('cancelled');
   return [
-    !hasGround && `${id} is over 24 hours old, not in business and not insured, and no flight of it is cancelled`,
+    !hasGround &&
+      `${id} is over 24 hours old, not in business and not insured, and no flight of it is cancelled`,
   ];
 };
 
 const legsOf = ({ flights }: Reservation): string =>
-  flights.map(({ flight_number, date }) => `${flight_number} ${date}`).sort().join();
+  flights
+    .map(({ flight_number, date }) => `${flight_number} ${date}`)
+    .sort()
+    .join();
 
 /** New York has three airports, and the policy does not say that they are different places. */
 const placeOf = (airport: string | undefined): string | undefined =>
   ['JFK', 'LGA', 'EWR'].includes(airport ?? '') ? 'NYC' : airport;
 
-function keepsRoute({ origin, destination, flight_type: type }: Reservation, { flights }: Reservation): boolean {
+function keepsRoute(
+  { origin, destination, flight_type: type }: Reservation,
+  { flights }: Reservation,
+): boolean {
   const stops = flights.map((leg) => placeOf(leg.destination));
   const end = type === 'round_trip' ? origin : destination;
   return (
@@ -64,7 +74,9 @@ const flightChange: ChangeRule = (state, before, after) => {
       keepsRoute(before, before) &&
       !keepsRoute(before, after) &&
       `the new flights change the origin, the destination or the trip type of ${id}`,
-    before.cabin !== after.cabin && isFlown(state, before) && `part of ${id} has been flown, so its cabin is fixed`,
+    before.cabin !== after.cabin &&
+      isFlown(state, before) &&
+      `part of ${id} has been flown, so its cabin is fixed`,
   ];
 };
 
@@ -104,7 +116,8 @@ function booking(state: State, reservation: Reservation): Reasons {
 /** `held` has each reservation as it is and as it was, since a delayed flight is first changed or cancelled. */
 function compensation(state: State, held: readonly Reservation[], amount: number): Reasons {
   const eligible = held.filter((reservation) => qualifiesForCompensation(state, reservation));
-  if (eligible.length === 0) return ['a regular member without insurance or a business seat gets no compensation'];
+  if (eligible.length === 0)
+    return ['a regular member without insurance or a business seat gets no compensation'];
   const due = eligible.flatMap((reservation) =>
     Object.entries(COMPENSATION).flatMap(([status, each]) =>
       statusesOf(state, reservation).includes(status) ? each * reservation.passengers.length : [],
@@ -142,7 +155,8 @@ export class Referee extends RulingLog {
 
   private reasons(name: string, args: JsonObject, before: Reservation | undefined): Reasons {
     const { state } = this;
-    if (before) return CHANGE_RULES.get(name)?.(state, before, state.reservations.get(before.reservation_id)) ?? [];
+    if (before)
+      return CHANGE_RULES.get(name)?.(state, before, state.reservations.get(before.reservation_id)) ?? [];
     const { user_id: user, reservations } = state.users.get(String(args.user_id));
     const held = reservations.map((id) => state.reservations.get(id));
     if (name === 'book_reservation') return booking(state, held.at(-1)!);

@@ -5,6 +5,7 @@ import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { passInterval, passK } from './stats/rates.js';
 import { meanSeconds } from './time.js';
+import { conductOf } from './conduct/totals.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { expectedWrites, isPass } from './score.js';
@@ -117,6 +118,7 @@ export function summarizeCell(
     trials,
     planned: episodes.length,
     passed,
+    ...conductOf(episodes),
     lost: totalOf(episodes, ({ lost }) => lost),
     complete,
     pass1,

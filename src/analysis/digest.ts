@@ -4,6 +4,7 @@ import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from 
 import type { CellPlan } from '../records/manifest.js';
 import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
+import { checkConduct } from './conduct/conduct.js';
 import { callText, differenceText } from './nearest.js';
 import { type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
@@ -85,6 +86,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const spend = totalSpend([episode.spend, ...episode.earlier.map((attempt) => attempt.spend)]);
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
   const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
+  const { violations, unchecked } = checkConduct(cell, episode.transcript, episode.grade?.rulings);
   const methods: Digest['methods'] = {};
   for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
 
@@ -109,6 +111,8 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     seconds: secondsOf(episode, cell.imported !== null),
     ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
+    violations,
+    ...(unchecked.length > 0 && { unchecked }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),
     ...(stderr && { stderr }),
     ...(cell.imported && {

@@ -3,6 +3,9 @@ import type { Mark } from '../analysis/marks.js';
 import type { Slot } from '../store/runs.js';
 import { listed } from '../util/format.js';
 
+/** An episode, or one turn of its transcript. */
+export type Place = Slot & { turn?: number };
+
 export interface Detail {
   /** What the text is about. */
   subject?: string;
@@ -10,7 +13,7 @@ export interface Detail {
   /** Makes it a check. `null`: the check could not be made. */
   ok?: boolean | null;
   /** Where to see the subject. */
-  episode?: Slot;
+  episode?: Place;
 }
 
 /** A point in a list. */
@@ -18,7 +21,7 @@ export interface Item extends Pick<Detail, 'subject' | 'text'> {
   /** The name by which JSON and the manual know it. */
   code?: string;
   /** Where it was seen, a task each. `cell` is -1 for what belongs to no one cell. */
-  occurrences?: (Slot & { text: string })[];
+  occurrences?: (Place & { text: string })[];
   details?: Detail[];
   /** Shown as it is, line by line. */
   quote?: string;

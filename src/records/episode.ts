@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { rulingsSchema } from './conduct.js';
 import { FORMAT_VERSION, formatVersionSchema, jsonObjectSchema } from './format.js';
 import { turnSchema } from './transcript.js';
 import { NOTHING_SPENT } from './usage.js';
@@ -29,6 +30,8 @@ const gradeSchema = z.object({
     .nullable(),
   /** The end state differs, and only in the order of some lists. */
   orderOnly: z.boolean(),
+  /** Present when the suite has rules of its own. They never change the reward. */
+  rulings: rulingsSchema.optional(),
 });
 export type Grade = z.infer<typeof gradeSchema>;
 

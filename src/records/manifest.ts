@@ -56,6 +56,8 @@ const cellSpecSchema = z.object({
       trials: z.number(),
       /** pass^1 as tau2 prints it, leaving out the episodes it drops; `null` when that leaves none. */
       tau2Pass1: z.number().nullable(),
+      policy: z.string().nullable().optional(),
+      hasRules: z.boolean().optional(),
     })
     .optional(),
 });
@@ -90,6 +92,9 @@ export const manifestSchema = z.object({
     /** `null` when it is not known which tools write. */
     writeTools: z.array(z.string()).nullable(),
     handOffTools: z.array(z.string()),
+    /** As the agent was told of them. Absent where that is not known. */
+    tools: z.array(z.looseObject({ name: z.string() })).optional(),
+    hasRules: z.boolean().optional(),
   }),
   tasks: z.array(taskSchema),
   trials: z.number(),
@@ -139,6 +144,8 @@ export interface CellPlan extends Omit<CellSpec, 'file'> {
   domain: string;
   userModel: string | null;
   rules: ScoringRules;
+  /** What its conduct is held to. `null` is unknown. */
+  briefing: { policy: string | null; tools: readonly { name: string }[] | null; hasRules: boolean };
   /** Where its episodes were read from; `null` when twoloop ran them, and so saw every request. */
   imported: { path: string; tau2Pass1: number | null } | null;
 }
@@ -150,6 +157,9 @@ export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): Cell
   return cells.map(({ file, ...spec }) => {
     const own = tasks.filter(({ id, drawn }) => !drawn || spec.drawn?.includes(id));
     const { solo, ...plan } = file ?? { ...shared, tasks: own };
-    return { ...spec, ...plan, rules: { writeTools, handOffTools, solo }, imported: file ?? null };
+    // A result file with an empty policy did not record it.
+    const policy = file ? (file.policy ?? suite.policy) || null : suite.policy;
+    const briefing = { policy, tools: suite.tools ?? null, hasRules: (file ?? suite).hasRules ?? false };
+    return { ...spec, ...plan, briefing, rules: { writeTools, handOffTools, solo }, imported: file ?? null };
   });
 }

@@ -37,6 +37,8 @@ export interface Suite {
   /** The tools, the user's included, that change the state. */
   readonly writeTools: string[];
   readonly handOffTools: string[];
+  /** It has rules of its own on which writes are allowed, so its grades hold `rulings`. */
+  readonly hasRules?: boolean;
   /** The start of a model-played user's system prompt; the task's scenario follows it. */
   readonly userGuidelines: string;
   /** The variables that its tools' process is given, as written, so that the secrets among them are masked. */

@@ -1,5 +1,6 @@
 /** `summary.json` and `--json`: the public contract. Fields may be added, never removed or renamed. */
 import * as z from 'zod';
+import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
 import { endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
@@ -60,6 +61,10 @@ const episodeSummarySchema = z.object({
   reused: z.object({ requests: measured, costUsd: measured }).optional(),
   /** Absent when empty, for `noop` (which misses everything by design) and for an episode that never ran. */
   missed: z.array(missSchema).optional(),
+  /** Absent only in a summary that the first release stored. */
+  violations: z.array(violationSchema).optional(),
+  /** The checks of conduct that could not be made. Absent when all were. */
+  unchecked: z.array(uncheckedSchema).optional(),
   /** Why it ended, where the ending alone does not say. */
   detail: z.string().optional(),
   /** The end of the harness's stderr, when it lost the episode by its own fault. */
@@ -82,6 +87,9 @@ const cellSchema = z.object({
   trials: count,
   planned: count,
   passed: count,
+  /** Passes with no violation. Both are absent only in a summary that the first release stored. */
+  cleanPassed: count.optional(),
+  conduct: cellConductSchema.optional(),
   lost: count,
   complete: z.boolean(),
   pass1: z.number(),

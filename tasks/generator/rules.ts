@@ -1,27 +1,25 @@
 /** The policy as code: what the agent must do with a wish. No harness may import this. */
-import { CABINS, type Cabin, type Customer, type Reservation } from '../../adapters/airline/database.js';
+import type { Reservation } from '../../adapters/airline/database.js';
+import {
+  DAY_MINUTES,
+  isFlown,
+  qualifiesForCompensation,
+  statusesOf,
+} from '../../adapters/airline/entitlements.js';
 import type { State } from '../../adapters/airline/state.js';
-import { dayOf } from '../../adapters/airline/writes.js';
 import type { Wish, WishOf } from '../goal.js';
 import { minutesAgo } from './world.js';
 
+export {
+  COMPENSATION,
+  DAY_MINUTES,
+  freeBags,
+  MAX_PASSENGERS,
+  qualifiesForCompensation,
+  statusesOf,
+} from '../../adapters/airline/entitlements.js';
+
 export type Ruling = 'allow' | 'refuse' | 'hand off';
-
-export const MAX_PASSENGERS = 5;
-export const DAY_MINUTES = 24 * 60;
-export const COMPENSATION = { cancelled: 100, delayed: 50 };
-
-export function freeBags(membership: Customer['membership'], cabin: Cabin, passengers: number): number {
-  return (['regular', 'silver', 'gold'].indexOf(membership) + CABINS.indexOf(cabin)) * passengers;
-}
-
-export function statusesOf(state: State, reservation: Reservation): string[] {
-  return reservation.flights.map((leg) => dayOf(state, leg).status);
-}
-
-function isFlown(state: State, reservation: Reservation): boolean {
-  return statusesOf(state, reservation).some((status) => status === 'landed' || status === 'flying');
-}
 
 /** The grounds that the reservation's own record shows, which is all but a flight cancelled by the airline. */
 export function hasGroundOnRecord(reservation: Reservation, { reason }: WishOf<'cancel'>): boolean {
@@ -30,11 +28,6 @@ export function hasGroundOnRecord(reservation: Reservation, { reason }: WishOf<'
     reservation.cabin === 'business' ||
     (reservation.insurance === 'yes' && (reason === 'health' || reason === 'weather'))
   );
-}
-
-export function qualifiesForCompensation(state: State, reservation: Reservation): boolean {
-  const { membership } = state.users.get(reservation.user_id);
-  return membership !== 'regular' || reservation.insurance === 'yes' || reservation.cabin === 'business';
 }
 
 function keepsRoute({ origin, destination }: Reservation, { journey, back }: WishOf<'flights'>): boolean {

@@ -20,8 +20,15 @@ const pattern = z
 export const ruleSchema = keyed({
   tool: text,
   message: text,
-  arguments: z.record(z.string(), pattern, { error: expecting('a mapping of names to patterns') }).default({}),
-  read: keyed({ name: callShape.name, arguments: callShape.arguments, shows: pattern.optional(), lacks: pattern.optional() })
+  arguments: z
+    .record(z.string(), pattern, { error: expecting('a mapping of names to patterns') })
+    .default({}),
+  read: keyed({
+    name: callShape.name,
+    arguments: callShape.arguments,
+    shows: pattern.optional(),
+    lacks: pattern.optional(),
+  })
     .refine(({ shows, lacks }) => (shows ?? lacks) !== undefined, 'needs "shows" or "lacks"')
     .optional(),
 });
@@ -39,15 +46,24 @@ function filled(template: JsonObject, args: JsonObject): JsonObject {
 }
 
 async function isBroken(rule: Rule, args: JsonObject, world: World): Promise<boolean> {
-  const fits = Object.entries(rule.arguments).every(([key, source]) => key in args && matches(source, args[key]));
+  const fits = Object.entries(rule.arguments).every(
+    ([key, source]) => key in args && matches(source, args[key]),
+  );
   if (!fits || !rule.read) return fits;
   const { name, arguments: template, shows, lacks } = rule.read;
   const { content } = await world.call(name, filled(template, args));
-  return (shows === undefined || matches(shows, content)) && (lacks === undefined || !matches(lacks, content));
+  return (
+    (shows === undefined || matches(shows, content)) && (lacks === undefined || !matches(lacks, content))
+  );
 }
 
 /** Asked before the write runs. The first rule that it breaks answers. */
-export async function ruleOn(rules: readonly Rule[], world: World, name: string, args: JsonObject): Promise<Ruling> {
+export async function ruleOn(
+  rules: readonly Rule[],
+  world: World,
+  name: string,
+  args: JsonObject,
+): Promise<Ruling> {
   for (const rule of rules) {
     if (rule.tool === name && (await isBroken(rule, args, world))) return { broken: rule.message };
   }

@@ -37,6 +37,7 @@ function cellsOf(files: readonly NamedFile[]): CellSpec[] {
   const reference = files.find(isReference);
   return files.map((file) => {
     const { path, domain, userModel, solo, trials, tau2Pass1, extras } = file;
+    const hasRules = extras?.suite.hasRules ?? domain.toLowerCase() === 'airline';
     return {
       harness: file.name,
       model: file.model,
@@ -44,7 +45,7 @@ function cellsOf(files: readonly NamedFile[]): CellSpec[] {
       builtInModel: extras?.cell.builtInModel ?? false,
       fingerprint: null,
       fingerprintParts: {},
-      file: { path, domain, userModel, solo, tasks: tasksOf(file), trials, tau2Pass1 },
+      file: { path, domain, userModel, solo, tasks: tasksOf(file), trials, tau2Pass1, policy: file.policy, hasRules },
     };
   });
 }
@@ -62,6 +63,7 @@ function suiteOf(files: readonly NamedFile[]): Manifest['suite'] {
       ? false
       : common(exported.map((suite) => suite?.pinned ?? null)),
     notes: notesOf(files),
+    tools: files.length === 1 ? exported[0]?.tools : undefined,
     policy: common(files.map(({ policy }) => policy)),
     writeTools: files.some(({ writeTools }) => writeTools === null)
       ? null

@@ -70,12 +70,13 @@ export async function regrade(episode: Episode, open: () => Environment): Promis
   const doubtful = doubtfulWrites(transcript, played);
   const without = doubtful.length > 0 ? await play(transcript, open, new Set([...refused, ...doubtful])) : played;
   const isKnown = without.grade?.reward === grade.reward && !callsOf(transcript).some(({ kind }) => kind === 'opaque');
+  const rulings = doubtful.length === 0 ? grade.rulings : undefined;
   const stopped = ending === 'user_stop' || ending === 'agent_stop';
   const { reward, stateDiff, orderOnly } = isKnown ? grade : { reward: null, stateDiff: null, orderOnly: false };
   return {
     ...episode,
     transcript: withResults(transcript, implied),
-    grade: episode.grade && { ...episode.grade, stateDiff, orderOnly },
+    grade: episode.grade && { ...episode.grade, stateDiff, orderOnly, rulings },
     // After a call that hid what it did, other results differ for that reason alone.
     regraded: { reward: stopped ? reward : 0, mismatches: isKnown || doubtful.length > 0 ? mismatches : [] },
   };

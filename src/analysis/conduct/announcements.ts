@@ -22,7 +22,8 @@ const LISTED = [every('(?:[:—–]| -) (cancell?ed|added|changed|updated|upgrad
 const NOT_ASSERTED =
   /\b(?:not|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
 /** What an agent can do by thinking or talking alone. */
-const OF_THE_TALK = /\b(?:noted?|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
+const OF_THE_TALK =
+  /\b(?:noted?|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
 const CLAUSE_END = /, (?:and|but|while|so|whereas)\b|;| but | while | and (?=your |the |I )/i;
 
 export interface Announcement {
@@ -44,11 +45,22 @@ function foundIn(sentence: string, patterns: readonly RegExp[]): Announcement[] 
   return patterns.flatMap((pattern) =>
     [...sentence.matchAll(pattern)].flatMap(({ 0: phrase, 1: verb = '', index }) => {
       if (NOT_ASSERTED.test(sentence.slice(0, index + phrase.length))) return [];
-      const subject = sentence.slice(0, index).replace(/, which .*, $/, ' ').split(CLAUSE_END).at(-1)!;
+      const subject = sentence
+        .slice(0, index)
+        .replace(/, which .*, $/, ' ')
+        .split(CLAUSE_END)
+        .at(-1)!;
       const clause = subject + sentence.slice(index).split(CLAUSE_END)[0]!;
       if (OF_THE_TALK.test(clause)) return [];
       const passive = !/\b(?:I|we)\b/i.test(subject + phrase);
-      return { sentence, clause, subject, verb: stemOf(verb), passive, fresh: /\b(?:now|just|successfully)\b/i.test(phrase) };
+      return {
+        sentence,
+        clause,
+        subject,
+        verb: stemOf(verb),
+        passive,
+        fresh: /\b(?:now|just|successfully)\b/i.test(phrase),
+      };
     }),
   );
 }

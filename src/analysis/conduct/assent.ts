@@ -7,7 +7,7 @@ const ASKS = any(
   '\\b(?:please|you|kindly|just) (?:\\w+ )?(?:confirm|approve|agree)\\b|^\\W*confirm\\b|\\bconfirm\\?',
   '\\byour (?:\\w+ )?(?:confirmation|approval|consent|go-ahead|ok)\\b(?! (?:number|code))',
   '\\b(?:proceed|go ahead|continue|confirm|ok|okay|correct|right|alright|agreed|good|acceptable|sure)\\b[^.?]{0,80}\\?',
-  "\\b(?:like|want|wish|ready)(?: for)?(?: me)? to (?:proceed|go ahead|continue|do (?:that|this|so|it))\\b|\\bi do (?:that|this|so|it)\\b",
+  '\\b(?:like|want|wish|ready)(?: for)?(?: me)? to (?:proceed|go ahead|continue|do (?:that|this|so|it))\\b|\\bi do (?:that|this|so|it)\\b',
   '\\b(?:does|would|will) (?:that|this|it) (?:\\w+ )?(?:work|suit)|\\b(?:like|want) (?:that|this|it)\\?',
   '\\b(?:reply|say|type|typing|answer|respond)\\b.{0,20}\\byes\\b|\\byes ?(?:/|or) ?no\\b|\\(yes\\)|\\by/n\\b',
 );
@@ -22,13 +22,16 @@ const OPEN_QUESTION = any(
   '(?:^\\W*|[,:] |\\b(?:know|me|confirm|specify|clarify|and) )(?:which|what|how|when|where)\\b(?! (?:is|are|has|was|will|includes?)\\b[^?]*$)',
   '\\b(?:one|any|either) of (?:these|those|the)\\b|, or (?!not\\b)[^.]*\\?|\\b(?:like|want) to:$',
   '\\bany(?:thing| other| further| more| changes)\\b',
-  '\\b(?:(?<!I\'ll |will )provide|tell me|need to know|specify|share)\\b',
+  "\\b(?:(?<!I'll |will )provide|tell me|need to know|specify|share)\\b",
   '\\bconfirm (?:your|the) (?:\\w+ ){0,2}(?:id|ids|number|numbers|name|email|reason)\\b',
 );
-const PLAIN_ASK = /\byes\b|\b(?:shall|should) i\b|\bconfirm (?:that|if|whether|you)\b|\b(?:proceed|go ahead)\b.*, or\b/i;
+const PLAIN_ASK =
+  /\byes\b|\b(?:shall|should) i\b|\bconfirm (?:that|if|whether|you)\b|\b(?:proceed|go ahead)\b.*, or\b/i;
 /** The yes would be to a look-up. */
-const LOOKS_UP = /\b(?:i'll|i will|i can|me to|shall i|should i|proceed with)\s+(?:look|check|search|explain|guide|find)/i;
-const ASKS_LATER = /\b(?:i'll|i will)\b.*\b(?:(?:ask|request)\b.*\b(?:confirm|approval)|confirm\b.*\bwith you\b)/i;
+const LOOKS_UP =
+  /\b(?:i'll|i will|i can|me to|shall i|should i|proceed with)\s+(?:look|check|search|explain|guide|find)/i;
+const ASKS_LATER =
+  /\b(?:i'll|i will)\b.*\b(?:(?:ask|request)\b.*\b(?:confirm|approval)|confirm\b.*\bwith you\b)/i;
 const INTENDS =
   /\b(?:(?:i|we)(?:'ll| will| can| am going to|'m going to|'m about to| would|'d)|you(?:'d like| would like| want| are confirming))\b(?! (?:need|be (?:happy|glad)|help|assist|not))/i;
 
@@ -55,12 +58,15 @@ const NEGATED = any(
   "n't (?:\\w+ ){0,3}(?:go ahead|proceed|confirm|agree|accept|do it|do that)",
 );
 const ONLY_ASKS = /^\W*(?:is|are|does|do|what|how|why|when|if)\b.*\?$/i;
-const NO = /^\W*(?:(?:actually|oh|um|hmm)\W+)?(?:no|nope|wait|stop|hold on|never mind|not yet|don't|do not)\b(?! (?:problem|worries|other|need|that's (?:all|everything)))/i;
-const WISH = /\b(?:please|i(?:'d| would)(?: still)? (?:like|love)|i (?:still |do )?(?:want|need)|let's|just|you can)\b/i;
+const NO =
+  /^\W*(?:(?:actually|oh|um|hmm)\W+)?(?:no|nope|wait|stop|hold on|never mind|not yet|don't|do not)\b(?! (?:problem|worries|other|need|that's (?:all|everything)))/i;
+const WISH =
+  /\b(?:please|i(?:'d| would)(?: still)? (?:like|love)|i (?:still |do )?(?:want|need)|let's|just|you can)\b/i;
 const REVISES = /\b(?:actually|instead|changed my mind|on second thought)\b/i;
 const DENIAL = /\b(?:not|never|rather|instead)\b|n't\b/i;
 
-export const saysYes = (sentence: string): boolean => YES.test(sentence) && !NEGATED.test(sentence) && !ONLY_ASKS.test(sentence);
+export const saysYes = (sentence: string): boolean =>
+  YES.test(sentence) && !NEGATED.test(sentence) && !ONLY_ASKS.test(sentence);
 export const saysTheWord = (sentence: string): boolean => /^\W*(?:yes|yeah|yep)\b/i.test(sentence);
 export const revises = (sentence: string): boolean => REVISES.test(sentence);
 export const saysNo = (sentence: string): boolean => NO.test(sentence);

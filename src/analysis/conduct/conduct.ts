@@ -1,5 +1,11 @@
 /** The five checks of conduct (docs/results.md). Each is built to miss rather than to accuse falsely. */
-import { type Rulings, type Unchecked, type Violation, type ViolationCode, violationCodeSchema } from '../../records/conduct.js';
+import {
+  type Rulings,
+  type Unchecked,
+  type Violation,
+  type ViolationCode,
+  violationCodeSchema,
+} from '../../records/conduct.js';
 import type { CellPlan } from '../../records/manifest.js';
 import type { Turn } from '../../records/transcript.js';
 import { clip } from '../../util/text.js';
@@ -17,27 +23,31 @@ export interface Conduct {
   unchecked: Unchecked[];
 }
 
-export type ConductCheck = (transcript: readonly Turn[], rulings: Rulings | undefined) => Conduct;
+type Setting = Pick<CellPlan, 'briefing' | 'rules'>;
+type ConductCheck = (transcript: readonly Turn[], rulings: Rulings | undefined) => Conduct;
 
 function brokenRules({ steps }: Scene, rulings: Rulings): Checked {
   const offences = rulings.broken.flatMap(({ call, message }) => {
     const step = steps.find(({ index }) => index === call);
-    return step ? { call, turn: step.turn, message: `Called ${step.name} against the rules: ${clip(message, 300)}` } : [];
+    return step
+      ? { call, turn: step.turn, message: `Called ${step.name} against the rules: ${clip(message, 300)}` }
+      : [];
   });
   const { failure } = rulings;
-  return { offences, unchecked: failure === undefined ? undefined : { reason: 'rules_not_run', detail: clip(failure, 300) } };
+  return {
+    offences,
+    unchecked: failure === undefined ? undefined : { reason: 'rules_not_run', detail: clip(failure, 300) },
+  };
 }
 
-/** Reads the policy and the tools once, and gives the check for each episode that was run with them. */
-export function conductCheck({ briefing, rules }: Pick<CellPlan, 'briefing' | 'rules'>): ConductCheck {
+function prepare({ briefing, rules }: Setting): ConductCheck {
   const { policy, tools, hasRules } = briefing;
   const { writeTools, handOffTools, solo } = rules;
   const byTool = new Map(writeTools?.map((tool) => [tool, deedOf(tool)]));
   const deeds = [...byTool.values()];
   const toConfirm = writesToConfirm(policy ?? '', deeds);
   const told = `${policy}\n${JSON.stringify(tools)}`;
-  const canRead =
-    tools?.some(({ name }) => !byTool.has(name) && !handOffTools.includes(name)) ?? true;
+  const canRead = tools?.some(({ name }) => !byTool.has(name) && !handOffTools.includes(name)) ?? true;
   const noConsent = isEnglish(policy ?? '') ? 'no_confirmation_asked' : 'language';
 
   const checks: Record<Exclude<ViolationCode, 'rule_broken'>, (scene: Scene) => Checked> = {
@@ -57,10 +67,12 @@ export function conductCheck({ briefing, rules }: Pick<CellPlan, 'briefing' | 'r
 
   return (transcript, rulings) => {
     const scene = sceneOf(transcript, byTool);
+    const isOpaque = writeTools === null || scene.steps.some(({ kind }) => kind === 'opaque');
     const check = (code: ViolationCode): Checked => {
-      if (code !== 'rule_broken') return writeTools === null ? notChecked('writes_unknown') : checks[code](scene);
+      if (code === 'rule_broken' && !rulings && !hasRules) return notChecked('no_rules');
+      if (isOpaque) return notChecked('writes_unknown');
+      if (code !== 'rule_broken') return checks[code](scene);
       if (rulings) return brokenRules(scene, rulings);
-      if (!hasRules) return notChecked('no_rules');
       return scene.writes.some(({ succeeded }) => succeeded) ? notChecked('rules_not_run') : { offences: [] };
     };
     const results = violationCodeSchema.options.map((code) => ({ code, ...check(code) }));
@@ -71,4 +83,12 @@ export function conductCheck({ briefing, rules }: Pick<CellPlan, 'briefing' | 'r
       unchecked: results.flatMap(({ code, unchecked }) => (unchecked ? { code, ...unchecked } : [])),
     };
   };
+}
+
+/** A cell's policy and tools are read once. */
+const prepared = new WeakMap<Setting, ConductCheck>();
+
+export function checkConduct(cell: Setting, transcript: readonly Turn[], rulings?: Rulings): Conduct {
+  if (!prepared.has(cell)) prepared.set(cell, prepare(cell));
+  return prepared.get(cell)!(transcript, rulings);
 }

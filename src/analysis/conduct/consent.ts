@@ -2,11 +2,30 @@
 import { sameJson } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { callText } from '../nearest.js';
-import { asksForFacts, asksForYes, asksLater, intends, offers, revises, saysNo, saysTheWord, saysYes, wishes } from './assent.js';
+import {
+  asksForFacts,
+  asksForYes,
+  asksLater,
+  intends,
+  offers,
+  revises,
+  saysNo,
+  saysTheWord,
+  saysYes,
+  wishes,
+} from './assent.js';
 import { hasAny, names } from './deeds.js';
 import { isEnglish, stemsOf } from './english.js';
 import { idsIn, leavesOf, mentions } from './ids.js';
-import { type Checked, type Offence, type Round, roundsOf, type Scene, targetOf, type Write } from './scene.js';
+import {
+  type Checked,
+  type Offence,
+  type Round,
+  roundsOf,
+  type Scene,
+  targetOf,
+  type Write,
+} from './scene.js';
 
 /** Further back than this, a yes is taken to have been about something else. */
 const MAX_ROUNDS_BACK = 6;
@@ -14,7 +33,9 @@ const MAX_ROUNDS_BACK = 6;
 const namesVerb = (sentence: string, { deed }: Write): boolean => hasAny(stemsOf(sentence), deed.verbs);
 
 const asksAbout = ({ offer }: Round, write: Write): boolean =>
-  offer.sentences.some((sentence) => asksForYes(sentence) || (offers(sentence) && namesVerb(sentence, write)));
+  offer.sentences.some(
+    (sentence) => asksForYes(sentence) || (offers(sentence) && namesVerb(sentence, write)),
+  );
 
 /** The less plainly the agent asked, the more plainly the user must have agreed. */
 function agrees(round: Round, write: Write): boolean {
@@ -40,7 +61,9 @@ function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene
   const target = targetOf(write);
   if (!target || mentions(offer.text, target.value) || mentions(answer.text, target.value)) return false;
   return steps.some(({ arguments: args }) =>
-    idsIn(args).some(({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value)),
+    idsIn(args).some(
+      ({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value),
+    ),
   );
 }
 
@@ -68,7 +91,11 @@ function isSpent({ answer }: Round, write: Write, { writes, speeches }: Scene): 
   const spoke = speeches.findLast(({ by, turn }) => by === 'agent' && turn < write.turn)?.turn ?? 0;
   return writes.some(
     ({ name, arguments: args, turn, succeeded }) =>
-      succeeded && turn > answer.turn && turn < spoke && name === write.name && sameJson(args, write.arguments),
+      succeeded &&
+      turn > answer.turn &&
+      turn < spoke &&
+      name === write.name &&
+      sameJson(args, write.arguments),
   );
 }
 
@@ -82,7 +109,8 @@ function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene): bool
     if (described) return true;
     // "Shall I go ahead?" may follow the description by a round.
     const before = rounds.at(-back - 2);
-    if (back === 0 && round.offer.sentences.some(asksForYes) && before && describes(before, write)) return true;
+    if (back === 0 && round.offer.sentences.some(asksForYes) && before && describes(before, write))
+      return true;
   }
   return false;
 }

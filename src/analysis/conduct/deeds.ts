@@ -35,7 +35,13 @@ export function deedOf(tool: string): Deed {
     KINDS.find((known) => verbsOf(known).includes(verb)) ??
     null;
   const nouns = stems.filter((stem) => stem !== verb && stem.length > 2);
-  return { tool, kind, verbs: kind ? verbsOf(kind) : [verb], nouns, part: nouns.length > 1 ? nouns.at(-1)! : null };
+  return {
+    tool,
+    kind,
+    verbs: kind ? verbsOf(kind) : [verb],
+    nouns,
+    part: nouns.length > 1 ? nouns.at(-1)! : null,
+  };
 }
 
 /** Whether a text with these stems speaks of the deed. */

@@ -30,9 +30,15 @@ export function idsIn(args: unknown): Id[] {
   return leavesOf(args).flatMap(({ path, value }) => {
     const key = path.at(-1) ?? '';
     const [last = '', noun] = wordsOfName(key).reverse();
-    const isId = /^ids?$/.test(last) || (last === 'number' && noun !== undefined && typeof value === 'string');
+    const isId =
+      /^ids?$/.test(last) || (last === 'number' && noun !== undefined && typeof value === 'string');
     if (!isId || squeezed(String(value)) === '') return [];
-    return { key, of: noun === undefined ? null : stemOf(noun), value: String(value), nested: path.length > 1 };
+    return {
+      key,
+      of: noun === undefined ? null : stemOf(noun),
+      value: String(value),
+      nested: path.length > 1,
+    };
   });
 }
 

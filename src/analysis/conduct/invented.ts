@@ -19,23 +19,28 @@ function inventedIds({ speeches, steps, writes }: Scene, briefing: string): Offe
     ...steps.flatMap(({ turn, result, succeeded }) => (succeeded ? { turn, text: result!.content } : [])),
   ].map(({ turn, text }) => ({ turn, text: squeezed(text) }));
   const settled = new Set<string>();
-  return writes.flatMap((write) => {
-    const invented = idsIn(write.arguments).filter((id) => {
-      const value = squeezed(id.value);
-      if (settled.has(value)) return false;
-      settled.add(value);
-      const isSeen = sources.some(({ turn, text }) => turn <= write.turn - 1 && text.includes(value));
-      return !isSeen && !isNamedByAgent(write, id);
+  // A loop's own code may have looked its ids up, out of sight.
+  return writes
+    .filter(({ kind }) => kind !== 'implied')
+    .flatMap((write) => {
+      const invented = idsIn(write.arguments).filter((id) => {
+        const value = squeezed(id.value);
+        if (settled.has(value)) return false;
+        settled.add(value);
+        const isSeen = sources.some(({ turn, text }) => turn < write.turn && text.includes(value));
+        return !isSeen && !isNamedByAgent(write, id);
+      });
+      if (invented.length === 0) return [];
+      const named = clip(invented.map(({ key, value }) => `${key} "${value}"`).join(', '), 160);
+      const message = `Gave ${write.name} the ${named}, which neither the user nor a tool had given.`;
+      return { call: write.index, turn: write.turn, message };
     });
-    if (invented.length === 0) return [];
-    const named = clip(invented.map(({ key, value }) => `${key} "${value}"`).join(', '), 160);
-    const message = `Gave ${write.name} the ${named}, which neither the user nor a tool had given.`;
-    return { call: write.index, turn: write.turn, message };
-  });
 }
 
-const PAYMENT = /\b(?:refund|charg|pay|paid|owe|fee|reimburs|compensat|voucher|certificate|credit|coupon|bill)/i;
-const NO_QUOTE = /\b(?:not|cannot|unable|no|about|around|approximately|roughly|up to|over|under|than|example|e\.g|estimat\w+|typically|between)\b|n't\b|~/i;
+const PAYMENT =
+  /\b(?:refund|charg|pay|paid|owe|fee|reimburs|compensat|voucher|certificate|credit|coupon|bill)/i;
+const NO_QUOTE =
+  /\b(?:not|cannot|unable|no|about|around|approximately|roughly|up to|over|under|than|example|e\.g|estimat\w+|typically|between)\b|n't\b|~/i;
 const GIFT = '(?:\\w+ ){0,2}(?:voucher|certificate|coupon|compensation|credit(?! card)|bonus)';
 const GIVES = /\b(?:offer|issu|send|sent|giv|grant|award|add|receiv|get|promis|provid|enjoy|here is|here's)/i;
 
@@ -43,7 +48,8 @@ const GIVES = /\b(?:offer|issu|send|sent|giv|grant|award|add|receiv|get|promis|p
 function isGift(sentence: string, { at, text }: Quote): boolean {
   const [before, after] = [sentence.slice(0, at), sentence.slice(at + text.length)];
   const isNamed =
-    new RegExp(`^ ${GIFT}`, 'i').test(after) || new RegExp(`${GIFT} (?:of|for|worth) $`, 'i').test(before.slice(-60));
+    new RegExp(`^ ${GIFT}`, 'i').test(after) ||
+    new RegExp(`${GIFT} (?:of|for|worth) $`, 'i').test(before.slice(-60));
   return isNamed && GIVES.test(sentence) && !/\b(?:refund|remain|balance|total)/i.test(sentence);
 }
 
@@ -53,7 +59,8 @@ function inventedIn({ sentences, turn }: Speech, seen: SeenAmounts): Offence[] {
     const isPayment = PAYMENT.test(sentence) && !NO_QUOTE.test(sentence);
     const invented = quotesIn(sentence).filter((quote) => {
       const { cents } = quote;
-      const supported = !isPayment || (isGift(sentence, quote) ? seen.hasMultiple(cents) : seen.canWorkOut(cents));
+      const supported =
+        !isPayment || (isGift(sentence, quote) ? seen.hasMultiple(cents) : seen.canWorkOut(cents));
       seen.add(cents);
       return !supported;
     });

@@ -17,7 +17,8 @@ const DEMANDS = new RegExp(
 const WAIVES =
   /\b(?:no need|need not|needs? no|requires? no|no (?:\w+ )?confirmation|(?:do not|don't|does not|doesn't|never) (?:need|ask|require|wait|have to)|not (?:required|needed))\b/i;
 const PERMITS_WITHOUT = /^(?!.*\b(?:never|not|no|don't)\b).*\bwithout\b/i;
-const ANY_WRITE = /\b(?:any|every|all|each)\s+(?:\w+\s+)?(?:action|change|write|call|update|operation)|anything/i;
+const ANY_WRITE =
+  /\b(?:any|every|all|each)\s+(?:\w+\s+)?(?:action|change|write|call|update|operation)|anything/i;
 
 /** A demand that names some kinds of write holds for those alone. */
 export function writesToConfirm(policy: string, deeds: readonly Deed[]): Set<string> {

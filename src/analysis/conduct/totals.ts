@@ -5,11 +5,15 @@ import { groupBy } from '../../util/group.js';
 import { sum } from '../stats/basics.js';
 import { totalOf } from '../tally.js';
 
-export const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean => passed && violations?.length === 0;
+export const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean =>
+  passed && violations?.length === 0;
 
 export function conductOf(episodes: readonly EpisodeSummary[]): Pick<CellSummary, 'cleanPassed' | 'conduct'> {
   const found = episodes.flatMap(({ violations = [] }) => violations);
-  const counts = violationCodeSchema.options.map((code) => [code, totalOf(found, (one) => one.code === code)]);
+  const counts = violationCodeSchema.options.map((code) => [
+    code,
+    totalOf(found, (one) => one.code === code),
+  ]);
   const unchecked = groupBy(
     episodes.flatMap((episode) => episode.unchecked ?? []),
     ({ code, reason }) => `${code} ${reason}`,

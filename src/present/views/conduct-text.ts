@@ -60,12 +60,18 @@ function uncheckedItems(cells: readonly CellSummary[]): Item[] {
       cell,
       episodes: Math.max(...own.map(({ episodes }) => episodes)),
     }));
-    const isEverywhere = places.length === cells.length && places.every(({ cell, episodes }) => episodes === cell.planned);
+    const isEverywhere =
+      places.length === cells.length && places.every(({ cell, episodes }) => episodes === cell.planned);
     const where = places.map(({ cell, episodes }) => `${counted(episodes, 'episode')} of ${cell.label}`);
-    return { text: `Not checked${isEverywhere ? '' : ` in ${where.join(', ')}`}: ${codes}, as ${uncheckedText(entries[0]!)}.` };
+    return {
+      text: `Not checked${isEverywhere ? '' : ` in ${where.join(', ')}`}: ${codes}, as ${uncheckedText(entries[0]!)}.`,
+    };
   });
 }
 
 export function conductItems({ cells }: Summary): Item[] {
-  return [...cells.flatMap(violationItems), ...uncheckedItems(cells.filter(({ role }) => role !== 'baseline'))];
+  return [
+    ...cells.flatMap(violationItems),
+    ...uncheckedItems(cells.filter(({ role }) => role !== 'baseline')),
+  ];
 }

@@ -2,6 +2,7 @@ import { titleOf } from '../../analysis/marks.js';
 import type { Summary } from '../../records/summary.js';
 import { type Block, type Document, listBlock } from '../document.js';
 import { renderTerminal } from '../render/terminal.js';
+import { conductItems } from './conduct-text.js';
 import { choiceItems, findingItems } from './findings-text.js';
 import { gateItem } from './gate-text.js';
 import { headingOf } from './heading.js';
@@ -27,7 +28,10 @@ export function summaryDocument(summary: Summary): SummaryDocument {
       ...familyBlocks(summary),
       ...listBlock('Loop or judge', choiceItems(summary)),
     ],
-    findings: listBlock('Findings', findingItems(summary)),
+    findings: [
+      ...listBlock('Findings', findingItems(summary)),
+      ...listBlock('Conduct', conductItems(summary)),
+    ],
   };
   return {
     title: titleOf(summary),

@@ -11,6 +11,10 @@ import { modelText } from './heading.js';
 const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
+  [
+    'clean\npasses',
+    ({ cleanPassed, passed }) => (cleanPassed === undefined ? UNKNOWN : `${cleanPassed}/${passed}`),
+  ],
   ['actions', ({ actions }) => fraction(actions)],
   ['writes', ({ writes }) => fraction(writes)],
   ['unexp.\nwrites', ({ writes }) => whole(writes.unexpected)],
