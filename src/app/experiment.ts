@@ -7,6 +7,7 @@ import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import { recordVerdicts } from '../run/admissions.js';
 import { fingerprintParts } from '../run/fingerprint.js';
+import { drawMore } from '../run/gate-draws.js';
 import { createPlannedRun, type Plan } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
@@ -24,7 +25,7 @@ import { rehearse } from './rehearse.js';
 import { redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
-import { openSuite } from './suites.js';
+import { devTasks, openSuite } from './suites.js';
 
 /** Whoever called a command: the CLI, or a program that uses the library. */
 export interface Host extends Reporter {
@@ -107,8 +108,10 @@ export async function completeRun(
   const cells = reuse?.cellsFor(planned, run.manifest.tasks) ?? planned;
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
+  const dev = run.manifest.drawOrder && (await devTasks(suite));
+  const extend = dev && ((): boolean => drawMore(run, dev));
   try {
-    await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models }, context);
+    await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models, extend }, context);
     if (reuse) {
       run.manifest.preflight = preflightTotal(run.manifest.preflight, await reuse.takeChecks());
       saveManifest(run);

@@ -3,8 +3,9 @@ import { cacheFolder, findTau2Data, PINNED_VERSION } from '../../adapters/tau2/d
 import { UsageError } from '../util/errors.js';
 import { resolveFreshSeed } from '../run/fresh-seed.js';
 import type { Reporter } from '../run/setup.js';
-import type { Selection, Suite } from '../records/suite.js';
+import { EmptySetError, type Selection, type Suite } from '../records/suite.js';
 import { findName } from '../util/text.js';
+import type { Task } from '../records/task.js';
 import type { Settings } from './settings/schema.js';
 
 async function offerDownload(reporter?: Reporter): Promise<string> {
@@ -51,4 +52,14 @@ export async function selectTasks(
   const selection = await suite.select(spec);
   if (spec !== given) reporter.notice(`Drew a new seed. These tasks are --tasks ${spec}`);
   return { spec, selection };
+}
+
+/** The tasks that a loop may be tuned and gated on, of which a suite may have none. */
+export async function devTasks(suite: Suite): Promise<Task[]> {
+  try {
+    return (await suite.select('dev')).tasks;
+  } catch (error) {
+    if (error instanceof EmptySetError) return [];
+    throw error;
+  }
 }

@@ -12,6 +12,7 @@ import { history } from './commands/history.js';
 import { init } from './commands/init.js';
 import { merge } from './commands/merge.js';
 import { plan } from './commands/plan.js';
+import { nightly } from './commands/nightly.js';
 import { regress } from './commands/regress.js';
 import { report } from './commands/report.js';
 import { tasks } from './commands/tasks.js';
@@ -23,6 +24,7 @@ export const COMMANDS: Command[] = [
   plan,
   gate,
   regress,
+  nightly,
   audit,
   report,
   history,

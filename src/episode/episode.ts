@@ -140,7 +140,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
   const { slot, task, suite, models, control } = job;
   const transcript = openingOf(environment);
   // Cells share their draws, so a simulated model's luck is the same for each.
-  const random = seeded(job.seed, task.id, slot.trial);
+  const random = seeded(job.seed, slot.task, slot.trial);
   const traffic = new ModelTraffic(models, slot, { task, suite, transcript, random }, (spend) =>
     job.onSpend?.(spend),
   );

@@ -17,6 +17,8 @@ const verdictSchema = z.object({
   admitted: z.boolean(),
   /** `tasks` is the control set that was run. */
   rules: gateRulesSchema,
+  /** How many tasks it rests on. The first release did not record that. */
+  taskCount: z.number().optional(),
   failedChecks: z.array(z.object({ name: z.string(), value: z.number().nullable(), limit: z.number() })),
   /** What an episode of each cell of the gate run took, for estimates. */
   perEpisode: z.array(
@@ -44,14 +46,14 @@ export function recordVerdicts(out: string, manifest: Manifest, summary: Summary
   const cells = manifest.cells.map((spec, index) => ({ spec, figures: summary.cells[index]! }));
   const complete = cells.filter(({ figures }) => figures.complete);
   const known = readVerdicts(out).filter(({ runId }) => runId === manifest.runId);
-  for (const { harness, model, admitted, checks } of summary.gates) {
+  for (const { harness, model, admitted, checks, pending } of summary.gates) {
     const spec = complete.find((cell) => cell.spec.harness === harness && cell.spec.model === model)?.spec;
     const failedChecks = checks
       .filter(({ ok }) => !ok)
       .map(({ name, value, limit }) => ({ name, value, limit }));
     const undecided =
       !admitted && complete.length < cells.length && failedChecks.every(({ value }) => value === null);
-    if (!spec?.fingerprint || !manifest.gate || undecided) continue;
+    if (!spec?.fingerprint || !manifest.gate || undecided || pending) continue;
     if (known.some((verdict) => verdict.harness === harness && verdict.model === model)) continue;
     appendRecord(pathIn(out), {
       formatVersion: FORMAT_VERSION,
@@ -63,6 +65,11 @@ export function recordVerdicts(out: string, manifest: Manifest, summary: Summary
       fingerprintParts: spec.fingerprintParts,
       admitted,
       rules: manifest.gate,
+      taskCount: new Set(
+        manifest.tasks.flatMap(({ id, drawn }) =>
+          !drawn || spec.drawn?.includes(id) ? [drawn?.task ?? id] : [],
+        ),
+      ).size,
       failedChecks,
       perEpisode: complete.map(({ spec: { fingerprint }, figures: { requests, costUsd, planned } }) => ({
         fingerprint: fingerprint ?? '',

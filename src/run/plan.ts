@@ -24,6 +24,7 @@ export interface Plan {
   forced?: string;
   replayOf?: string;
   stopRule?: StopRule;
+  drawOrder?: string[];
   findings?: Finding[];
 }
 
@@ -76,6 +77,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     replayOf: plan.replayOf ?? null,
     reuseOf: conditions.reuseOf,
     stopRule: plan.stopRule,
+    drawOrder: plan.drawOrder,
     shard: shard ? { index: shard.index, count: shard.count, plan: selection.tasks } : null,
     exposure,
     findings: plan.findings ?? [],

@@ -40,7 +40,9 @@ export function cellsToResume(
   }
   const identify = (list: readonly Task[]): string[][] => list.map((task) => [task.id, exposureHash(task)]);
   const tasks = manifest.stopRule ? inSeededOrder(today.tasks, today.seed) : today.tasks;
-  if (!sameJson(identify(tasks), identify(manifest.shard?.plan ?? manifest.tasks)))
+  if (
+    !sameJson(identify(tasks), identify(manifest.shard?.plan ?? manifest.tasks.filter(({ drawn }) => !drawn)))
+  )
     throw refuse('its tasks have changed');
   return matched;
 }

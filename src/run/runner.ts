@@ -34,6 +34,8 @@ export interface Execution {
   scriptedUser(task: Task): User;
   limits: Limits;
   models: Pick<RunModels, 'live'>;
+  /** Called when the plan is done. Returns whether it added to the plan. */
+  extend?(): boolean;
 }
 
 interface Job {
@@ -53,13 +55,19 @@ function jobsOf({ dir, manifest }: Run, cells: readonly Cell[], charge: (costUsd
     for (const [position, task] of manifest.tasks.entries()) {
       for (let turn = 0; turn < cells.length; turn++) {
         const slot = { cell: (turn + position + trial) % cells.length, task: task.id, trial };
+        if (task.drawn && !manifest.cells[slot.cell]!.drawn?.includes(task.id)) continue;
         const saved = loadEpisode(dir, slot);
         const earlier = attemptsOf(saved);
         for (const { spend } of earlier) charge(knownCost(spend));
         if (saved && !isOutsideFault(saved.ending)) continue;
         // An attempt known only from its spend file gets a file of its own before the next one overwrites that.
         if (saved?.startedAt === null) saveEpisode(dir, saved);
-        jobs.push({ slot, task, cell: cells[slot.cell]!, earlier });
+        jobs.push({
+          slot,
+          task: { ...task, id: task.drawn?.task ?? task.id },
+          cell: cells[slot.cell]!,
+          earlier,
+        });
       }
     }
   }
@@ -160,7 +168,7 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
       const { stopRule } = run.manifest;
       const pacer = stopRule && new Pacer(run, stopRule, limits.concurrency, control);
-      const progress = reporter.progress?.(jobs.length);
+      let progress = reporter.progress?.(jobs.length);
       const work = async (job: Job): Promise<void> => {
         try {
           const episode = await runJob(run, job, execution, context);
@@ -177,6 +185,13 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       const ordered = pacer?.inOrder(jobs) ?? longestFirst(jobs, limits.concurrency);
       await runPool(ordered, work, { ...limits, providerLimit, mayStart }, context);
       progress?.close();
+      while (control.stopReason === null && execution.extend?.()) {
+        // What the saved episodes cost has been charged already.
+        const more = jobsOf(run, cells, () => {});
+        progress = reporter.progress?.(more.length);
+        await runPool(more, work, { ...limits, providerLimit, mayStart }, context);
+        progress?.close();
+      }
       pacer?.noteBudget();
       noteAfterwards(run, execution);
       log.info({ stopped: control.stopReason }, 'ended');

@@ -1,42 +1,97 @@
 /** Whether a cell may start a wide run, as a pure function of the verdicts on record. */
+import { type CellSpec, type Finding, type GateRules, gateRulesSchema } from '../records/manifest.js';
 import { canonical } from '../util/json.js';
 import { counted } from '../util/text.js';
-import { type CellSpec, type Finding, type GateRules, gateRulesSchema } from '../records/manifest.js';
-import { describeChanges } from './fingerprint.js';
 import type { GateVerdict } from './admissions.js';
+import { describeChanges } from './fingerprint.js';
 
-/** A run of more tasks than this needs admissions. */
-export const MAX_NARROW_TASKS = 5;
+const MAX_NARROW_TASKS = 5;
+const MAX_NARROW_EPISODES = 30;
 const DEFAULT_SET = gateRulesSchema.parse({}).tasks;
+
+/** A verdict with the number of tasks that it rests on. */
+export type SizedVerdict = GateVerdict & { taskCount: number };
+
+/** What makes a run wide, in words; `null` for a narrow one, which needs no admission. */
+export function wideSize(tasks: number, trials: number): string | null {
+  if (tasks > MAX_NARROW_TASKS) return counted(tasks, 'task');
+  return tasks * trials > MAX_NARROW_EPISODES ? `${tasks * trials} episodes a cell` : null;
+}
 
 export function needsAdmission({ role, harness }: CellSpec): boolean {
   return role === 'candidate' && harness !== 'reference';
 }
 
-/** A control set named in the settings is binding. Without one, any set given to `gate --tasks` will do. */
-function ruleChanges(then: GateRules, now: GateRules): string {
-  const parts = (rules: GateRules): Record<string, string> =>
+function changesOf(then: Partial<GateRules>, now: Partial<GateRules>): string {
+  const parts = (rules: Partial<GateRules>): Record<string, string> =>
     Object.fromEntries(
       Object.entries(rules).map(([key, value]) => [`gate.${key}`, canonical(value).replaceAll('"', '')]),
     );
-  return describeChanges(
-    parts(now.tasks === DEFAULT_SET ? { ...then, tasks: DEFAULT_SET } : then),
-    parts(now),
+  return describeChanges(parts(then), parts(now));
+}
+
+const limitsOf = ({ tasks: _tasks, policy: _policy, ...limits }: GateRules): Partial<GateRules> => limits;
+
+/**
+ * A control set named in the settings is binding. Without one, any set given to `gate --tasks` will do.
+ * An admission asked for as `classic` ends when the settings no longer ask for that.
+ */
+function ruleChanges(then: GateRules, now: GateRules): string {
+  const isStricter = then.policy === 'classic' && now.policy === 'sequential';
+  const binding = (rules: GateRules): Partial<GateRules> => ({
+    ...limitsOf(rules),
+    ...(now.tasks !== DEFAULT_SET && { tasks: rules.tasks }),
+    ...(isStricter && { policy: rules.policy }),
+  });
+  return changesOf(binding(then), binding(now));
+}
+
+/** A sequential gate takes as many tasks as it needs, so no set is larger. */
+const outweighs = (
+  { rules, taskCount }: Pick<SizedVerdict, 'rules' | 'taskCount'>,
+  refusal: SizedVerdict,
+): boolean => rules.policy === 'sequential' || taskCount >= refusal.taskCount;
+
+/** The refusal of the cell, by the same limits, that a pass of `gate` would leave in force. */
+export function refusalAbove(
+  gate: Pick<SizedVerdict, 'rules' | 'taskCount'>,
+  { fingerprint }: CellSpec,
+  verdicts: readonly SizedVerdict[],
+): SizedVerdict | undefined {
+  const own = verdicts.filter(
+    ({ rules, ...verdict }) =>
+      verdict.fingerprint === fingerprint &&
+      changesOf(limitsOf(rules), limitsOf(gate.rules)) === '' &&
+      !(gate.rules.policy === 'classic' && rules.policy === 'sequential'),
+  );
+  const isLifted = (refusal: SizedVerdict, index: number): boolean =>
+    own.slice(index + 1).some((later) => later.admitted && outweighs(later, refusal));
+  return own.findLast(
+    (verdict, index) => !verdict.admitted && !outweighs(gate, verdict) && !isLifted(verdict, index),
   );
 }
 
-/** `null` when the cell holds an admission, else why it does not. The latest verdict on a fingerprint stands. */
+export function standingRefusalText({ harness, model, runId, taskCount }: SizedVerdict): string {
+  return (
+    `${harness} (${model}) was refused on ${counted(taskCount, 'task')} by gate run ${runId}, ` +
+    'and a smaller set does not override that.'
+  );
+}
+
+/** `null` when the cell holds an admission, else why it does not. */
 export function lackOfAdmission(
   cell: CellSpec,
   rules: GateRules,
-  verdicts: readonly GateVerdict[],
+  verdicts: readonly SizedVerdict[],
 ): string | null {
   const who = `${cell.harness} (${cell.model})`;
   const latest = verdicts.findLast(({ fingerprint }) => fingerprint === cell.fingerprint);
   if (latest && !latest.admitted) return `${who} was refused by its last gate.`;
   if (latest) {
     const changes = ruleChanges(latest.rules, rules);
-    return changes ? `The admission of ${who} is void: ${changes}.` : null;
+    if (changes) return `The admission of ${who} is void: ${changes}.`;
+    const refusal = refusalAbove(latest, cell, verdicts);
+    return refusal ? standingRefusalText(refusal) : null;
   }
   const own = verdicts.filter(({ harness, admitted }) => admitted && harness === cell.harness);
   const nearest = own.findLast(({ model }) => model === cell.model) ?? own.at(-1);

@@ -1,5 +1,6 @@
 /** `twoloop compare`: a new run, a replay, or the rest of an incomplete run. */
 import { dirname } from 'node:path';
+import { type CellSummary, sameCell } from '../../records/summary.js';
 import { readVerdicts } from '../../run/admissions.js';
 import { describeEstimate } from '../../run/estimate.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
@@ -8,7 +9,7 @@ import { preflight, preflightTotal } from '../../run/preflight.js';
 import { cellsToResume, replayingCells, upgradeFindings } from '../../run/resume.js';
 import { Reuse } from '../../run/reuse.js';
 import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
-import { earlierRefusals, MAX_NARROW_TASKS } from '../../run/standing.js';
+import { earlierRefusals, wideSize } from '../../run/standing.js';
 import { stopRuleFor } from '../../run/until-decided.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
@@ -50,6 +51,7 @@ function textOf(
 async function startRun(
   experiment: Experiment,
   { forced, shard, replay, stopping }: { forced?: string; shard?: Shard; replay?: Run; stopping?: Stopping },
+  admitted: readonly CellSummary[] = [],
 ): Promise<RunResult> {
   const { settings, suite, context } = experiment;
   if (shard && isUnseeded(settings.tasks)) {
@@ -73,8 +75,10 @@ async function startRun(
   };
 
   // A replay spends nothing, and trying a changed loop is what it is for.
-  if (selection.tasks.length > MAX_NARROW_TASKS && !replay) {
-    const blocked = forced === undefined ? await admit(experiment, selection.tasks.length) : null;
+  const size = wideSize(selection.tasks.length, settings.trials);
+  if (size !== null && !replay) {
+    const unproven = cells.filter(({ spec: cell }) => !admitted.some(sameCell(cell)));
+    const blocked = forced === undefined ? await admit(experiment, unproven, size) : null;
     if (blocked) return blocked;
     const verdicts = readVerdicts(settings.out);
     plan.findings = earlierRefusals(specs, verdicts);
@@ -120,7 +124,12 @@ function reusedBy({ dir, manifest: { runId, reuseOf } }: Run, given: string | un
   throw new UsageError(`Run ${runId} did not reuse ${name}. Leave out --reuse.`);
 }
 
-export async function compare(options: CompareOptions, host: Host): Promise<RunResult> {
+/** The `admitted` cells need no admission on record. */
+export async function compare(
+  options: CompareOptions,
+  host: Host,
+  admitted: readonly CellSummary[] = [],
+): Promise<RunResult> {
   const today = await loadSettings(options);
   const [forced, resume, replay, reuse] = (['force', 'resume', 'replay', 'reuse'] as const).map((name) =>
     textOf(options, name),
@@ -138,7 +147,7 @@ export async function compare(options: CompareOptions, host: Host): Promise<RunR
     throw new UsageError('Give --replay or --reuse, not both.');
   const earlier = resume ?? replay ?? reuse;
   if (earlier === undefined)
-    return withExperiment(today, host, (it) => startRun(it, { forced, shard, stopping }));
+    return withExperiment(today, host, (it) => startRun(it, { forced, shard, stopping }, admitted));
 
   const run = findRun(today.out, earlier);
   const { runId, replayOf, stopRule, shard: ownShard } = run.manifest;

@@ -1,50 +1,109 @@
 /** `twoloop gate`, and the same gate ahead of a wide run. */
 import { blockedAdvice } from '../../present/views/advice.js';
+import type { Suite } from '../../records/suite.js';
 import { readVerdicts } from '../../run/admissions.js';
+import { drawOrderOf } from '../../run/gate-draws.js';
+import type { Plan } from '../../run/plan.js';
 import type { Cell } from '../../run/setup.js';
-import { earlierRefusals, lackOfAdmission, needsAdmission } from '../../run/standing.js';
-import { EXIT } from '../../util/errors.js';
+import {
+  earlierRefusals,
+  lackOfAdmission,
+  needsAdmission,
+  refusalAbove,
+  type SizedVerdict,
+  standingRefusalText,
+} from '../../run/standing.js';
+import { EXIT, TwoloopError } from '../../util/errors.js';
 import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
-import { selectTasks } from '../suites.js';
+import { devTasks, selectTasks } from '../suites.js';
 
-/** Runs `cells` on the control set, and records each candidate's verdict. */
-async function gateCells(experiment: Experiment, cells: Cell[]): Promise<RunResult> {
-  const { suite, settings, context } = experiment;
-  const specs = cells.map(({ spec }) => spec);
-  const findings = earlierRefusals(specs, readVerdicts(settings.out));
-  const tasks = await selectTasks(suite, settings.gate.tasks, settings.out, context.reporter);
-  return runPlan(experiment, { kind: 'gate', ...tasks, cells, findings });
+/** The first release did not record a verdict's size. A verdict on one of `cells` was on this very suite. */
+async function sizedVerdicts(out: string, suite: Suite, cells: readonly Cell[]): Promise<SizedVerdict[]> {
+  const sized: SizedVerdict[] = [];
+  for (const verdict of readVerdicts(out)) {
+    const isOurs = cells.some(({ spec }) => spec.fingerprint === verdict.fingerprint);
+    const taskCount =
+      verdict.taskCount ?? (isOurs ? (await suite.select(verdict.rules.tasks)).tasks.length : 0);
+    sized.push({ ...verdict, taskCount });
+  }
+  return sized;
 }
 
-/** Gates the candidates that hold no admission. Returns the gate's result when the wide run must not start. */
-export async function admit(experiment: Experiment, taskCount: number): Promise<RunResult | null> {
-  const { settings, cells, context } = experiment;
+/** `standing` has the refusals that a pass of this gate would not lift. */
+async function planGate(
+  { suite, settings: { gate: rules, out, seed }, context }: Experiment,
+  cells: Cell[],
+  verdicts: readonly SizedVerdict[],
+): Promise<{ plan: Plan; standing: SizedVerdict[] }> {
+  const { spec, selection } = await selectTasks(suite, rules.tasks, out, context.reporter);
+  const specs = cells.map((cell) => cell.spec);
+  const standing = specs.flatMap(
+    (cell) => refusalAbove({ rules, taskCount: selection.tasks.length }, cell, verdicts) ?? [],
+  );
+  const findings = [
+    ...standing.map((refusal) => {
+      const { harness, model } = refusal;
+      return { code: 'refusal_stands', harness, model, task: null, message: standingRefusalText(refusal) };
+    }),
+    ...earlierRefusals(specs, verdicts),
+  ];
+  const drawOrder =
+    rules.policy === 'sequential'
+      ? drawOrderOf(suite, await devTasks(suite), selection.tasks, seed)
+      : undefined;
+  return { plan: { kind: 'gate', spec, selection, cells, findings, drawOrder }, standing };
+}
+
+/**
+ * Gates those of `cells` that hold no admission. Returns the gate's result when the wide run, whose `size`
+ * is in words, must not start.
+ */
+export async function admit(
+  experiment: Experiment,
+  cells: readonly Cell[],
+  size: string,
+): Promise<RunResult | null> {
+  const { settings, suite, context } = experiment;
   const { notice } = context.reporter;
-  const verdicts = readVerdicts(settings.out);
+  const verdicts = await sizedVerdicts(settings.out, suite, cells);
   const unadmitted = cells.filter(({ spec }) => {
     const lack = needsAdmission(spec) ? lackOfAdmission(spec, settings.gate, verdicts) : null;
     if (lack !== null) notice(lack);
     return lack !== null;
   });
   if (unadmitted.length === 0) return null;
-  notice(`A run of ${taskCount} tasks needs admission, so the gate runs first, on ${settings.gate.tasks}.`);
 
   const models = new Set(unadmitted.map(({ spec }) => spec.model));
-  const gated = cells.filter(
+  const gated = experiment.cells.filter(
     (cell) => unadmitted.includes(cell) || (cell.spec.role !== 'candidate' && models.has(cell.spec.model)),
   );
+  const { plan, standing } = await planGate(experiment, gated, verdicts);
+  if (standing.length > 0) {
+    const next =
+      'Fix the loop, name a control set as large in gate.tasks, or override it with --force REASON.';
+    throw new TwoloopError(`${standing.map(standingRefusalText).join(' ')} ${next}`, EXIT.refused);
+  }
+  notice(`A run of ${size} needs admission, so the gate runs first, on ${settings.gate.tasks}.`);
   // One trial: the wide run's --trials must not multiply the cost of finding out that a loop is broken.
-  const result = await gateCells({ ...experiment, settings: { ...settings, trials: 1 } }, gated);
-  if (result.status !== EXIT.done) return { ...result, advice: blockedAdvice(result.shortfall, taskCount) };
+  const result = await runPlan({ ...experiment, settings: { ...settings, trials: 1 } }, plan);
+  if (result.status !== EXIT.done) return { ...result, advice: blockedAdvice(result.shortfall, size) };
   notice(`Admitted by gate run ${result.summary.runId}.`);
   return null;
 }
 
-/** Here `tasks` names the control set. The settings file's `tasks` is for `compare`. */
+/** Here `tasks` and `trials` name a control set, which is run as given. Those of the settings file are for `compare`. */
 export async function gate(options: SettingOptions, host: Host): Promise<RunResult> {
   const settings = await loadSettings(options);
   if (options.tasks !== undefined) settings.gate.tasks = settings.tasks;
-  return withExperiment(settings, host, (experiment) => gateCells(experiment, experiment.cells));
+  if (settings.gate.policy === 'sequential') {
+    if (options.tasks !== undefined || (options.trials !== undefined && settings.trials > 1))
+      delete settings.gate.policy;
+    else settings.trials = 1;
+  }
+  return withExperiment(settings, host, async (experiment) => {
+    const verdicts = await sizedVerdicts(settings.out, experiment.suite, experiment.cells);
+    return runPlan(experiment, (await planGate(experiment, experiment.cells, verdicts)).plan);
+  });
 }

@@ -91,13 +91,17 @@ export async function fileSettings({ config }: SettingOptions): Promise<JsonObje
 }
 
 /** `options` may hold others too; only those that name a setting count. `base` replaces the file. */
-export async function loadSettings(options: SettingOptions, base?: JsonObject): Promise<Settings> {
+export async function loadSettings(
+  options: SettingOptions,
+  base?: JsonObject,
+  defaults?: SettingOptions,
+): Promise<Settings> {
   const path = options.config ?? DEFAULT_FILES.find(existsSync);
   const file = base ?? (await fileSettings(options));
   const given = Object.fromEntries(
     Object.entries(options).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
   );
-  const parsed = settingsSchema.safeParse({ ...file, ...given }, { error: asPredicate });
+  const parsed = settingsSchema.safeParse({ ...defaults, ...file, ...given }, { error: asPredicate });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path: keys, message }) => {
     const key = String(keys[0]);

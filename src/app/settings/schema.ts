@@ -68,12 +68,19 @@ export const tolerancesSchema = z.strictObject({
   cost: tolerance.optional(),
 });
 
-export const gateSettingsSchema = gateRulesSchema.extend({ tasks: taskSpec.default('dev3') });
-const gateSettings = z.preprocess(
-  (gate) =>
-    isObject(gate) ? Object.fromEntries(Object.entries(gate).map(([key, v]) => [key, asNumber(v)])) : gate,
-  gateSettingsSchema,
-);
+export const gateSettingsSchema = gateRulesSchema.extend({
+  policy: text
+    .transform((name) => name.toLowerCase())
+    .pipe(z.enum(['sequential', 'classic'], 'must be sequential or classic'))
+    .optional(),
+  tasks: taskSpec.default('dev3'),
+});
+/** A control set or a check that the user names is the whole gate, unless they name the policy too. */
+const gateSettings = z.preprocess((gate) => {
+  if (!isObject(gate)) return gate;
+  const named = Object.entries(gate).map(([key, value]) => [key, asNumber(value)]);
+  return named.length === 0 ? { policy: 'sequential' } : Object.fromEntries(named);
+}, gateSettingsSchema);
 
 /** What `--help` and the reference say of a setting. One with a `value` is also a flag. */
 export interface SettingHelp {

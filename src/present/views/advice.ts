@@ -1,6 +1,5 @@
 /** Why a run fell short, and what to do next. */
 import type { Shortfall } from '../../run/shortfall.js';
-import { counted } from '../../util/text.js';
 
 function causeText(shortfall: Shortfall): string {
   if (shortfall.reason === 'recording_short')
@@ -15,12 +14,12 @@ export function runAdvice(shortfall: Shortfall | null, runDir: string): string |
   return `${causeText(shortfall)} The run is incomplete. To finish it: twoloop compare --resume ${runDir}`;
 }
 
-/** For a gate run that kept a wide run of `tasks` tasks from starting. */
-export function blockedAdvice(shortfall: Shortfall | null, tasks: number): string {
+/** For a gate run that kept a wide run from starting. `size` is that run's, in words. */
+export function blockedAdvice(shortfall: Shortfall | null, size: string): string {
   const cause = shortfall ? causeText(shortfall) : 'The gate did not finish.';
   const next =
     shortfall?.reason === 'refused'
       ? 'Fix what the gate lists, or override it with --force REASON.'
       : 'Run the same command again.';
-  return `${cause} Nothing was spent on the ${counted(tasks, 'task')}. ${next}`;
+  return `${cause} Nothing was spent on the ${size}. ${next}`;
 }

@@ -1,0 +1,107 @@
+/** `twoloop nightly`: run the baseline's tasks, judge the run against it, and always leave JUnit and Markdown. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
+import { renderMarkdown } from '../../present/render/markdown.js';
+import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
+import type { Summary } from '../../records/summary.js';
+import { loadSummary } from '../../run/load-summary.js';
+import { writeOutput } from '../../store/files.js';
+import { EXIT, messageOf, TwoloopError, UsageError } from '../../util/errors.js';
+import type { Host } from '../experiment.js';
+import { loadSettings } from '../settings/load.js';
+import { type SettingOptions, type Settings, settingsSchema } from '../settings/schema.js';
+import { openSuite, selectTasks } from '../suites.js';
+import { compare, type CompareOptions } from './compare.js';
+
+export interface NightlyOptions extends SettingOptions, Pick<CompareOptions, 'force' | 'reuse'> {
+  /** The summary to judge against. Default: `baseline/summary.json` in the results folder. */
+  baseline?: string;
+  /** Record the run as the new baseline. */
+  update?: boolean;
+}
+
+export interface NightlyResult extends Night {
+  junit: string;
+  markdown: string;
+}
+
+/** A set of three could tell no regression from chance. */
+const DEFAULT_TASKS = 'dev';
+
+function baselineAt(out: string, path: string): Summary {
+  if (existsSync(path) || existsSync(join(out, path))) return loadSummary(out, path);
+  throw new UsageError(
+    `There is no baseline at ${path}. Record one with twoloop nightly --update, and commit it.`,
+  );
+}
+
+/** Tasks that a loop meets every night are no longer held out. */
+async function refuseHeldOut(settings: Settings, host: Host): Promise<void> {
+  const suite = await openSuite(settings, host);
+  const { selection } = await selectTasks(suite, settings.tasks, settings.out, host).finally(() =>
+    suite.close(),
+  );
+  const held = selection.tasks.filter(({ heldout }) => heldout).length;
+  if (held > 0)
+    throw new UsageError(
+      `${held} of the tasks in ${settings.tasks} are held out, and a nightly job would spend them. Use dev.`,
+    );
+}
+
+function record(path: string, summary: Summary): Night {
+  if (summary.cells.some(({ lost }) => lost > 0))
+    return {
+      status: EXIT.inconclusive,
+      summary,
+      problem: 'The run lost episodes, so the baseline stays as it was.',
+    };
+  // The folder's path is this machine's, and the file is meant to be committed.
+  writeOutput(path, `${JSON.stringify({ ...summary, runDir: summary.runId }, null, 1)}\n`);
+  return { status: EXIT.done, summary, recorded: path };
+}
+
+async function runNight(options: NightlyOptions, out: string, host: Host): Promise<Night> {
+  const path = options.baseline ?? join(out, 'baseline', 'summary.json');
+  const baseline = options.update ? null : baselineAt(out, path);
+  const tasks = baseline ? (baseline.set ?? baseline.tasks) : DEFAULT_TASKS;
+  const settings = await loadSettings(options, undefined, { tasks });
+  await refuseHeldOut(settings, host);
+  const { summary, status, advice } = await compare(
+    { ...options, tasks: settings.tasks },
+    host,
+    baseline?.cells,
+  );
+  if (summary.kind === 'gate' || status === EXIT.interrupted)
+    return { status, summary, problem: advice ?? 'The run was interrupted.' };
+  if (advice !== null) host.notice(advice);
+  if (baseline === null) return record(path, summary);
+  const regression = judgeRegression(baseline, summary, settings.regress);
+  return { status: STATUS_OF[regression.verdict] || status, summary, regression };
+}
+
+export async function nightly(options: NightlyOptions, host: Host): Promise<NightlyResult> {
+  // Settings that cannot be read are reported like any other failure, so they must not stop the files.
+  const { out } = await loadSettings(options).catch(() =>
+    settingsSchema.parse({ out: options.out || undefined }),
+  );
+  const [junit, markdown] = [join(out, 'nightly', 'junit.xml'), join(out, 'nightly', 'summary.md')];
+  const leave = (night: Night): NightlyResult => {
+    writeOutput(junit, nightJunit(night));
+    writeOutput(markdown, nightDocuments(night).map(renderMarkdown).join('\n'));
+    return { ...night, junit, markdown };
+  };
+  // A job that is killed leaves this, and not last night's verdict.
+  leave({ status: EXIT.inconclusive, problem: 'The job was stopped before it finished.' });
+  try {
+    return leave(await runNight(options, out, host));
+  } catch (error) {
+    const isKnown = error instanceof TwoloopError;
+    const result = leave({
+      status: isKnown ? error.exitStatus : EXIT.inconclusive,
+      problem: messageOf(error),
+    });
+    if (isKnown) return result;
+    throw error;
+  }
+}
