@@ -28,14 +28,16 @@ function layersOf(value: unknown, depth: number): JsonObject[] {
   return [layer, ...inner.flatMap((one) => layersOf(one, depth + 1))];
 }
 
+const reasonsIn = (layers: JsonObject[]): string[] =>
+  textsOf(layers.flatMap(({ message, error, detail, raw }) => [message, error, detail, raw]));
+
 /** `text` is the whole body. One that holds no reason in a known place is itself the reason. */
 export function readErrorBody(text: string): ProviderError {
   const layers = layersOf(text, 0);
   const fields = (...names: string[]): unknown[] =>
     layers.flatMap((layer) => names.map((name) => layer[name]));
-  const reasons = textsOf(fields('message', 'error', 'detail', 'raw')).filter(
-    (reason) => layersOf(reason, 0).length === 0,
-  );
+  // A reason that is JSON text gives way to the one inside it, if there is one.
+  const reasons = reasonsIn(layers).filter((reason) => reasonsIn(layersOf(reason, 0)).length === 0);
   // Google's typed details: `RetryInfo` holds the wait, and `QuotaFailure` names the quota.
   const details = fields('details').flatMap(objectsOf);
   const quotas = details.flatMap(({ violations }) => objectsOf(violations)).map(({ quotaId }) => quotaId);

@@ -47,15 +47,13 @@ export const ALTERNATE_ROLES: Adaptation = {
   apply: (body) => withHistory(body, alternating),
 };
 
-const LOGPROBS_INCLUDE = 'message.output_text.logprobs';
+const notIncluding = (body: JsonObject, item: string): JsonObject =>
+  Array.isArray(body.include) ? { ...body, include: body.include.filter((one) => one !== item) } : body;
 
 export const NO_LOGPROBS: Adaptation = {
   note: 'refuses log-probabilities, so none are asked for and /choose reads labels',
   setting: 'logprobs',
-  apply: (body) => ({
-    ...without(body, 'logprobs', 'top_logprobs'),
-    ...(Array.isArray(body.include) && { include: body.include.filter((one) => one !== LOGPROBS_INCLUDE) }),
-  }),
+  apply: (body) => notIncluding(without(body, 'logprobs', 'top_logprobs'), 'message.output_text.logprobs'),
 };
 
 const fewerLogprobs = (cap: number): Adaptation => ({
@@ -124,7 +122,18 @@ const noReasoningIn = (field: string): Adaptation => ({
 const NO_CACHING: Adaptation = {
   note: 'refuses cache_control, so caching is not asked for',
   setting: 'cache_control',
-  apply: (body) => without(body, 'cache_control'),
+  apply: ({ system, ...body }) => ({
+    ...without(body, 'cache_control'),
+    system: Array.isArray(system)
+      ? system.filter(isObject).map((block) => without(block, 'cache_control'))
+      : system,
+  }),
+};
+
+const NO_ENCRYPTED_REASONING: Adaptation = {
+  note: 'has no encrypted reasoning, so none is asked for',
+  setting: 'include',
+  apply: (body) => notIncluding(body, 'reasoning.encrypted_content'),
 };
 
 const SIGNS: [sign: RegExp, adaptation: Adaptation][] = [
@@ -142,6 +151,7 @@ const SIGNS: [sign: RegExp, adaptation: Adaptation][] = [
   ],
   [/\breasoning_content\b/, BLANK_REASONING],
   [/thought.?signature/i, BLANK_SIGNATURE],
+  [/encrypted.content/i, NO_ENCRYPTED_REASONING],
   [/\bcache_control\b/, NO_CACHING],
   ...['reasoning_content', 'reasoning_details', 'reasoning'].map((field): [RegExp, Adaptation] => [
     new RegExp(`\\b${field}\\b`),

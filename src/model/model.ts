@@ -68,5 +68,11 @@ export interface Model extends Pricing {
   readonly api: Api;
   readonly builtIn: boolean;
   readonly args: JsonObject;
+  /** The format that it is known to answer in, as an agent. */
+  readonly provenApi?: Api;
+  /** Holds it to the format that an earlier run used. */
+  keepTo?(api: Api): void;
+  /** Where a provider serves it: its base URL, its name there, and the format if the user gave one. */
+  readonly origin?: { baseUrl: string; id: string; api: Api | undefined };
   open(session: Session): Answerer;
 }

@@ -6,7 +6,7 @@ import { within } from '../util/time.js';
 import type { Codec } from './codecs/codec.js';
 import type { Answer, Failure, PinnedRequest } from './model.js';
 import { MAX_RECORDING_BYTES, requestsOf } from './recording.js';
-import { textIn } from './request.js';
+import { type ModelRequest, textIn } from './request.js';
 import { essenceOf, firstDifference, reorders } from './same-request.js';
 
 /** How long an answer waits for one that came before it, which a changed loop may never ask for. */
@@ -52,10 +52,11 @@ export class Playback {
   }
 
   /** The first unused exchange that asked the same; `null` when there is none. */
-  take({ body, key }: Pick<PinnedRequest, 'body' | 'key'>): Exchange | null {
+  take({ request, body, key }: Pick<PinnedRequest, 'request' | 'body' | 'key'>): Exchange | null {
     this.asked++;
     // The next one goes first even if a later one is the same to the letter, so that twins keep their order.
-    const index = this.unused[0]?.exchange.key === key ? 0 : this.indexOfLike(body, key);
+    const index =
+      this.unused[0]?.exchange.key === key ? 0 : this.indexOfLike(this.asRecorded(request, body), key);
     return index < 0 ? null : this.unused.splice(index, 1)[0]!.exchange;
   }
 
@@ -99,6 +100,14 @@ export class Playback {
       ? firstDifference(this.essenceOf(next), essenceOf(body, this.codec.historyField))
       : 'the recording ends before it';
     return failure('diverged', 'replay_diverged', `Replay differs at ${this.lastAsked()}: ${difference}`);
+  }
+
+  /** Release 0.1.0 passed on settings of the harness's that are dropped now, and its recordings hold them. */
+  private asRecorded({ raw }: ModelRequest, body: JsonObject): JsonObject {
+    const recorded = this.unused[0];
+    if (!raw || recorded?.exchange.startMs !== undefined) return body;
+    const passedOn = Object.entries(raw.body).filter(([setting]) => setting in (recorded?.body ?? {}));
+    return { ...Object.fromEntries(passedOn), ...body };
   }
 
   private indexOfLike(body: JsonObject, key: string): number {

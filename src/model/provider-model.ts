@@ -63,15 +63,19 @@ export class ProviderModel implements Model {
     return this.spec.args;
   }
 
-  /** The format that the opening check saw an agent answer in. */
+  get origin(): Model['origin'] {
+    return { baseUrl: this.endpoint.baseUrl, id: this.spec.id, api: this.spec.api };
+  }
+
   get provenApi(): Api | undefined {
     return this.isProven ? this.api : undefined;
   }
 
-  /** Holds the model to the format that an earlier run used. */
   keepTo(api: Api): void {
-    if (api !== this.api) this.dialect = this.dialectIn(api);
+    if (!this.isMovable) return;
+    this.dialect = this.dialectIn(api);
     this.isMovable = false;
+    this.isProven = true;
   }
 
   /**
@@ -89,7 +93,7 @@ export class ProviderModel implements Model {
     const plain = brief
       ? await this.dialect.choose(CHOICE_CHECK, 1, sender)
       : await this.dialect.send(this.dialect.encode(PLAIN_CHECK), sender);
-    this.isProven = brief !== null && plain.reply !== undefined;
+    this.isProven ||= brief !== null && plain.reply !== undefined;
     this.bills = this.checkMeter.usage().costSource === 'billed';
     return { tools, plain };
   }

@@ -12,6 +12,7 @@ export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot)
   return {
     name,
     api,
+    provenApi: api,
     builtIn,
     args,
     price: FREE,

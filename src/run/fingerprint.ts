@@ -44,7 +44,6 @@ function providerOf(baseUrl: string): string {
 interface Conditions {
   /** The harness's variables, as the settings give them. */
   env: Record<string, string>;
-  baseUrl: string | null;
   suite: Suite;
   limits: Limits;
 }
@@ -53,17 +52,31 @@ interface Conditions {
 export function fingerprintParts(
   harness: HarnessSpec,
   { agent, user, grader }: Models,
-  { env, baseUrl, suite, limits }: Conditions,
+  { env, suite, limits }: Conditions,
   redactor: Redactor,
 ): Parts {
-  const describe = ({ name, builtIn, args }: Model): string =>
-    builtIn || Object.keys(args).length === 0 ? name : `${name} ${canonical(redactor.value(args))}`;
+  const home = (agent.origin ?? user?.origin)?.baseUrl;
+  const provider = home === undefined ? 'none' : providerOf(home);
+  // Only what is not the usual is named, so that a run of the first release keeps its fingerprint.
+  const describe = ({ name, origin, args }: Model): string =>
+    [
+      name,
+      origin && origin.id !== name && `(${origin.id})`,
+      origin &&
+        home !== undefined &&
+        providerOf(origin.baseUrl) !== provider &&
+        `at ${redactor.text(providerOf(origin.baseUrl))}`,
+      origin?.api && origin.api !== 'chat' && `by ${origin.api}`,
+      Object.keys(args).length > 0 && canonical(redactor.value(args)),
+    ]
+      .filter(Boolean)
+      .join(' ');
   return {
     command: redactor.text(harness.command),
     ...sourceParts(harness),
     environment: digestOf(redactor.value(env)),
     model: describe(agent),
-    provider: baseUrl === null || (agent.builtIn && !user) ? 'none' : providerOf(baseUrl),
+    provider,
     user: user ? describe(user) : 'scripted',
     grader: grader ? describe(grader) : 'none',
     'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,

@@ -65,7 +65,10 @@ function costPerEpisode({ models }: Cell, caller: Caller, samples: readonly Cell
     const cost = tokens && model.price ? costOf(tokens, model.price) : costUsd[caller];
     return cost === null ? [] : { cost, planned };
   });
-  if (known.length === 0) return model.price && costOf(TYPICAL.tokens[caller], model.price);
+  if (known.length === 0)
+    return model.price
+      ? costOf(TYPICAL.tokens[caller], model.price)
+      : (model.priceList?.(TYPICAL.tokens[caller]) ?? null);
   return totalOf(known, ({ cost }) => cost) / totalOf(known, ({ planned }) => planned);
 }
 
