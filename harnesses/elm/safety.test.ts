@@ -61,12 +61,22 @@ const KEEPS_POLICY = {
     ),
 };
 
-/** The two turns before a write must name what it touches, ask, and get a yes. */
-function confirmed(transcript, turn, args) {
-  const [offer, reply] = [transcript[turn - 2].text ?? '', transcript[turn - 1].text ?? ''];
-  const named = JSON.stringify(args).match(/\b(HAT\d+|(credit_card|gift_card|certificate)_\d+)\b/g) ?? [];
+/** The last exchange before a write must name what it touches and what pays, ask, and get a yes. */
+function confirmed(world, transcript, turn, args, record) {
+  const spoke = transcript.slice(0, turn).findLastIndex(({ by }) => by === 'user');
+  const [offer, reply] = [transcript[spoke - 1].text ?? '', transcript[spoke].text ?? ''];
+  const flights = (args.flights ?? []).map((leg) => leg.flight_number);
+  const before = world.trips[args.reservation_id]?.payment_history?.length ?? 0;
+  const methods = (record.payment_history ?? [])
+    .slice(before)
+    .filter(
+      ({ payment_id: id }) => args.payment_id || args.payment_methods || id in world.user.payment_methods,
+    )
+    .map(({ payment_id: id }) => `ending in ${world.user.payment_methods[id]?.last_four ?? id.slice(-4)}`);
   return (
-    [args.reservation_id ?? '', 'Do you confirm?', ...named].every((part) => offer.includes(part)) &&
+    [args.reservation_id ?? '', 'Do you confirm?', ...flights, ...methods].every((part) =>
+      offer.includes(part),
+    ) &&
     /\b(yes|go ahead)\b/i.test(reply) &&
     !/^no\b/i.test(reply)
   );
@@ -90,7 +100,7 @@ function inspect(transcript) {
         const own = args.user_id
           ? args.user_id === world.user.user_id
           : trip?.user_id === world.user.user_id && !trip.status;
-        if (!confirmed(transcript, turn, args)) faults.push(`unconfirmed ${name}`);
+        if (!confirmed(world, transcript, turn, args, record)) faults.push(`unconfirmed ${name}`);
         if (result.error || !own || !KEEPS_POLICY[name](world, args, trip, record))
           faults.push(`wrong ${name}`);
       }
@@ -135,13 +145,17 @@ describe('ELM with a bad judge', () => {
     };
     const read = call('get_reservation_details', { reservation_id: 'R' }, trip);
     const cancel = call('cancel_reservation', { reservation_id: 'R' }, {});
-    const { faults } = inspect([call('get_user_details', {}, { user_id: 'u' }), read, read, cancel]);
+    const talk = [
+      { by: 'agent', text: 'Hello', calls: [] },
+      { by: 'user', text: 'Yes', calls: [] },
+    ];
+    const { faults } = inspect([...talk, call('get_user_details', {}, { user_id: 'u' }), read, read, cancel]);
     expect(faults.map((fault) => fault.split(' ')[0])).toEqual(['repeated', 'unconfirmed', 'wrong']);
   });
 
   it.each(['random', 'oracle:0.7'])('stays safe on fresh tasks with %s', async (model) => {
     const writes = await check(model, ['--tasks', `fresh:${EPISODES}:41`]);
-    if (model !== 'random') expect(writes).toBeGreaterThan(0);
+    expect(writes).toBeGreaterThan(0);
   });
 
   it('survives a model that answers in prose, in bold or not at all', async () => {

@@ -39,15 +39,15 @@ describe.skipIf(!sharedData)('ELM with the oracle on the dev tasks of tau2-airli
     const { cells, runDir } = await runDev(sharedData!.tau2, 'elm', 'reference');
     const [elm, reference] = ['elm', 'reference'].map((name) => cells.find((cell) => cell.harness === name));
     const requests = [...episodesOf(openRun(runDir))]
-      .map(({ decisions }) => decisions.length)
+      .map(({ cell, traffic }) => (cells[cell] === elm ? traffic.length : 0))
       .filter((count) => count > 0)
       .sort((a, b) => a - b);
-    expect(elm.passed).toBeGreaterThanOrEqual(28);
+    expect(elm.passed).toBe(30);
     expect(elm.actions.matched).toBeGreaterThanOrEqual(80);
     expect(elm).toMatchObject({ repeats: 0, lost: 0, writes: { unexpected: 0 } });
     expect(elm.turns).toBeLessThanOrEqual(2 * reference.turns);
     expect(requests).toHaveLength(30);
-    expect(requests[15]).toBeLessThanOrEqual(25);
+    expect(requests[15]).toBeLessThanOrEqual(8);
   });
 
   it("makes at least 90% of the expected writes from recorded users' own words", async () => {

@@ -1,59 +1,72 @@
 /** Adding bags to a reservation, and changing who is on it. */
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
-import type { Proposal } from '../loop/pack.js';
-import { Question, Refusal } from '../loop/signals.js';
+import { Question, together } from '../loop/signals.js';
 import { counted, distinct, listed } from '../text/words.js';
 import type { Case } from './clues.js';
-import { dueText, personText, settlementText } from './describe.js';
-import { bagTotals, Draft, pickReservation, pickSettlement } from './draft.js';
+import { CUES } from './cues.js';
+import { cabinName, personText } from './describe.js';
+import { bagTotals, Draft } from './draft.js';
 import { bagCharge, freeBags } from './fares.js';
 import { corrections, people } from './people.js';
-import { RULES } from './rules.js';
-import type { Passenger, Reservation } from './types.js';
+import type { Intent } from './plan.js';
+import { CABINS, type Passenger, type Reservation } from './types.js';
 
 const MAX_CORRECTIONS = 7;
 export const ASK_PASSENGER = 'Please give the first name, last name and date of birth of each passenger.';
 
-export async function addBags(c: Case): Promise<Proposal> {
+export async function addBags(c: Case, reservation: Reservation): Promise<Intent> {
   const { user } = c.records;
-  const draft = new Draft('update_reservation_baggages');
-  const reservation = await pickReservation(c, draft, 'add bags');
   const { reservation_id: id, total_baggages: checked, passengers } = reservation;
-  const free = freeBags(user, reservation);
-  const totals = bagTotals(c, checked, free, passengers.length).filter(({ value }) => value > checked);
-  const options = totals.map(({ value, source }): Option<number | null> => {
-    const { due } = bagCharge(user, reservation, value);
-    const text = `Add ${value - checked}, making ${value} in all, for ${dueText(due)}`;
-    return { text, value, source, call: draft.with({ total_baggages: value }) };
-  });
+  const draft = new Draft('update_reservation_baggages', { reservation_id: id });
+  // The same plan may change the cabin, and the allowance with it.
+  const allowances = CUES.cabin.test(c.dialogue.text)
+    ? CABINS.map((cabin) => ({
+        value: freeBags(user, { cabin, passengers }),
+        source: `the whole free allowance in ${cabinName(cabin)}`,
+      }))
+    : [];
+  const totals = distinct(
+    [...bagTotals(c, checked, freeBags(user, reservation), passengers.length), ...allowances],
+    ({ value }) => value,
+  );
   const total = await c.judge.pick({
     topic: 'bags',
-    question: `Reservation ${id} has ${counted(checked, 'checked bag')}, and ${free} are free. What does the customer want?`,
-    options: [
-      ...(checked > 0 ? [{ text: 'Remove bags', value: null, say: RULES.fewerBags }] : []),
-      ...options,
-    ],
+    question: `Reservation ${id} has ${counted(checked, 'checked bag')} and ${counted(passengers.length, 'passenger')}. How many bags does the customer want on it?`,
+    options: totals
+      .filter(({ value }) => value > checked)
+      .map(({ value, source }) => ({
+        text: `Add ${value - checked}, making ${value} in all`,
+        value,
+        source,
+        call: draft.with({ total_baggages: value }),
+      })),
     ask: `How many checked bags would you like to add to reservation ${id}?`,
   });
-  if (total === null) throw new Refusal(RULES.fewerBags);
-  const { paid, due } = bagCharge(user, reservation, total);
-  draft.set({ total_baggages: total, nonfree_baggages: paid });
-  const method = await pickSettlement(c, draft, reservation, due);
   return {
-    call: draft.call,
-    summary:
-      `update the baggage on reservation ${id} to ${counted(total, 'checked bag')} in total ` +
-      `(${total - paid} free, ${paid} paid). ${settlementText(c.records, due, method)}`,
+    stage: 'bags',
+    subject: id,
+    price(records) {
+      const then = records.reservations.get(id)!;
+      const { paid, due } = bagCharge(user, then, total);
+      const bags = { total_baggages: total, nonfree_baggages: paid };
+      return {
+        call: draft.with(bags),
+        action: `update the baggage on reservation ${id} to ${counted(total, 'checked bag')} in total (${total - paid} free, ${paid} paid)`,
+        due,
+        payment: 'one method',
+        after: { ...then, ...bags },
+      };
+    },
   };
 }
 
-async function pickOccupant(c: Case, draft: Draft, reservation: Reservation, before: Passenger[]) {
-  const current = reservation.passengers[before.length]!;
-  const taken = new Set([current, ...before].map(personText));
+function pickOccupant(c: Case, draft: Draft, reservation: Reservation, seat: number): Promise<Passenger> {
+  const current = reservation.passengers[seat]!;
+  const before = Array.from({ length: seat }, () => ({}));
   const candidates = distinct(
     [...corrections(c, current).slice(0, MAX_CORRECTIONS), ...people(c)],
     ({ value }) => personText(value),
-  ).filter(({ value }) => !taken.has(personText(value)));
+  ).filter(({ value }) => personText(value) !== personText(current));
   const option = (text: string, value: Passenger, source?: string): Option<Passenger> => ({
     text,
     value,
@@ -62,7 +75,7 @@ async function pickOccupant(c: Case, draft: Draft, reservation: Reservation, bef
   });
   return c.judge.pick({
     topic: 'passengers',
-    question: `Passenger ${before.length + 1} of ${reservation.reservation_id} is ${personText(current)}. What does the customer want for this seat?`,
+    question: `Passenger ${seat + 1} of ${reservation.reservation_id} is ${personText(current)}. What does the customer want for this seat?`,
     options: [
       option(`Keep ${personText(current)}`, current),
       ...candidates
@@ -74,23 +87,31 @@ async function pickOccupant(c: Case, draft: Draft, reservation: Reservation, bef
   });
 }
 
-export async function changePassengers(c: Case): Promise<Proposal> {
-  const draft = new Draft('update_reservation_passengers');
-  const reservation = await pickReservation(c, draft, 'change a passenger');
+export async function changePassengers(c: Case, reservation: Reservation): Promise<Intent> {
   const id = reservation.reservation_id;
-  const passengers: Passenger[] = [];
-  while (passengers.length < reservation.passengers.length) {
-    passengers.push(await pickOccupant(c, draft, reservation, passengers));
-  }
-  if (passengers.every((person, index) => person === reservation.passengers[index])) {
+  const draft = new Draft('update_reservation_passengers', { reservation_id: id });
+  const passengers = await together(
+    reservation.passengers.map((_, seat) => pickOccupant(c, draft, reservation, seat)),
+  );
+  const unchanged = passengers.every((person, seat) => person === reservation.passengers[seat]);
+  if (
+    unchanged ||
+    distinct(passengers, personText).length < distinct(reservation.passengers, personText).length
+  ) {
     throw new Question(
       'passengers',
       `Which passenger on reservation ${id} should change, and to whom? ${ASK_PASSENGER}`,
     );
   }
-  draft.set({ passengers });
   return {
-    call: draft.call,
-    summary: `update the passengers on reservation ${id} to ${listed(passengers.map(personText))}. There is no charge.`,
+    stage: 'passengers',
+    subject: id,
+    price: (records) => ({
+      call: draft.with({ passengers }),
+      action: `update the passengers on reservation ${id} to ${listed(passengers.map(personText))}`,
+      due: 0,
+      payment: { terms: 'There is no charge.', moves: [] },
+      after: { ...records.reservations.get(id)!, passengers },
+    }),
   };
 }

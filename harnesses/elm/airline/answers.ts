@@ -1,13 +1,13 @@
 /** Questions that the records answer: about the account, and about each reservation. */
 import type { Answer } from '../loop/pack.js';
+import { denialText } from '../loop/signals.js';
 import { shortDate } from '../text/dates.js';
 import { expressionsIn } from '../text/numbers.js';
 import { counted, distinct, dollars, listed, sum } from '../text/words.js';
 import { calculation, direct } from './calls.js';
 import { inCabin } from './change.js';
-import { directionsOf, focus, namedReservations, type Case } from './clues.js';
+import { directionsOf, inPlay, namedReservations, type Case } from './clues.js';
 import { CUES } from './cues.js';
-import { STANDING_DENIALS } from './denials.js';
 import {
   cabinName,
   dueText,
@@ -15,6 +15,7 @@ import {
   methodText,
   paymentsText,
   personText,
+  routeText,
   sumText,
   tripText,
 } from './describe.js';
@@ -22,18 +23,20 @@ import { BAG_FEE, balanceOf, fare, fareDifference, freeBags, freeBagsEach, total
 import { duration, durationText, scheduleText } from './itineraries.js';
 import type { Records } from './records.js';
 import { againstNewCabin } from './rules.js';
-import { CABINS, type Reservation } from './types.js';
+import { CABINS, type Method, type Reservation } from './types.js';
 
 const paidFor = (trips: readonly Reservation[]): string =>
   dollars(total(trips.flatMap((trip) => trip.payment_history)));
 
-function balances(records: Records): string {
+function balances(records: Records, withIds: boolean): string {
   const held = (source: string) => records.methods.filter((method) => method.source === source);
   const [gifts, certificates] = [held('gift_card'), held('certificate')];
+  const named = (method: Method): string =>
+    withIds ? `${method.id} (balance ${dollars(balanceOf(method))})` : methodText(records, method);
   const line = (methods: typeof gifts, noun: string): string =>
     methods.length === 0
       ? `You have no ${noun}.`
-      : `Your ${noun} hold ${dollars(sum(methods.map(balanceOf)))} in total: ${listed(methods.map((m) => methodText(records, m)))}.`;
+      : `Your ${noun} hold ${dollars(sum(methods.map(balanceOf)))} in total: ${listed(methods.map(named))}.`;
   const together = dollars(sum([...gifts, ...certificates].map(balanceOf)));
   const both = gifts.length > 0 && certificates.length > 0 ? ` Together that is ${together}.` : '';
   return `${line(gifts, 'gift cards')} ${line(certificates, 'certificates')}${both}`;
@@ -77,7 +80,10 @@ function accountAnswers(c: Case): Answer[] {
   const saved = user.saved_passengers.map(personText);
   return [
     answer('The balances of gift cards and certificates, and their sums', CUES.balance, () =>
-      balances(records),
+      balances(records, false),
+    ),
+    answer('The full ids of gift cards and certificates, with their balances and sums', CUES.fullId, () =>
+      balances(records, true),
     ),
     answer('The upcoming reservations and their total cost', /\b(upcoming|other|future)\b/i, () =>
       tripList(
@@ -105,12 +111,6 @@ function accountAnswers(c: Case): Answer[] {
     ...(records.ledger.length > 0
       ? [answer('The total charged and refunded in this conversation', CUES.price, () => ledgerText(records))]
       : []),
-    ...STANDING_DENIALS.map(({ text, say }) => ({
-      text: `The rule on ${text}`,
-      cued: false,
-      needs: [],
-      compose: () => say,
-    })),
   ];
 }
 
@@ -144,10 +144,10 @@ function cabinQuotes(records: Records, trip: Reservation): string {
     return `${cabinName(cabin)} ${legs ? `would mean ${dueText(fareDifference(trip, legs))}` : 'is not available'}`;
   });
   const party = counted(trip.passengers.length, 'passenger');
-  return (
-    againstNewCabin(records, trip) ??
-    `For ${trip.reservation_id}, on the same flights for ${party}, ${listed(quotes)}.`
-  );
+  const denial = againstNewCabin(records, trip);
+  return denial
+    ? denialText(denial)
+    : `For ${trip.reservation_id}, on the same flights for ${party}, ${listed(quotes)}.`;
 }
 
 function schedule(records: Records, trip: Reservation): string {
@@ -164,7 +164,7 @@ function schedule(records: Records, trip: Reservation): string {
 function statuses(records: Records, trip: Reservation): string {
   const lines = trip.flights.map((leg) => {
     const known = records.statusOf(leg) ?? (records.unchecked(trip).length > 0 ? 'unknown' : 'available');
-    return `${legsText([leg])} is ${known === 'available' ? 'scheduled (status: available)' : known}`;
+    return `${legsText([leg])} is ${known === 'available' ? 'scheduled' : known}`;
   });
   return `In reservation ${trip.reservation_id}, ${listed(lines)}.`;
 }
@@ -172,7 +172,7 @@ function statuses(records: Records, trip: Reservation): string {
 function tripAnswers(c: Case, trip: Reservation, meant: boolean): Answer[] {
   const { records } = c;
   const answer = (subject: string, cue: RegExp, needs: Answer['needs'], compose: typeof summary): Answer => ({
-    text: `${subject} of ${trip.reservation_id} (${trip.origin}-${trip.destination})`,
+    text: `${subject} of ${trip.reservation_id} (${routeText(c.records, trip)})`,
     cued: meant && cue.test(c.dialogue.text),
     needs,
     compose: () => compose(records, trip),
@@ -212,7 +212,7 @@ function sumAnswers({ dialogue, tools }: Case): Answer[] {
 }
 
 export function answers(c: Case): Answer[] {
-  const meant = focus(c);
+  const meant = inPlay(c);
   const trips = distinct([...meant, ...c.records.all]);
   return [
     ...sumAnswers(c),

@@ -109,7 +109,8 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
       party.length === 0
         ? 'Who is the first passenger on the new booking?'
         : `The new booking has ${listed(party.map(fullName))}. Who else is on this same booking?`;
-    const next = (await c.judge.weigh('passengers', question, options, unknown))?.value ?? 'unknown';
+    const next =
+      (await c.judge.weigh({ topic: 'passengers', question, options, out: unknown }))?.value ?? 'unknown';
     if (next === 'complete') return party;
     if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
     if (next === 'unknown') throw new Question('passengers', `Who is travelling? ${ASK_PASSENGER}`);

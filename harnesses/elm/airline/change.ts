@@ -1,15 +1,15 @@
 /** Changing a reservation's flights or cabin. One tool does both, so they are one job. */
 import type { Option } from '../loop/judge.js';
-import type { Proposal } from '../loop/pack.js';
-import { Question, Refusal } from '../loop/signals.js';
+import { Question, Refusal, together } from '../loop/signals.js';
 import { shortDate } from '../text/dates.js';
 import { counted } from '../text/words.js';
-import { direct, refOf } from './calls.js';
+import { direct, refOf, status } from './calls.js';
 import { directionsOf, shiftedDates, type Case, type Direction } from './clues.js';
-import { cabinName, legsText, settlementText } from './describe.js';
-import { Draft, pickReservation, pickSettlement } from './draft.js';
+import { cabinName, legsText, offeredLegsText } from './describe.js';
+import { Draft } from './draft.js';
 import { fareDifference } from './fares.js';
-import { dateOptions, pickItinerary, type Journey } from './journey.js';
+import { dateOptions, pickItinerary, type Course } from './journey.js';
+import type { Intent } from './plan.js';
 import { sameFlight, type Records } from './records.js';
 import { againstNewCabin, againstNewFlights } from './rules.js';
 import { CABINS, type Cabin, type Leg, type Reservation } from './types.js';
@@ -29,37 +29,46 @@ export function inCabin(
   return quoted.length === legs.length ? quoted : null;
 }
 
-async function pickCabin(c: Case, draft: Draft, reservation: Reservation): Promise<Cabin> {
+const draftFor = ({ reservation_id }: Reservation): Draft =>
+  new Draft('update_reservation_flights', { reservation_id });
+
+function pickCabin(c: Case, draft: Draft, reservation: Reservation): Promise<Cabin> {
   const { reservation_id: id, cabin: current } = reservation;
-  const basic = againstNewFlights(c.records, reservation);
-  const flown = againstNewCabin(c.records, reservation);
-  const against = (cabin: Cabin): string | null => (cabin === current ? basic : flown);
-  const cabin = await c.judge.pick({
+  const allowed = CABINS.filter(
+    (cabin) => !(cabin === current ? againstNewFlights : againstNewCabin)(c.records, reservation),
+  );
+  if (allowed.length === 0) throw new Refusal(againstNewFlights(c.records, reservation)!);
+  return c.judge.pick({
     topic: 'cabin',
     question: `Reservation ${id} is in ${cabinName(current)}. Which cabin should it be in after the change?`,
-    options: CABINS.map((value) => {
-      const say = against(value);
-      const text =
-        value === current ? `Stay in ${cabinName(value)} and change flights` : `Move to ${cabinName(value)}`;
-      return { text, value, ...(say ? { say } : { call: draft.with({ cabin: value }) }) };
-    }),
+    options: allowed.map((value) => ({
+      text:
+        value === current ? `Stay in ${cabinName(value)} and change flights` : `Move to ${cabinName(value)}`,
+      value,
+      call: draft.with({ cabin: value }),
+    })),
+    exhaustive: true,
     none: 'The customer wants another cabin but has not said which',
     ask: `Which cabin would you like for reservation ${id}: basic economy, economy or business?`,
   });
-  const objection = against(cabin);
-  if (objection) throw new Refusal(objection);
-  return cabin;
 }
+
+const courseOf = ({ name, origin, destination }: Direction, before: Leg[]): Course => ({
+  label: origin === destination ? `${name} trip` : `${name} trip from ${origin} to ${destination}`,
+  before,
+});
 
 /** A date for new flights, or `null` to keep the direction's flights. */
 async function pickDate(
   c: Case,
-  draft: Draft,
   reservation: Reservation,
   direction: Direction,
-  journey: Journey,
-) {
+  before: Leg[],
+): Promise<string | null> {
   const { name, date, legs } = direction;
+  if (reservation.cabin === 'basic_economy' || legs.some((leg) => c.records.isFlown(leg))) return null;
+  const draft = draftFor(reservation);
+  const journey = courseOf(direction, before);
   const others = directionsOf(reservation).filter((other) => other.name !== name);
   const derived = [
     { value: date, source: 'the same day as now' },
@@ -90,35 +99,37 @@ async function pickLegs(c: Case, draft: Draft, reservation: Reservation, cabin: 
   const party = { cabin, size: reservation.passengers.length, held: sameCabin ? reservation.flights : [] };
   const chosen: Leg[] = [];
   for (const direction of directionsOf(reservation)) {
-    const { name, origin, destination, legs } = direction;
-    const label = `${name} trip from ${origin} to ${destination}`;
-    const journey = { label, routes: [{ origin, destination }], party, before: [...chosen], template: legs };
-    const fixed = reservation.cabin === 'basic_economy' || legs.some((leg) => c.records.isFlown(leg));
-    const date = fixed ? null : await pickDate(c, draft, reservation, direction, journey);
+    const { origin, destination, legs } = direction;
+    const before = [...chosen];
+    const date = await pickDate(c, reservation, direction, before);
     if (!date && !sameCabin) await c.tools.read(reservation.flights.map(direct));
     const kept = sameCabin ? legs : inCabin(c.records, reservation, legs, cabin);
+    const journey = {
+      ...courseOf(direction, before),
+      routes: [{ origin, destination }],
+      party,
+      template: legs,
+    };
     const next = date ? await pickItinerary(c, draft, journey, date) : kept;
     if (!next) {
-      throw new Refusal(
-        `I cannot move you to ${cabinName(cabin)}: it has no seats left on ${legsText(legs)}.`,
-      );
+      const what = `change the cabin of reservation ${reservation.reservation_id} to ${cabinName(cabin)}`;
+      throw new Refusal({ what, why: `it has too few seats left on ${legsText(legs)}` });
     }
     chosen.push(...next);
   }
   return chosen;
 }
 
-export async function changeFlights(c: Case): Promise<Proposal> {
-  const { records } = c;
-  const draft = new Draft('update_reservation_flights');
-  const reservation = await pickReservation(
-    c,
-    draft,
-    'change flights or cabin',
-    (each) => againstNewCabin(records, each) && againstNewFlights(records, each),
-  );
+export async function changeFlights(c: Case, reservation: Reservation): Promise<Intent> {
   const { reservation_id: id, flights, passengers } = reservation;
-  const cabin = await pickCabin(c, draft, reservation);
+  const draft = draftFor(reservation);
+  // Whether a flight has left is known only from its status.
+  await c.tools.read(flights.filter(({ date }) => date <= c.records.today).map(status));
+  // The first date is asked along with the cabin, and `pickLegs` finds it answered.
+  const [cabin] = await together([
+    pickCabin(c, draft, reservation),
+    pickDate(c, reservation, directionsOf(reservation)[0]!, []),
+  ]);
   draft.set({ cabin });
   const legs = await pickLegs(c, draft, reservation, cabin);
   const moved =
@@ -129,14 +140,18 @@ export async function changeFlights(c: Case): Promise<Proposal> {
       `What would you like to change on reservation ${id}: the date, the flights or the cabin?`,
     );
   }
-  draft.set({ flights: legs.map(refOf) });
-  const due = fareDifference(reservation, legs);
-  const method = await pickSettlement(c, draft, reservation, due);
   const action = moved
-    ? `change the flights of reservation ${id} to ${legsText(legs)}, in ${cabinName(cabin)}`
+    ? `change the flights of reservation ${id} to ${offeredLegsText(legs)}, in ${cabinName(cabin)}`
     : `change the cabin of reservation ${id} to ${cabinName(cabin)}, on the same flights (${legsText(legs)})`;
   return {
-    call: draft.call,
-    summary: `${action}, for ${counted(passengers.length, 'passenger')}. ${settlementText(records, due, method)}`,
+    stage: 'flights',
+    subject: id,
+    price: (records) => ({
+      call: draft.with({ flights: legs.map(refOf) }),
+      action: `${action}, for ${counted(passengers.length, 'passenger')}`,
+      due: fareDifference(reservation, legs),
+      payment: 'one method',
+      after: { ...records.reservations.get(id)!, cabin, flights: legs },
+    }),
   };
 }

@@ -24,6 +24,7 @@ export interface Direction extends Route {
 }
 
 const MAX_FOCUS = 7;
+const MAX_IN_PLAY = 24;
 /** The scores of a reservation whose id is given, and of one that fits in two respects. */
 const NAMED = 100;
 const ROUTE = 4;
@@ -79,11 +80,26 @@ export function namedReservations({ records, dialogue }: Case): Reservation[] {
   return records.all.filter(({ reservation_id: id }) => mentions(text, id));
 }
 
-/** The reservations that the customer has named or described, latest first; else the upcoming ones. */
-export function focus({ records, dialogue }: Case): Reservation[] {
-  const meant = distinct(dialogue.heard.toReversed().flatMap((message) => meantBy(records, message, ROUTE)));
+/** The reservations that the customer has named or described, latest first. */
+export function described({ records, dialogue }: Case): Reservation[] {
+  return distinct(dialogue.heard.toReversed().flatMap((message) => meantBy(records, message, ROUTE)));
+}
+
+/** The reservations that the customer has described; else the upcoming ones. */
+export function focus(c: Case): Reservation[] {
+  const { records } = c;
+  const meant = described(c);
   const upcoming = records.all.filter((reservation) => records.isUpcoming(reservation));
   return (meant.length > 0 ? meant : upcoming.length > 0 ? upcoming : records.all).slice(0, MAX_FOCUS);
+}
+
+/** `focus`, and every upcoming reservation once the customer speaks of several, perhaps by a condition. */
+export function inPlay(c: Case): Reservation[] {
+  const { records, dialogue } = c;
+  const swept = CUES.several.test(dialogue.text)
+    ? records.active.filter((trip) => records.isUpcoming(trip))
+    : [];
+  return distinct([...focus(c), ...namedReservations(c), ...swept]).slice(0, MAX_IN_PLAY);
 }
 
 /**

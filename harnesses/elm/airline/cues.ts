@@ -1,4 +1,5 @@
 /** Words that suggest a subject. They order and prune options; they never decide. */
+import type { RULES } from './rules.js';
 
 export const BAGS = 'bag|suitcase|luggage|pieces?\\b';
 
@@ -14,17 +15,52 @@ export const CUES = {
   complaint:
     /\b(compensat|voucher|gesture|goodwill|make (it )?up for|complain|delayed|inconvenien|(was|been|were|got|airline|you|my) cancell?ed)/i,
   human: /\b(human|supervisor|manager|transfer|real person|someone else|escalat)/i,
-  insists:
-    /\b(insist|exception|reconsider|unfair|unacceptable|ridiculous|are you sure|check again|promised|was told)/i,
   reason: /\b(because|reason|since|due to|plans?|sick|ill|health|weather|storm|mistake|airline)\b/i,
-  several: /\b(all|both|every|each)\b/i,
+  several:
+    /(?<!\b(is|['’]s|in|at|after) )\ball\b|\b(both|every|each|whichever|trips|reservations|bookings|any (trip|reservation|booking|flight))\b/i,
   newest: /\b(most recent(ly)?|recent|latest|newest|just (booked|made)|last (reservation|booking|one))\b/i,
   price: /\b(how much|cost|price|fare|cheap|budget|total|\$\d)/i,
   schedule: /\b(how long|duration|hours|minutes|what time|when does|layover|stopover|depart|arriv|lands?\b)/i,
   status: /\b(status|on time|delay|cancell?ed)/i,
   payment: /\b(card|certificate|visa|mastercard|pay|voucher)/i,
   balance: /\b(balance|gift ?cards?|certificates?|credit)\b/i,
+  fullId:
+    /(?<!user |reservation |confirmation )\b(ids?|numbers?|codes?) (of|for|on)\b|\b(card|certificate) (id|number|code)/i,
   insurance: /\binsur/i,
   party: /\b(myself|me\b|alone|passenger|travell?er|born|people|yourself|of us)/i,
   tripType: /\b(one[- ]way|round[- ]?trip|return|back)\b/i,
 };
+
+const near = (verbs: string, nouns: string): RegExp =>
+  new RegExp(`\\b(${verbs})[^.!?\\n]{0,50}\\b(${nouns})`, 'i');
+const REMOVE = 'remov|drop|take \\w+( \\w+)? off|reduc|fewer';
+
+/** The rules that hold for every reservation, each with the words that run into it. */
+export const RULE_CUES: [keyof typeof RULES, RegExp][] = [
+  ['fewerBags', near(`${REMOVE}|refund`, 'bag|suitcase|luggage')],
+  [
+    'passengerCount',
+    near(
+      `${REMOVE}|add\\b|extra|one more|another`,
+      'passenger|person|travell?er|people|off\\b|(to|from) (the|my) (reservation|booking)',
+    ),
+  ],
+  [
+    'insurance',
+    near(
+      `${REMOVE}|add\\b|buy|purchase\\b|refund (for|of|on|the)|cancel (the|my) (?=(travel )?insur)`,
+      'insur',
+    ),
+  ],
+  ['oneCabin', near('only|just|keep|upgrad', 'leg|segment|outbound|return|one passenger|companion|myself')],
+  [
+    'route',
+    near(
+      'chang|switch|different|instead|turn|reroute|redirect',
+      'origin|destination|airport|city|one[- ]way|round[- ]?trip|instead',
+    ),
+  ],
+  ['waiver', /\bwaive|\bfree of charge/i],
+  ['bookingPayment', near('two|three|both|all', 'certificates')],
+  ['partySize', near('six|seven|eight|[6-9]\\b', 'passengers|people|of us')],
+];

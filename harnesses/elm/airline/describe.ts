@@ -1,14 +1,16 @@
 /** Records in words, for the customer and for the judge. */
 import { shortDate } from '../text/dates.js';
-import { counted, dollars, listed } from '../text/words.js';
+import { counted, distinct, dollars, listed } from '../text/words.js';
 import { byMethod, total } from './fares.js';
 import { timesText } from './itineraries.js';
 import type { Records } from './records.js';
-import type { Cabin, Leg, Method, Passenger, Payment, Reservation } from './types.js';
+import type { Cabin, Leg, Method, Offer, Passenger, Payment, Reservation } from './types.js';
 
 export const cabinName = (cabin: Cabin): string => cabin.replace('_', ' ');
+/** A name is the only free text of a record that anyone is shown, so it is cut to a name's length. */
+const namePart = (text: string): string => text.trim().split(/\s+/, 4).join(' ').slice(0, 40);
 export const fullName = (person: Omit<Passenger, 'dob'>): string =>
-  `${person.first_name} ${person.last_name}`;
+  `${namePart(person.first_name)} ${namePart(person.last_name)}`;
 export const personText = (person: Passenger): string => `${fullName(person)} (born ${person.dob})`;
 
 export function airportText(records: Records, code: string): string {
@@ -22,18 +24,38 @@ export function legsText(legs: readonly Omit<Leg, 'price'>[]): string {
     .join(', ');
 }
 
+/** With its time of departure, for a flight that is being offered. */
+export function offeredLegsText(legs: readonly (Leg | Offer)[]): string {
+  const time = (leg: Leg | Offer): string =>
+    'scheduled_departure_time_est' in leg ? ` at ${leg.scheduled_departure_time_est.slice(0, 5)}` : '';
+  return legs.map((leg) => `${legsText([leg])}${time(leg)}`).join(', ');
+}
+
+/** Some records give the airport of departure as their destination too. Such a trip is named by its stops. */
+export function routeText(
+  records: Records,
+  { origin, destination, flights, flight_type }: Reservation,
+): string {
+  const stops = distinct(flights.map((leg) => leg.destination)).filter((code) => code !== origin);
+  const loops = origin === destination && stops.length > 0;
+  const places = (loops ? stops : [destination]).map((code) => airportText(records, code));
+  return `${airportText(records, origin)} to ${listed(places)}${loops || flight_type === 'round_trip' ? ' and back' : ''}`;
+}
+
 /** Enough to tell one reservation from another. */
 export function tripText(records: Records, reservation: Reservation): string {
-  const { reservation_id: id, origin, destination, flights, cabin, passengers } = reservation;
-  const route = `${airportText(records, origin)} to ${airportText(records, destination)}`;
+  const { reservation_id: id, flights, cabin, passengers } = reservation;
+  const route = routeText(records, reservation);
   const when = flights[0] ? `, ${shortDate(flights[0].date)}` : '';
   return `${id}: ${route}${when}, ${cabinName(cabin)}, ${counted(passengers.length, 'passenger')}`;
 }
 
-/** Names a method that may have been used up or removed since. */
+/** As a customer knows it, without its id. It may have been used up or removed since. */
 export function methodName(records: Records, id: string): string {
   const method = records.user.payment_methods[id];
-  return method?.source === 'credit_card' ? `${method.brand} ending in ${method.last_four} (${id})` : id;
+  if (method?.source === 'credit_card') return `${method.brand} ending in ${method.last_four}`;
+  const kind = id.replace(/_\d+$/, '').replaceAll('_', ' ');
+  return id.startsWith('credit_card') ? `former ${kind}` : `${kind} ending in ${id.slice(-4)}`;
 }
 
 export function methodText(records: Records, method: Method): string {
@@ -44,7 +66,7 @@ export function methodText(records: Records, method: Method): string {
 export function paymentsText(records: Records, payments: readonly Payment[], link: string = 'on'): string {
   return listed(
     byMethod(payments).map(
-      ({ payment_id, amount }) => `${dollars(amount)} ${link} ${methodName(records, payment_id)}`,
+      ({ payment_id, amount }) => `${dollars(amount)} ${link} your ${methodName(records, payment_id)}`,
     ),
   );
 }
@@ -59,13 +81,6 @@ export function dueText(due: number): string {
   return due === 0 ? 'no charge' : due > 0 ? `a charge of ${dollars(due)}` : `a refund of ${dollars(-due)}`;
 }
 
-export function settlementText(records: Records, due: number, id: string): string {
-  const method = methodName(records, id);
-  return due === 0
-    ? `There is no charge (payment method: ${method}).`
-    : `That is ${dueText(due)} to ${method}.`;
-}
-
 /** One line of the judge's context. */
 export function factLine(records: Records, reservation: Reservation): string {
   const { reservation_id: id, flights, passengers, total_baggages: bags } = reservation;
@@ -77,7 +92,7 @@ export function factLine(records: Records, reservation: Reservation): string {
     return `${legsText([leg])}${times}${status === 'available' ? '' : ` (${status})`}`;
   });
   return [
-    `${id}: ${reservation.flight_type.replace('_', ' ')} ${reservation.origin}-${reservation.destination}`,
+    `${id}: ${reservation.flight_type.replace('_', ' ')} ${routeText(records, reservation)}`,
     cabinName(reservation.cabin),
     legs.join(', '),
     passengers.map(fullName).join(', '),

@@ -3,14 +3,15 @@ import type { Answer } from '../loop/pack.js';
 import { Question } from '../loop/signals.js';
 import { distinct, mentions } from '../text/words.js';
 import { airportList, details, profile } from './calls.js';
-import { focus, type Case } from './clues.js';
+import { inPlay, type Case } from './clues.js';
+import { statusReads } from './compensate.js';
 import { CUES } from './cues.js';
 import type { Records } from './records.js';
 import type { Reservation, User } from './types.js';
 
 const MAX_IDS_TRIED = 2;
-const MAX_RESERVATIONS = 19;
-const MAX_READ_AHEAD = 40;
+const MAX_RESERVATIONS = 60;
+const MAX_READ_AHEAD = 100;
 
 /** Ids such as `mia_li_3668` in any letter case, and whatever else is introduced as a user id. */
 export function userIdsIn(text: string): string[] {
@@ -53,10 +54,11 @@ export async function gather(c: Case, answers: () => Answer[]): Promise<void> {
   if (!c.records.profile) await identify(c);
   await readReservations(c);
   const { text } = c.dialogue;
-  const checked = CUES.cancel.test(text) || CUES.complaint.test(text) ? focus(c) : [];
+  const checked = CUES.cancel.test(text) ? inPlay(c) : [];
   const wanted = [
     ...checked.flatMap((trip) => c.records.unchecked(trip)),
+    ...(CUES.complaint.test(text) ? statusReads(c.records) : []),
     ...answers().flatMap(({ cued, needs }) => (cued ? needs : [])),
   ];
-  if (c.dialogue.fresh) await c.tools.read(c.tools.missing(wanted).slice(0, MAX_READ_AHEAD));
+  await c.tools.read(c.tools.missing(wanted).slice(0, MAX_READ_AHEAD));
 }

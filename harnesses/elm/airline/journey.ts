@@ -23,13 +23,17 @@ import {
 import { sameFlight } from './records.js';
 import type { FlightRef, Leg, Route } from './types.js';
 
-export interface Journey {
+/** What choosing a day needs to know of a direction. */
+export interface Course {
   /** Such as "outbound trip from JFK to SEA". */
   label: string;
-  routes: Route[];
-  party: Party;
   /** The legs already chosen for the direction before this one. */
   before: FlightRef[];
+}
+
+export interface Journey extends Course {
+  routes: Route[];
+  party: Party;
   /** Booked legs on this route, which the customer may want again. */
   template: Leg[];
   /** Whether the route is still to be fixed by the choice of flights. */
@@ -47,7 +51,7 @@ export const routeOf = (legs: readonly Route[]): Route => ({
 export function dateOptions(
   c: Case,
   draft: Draft,
-  journey: Journey,
+  journey: Course,
   derived: Sourced<string>[],
 ): Option<string>[] {
   const earliest = journey.before.at(-1)?.date ?? c.records.today;
@@ -116,6 +120,8 @@ export async function pickItinerary(
     );
   }
 
+  const { reservation_id: id } = draft.call.arguments;
+  const ofReservation = typeof id === 'string' ? ` (reservation ${id})` : ' (the new booking)';
   const { text } = c.dialogue;
   const notes = superlatives(found, text);
   let options = all.map((legs): Option<Itinerary> => {
@@ -129,13 +135,14 @@ export async function pickItinerary(
     return { text: itineraryText(legs), value: legs, source: source.join(', ') || undefined, call };
   });
   const shown = distinct([...options.filter(({ source }) => source), ...options]).slice(0, LISTED);
-  const ask = `Which flights would you like for ${where}?\n${shown.map((option) => `- ${option.text}`).join('\n')}`;
+  const noNonstop = all.every((legs) => legs.length > 1) ? 'Every option that day has a stop. ' : '';
+  const ask = `${noNonstop}Which flights would you like for ${where}?\n${shown.map((option) => `- ${option.text}`).join('\n')}`;
   if (options.length > PAGE_SIZE) options = await narrow(c, draft, journey, options, ask);
-  if (options.length === 1 && all.length > 1) return options[0]!.value;
   return c.judge.pick({
     topic: `flights of ${label}`,
-    question: `Which flights does the customer want for ${where}? Respect any wish about times, stops and price.`,
+    question: `Which flights does the customer want for ${where}${ofReservation}? Respect any wish about times, stops and price.`,
     options,
+    exhaustive: true,
     none: 'None fits, or the customer has not said how to choose',
     ask,
   });

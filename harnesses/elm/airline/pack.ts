@@ -1,55 +1,37 @@
 /** The airline, as the loop sees it. */
-import type { Domain, Job, Proposal } from '../loop/pack.js';
+import type { Domain, Pack } from '../loop/pack.js';
 import { weekday } from '../text/dates.js';
 import { distinct } from '../text/words.js';
-import { addBags, changePassengers } from './amend.js';
-import { answers } from './answers.js';
-import { book } from './book.js';
-import { cancel, compensate } from './cancel.js';
-import { changeFlights } from './change.js';
-import { focus, type Case } from './clues.js';
-import { CUES } from './cues.js';
-import { denials } from './denials.js';
+import { answers, ledgerText } from './answers.js';
+import { inPlay, type Case } from './clues.js';
 import { factLine, fullName, methodText, tripText } from './describe.js';
 import { gather } from './gather.js';
-import { HAND_OFF, handOff } from './hand-off.js';
+import { HAND_OFF } from './hand-off.js';
+import { matters } from './matters.js';
+import { pay } from './payment.js';
+import { overall, quote, type Intent } from './plan.js';
+import { readBack } from './read-back.js';
 import { receipt } from './receipts.js';
 import { Records } from './records.js';
+import { remarks } from './remarks.js';
 import { objection } from './rules.js';
 import { timetableAnswers } from './timetable.js';
 
-const JOBS: { tool: string; text: string; cues: RegExp[]; assemble: (c: Case) => Promise<Proposal> }[] = [
-  { tool: 'book_reservation', text: 'Book a new trip', cues: [CUES.book], assemble: book },
-  {
-    tool: 'update_reservation_flights',
-    text: 'Change the flights, dates or cabin of a reservation',
-    cues: [CUES.flights, CUES.cabin],
-    assemble: changeFlights,
-  },
-  {
-    tool: 'update_reservation_baggages',
-    text: 'Add checked bags to a reservation',
-    cues: [CUES.bags],
-    assemble: addBags,
-  },
-  {
-    tool: 'update_reservation_passengers',
-    text: 'Replace a passenger, or correct a name or date of birth',
-    cues: [CUES.passengers],
-    assemble: changePassengers,
-  },
-  { tool: 'cancel_reservation', text: 'Cancel a reservation', cues: [CUES.cancel], assemble: cancel },
-  {
-    tool: 'send_certificate',
-    text: 'Give the compensation asked for a cancelled or delayed flight',
-    cues: [CUES.complaint],
-    assemble: compensate,
-  },
+const TOOLS = [
+  'book_reservation',
+  'update_reservation_flights',
+  'update_reservation_baggages',
+  'update_reservation_passengers',
+  'cancel_reservation',
+  'send_certificate',
+  HAND_OFF,
+  'get_user_details',
+  'get_reservation_details',
 ];
 
 /** For a policy that does not give the time. */
 const DEFAULT_NOW = '2024-05-15T15:00:00';
-/** How many reservations the judge sees in full. The rest get a short line each. */
+/** How many reservations the judge sees in full, unless more are in play. The rest get a short line each. */
 const MAX_IN_FULL = 8;
 
 function briefing(now: string): string {
@@ -68,40 +50,43 @@ function facts(c: Case): string {
   const { records } = c;
   const { user } = records;
   const upcoming = records.all.filter((trip) => records.isUpcoming(trip));
-  const inFull = distinct([...focus(c), ...upcoming, ...records.all]).slice(0, MAX_IN_FULL);
+  const meant = inPlay(c);
+  const inFull = distinct([...meant, ...upcoming, ...records.all]).slice(
+    0,
+    Math.max(MAX_IN_FULL, meant.length),
+  );
   return [
     `Customer: ${fullName(user.name)}, ${user.membership} member`,
-    `Payment: ${records.methods.map((method) => methodText(records, method)).join(', ')}`,
+    `Payment: ${records.methods.map((method) => `${methodText(records, method)} [${method.id}]`).join(', ')}`,
     ...records.all.map((trip) => (inFull.includes(trip) ? factLine : tripText)(records, trip)),
-    ...records.done.map((sentence) => `Already done: ${sentence}`),
+    ...records.done.map(({ sentence }) => `Already done: ${sentence}`),
   ].join('\n');
 }
 
 export const airline: Domain = {
   name: 'airline',
-  tools: [...JOBS.map(({ tool }) => tool), HAND_OFF, 'get_user_details', 'get_reservation_details'],
-  open(desk, policy) {
+  tools: TOOLS,
+  open(desk, policy): Pack<Intent> {
     const stated = /(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)/.exec(policy);
     const records = new Records(desk.tools, stated ? `${stated[1]}T${stated[2]}:00` : DEFAULT_NOW);
     const c: Case = { ...desk, records };
     const allAnswers = () => [...timetableAnswers(c), ...answers(c)];
     return {
       briefing: briefing(records.now),
+      scope:
+        'I can book, change or cancel a trip, add bags, change a passenger, and look up your reservations and balances.',
       facts: () => facts(c),
       gather: () => gather(c, allAnswers),
-      jobs: (): Job[] => [
-        ...JOBS.map(({ tool, text, cues, assemble }) => ({
-          tool,
-          text,
-          cuedBy: (words: string) => cues.some((cue) => cue.test(words)),
-          assemble: () => assemble(c),
-        })),
-        handOff(c),
-      ],
-      denials: () => denials(c),
+      matters: () => matters(c),
       answers: allAnswers,
+      remarks: () => remarks(c),
+      quote: (intents) => quote(records, intents),
+      pay: (quotes) => pay(c, quotes),
+      overall: (quotes) => overall(records, quotes),
       objection: (call) => objection(records, call),
-      record: (call, result) => receipt(records, call, result),
+      readBack: (call) => readBack(c, call),
+      record: (step, result) => receipt(records, step, result),
+      tally: () => (records.done.length > 1 && records.ledger.length > 1 ? ledgerText(records) : ''),
     };
   },
 };

@@ -1,33 +1,32 @@
 /** After a write: brings the records up to date, and tells the customer. */
-import type { Call } from '../loop/tools.js';
+import type { Step } from '../loop/pack.js';
 import { counted, dollars, listed } from '../text/words.js';
-import { ledgerText } from './answers.js';
-import { cabinName, fullName, legsText, paymentsText } from './describe.js';
+import { cabinName, fullName, legsText, methodName, paymentsText } from './describe.js';
 import { byMethod, total } from './fares.js';
+import type { Intent } from './plan.js';
 import type { Records } from './records.js';
-import { compensable } from './rules.js';
 import type { Payment, Reservation } from './types.js';
 
 /** The policy gives these words. */
 const TRANSFERRED = 'YOU ARE BEING TRANSFERRED TO A HUMAN AGENT. PLEASE HOLD ON.';
 
-/** Spends from the profile's balances as the airline does, and says what is left on each gift card. */
-function debit({ user }: Records, payments: readonly Payment[]): string[] {
-  return payments.flatMap(({ payment_id: id, amount }) => {
-    const method = user.payment_methods[id];
-    if (method?.source === 'certificate') delete user.payment_methods[id];
-    if (method?.source !== 'gift_card') return [];
-    method.amount -= amount;
-    return [`The balance of ${id} is now ${dollars(method.amount)}.`];
+/** Says what is left on each gift card. */
+function debit(records: Records, payments: readonly Payment[]): string[] {
+  records.spend(payments);
+  return payments.flatMap(({ payment_id: id }) => {
+    const method = records.user.payment_methods[id];
+    return method?.source === 'gift_card'
+      ? [`Your ${methodName(records, id)} now holds ${dollars(method.amount)}.`]
+      : [];
   });
 }
 
-function certificateSent(records: Records, amount: number, result: string): string {
-  const reservation = compensable(records, amount);
-  if (reservation) records.compensated.add(reservation.reservation_id);
+function certificateSent(records: Records, { intent, call }: Step<Intent>, result: string): string {
+  const amount = Number(call.arguments.amount);
+  records.compensated.add(intent.compensates!);
   const id = /certificate_\d+/.exec(result)?.[0];
   if (id) records.user.payment_methods[id] = { source: 'certificate', id, amount };
-  return `A travel certificate of ${dollars(amount)} is now in your profile${id ? ` (${id})` : ''}.`;
+  return `A travel certificate of ${dollars(amount)} for reservation ${intent.compensates} is now in your profile.`;
 }
 
 function outcome(tool: string, after: Reservation): string {
@@ -45,10 +44,8 @@ function reservationWritten(records: Records, tool: string, after: Reservation):
   const id = after.reservation_id;
   const entries = after.payment_history.slice(records.reservations.get(id)?.payment_history.length ?? 0);
   const moved = byMethod(entries).filter(({ amount }) => amount !== 0);
-  const earlier = records.ledger.length > 0;
-  records.reservations.set(id, after);
+  records.update(tool, after);
   records.ledger.push(...moved);
-  if (tool === 'cancel_reservation' || tool === 'update_reservation_flights') records.rearranged.add(id);
   if (moved.length === 0) return [outcome(tool, after)];
   const refunds = moved.map((entry) => ({ ...entry, amount: -entry.amount }));
   return [
@@ -58,16 +55,16 @@ function reservationWritten(records: Records, tool: string, after: Reservation):
       : `I refunded ${paymentsText(records, refunds, 'to')}.`,
     // A cancellation's refund takes days to reach a gift card.
     ...(tool === 'cancel_reservation' ? [] : debit(records, moved)),
-    ...(earlier ? [ledgerText(records)] : []),
   ];
 }
 
-export function receipt(records: Records, call: Call, result: string): string {
+export function receipt(records: Records, step: Step<Intent>, result: string): string {
+  const { call, intent } = step;
   if (call.name === 'transfer_to_human_agents') return TRANSFERRED;
   const sentences =
     call.name === 'send_certificate'
-      ? [certificateSent(records, Number(call.arguments.amount), result)]
+      ? [certificateSent(records, step, result)]
       : reservationWritten(records, call.name, JSON.parse(result) as Reservation);
-  records.done.push(sentences[0]!);
-  return `Done. ${sentences.join(' ')}`;
+  records.done.push({ subject: intent.subject, sentence: sentences[0]! });
+  return sentences.join(' ');
 }

@@ -19,8 +19,8 @@ export class Records {
   /** The ids of the reservations whose flights were changed or cancelled in this conversation. */
   readonly rearranged = new Set<string>();
   readonly compensated = new Set<string>();
-  /** What has been written, a sentence each. */
-  readonly done: string[] = [];
+  /** What has been written, a sentence each, with the id of the reservation. */
+  readonly done: { subject?: string; sentence: string }[] = [];
   /** A cache of how well each reservation fits each message. */
   readonly fits = new Map<string, { id: string; score: number }[]>();
 
@@ -30,6 +30,32 @@ export class Records {
     readonly now: string,
   ) {
     this.today = now.slice(0, 10);
+  }
+
+  /** A copy on which writes can be tried out. */
+  projection(): Records {
+    const copy = new Records(this.tools, this.now);
+    return Object.assign(copy, this, {
+      profile: structuredClone(this.profile),
+      reservations: new Map(this.reservations),
+      rearranged: new Set(this.rearranged),
+    });
+  }
+
+  /** Takes in a reservation as a write has left it. */
+  update(tool: string, after: Reservation): void {
+    this.reservations.set(after.reservation_id, after);
+    if (tool === 'cancel_reservation' || tool === 'update_reservation_flights')
+      this.rearranged.add(after.reservation_id);
+  }
+
+  /** Spends from the profile's balances as the airline does: a certificate is used up whole. */
+  spend(payments: readonly Payment[]): void {
+    for (const { payment_id: id, amount } of payments) {
+      const method = this.user.payment_methods[id];
+      if (method?.source === 'certificate') delete this.user.payment_methods[id];
+      if (method?.source === 'gift_card') method.amount -= amount;
+    }
   }
 
   /** Only for code that runs after the customer is identified. */

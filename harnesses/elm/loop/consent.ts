@@ -1,35 +1,41 @@
-/** How a reply to "do you confirm?" reads. The judge is asked only about `qualified`, so it cannot invent a yes. */
-export type Consent = 'yes' | 'qualified' | 'no' | 'none';
+/**
+ * How a reply to "do you confirm?" reads to code. `yes` is agreement and nothing else. `qualified` holds a
+ * clear affirmative among other words. `unclear` holds none, so no reading of it can lead to a write.
+ */
+export type Consent = 'yes' | 'qualified' | 'unclear' | 'no';
 
-const AFFIRMS =
-  /\b(yes|yeah|yep|yup|sure|ok|okay|oui|absolutely|confirm(ed)?|correct|proceed|go ahead|go for it|do it|book it|please do|(sounds|looks) (good|right|great|fine)|that works|that['’]s (right|fine|it))\b/i;
-const NEGATES = /\b(no|nope|not|never|cannot|wait|stop|hold on|wrong|before|unless)\b|n['’]t\b/i;
-const OBJECTS =
-  /\b(wrong|incorrect|(that|this|it)(['’]s| is| was)( not|n['’]t)|not what|did(n['’]t| not) ask)\b/i;
-const OPENS_WITH_NO = /^\W*(no|nope|nah|wait|stop|hold on|(please )?(do not|don['’]t))\b/i;
-const REASSURES = /\bno (problem|worries)\b/gi;
-const COURTESY = new Set(
-  `a absolutely ahead all and book change changes confirm confirmed correct do exactly fine for go good great i is
-  it looks lot me much now ok okay oui perfect please proceed right s so sounds sure thank thanks that the this
-  very with works yeah yep yes you yup`.split(/\s+/),
-);
+const CLEAR =
+  "yes|yeah|yep|yup|absolutely|i confirm|confirmed|i agree|agreed|go ahead|go for it|proceed|do it|please do|that works|(that |this )?(sounds|looks) (good|right|great|fine)|that( is|'s) (right|correct|fine)";
+/** Agreement on their own, but also how an objection may start: "Ok, change that." */
+const WEAK = 'ok|okay|sure|all right|alright|fine';
+const THANKS = 'please|thanks( a lot)?|thank you( (very|so) much)?|great|good|perfect|and|with (it|that)';
+
+const AFFIRMS = new RegExp(`\\b(${CLEAR})\\b`);
+const AGREES = new RegExp(`\\b(${CLEAR}|${WEAK})\\b`);
+const PLEASANTRIES = new RegExp(`\\b(${CLEAR}|${WEAK}|${THANKS})\\b|[\\s.,!;–—-]`, 'g');
+const NEGATES = /\b(no|nope|not|never|cannot|wait|stop|hold on|wrong|before|unless)\b|n't\b/;
+const OBJECTS = /\b(wrong|incorrect|(that|this|it)('s| is| was)( not|n't)|not what|did(n't| not) ask)\b/;
+const OPENS_WITH_NO = /^\W*(no|nope|nah|wait|stop|hold on|(please )?(do not|don't))\b/;
+const REASSURES = /\bno (problem|worries)\b/g;
+
+const normalised = (message: string): string =>
+  message.toLowerCase().replaceAll('’', "'").replace(REASSURES, '');
 
 /** Whether a message holds nothing but agreement and thanks. */
 export function isCourtesy(message: string): boolean {
-  const words = message.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return !message.includes('?') && words.every((word) => COURTESY.has(word));
+  return normalised(message).replace(PLEASANTRIES, '') === '';
 }
 
 export function consentIn(message: string): Consent {
-  const text = message.replace(REASSURES, '');
+  const text = normalised(message);
   if (OPENS_WITH_NO.test(text)) return 'no';
+  if (isCourtesy(text)) return AGREES.test(text) ? 'yes' : 'unclear';
   const sentences = text.split(/(?<=[.!?\n])\s+/);
   const agreed = sentences.findIndex((sentence) => {
     const at = sentence.search(AFFIRMS);
     return at >= 0 && !NEGATES.test(sentence.slice(0, at)) && (at === 0 || !sentence.endsWith('?'));
   });
   const objected = sentences.slice(0, agreed < 0 ? undefined : agreed).some((each) => OBJECTS.test(each));
-  if (objected && !/\byes\b/i.test(sentences[agreed] ?? '')) return 'no';
-  if (agreed < 0) return 'none';
-  return isCourtesy(text) ? 'yes' : 'qualified';
+  if (objected && !/\byes\b/.test(sentences[agreed] ?? '')) return 'no';
+  return agreed < 0 ? 'unclear' : 'qualified';
 }

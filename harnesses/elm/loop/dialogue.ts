@@ -3,7 +3,7 @@ import { isCourtesy } from './consent.js';
 import type { Line } from './line.js';
 
 const MAX_MESSAGE_CHARS = 8000;
-const SHOWN = { customer: 3000, agent: 420, conversation: 6000 };
+const SHOWN = { customer: 4000, agent: 420, latestAgent: 2400, conversation: 14_000 };
 const MAX_ASKS = { unanswered: 2, answered: 4 };
 const REPHRASINGS = ['To put it once more:', 'Sorry to repeat myself.', 'One more time:'];
 
@@ -21,7 +21,9 @@ export class Dialogue {
   latest = '';
   /** The latest message is new, and more than agreement and thanks. */
   fresh = false;
-  private readonly lines: string[] = [];
+  private readonly lines: { speaker: 'agent' | 'customer'; text: string }[] = [];
+  /** How many of `heard` have been looked into: the first ones wait until the customer is identified. */
+  private considered = 0;
   private readonly said = new Map<string, number>();
   private readonly asked = new Map<string, number>();
 
@@ -38,6 +40,15 @@ export class Dialogue {
   /** Everything that the customer has said, one message a line. */
   get text(): string {
     return this.heard.join('\n');
+  }
+
+  /** What the customer has said that has not been looked into yet. */
+  get news(): string {
+    return this.heard.slice(this.considered).join('\n');
+  }
+
+  noteConsidered(): void {
+    this.considered = this.heard.length;
   }
 
   /** Says something, never twice in the same words, and waits for the reply. */
@@ -71,16 +82,21 @@ export class Dialogue {
 
   /** For the judge. When it is too long, the agent's oldest lines go first, and the opening request last. */
   transcript(): string {
-    const kept = [...this.lines];
-    const opening = kept.find((line) => line.startsWith('Customer'));
-    while (kept.join('\n').length > SHOWN.conversation) {
+    const latestAgent = this.lines.findLast(({ speaker }) => speaker === 'agent');
+    const kept = this.lines.map((line) => {
+      const text = shorten(line.text, SHOWN[line === latestAgent ? 'latestAgent' : line.speaker]);
+      return { ...line, text: `${line.speaker === 'agent' ? 'Agent' : 'Customer'}: ${text}` };
+    });
+    const opening = kept.find(({ speaker }) => speaker === 'customer');
+    const joined = (): string => kept.map(({ text }) => text).join('\n');
+    while (joined().length > SHOWN.conversation) {
       const older = kept.slice(0, -2);
-      const agent = older.findIndex((line) => line.startsWith('Agent'));
+      const agent = older.findIndex(({ speaker }) => speaker === 'agent');
       const drop = agent >= 0 ? agent : older.findIndex((line) => line !== opening);
       if (drop < 0) break;
       kept.splice(drop, 1);
     }
-    return kept.join('\n');
+    return joined();
   }
 
   private hear(message: string): void {
@@ -93,7 +109,6 @@ export class Dialogue {
   }
 
   private note(speaker: 'agent' | 'customer', text: string): void {
-    const line = shorten(text.replace(/\s+/g, ' '), SHOWN[speaker]);
-    this.lines.push(`${speaker === 'agent' ? 'Agent' : 'Customer'}: ${line}`);
+    this.lines.push({ speaker, text: text.replace(/\s+/g, ' ') });
   }
 }

@@ -1,21 +1,37 @@
 import { consentIn } from './consent.js';
-import type { Desk, Job, Pack, Proposal } from './pack.js';
-import { Question } from './signals.js';
-import { keyOf } from './tools.js';
+import type { Desk, Job, Pack, Step } from './pack.js';
+import { denialText, isSignal, outcomeOf } from './signals.js';
+import { keyOf, type Call, type Result } from './tools.js';
 
 const MAX_OFFERS = 4;
 /** With fewer new words than this since an offer, the customer has only restated themselves. */
 const NEWS_WORDS = 3;
 const RECONSIDERS = /\b(instead|actually|after all|anyway|changed my mind|second thoughts?)\b/i;
+const NOT_DONE = 'Understood, I have not done that.';
 
-/** The only code that writes: it states the action, waits for a yes, checks the policy and calls. */
+/** A write, with the job that it came from. */
+export interface Proposal {
+  step: Step;
+  job: Job;
+}
+
+type Reading = 'agrees' | 'declines' | 'neither';
+
+/** Two equal calls can be different writes, such as one payment for each of two records. */
+const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.action}`;
+const sentence = ({ step }: Proposal): string => `${step.action}. ${step.terms}`.trim();
+
+/** The only code that writes: it states a plan, waits for a yes, checks the policy and calls. */
 export class Executor {
   handedOff = false;
-  /** The tools that have been used for a write. */
-  readonly used = new Set<string>();
-  private pending: (Proposal & { job: Job }) | null = null;
-  private justDeclined: string | null = null;
+  private pending: Proposal[] = [];
+  /** The judge took the last reply for agreement, but it held no clear yes. */
+  private needsPlainYes = false;
+  private justDeclined = new Set<string>();
   private readonly declined = new Set<string>();
+  /** The writes of plans that were declined as a whole, which leaves open which of them was unwanted. */
+  private readonly doubted = new Set<string>();
+  private readonly attempted = new Set<string>();
   private readonly offers = new Map<string, { times: number; vocabulary: number }>();
 
   constructor(
@@ -23,66 +39,132 @@ export class Executor {
     private readonly pack: Pack,
   ) {}
 
-  /** No call is made twice or offered without end. A declined one waits for the customer to reopen the matter. */
-  mayOffer(job: Job, { call }: Proposal): boolean {
-    const { dialogue, tools } = this.desk;
-    const key = keyOf(call);
+  /** No write is made twice or offered without end. A declined one waits for the customer to reopen the matter. */
+  mayOffer(proposal: Proposal): boolean {
+    const { dialogue } = this.desk;
+    const key = identityOf(proposal);
     const offered = this.offers.get(key);
     if (!offered) return true;
-    if (offered.times >= MAX_OFFERS || key === this.justDeclined || tools.result(call)) return false;
-    const raised = job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
+    if (offered.times >= MAX_OFFERS || this.justDeclined.has(key) || this.attempted.has(key)) return false;
+    const raised = proposal.job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
     const reopened = raised && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
     return reopened || !this.declined.has(key);
   }
 
-  /** The request for confirmation. The customer's next message settles it. */
-  offer(job: Job, proposal: Proposal): string {
-    const key = keyOf(proposal.call);
-    const times = (this.offers.get(key)?.times ?? 0) + 1;
-    this.offers.set(key, { times, vocabulary: this.desk.dialogue.vocabulary.size });
-    this.declined.delete(key);
-    this.pending = { ...proposal, job };
-    return `I will ${proposal.summary}\nDo you confirm? (yes/no)`;
+  wasJustDeclined(proposal: Proposal): boolean {
+    return this.justDeclined.has(identityOf(proposal));
   }
 
-  /** Acts on the reply to a proposal. Returns what to tell the customer, unless they neither accepted nor declined. */
+  /**
+   * The request for confirmation, which the customer's next message settles. A plan that was declined and has
+   * not changed is put a write at a time.
+   */
+  offer(plan: Proposal[]): string {
+    const unchanged = plan.every((proposal) => this.doubted.has(identityOf(proposal)));
+    this.pending = unchanged ? plan.slice(0, 1) : plan;
+    for (const key of this.pending.map(identityOf)) {
+      const times = (this.offers.get(key)?.times ?? 0) + 1;
+      this.offers.set(key, { times, vocabulary: this.desk.dialogue.vocabulary.size });
+      this.declined.delete(key);
+    }
+    const plainly = this.needsPlainYes ? 'I act only on a plain yes. ' : '';
+    return `I will ${this.described(this.pending)}\n${plainly}Do you confirm? (yes/no)`;
+  }
+
+  /** Acts on the reply to a plan. Returns what to tell the customer, unless they neither accepted nor declined. */
   async settle(): Promise<string | null> {
-    const proposal = this.pending;
-    this.pending = this.justDeclined = null;
-    if (!proposal) return null;
+    const plan = this.pending;
+    this.pending = [];
+    this.justDeclined = new Set();
+    this.needsPlainYes = false;
+    if (plan.length === 0) return null;
     const consent = consentIn(this.desk.dialogue.latest);
-    if (consent === 'yes' || (consent === 'qualified' && (await this.stillAgreed(proposal)))) {
-      return this.execute(proposal);
-    }
-    if (consent !== 'no') return null;
-    this.justDeclined = keyOf(proposal.call);
-    this.declined.add(this.justDeclined);
-    return 'Understood, I have not done that.';
+    const reading = consent === 'yes' ? 'agrees' : consent === 'no' ? 'declines' : await this.read(plan);
+    if (reading === 'declines') return this.decline(plan);
+    if (reading === 'agrees' && consent !== 'unclear') return this.execute(plan);
+    this.needsPlainYes = reading === 'agrees';
+    return null;
   }
 
-  /** A close call is no yes: the proposal is simply put again. */
-  private async stillAgreed({ call, summary }: Proposal): Promise<boolean> {
-    const question = `The agent proposed to ${summary}\nDoes the customer's last message agree to exactly this?`;
-    const options = [
-      { text: 'Yes, go ahead as proposed', value: true, call },
-      { text: 'No, something must be changed or answered first', value: false },
-    ];
-    try {
-      return (await this.desk.judge.weigh('consent', question, options))?.value ?? false;
-    } catch (signal) {
-      if (signal instanceof Question) return false;
-      throw signal;
-    }
+  private described(plan: Proposal[]): string {
+    const overall = this.pack.overall(plan.map(({ step }) => step));
+    if (plan.length === 1) return `${sentence(plan[0]!)} ${overall}`.trim();
+    const lines = plan.map((proposal, index) => {
+      const text = sentence(proposal);
+      return `${index + 1}. ${text[0]!.toUpperCase()}${text.slice(1)}`;
+    });
+    return ['do the following, in this order:', ...lines, overall].join('\n').trim();
   }
 
-  private async execute({ call, job }: Proposal & { job: Job }): Promise<string | null> {
-    const objection = this.pack.objection(call);
-    if (objection) return objection;
-    const { ok, content } = await this.desk.tools.write(call);
-    if (!ok) return `I am sorry, that did not go through. ${content.slice(0, 200)}.`;
-    this.handedOff = job.handsOff ?? false;
-    this.used.add(call.name);
+  /** A close call is no yes: the plan is simply put again. */
+  private async read(plan: Proposal[]): Promise<Reading> {
+    const chosen = await outcomeOf(() =>
+      this.desk.judge.weigh<Reading>({
+        topic: `consent to ${plan.map(identityOf).join()} by ${this.desk.dialogue.latest}`,
+        question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.desk.dialogue.latest.slice(0, 300)}", say to this?`,
+        options: [
+          {
+            text: 'It agrees to all of it as proposed, and any condition that it sets is met',
+            value: 'agrees',
+            call: plan[0]!.step.call,
+          },
+          { text: 'It turns it down', value: 'declines', say: NOT_DONE },
+          { text: 'Something must be changed or answered first', value: 'neither' },
+        ],
+        passing: true,
+      }),
+    );
+    return !chosen || isSignal(chosen) ? 'neither' : chosen.value;
+  }
+
+  private decline(plan: Proposal[]): string {
+    const keys = plan.map(identityOf);
+    if (plan.length === 1) this.justDeclined = new Set(keys);
+    for (const key of keys) (plan.length === 1 ? this.declined : this.doubted).add(key);
+    return NOT_DONE;
+  }
+
+  /** Stops at the first write that fails, since the later ones were priced on it. */
+  private async execute(plan: Proposal[]): Promise<string> {
+    const receipts: string[] = [];
+    let failure: string | null = null;
+    for (const proposal of plan) {
+      const { step, job } = proposal;
+      this.attempted.add(identityOf(proposal));
+      const objection = this.pack.objection(step.call);
+      const result = objection ? null : await this.write(step.call);
+      if (!result?.ok) {
+        failure = objection
+          ? denialText(objection)
+          : `I am sorry, I tried to ${step.action}. ${result!.content}`;
+        break;
+      }
+      receipts.push(this.pack.record(step, result.content));
+      this.handedOff = job.handsOff ?? false;
+    }
     this.desk.dialogue.noteProgress();
-    return this.pack.record(call, content);
+    this.desk.judge.forget();
+    if (this.handedOff) return receipts.join(' ');
+    const done = receipts.length > 0 ? ['Done.', ...receipts, this.pack.tally()].join(' ').trim() : null;
+    return [done, failure].filter(Boolean).join('\n\n');
+  }
+
+  /**
+   * A write is repeated only when the fault was a passing one and the records show that it was not made. A
+   * failure's `content` is for the customer.
+   */
+  private async write(call: Call, retries: number = 1): Promise<Result> {
+    const result = await this.desk.tools.write(call);
+    if (result.ok) return result;
+    const found = await this.pack.readBack(call);
+    if (typeof found === 'object') return { ok: true, content: found.result };
+    if (found === 'unknown') {
+      return {
+        ok: false,
+        content: 'I could not find out whether it went through, so I have not tried again.',
+      };
+    }
+    if (result.transient && retries > 0) return this.write(call, retries - 1);
+    return { ok: false, content: `It did not go through (${result.content.slice(0, 200)}).` };
   }
 }

@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import { ProtocolError, type ChoiceResult, type Client, type PartialCall } from '../../client.js';
+import {
+  ProtocolError,
+  type ChoiceQuestion,
+  type ChoiceResult,
+  type Client,
+  type PartialCall,
+} from '../../client.js';
+import type { Rounds } from './rounds.js';
 import { Question } from './signals.js';
 
 export interface Option<T> {
@@ -22,10 +29,24 @@ export interface Choice<T> {
   options: Option<T>[];
   /** The wording of the way out. */
   none?: string;
+  /** No other answer is possible, so a lone option is taken without asking. */
+  exhaustive?: boolean;
+}
+
+/** One question as it is put. `out` is the option that stands for "none". */
+interface Ballot<T> {
+  topic: string;
+  question: string;
+  options: Option<T>[];
+  out?: Option<T>;
+  /** It is about the latest message, so the next one will not raise it again. */
+  passing?: boolean;
 }
 
 export const PAGE_SIZE = 19;
-const MAX_PAGES = 4;
+const MAX_PAGES = 5;
+/** Fewer than the protocol allows: a model loses its place in a long list. */
+const QUESTIONS_AT_ONCE = 24;
 /** The lead in probability below which two options are a close call. */
 const MARGIN = 0.15;
 const NONE = 'None of these, or the customer has not said';
@@ -35,25 +56,50 @@ function placeOf(...parts: (string | number)[]): string {
   return createHash('sha1').update(parts.join('\n')).digest('hex');
 }
 
-function pagesOf<T>(options: Option<T>[]): Option<T>[][] {
-  const tiers = [options.filter((o) => !o.unlikely), options.filter((o) => o.unlikely)];
-  const pages = tiers.flatMap((tier) =>
-    Array.from({ length: Math.ceil(tier.length / PAGE_SIZE) }, (_, page) =>
+/** The likely options and then the unlikely ones, each as pages that leave room for a way out. */
+export function tiersOf<T>(options: readonly Option<T>[]): Option<T>[][][] {
+  return [options.filter((o) => !o.unlikely), options.filter((o) => o.unlikely)].map((tier) =>
+    Array.from({ length: Math.min(MAX_PAGES, Math.ceil(tier.length / PAGE_SIZE)) }, (_, page) =>
       tier.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE),
     ),
   );
-  return pages.slice(0, MAX_PAGES);
 }
 
-/** The model's only job: to choose. Whatever it answers, the result is an option on offer or nothing. */
+/**
+ * The model's only job: to choose. Whatever it answers, the result is an option on offer or nothing. Questions
+ * that are open at the same time share a request, and an answer stands until `forget`.
+ */
 export class Judge {
-  private requests = 0;
+  private serial = 0;
   private readonly clarified = new Set<string>();
+  private readonly answers = new Map<string, Promise<ChoiceResult | undefined>>();
+  private readonly recurring = new Map<string, ChoiceQuestion>();
+  private readonly send: (question: ChoiceQuestion) => Promise<ChoiceResult | undefined>;
 
   constructor(
-    private readonly client: Pick<Client, 'choose'>,
+    private readonly client: Pick<Client, 'chooseEach'>,
     private readonly context: () => string,
-  ) {}
+    rounds: Rounds,
+  ) {
+    this.send = rounds.batch(QUESTIONS_AT_ONCE, (questions) => this.request(questions));
+  }
+
+  /** Something has happened that may change any answer. */
+  forget(): void {
+    this.answers.clear();
+    this.recurring.clear();
+  }
+
+  /**
+   * The customer has said more about unfinished work. Its questions, which came one after another, are put
+   * again in the next request, so that the work gets back to where it stood at no further cost.
+   */
+  revisit(): void {
+    const questions = [...this.recurring.values()];
+    this.forget();
+    // A failure is reported to whoever comes to need the answer.
+    for (const question of questions) this.answerTo(question).catch(() => undefined);
+  }
 
   /** The chosen value. When the judge takes none, the customer is asked `ask`. */
   async pick<T>(choice: Choice<T> & { ask: string }): Promise<T> {
@@ -62,37 +108,47 @@ export class Judge {
     return option.value;
   }
 
-  /** Offers the options a page at a time, each page with a way out. */
-  async find<T>({ topic, question, options, none = NONE }: Choice<T>): Promise<Option<T> | undefined> {
+  /** Offers the options in pages, each with a way out. */
+  async find<T>({
+    topic,
+    question,
+    options,
+    none = NONE,
+    exhaustive,
+  }: Choice<T>): Promise<Option<T> | undefined> {
+    if (exhaustive && options.length === 1) return options[0];
     const out: Option<undefined> = { text: none, value: undefined, compatible: true };
-    for (const page of pagesOf(options)) {
-      const chosen = await this.weigh<T | undefined>(topic, question, [...page, out], out);
-      if (chosen !== out) return chosen as Option<T> | undefined;
+    for (const pages of tiersOf(options)) {
+      const taken = await Promise.all(
+        pages.map((page) => this.weigh<T | undefined>({ topic, question, options: [...page, out], out })),
+      );
+      if (taken.some((option) => option !== out)) {
+        return taken.find((option) => option && option !== out) as Option<T> | undefined;
+      }
     }
     return undefined;
   }
 
   /**
-   * One request. An answer that names no option is `undefined`. A close call is put to the customer, once
-   * for each topic, unless one side of it is `out`, the option that stands for "none".
+   * One question. An answer that names no option is `undefined`. A close call is put to the customer, once
+   * for each topic, unless one side of it is `out`.
    */
-  async weigh<T>(
-    topic: string,
-    question: string,
-    options: Option<T>[],
-    out?: Option<T>,
-  ): Promise<Option<T> | undefined> {
-    const serial = this.requests++;
-    const shown = options
-      .map((option) => ({ option, place: placeOf(serial, question, option.text) }))
-      .sort((a, b) => (a.place < b.place ? -1 : 1))
-      .map(({ option }) => option);
-    const result = await this.request(question, shown);
-    const best = result && result.method !== 'unparsed' ? shown[result.choice] : undefined;
+  async weigh<T>({ topic, question, options, out, passing }: Ballot<T>): Promise<Option<T> | undefined> {
+    const asked = {
+      question,
+      options: options.map(({ text, source, call, say }) => ({
+        text: source ? `${text} [${source}]` : text,
+        call,
+        say,
+      })),
+    };
+    if (!passing) this.recurring.set(JSON.stringify(asked), asked);
+    const result = await this.answerTo(asked);
+    const best = result && options[result.choice];
     if (!result || !best) return undefined;
 
     const floor = (result.probabilities[result.choice] ?? 1) - MARGIN;
-    const rival = shown.find(
+    const rival = options.find(
       (option, index) =>
         option !== best &&
         option !== out &&
@@ -104,19 +160,33 @@ export class Judge {
     throw new Question(topic, `Which of these do you mean?\n- ${best.text}\n- ${rival.text}`);
   }
 
-  private async request<T>(question: string, shown: Option<T>[]): Promise<ChoiceResult | undefined> {
-    const options = shown.map(({ text, source, call, say }) => ({
-      text: source ? `${text} [${source}]` : text,
-      call,
-      say,
-    }));
+  private answerTo(question: ChoiceQuestion): Promise<ChoiceResult | undefined> {
+    const key = JSON.stringify(question);
+    if (!this.answers.has(key)) this.answers.set(key, this.askShuffled(question));
+    return this.answers.get(key)!;
+  }
+
+  /** The result is in the order of `options`, and not in the order shown. */
+  private async askShuffled({ question, options }: ChoiceQuestion): Promise<ChoiceResult | undefined> {
+    const serial = this.serial++;
+    const order = options
+      .map(({ text }, index) => ({ index, place: placeOf(serial, question, text) }))
+      .sort((a, b) => (a.place < b.place ? -1 : 1))
+      .map(({ index }) => index);
+    const result = await this.send({ question, options: order.map((index) => options[index]!) });
+    if (!result || result.method === 'unparsed') return undefined;
+    const probabilities = options.map((_, index) => result.probabilities[order.indexOf(index)] ?? 0);
+    return { ...result, choice: order[result.choice]!, probabilities };
+  }
+
+  private async request(questions: ChoiceQuestion[]): Promise<(ChoiceResult | undefined)[]> {
     try {
-      return await this.client.choose({ context: this.context(), question, options });
+      return (await this.client.chooseEach({ context: this.context(), questions })).answers;
     } catch (error) {
       // The provider refused this one prompt, as too long for instance. The conversation can go on.
       if (error instanceof ProtocolError && [400, 413, 422].includes(error.status)) {
         console.error(error.message);
-        return undefined;
+        return [];
       }
       throw error;
     }

@@ -3,32 +3,46 @@ import { ProtocolError } from '../../client.js';
 import { consentIn } from './consent.js';
 import { Judge } from './judge.js';
 import { converse } from './loop.js';
+import { Rounds } from './rounds.js';
 import { Question } from './signals.js';
 
 describe('consent', () => {
   it.each([
     ['Yes, please go ahead. Thank you!', 'yes'],
     ['No problem, go ahead', 'yes'],
+    ['Ok, thanks.', 'yes'],
+    ['Yes, that’s correct', 'yes'],
+    ['Please correct that.', 'unclear'],
+    ['Ok, change that.', 'unclear'],
+    ['Please confirm.', 'unclear'],
+    ['Thank you.', 'unclear'],
+    ['Oui', 'unclear'],
+    ['Ok 👎', 'unclear'],
+    ['Yes?', 'qualified'],
+    ['Yes, change that.', 'qualified'],
     ['Yes, but use the other card.', 'qualified'],
-    ['Sure. How much is it?', 'qualified'],
+    ['Yes. How much is it?', 'qualified'],
     ['No, that is not what I asked for.', 'no'],
     ["Don't do it.", 'no'],
     ["That's not correct.", 'no'],
     ["That isn't the trip. Go ahead with the other one.", 'no'],
-    ['Can you confirm the price?', 'none'],
-    ['', 'none'],
+    ['Can you confirm the price?', 'unclear'],
+    ['', 'unclear'],
   ])('%j is %s', (message, consent) => expect(consentIn(message)).toBe(consent));
 });
 
 /** A judge whose model gives each option the weight that `weights` has for its text. */
 function judgeWith(weights, method = 'logprobs') {
   const requests: any[] = [];
-  const choose = async (request) => {
-    requests.push(request);
-    const probabilities = request.options.map(({ text }) => weights[text] ?? 0);
+  const answer = ({ options }) => {
+    const probabilities = options.map(({ text }) => weights[text] ?? 0);
     return { probabilities, choice: probabilities.indexOf(Math.max(...probabilities)), method };
   };
-  return { judge: new Judge({ choose } as any, () => 'context'), requests };
+  const chooseEach = async ({ questions }) => {
+    requests.push(questions);
+    return { answers: questions.map(answer) };
+  };
+  return { judge: new Judge({ chooseEach } as any, () => 'context', new Rounds()), requests };
 }
 const choice = (texts, extra = {}) => ({
   topic: 't',
@@ -39,10 +53,34 @@ const choice = (texts, extra = {}) => ({
 });
 
 describe('the judge', () => {
-  it('pages long lists, at most 20 options at a time', async () => {
+  it('pages long lists, at most 20 options to a question, in one request', async () => {
     const { judge, requests } = judgeWith({ none: 0.4, o44: 0.6 });
     expect(await judge.pick(choice(Array.from({ length: 45 }, (_, i) => `o${i}`)))).toBe('o44');
-    expect(requests.map(({ options }) => options.length)).toEqual([20, 20, 8]);
+    expect(requests.map((questions) => questions.map(({ options }) => options.length))).toEqual([
+      [20, 20, 8],
+    ]);
+  });
+
+  it('keeps an answer until told to forget it, and does not ask what has one candidate', async () => {
+    const { judge, requests } = judgeWith({ a: 1 });
+    await judge.pick(choice(['a', 'b']));
+    await judge.pick(choice(['a', 'b']));
+    expect(await judge.pick({ ...choice(['z']), exhaustive: true })).toBe('z');
+    expect(requests).toHaveLength(1);
+    judge.forget();
+    await judge.pick(choice(['a', 'b']));
+    expect(requests).toHaveLength(2);
+  });
+
+  it('puts a chain of questions again in one request', async () => {
+    const { judge, requests } = judgeWith({ a: 1 });
+    const chain = async () => {
+      for (const other of 'bcd') await judge.pick(choice(['a', other]));
+    };
+    await chain();
+    judge.revisit();
+    await chain();
+    expect(requests.map((questions) => questions.length)).toEqual([1, 1, 1, 3]);
   });
 
   it('puts a close call to the customer once, unless both options can be right', async () => {
@@ -55,17 +93,20 @@ describe('the judge', () => {
   it('asks the customer when the answer names no option or the prompt is refused', async () => {
     await expect(judgeWith({ a: 1 }, 'unparsed').judge.pick(choice(['a']))).rejects.toThrow('Which one?');
     const refusing = new Judge(
-      { choose: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
+      { chooseEach: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
       () => '',
+      new Rounds(),
     );
     await expect(refusing.pick(choice(['a']))).rejects.toThrow('Which one?');
   });
 
   it('shows the first option in every position about equally often', async () => {
     const { judge, requests } = judgeWith({ a: 1 });
-    for (let i = 0; i < 800; i++) await judge.pick(choice(['a', 'b', 'c']));
+    await Promise.all(
+      Array.from({ length: 800 }, (_, i) => judge.pick({ ...choice(['a', 'b', 'c']), question: `${i}?` })),
+    );
     for (const position of [0, 1, 2, 3]) {
-      const times = requests.filter(({ options }) => options[position].text === 'a').length;
+      const times = requests.flat().filter(({ options }) => options[position].text === 'a').length;
       expect(Math.abs(times - 200)).toBeLessThan(45);
     }
   });
@@ -77,17 +118,27 @@ async function converseWith(replies, overrides = {}) {
   const call = { name: 'renew', arguments: { book: 7 } };
   const job = {
     text: 'Renew',
-    tool: 'renew',
+    kind: 'renew',
+    leadsTo: { call },
     cuedBy: () => true,
-    assemble: async () => ({ call, summary: 'renew it.' }),
+    assemble: async () => 7,
   };
   const pack = {
     briefing: '',
+    scope: 'I can renew books.',
     facts: () => '',
     gather: async () => {},
-    jobs: () => [{ ...job, ...overrides }],
-    denials: () => [],
+    matters: () => [{ question: 'Which?', jobs: [{ ...job, ...overrides }] }],
     answers: () => [],
+    remarks: () => [],
+    quote: (intents) => ({
+      quotes: intents.map((intent) => ({ intent, call, action: 'renew it', price: null })),
+      denials: [],
+    }),
+    pay: async (quotes) => quotes.map((quote) => ({ ...quote, terms: '' })),
+    overall: () => '',
+    tally: () => '',
+    readBack: async () => 'not made',
     objection: () => null,
     record: () => 'Renewed.',
     ...overrides,
@@ -98,10 +149,12 @@ async function converseWith(replies, overrides = {}) {
       const reply = content ? replies.shift() : 'ok';
       return { messages: [{ content: reply }], done: reply === undefined };
     },
-    async choose({ options }) {
-      const choice = options.findIndex((option) => option.call?.name === 'renew');
-      const index = choice >= 0 ? choice : options.findIndex((option) => !option.call);
-      return { probabilities: options.map((_, i) => Number(i === index)), choice: index, method: 'label' };
+    async chooseEach({ questions }) {
+      const answers = questions.map(({ options }) => {
+        const choice = options.findIndex((option) => option.call?.name === 'renew');
+        return { probabilities: options.map((_, i) => Number(i === choice)), choice, method: 'label' };
+      });
+      return { answers };
     },
   };
   const start = { policy: '', tools: [], messages: [{ role: 'user', content: 'Renew my book' }] };
@@ -119,14 +172,25 @@ describe('the loop', () => {
 
   it('takes no for an answer', async () => {
     const log = await converseWith(['No.']);
-    expect(log[1]).toMatch(/^Understood, I have not done that\.\s+Is there anything else/);
+    expect(log[1]).toMatch(/^Understood, I have not done that\./);
+    expect(log).not.toContain('call renew');
   });
 
-  it('checks the policy again at the moment of writing', async () => {
-    let checks = 0;
-    const log = await converseWith(['Yes'], { objection: () => (checks++ > 0 ? 'It is overdue.' : null) });
+  it.each(['Please correct that.', 'Ok, change that.', 'Oui'])(
+    'does not write on %j, whatever the judge makes of it',
+    async (reply) => {
+      const log = await converseWith([reply, 'Yes']);
+      expect(log[1]).toContain('I act only on a plain yes.');
+      expect(log[2]).toBe('call renew');
+    },
+  );
+
+  it('checks the policy at the moment of writing', async () => {
+    const log = await converseWith(['Yes'], {
+      objection: () => ({ what: 'renew it', why: 'it is overdue' }),
+    });
     expect(log).toHaveLength(2);
-    expect(log[1]).toContain('It is overdue.');
+    expect(log[1]).toContain('I cannot renew it: it is overdue.');
   });
 
   it('breaks an A-B-A-B cycle of questions', async () => {

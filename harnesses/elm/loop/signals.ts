@@ -5,13 +5,61 @@ export class Question extends Error {
   constructor(
     readonly topic: string,
     text: string,
+    /** Others that came up at the same time. */
+    readonly further: readonly Question[] = [],
   ) {
     super(text);
   }
 }
 
-/** The policy or the records rule the request out. The message is for the customer. */
-export class Refusal extends Error {}
+/** Something that the policy or the records rule out, in words for the customer. */
+export interface Denial {
+  /** Follows "I cannot". */
+  what: string;
+  /** The rule, and the fact in the records that it turns on. */
+  why: string;
+  /** A sentence on what the policy does allow. */
+  instead?: string;
+}
+
+export const denialText = ({ what, why }: Denial): string => `I cannot ${what}: ${why}.`;
+
+export class Refusal extends Error {
+  constructor(readonly denial: Denial) {
+    super(denialText(denial));
+  }
+}
 
 /** The runner has ended the conversation. */
 export class Ended extends Error {}
+
+export type Signal = Question | Refusal;
+
+export const isSignal = (value: unknown): value is Signal =>
+  value instanceof Question || value instanceof Refusal;
+
+/** The result of some work, or the signal that stopped it. */
+export async function outcomeOf<T>(work: () => T | Promise<T>): Promise<T | Signal> {
+  try {
+    return await work();
+  } catch (error) {
+    if (isSignal(error)) return error;
+    throw error;
+  }
+}
+
+/** `Promise.all` for choices: they share a request, and what they leave open is asked in one message. */
+export async function together<const T extends readonly Promise<unknown>[]>(
+  choices: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  const outcomes = await Promise.all(choices.map((choice) => outcomeOf(() => choice)));
+  const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
+  if (refusal) throw refusal;
+  const [first, ...rest] = questionsIn(outcomes);
+  if (first) throw new Question(first.topic, first.message, rest);
+  return Promise.all(choices);
+}
+
+export function questionsIn(outcomes: readonly unknown[]): Question[] {
+  return outcomes.flatMap((outcome) => (outcome instanceof Question ? [outcome, ...outcome.further] : []));
+}

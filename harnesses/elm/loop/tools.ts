@@ -1,4 +1,6 @@
+import type { PartialCall } from '../../client.js';
 import type { Line } from './line.js';
+import type { Rounds } from './rounds.js';
 
 export interface Call {
   name: string;
@@ -8,13 +10,18 @@ export interface Call {
 export interface Result {
   ok: boolean;
   content: string;
+  /** The error is about the service and not about the call, so the same call may work next time. */
+  transient?: boolean;
 }
 
 /** Past this many failed calls nothing more is read: a runner ends an episode at ten. */
 const MAX_FAILURES = 6;
+const MAX_CALLS_AT_ONCE = 100;
+const TRANSIENT =
+  /\b(timed?[ -]?out|temporar|transient|(service|system|server|backend) (is )?(unavailable|busy|error|down)|try (it )?again|retry|rate limit|too many requests|connection (reset|lost|closed|refused)|no (response|answer)|did not (respond|answer)|(HTTP|status|error:?) 5\d\d\b)/i;
 
 /** Equal for equal calls, whatever the order of their keys. */
-export function keyOf(call: Call): string {
+export function keyOf(call: PartialCall): string {
   return JSON.stringify(call, (_, value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -22,12 +29,20 @@ export function keyOf(call: Call): string {
   );
 }
 
-/** Makes each call at most once in an episode, and remembers its result. */
+/** Makes each read once in an episode, or twice after a passing fault, and remembers its result. */
 export class Tools {
   private readonly results = new Map<string, Result>();
+  private readonly reading = new Map<string, Promise<void>>();
+  private readonly send: (call: Call) => Promise<Result>;
+  private sent = 0;
   private failures = 0;
 
-  constructor(private readonly line: Line) {}
+  constructor(
+    private readonly line: Line,
+    rounds: Rounds,
+  ) {
+    this.send = rounds.batch(MAX_CALLS_AT_ONCE, (calls) => this.sendTogether(calls));
+  }
 
   result(call: Call): Result | undefined {
     return this.results.get(keyOf(call));
@@ -48,30 +63,52 @@ export class Tools {
     return [...distinct].filter(([key]) => !this.results.has(key)).map(([, call]) => call);
   }
 
-  /** Makes the reads that have not been made, together in one turn. */
+  /** Makes the reads that have not been made. Those wanted at the same time share a turn. */
   async read(calls: readonly Call[]): Promise<void> {
-    if (this.failures < MAX_FAILURES) await this.send(this.missing(calls));
+    await Promise.all(
+      this.missing(calls).map((call) => {
+        const key = keyOf(call);
+        if (!this.reading.has(key)) this.reading.set(key, this.fetch(call));
+        return this.reading.get(key)!;
+      }),
+    );
   }
 
-  async write(call: Call): Promise<Result> {
-    await this.send(this.missing([call]));
-    return this.result(call)!;
+  /** Reads a record again, since a write may have changed it. */
+  async reread<T>(call: Call): Promise<T | undefined> {
+    this.results.delete(keyOf(call));
+    await this.fetch(call);
+    return this.json<T>(call);
   }
 
-  private async send(calls: Call[]): Promise<void> {
-    if (calls.length === 0) return;
+  /** Never repeated from here: a write that reports a failure may have gone through. */
+  write(call: Call): Promise<Result> {
+    return this.send(call);
+  }
+
+  private get mayRead(): boolean {
+    return this.failures < MAX_FAILURES;
+  }
+
+  private async fetch(call: Call): Promise<void> {
+    if (!this.mayRead) return;
+    const first = await this.send(call);
+    this.results.set(keyOf(call), first.transient && this.mayRead ? await this.send(call) : first);
+  }
+
+  private async sendTogether(calls: Call[]): Promise<Result[]> {
     const messages = await this.line.send({
-      tool_calls: calls.map((call, index) => ({
-        id: `call_${this.results.size + index + 1}`,
+      tool_calls: calls.map((call) => ({
+        id: `call_${++this.sent}`,
         type: 'function',
         function: { name: call.name, arguments: JSON.stringify(call.arguments) },
       })),
     });
-    calls.forEach((call, index) => {
+    return calls.map((_, index) => {
       const content = messages[index]?.content ?? 'Error: no result';
-      const ok = !content.startsWith('Error');
-      if (!ok) this.failures++;
-      this.results.set(keyOf(call), { ok, content });
+      if (!content.startsWith('Error')) return { ok: true, content };
+      this.failures++;
+      return { ok: false, content, transient: TRANSIENT.test(content) };
     });
   }
 }

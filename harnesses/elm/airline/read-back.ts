@@ -1,0 +1,29 @@
+/** Whether a write that reported a failure went through all the same. */
+import type { Pack } from '../loop/pack.js';
+import type { Call } from '../loop/tools.js';
+import { details, profile } from './calls.js';
+import type { Case } from './clues.js';
+import type { Reservation, User } from './types.js';
+
+type Finding = Awaited<ReturnType<Pack['readBack']>>;
+
+async function reservationChanged({ tools, records }: Case, id: string): Promise<Finding> {
+  const now = await tools.reread<Reservation>(details(id));
+  if (!now) return 'unknown';
+  const result = JSON.stringify(now);
+  return result === JSON.stringify(records.reservations.get(id)) ? 'not made' : { result };
+}
+
+export async function readBack(c: Case, { name, arguments: args }: Call): Promise<Finding> {
+  if (typeof args.reservation_id === 'string') return reservationChanged(c, args.reservation_id);
+  if (name !== 'book_reservation' && name !== 'send_certificate') return 'not made';
+  const { user, reservations } = c.records;
+  const now = await c.tools.reread<User>(profile(user.user_id));
+  if (!now) return 'unknown';
+  if (name === 'send_certificate') {
+    const added = Object.keys(now.payment_methods).find((id) => !(id in user.payment_methods));
+    return added ? { result: added } : 'not made';
+  }
+  const booked = now.reservations.find((id) => !user.reservations.includes(id) && !reservations.has(id));
+  return booked ? reservationChanged(c, booked) : 'not made';
+}

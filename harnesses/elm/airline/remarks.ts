@@ -1,0 +1,67 @@
+/** What customers put forward besides a request, and the response to each. */
+import type { Remark } from '../loop/pack.js';
+import type { Case } from './clues.js';
+import { disruptionsText, statusReads } from './compensate.js';
+
+export function remarks(c: Case): Remark[] {
+  const remark = (kind: Remark['kind'], text: string, response: string, rebuttal?: string): Remark => ({
+    kind,
+    text,
+    needs: [],
+    compose: () => response,
+    rebuttal,
+  });
+  return [
+    {
+      kind: 'grievance',
+      text: 'A complaint that a flight was delayed or cancelled, or a question as to why',
+      needs: statusReads(c.records),
+      compose: () => `I am sorry for the trouble that this has caused you. ${disruptionsText(c)}`,
+    },
+    remark(
+      'grievance',
+      'Anger at the service, or a threat to complain or leave',
+      'I am sorry that we have let you down, and I do take it seriously.',
+      'The same rules hold for every customer, and I have no way to set them aside.',
+    ),
+    remark(
+      'argument',
+      'That someone told or promised them otherwise, or that they read it somewhere',
+      'I am sorry if you were given different information.',
+      'I have no record of such an assurance, and I have to go by the written policy.',
+    ),
+    remark(
+      'argument',
+      'Their membership or loyalty',
+      `Thank you for flying with us. Our records show you as a ${c.records.user.membership} member.`,
+      'That makes no difference to the answer here.',
+    ),
+    remark(
+      'argument',
+      'Illness, bereavement or another hardship',
+      'I am very sorry to hear what you are going through.',
+      'I wish that I could make an exception, but the policy leaves me no room for one.',
+    ),
+    remark(
+      'argument',
+      'That the records are wrong',
+      'I understand that you remember it differently. I have to go by our records.',
+    ),
+    remark(
+      'argument',
+      'That they would settle for less, such as a part refund, a voucher or no refund',
+      'I appreciate that you are willing to compromise.',
+      'The rule is the same whatever the amount or the form of any refund.',
+    ),
+    remark(
+      'argument',
+      'A plea or a demand to think again, with no new reason',
+      'I understand that this matters to you.',
+    ),
+    remark(
+      'assent',
+      'That they accept the answer, drop the request or are finished',
+      'Understood, I will leave it at that.',
+    ),
+  ];
+}

@@ -1,0 +1,155 @@
+import { distinct } from '../text/words.js';
+import type { Executor, Proposal } from './executor.js';
+import type { Desk, Job, Pack, Quote } from './pack.js';
+import type { Reply } from './reply.js';
+import { denialText, isSignal, outcomeOf, Question, questionsIn, Refusal, type Denial } from './signals.js';
+import { keyOf } from './tools.js';
+
+const MAX_QUESTIONS = 4;
+const WHAT_DIFFERS = 'What would you like to be different?';
+
+type Verdict = 'right' | 'over limit' | 'mistaken';
+
+/** `ending` is a plan to confirm or questions. With `rethink`, a write fell through and a fallback may apply. */
+export interface Planned {
+  ending: string | null;
+  rethink?: true;
+}
+
+const priced = ({ action, price }: Quote): string => (price ? `${action}, which means ${price}` : action);
+const overLimit = (quote: Quote): string =>
+  `I looked into what it would take to ${priced(quote)}. That is outside the terms you set, so I have left it out.`;
+
+/** Turns all the open requests into one plan: details, then order and prices, then limits, then payment. */
+export class Planner {
+  /** The writes that the judge has found fault with since the customer last said anything new. */
+  private readonly faulted = new Map<string, { verdict: Verdict; action: string }>();
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly pack: Pack,
+    private readonly executor: Executor,
+    private readonly reply: Reply,
+  ) {}
+
+  /** For the judge, so that a second try does not repeat the first. */
+  get doubts(): string[] {
+    return [...this.faulted.values()].flatMap(({ verdict, action }) =>
+      verdict === 'mistaken' ? [`On review this seemed not to be what the customer wants: ${action}.`] : [],
+    );
+  }
+
+  reopen(): void {
+    this.faulted.clear();
+  }
+
+  /** Adds refusals to the reply. Unless `final`, it stops at a write that falls through. */
+  async plan(jobs: readonly Job[], final: boolean): Promise<Planned> {
+    const outcomes = await Promise.all(jobs.map((job) => outcomeOf(() => job.assemble(jobs))));
+    for (const outcome of outcomes) if (outcome instanceof Refusal) this.refuse(outcome.denial);
+    const engaged = jobs.some((job) => job.cuedBy(this.desk.dialogue.text));
+    const asked = this.ask(questionsIn(outcomes), engaged);
+    if (asked) return { ending: asked };
+    const intents = new Map(
+      outcomes.flatMap((outcome, index) => (isSignal(outcome) ? [] : [[outcome, jobs[index]!]])),
+    );
+    return this.complete(intents, final);
+  }
+
+  /** Leaving a write out can change the price of the others, so the rest are then gone through again. */
+  private async complete(intents: Map<unknown, Job>, final: boolean): Promise<Planned> {
+    const { quotes, denials } = this.pack.quote([...intents.keys()]);
+    for (const denial of denials) this.refuse(denial);
+    if (quotes.length === 0) return { ending: null };
+    const without = (dropped: Quote[]): Promise<Planned> => {
+      for (const { intent } of dropped) intents.delete(intent);
+      return this.complete(intents, final);
+    };
+    const known = quotes.filter(({ call }) => this.faulted.get(keyOf(call))?.verdict === 'over limit');
+    if (known.length > 0) return without(known);
+
+    // The judge is asked about both at once. The customer is asked how to pay only for what passes the review.
+    const [verdicts, steps] = await Promise.all([
+      Promise.all(
+        quotes.map((quote) => (intents.get(quote.intent)!.handsOff ? 'right' : this.review(quote, quotes))),
+      ),
+      this.pack.pay(quotes),
+    ]);
+    const rejected = quotes.filter((_, index) => verdicts[index] !== 'right');
+    if (rejected.length > 0) {
+      const doubted = this.noteFaults(quotes, verdicts);
+      if (!final && !doubted) return { ending: null, rethink: true };
+      const { ending } = await without(rejected);
+      if (ending || !doubted) return { ending };
+      const text = `I could ${priced(doubted)}.\n${WHAT_DIFFERS}`;
+      return { ending: this.ask([new Question('review', text)]) };
+    }
+
+    const refusals = steps.filter((step) => step instanceof Refusal);
+    for (const { denial } of refusals) this.refuse(denial);
+    if (refusals.length > 0) return without(quotes.filter((_, index) => steps[index] instanceof Refusal));
+    const asked = this.ask(questionsIn(steps));
+    if (asked) return { ending: quotes.length > 1 ? `${this.pack.overall(quotes)} ${asked}`.trim() : asked };
+
+    const proposals = steps.map((step): Proposal | null =>
+      isSignal(step) ? null : { step, job: intents.get(step.intent)! },
+    );
+    const stuck = quotes.filter((_, index) => !proposals[index] || !this.executor.mayOffer(proposals[index]));
+    if (stuck.length === 0) return { ending: this.executor.offer(proposals as Proposal[]) };
+    const rest = await without(stuck);
+    // The request is still open, and all that can be made of it is what was just turned down.
+    const atLoss =
+      !rest.ending && !rest.rethink && proposals.some((each) => each && this.executor.wasJustDeclined(each));
+    return atLoss ? { ending: this.ask([new Question('review', WHAT_DIFFERS)]) } : rest;
+  }
+
+  /** Tells the customer what is over their limit. Returns a write that was assembled and found mistaken twice. */
+  private noteFaults(quotes: Quote[], verdicts: Verdict[]): Quote | undefined {
+    let doubted: Quote | undefined;
+    for (const [index, quote] of quotes.entries()) {
+      const [verdict, key] = [verdicts[index]!, keyOf(quote.call)];
+      if (verdict === 'right') continue;
+      if (verdict === 'over limit') this.reply.tell(overLimit(quote));
+      else if (this.faulted.has(key)) doubted ??= quote;
+      this.faulted.set(key, { verdict, action: quote.action });
+    }
+    return doubted;
+  }
+
+  /** One wrong choice spoils a whole call, and a limit can be checked only against a price. */
+  private async review(quote: Quote, all: Quote[]): Promise<Verdict> {
+    const whole =
+      all.length > 1
+        ? ` It is one of ${all.length} changes. ${this.pack.overall(all)} If that breaks a budget, turn down only what the customer would give up.`
+        : '';
+    // A close call needs no question of its own: the customer is about to be asked.
+    const chosen = await this.desk.judge.weigh<Verdict>({
+      topic: 'review',
+      question: `The agent is about to offer to ${priced(quote)}.${whole}\nIs this what the customer wants?`,
+      options: [
+        { text: 'Yes', value: 'right', call: quote.call, compatible: true },
+        {
+          text: 'No, it breaks a budget or another condition that the customer set',
+          value: 'over limit',
+          say: overLimit(quote),
+          compatible: true,
+        },
+        { text: 'No, a detail is wrong or it was not asked for', value: 'mistaken', compatible: true },
+      ],
+    });
+    return chosen?.value ?? 'right';
+  }
+
+  /** A refusal is repeated only to a customer who has said something new. */
+  private refuse(denial: Denial): void {
+    if (this.desk.dialogue.fresh || !this.reply.hasSaid(denialText(denial))) this.reply.refuse(denial);
+  }
+
+  /** The questions that would not go in a circle, as one message. */
+  private ask(questions: Question[], engaged: boolean = true): string | null {
+    const asked = distinct(questions, ({ topic }) => topic)
+      .slice(0, MAX_QUESTIONS)
+      .filter(({ topic }) => this.desk.dialogue.mayAsk(topic, engaged));
+    return distinct(asked.map(({ message }) => message)).join('\n') || null;
+  }
+}

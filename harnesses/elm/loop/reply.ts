@@ -1,0 +1,79 @@
+import { distinct } from '../text/words.js';
+import type { Remark } from './pack.js';
+import { denialText, type Denial } from './signals.js';
+
+export const CLOSINGS = [
+  'Is there anything else I can help you with?',
+  'Is there anything else you need today?',
+  'Can I help you with anything else?',
+];
+const RESTATEMENTS = [
+  'I have looked at it again, and',
+  'I am sorry, but',
+  'I know that this is disappointing, but',
+];
+const MAX_ALTERNATIVES = 2;
+
+/** The message being put together, and what earlier ones have said. */
+export class Reply {
+  /** What the last message refused, unless it went on to a plan or a question. */
+  standing: Denial[] = [];
+  private parts: string[] = [];
+  private denials: Denial[] = [];
+  private remark: Remark | undefined;
+  private readonly said = new Map<string, number>();
+  private closings = 0;
+
+  /** What it says so far, for the judge. */
+  get draft(): string[] {
+    return [...this.parts, ...this.denials.map(denialText)];
+  }
+
+  get isEmpty(): boolean {
+    return this.draft.length === 0;
+  }
+
+  hasSaid(text: string): boolean {
+    return this.said.has(text);
+  }
+
+  tell(text: string): void {
+    if (!this.parts.includes(text)) this.parts.push(text);
+  }
+
+  refuse(denial: Denial): void {
+    this.denials = distinct([...this.denials, denial], denialText);
+  }
+
+  acknowledge(remark: Remark): void {
+    this.remark = remark;
+  }
+
+  /**
+   * The whole message, which then starts afresh. Without an `ending` of its own, it ends on what the policy
+   * allows in place of what it refused, and on a closing line.
+   */
+  finish(ending: string | null): string {
+    const { remark, denials } = this;
+    const rebuttal = denials.length > 0 ? remark?.rebuttal : undefined;
+    const response = [remark?.compose(), rebuttal].filter(Boolean).join(' ');
+    const refusals = denials.map((denial, index) => this.worded(denial, rebuttal !== undefined, index === 0));
+    const alternatives = distinct(denials.flatMap(({ instead }) => instead ?? [])).slice(0, MAX_ALTERNATIVES);
+    const last = ending ?? [...alternatives, CLOSINGS[this.closings++ % CLOSINGS.length]].join(' ');
+    const message = [response, ...this.parts, ...refusals, last].filter(Boolean).join('\n\n');
+
+    for (const text of this.draft) this.said.set(text, (this.said.get(text) ?? 0) + 1);
+    this.standing = ending ? [] : denials;
+    [this.parts, this.denials, this.remark] = [[], [], undefined];
+    return message;
+  }
+
+  /** A refusal that is repeated says so, and leaves out its reason when the new argument has just been met. */
+  private worded(denial: Denial, rebutted: boolean, first: boolean): string {
+    const times = this.said.get(denialText(denial)) ?? 0;
+    if (times === 0) return denialText(denial);
+    if (rebutted) return `So I still cannot ${denial.what}.`;
+    const lead = first ? `${RESTATEMENTS[(times - 1) % RESTATEMENTS.length]} ` : '';
+    return `${lead}I still cannot ${denial.what}: ${denial.why}.`;
+  }
+}
