@@ -4,6 +4,7 @@ import { namedEvent } from '../translation.js';
 import { decodeReply, decodeTokens, encodeReply } from './reply.js';
 import { capTokens, decodeRequest, encodeRequest } from './request.js';
 import { encodeEvents, joinEvents } from './stream.js';
+import { ThreadMemory } from './threads.js';
 
 const ERROR_TYPES: Record<number, string> = {
   401: 'authentication_error',
@@ -15,13 +16,14 @@ const ERROR_TYPES: Record<number, string> = {
 
 function encodeError({ status, code, message }: GatewayError): { type: string; error: object } {
   const type = ERROR_TYPES[status] ?? (status < 500 ? 'invalid_request_error' : 'api_error');
-  return { type: 'error', error: { type, message, code } };
+  return { type: 'error', error: { type, message, code, details: { error_code: code } } };
 }
 
 export const messages: Codec = {
   path: 'messages',
   historyField: 'messages',
   replyName: 'message',
+  openMemory: () => new ThreadMemory(),
   decodeRequest,
   encodeReply,
   encodeEvents,

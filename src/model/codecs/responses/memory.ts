@@ -3,16 +3,15 @@ import { isObject } from '../../../util/json.js';
 import { clip } from '../../../util/text.js';
 import type { ModelReply } from '../../request.js';
 import type { ReplyMemory } from '../codec.js';
+import { KeptTexts } from '../kept.js';
 import { Unsupported } from '../translation.js';
 import { encodeReply } from './reply.js';
 
-const MAX_KEPT_CHARS = 32 * 1024 * 1024;
 const MAX_RECALLED_CHARS = 16 * 1024 * 1024;
 
 export class ResponseMemory implements ReplyMemory {
-  /** The JSON of the items that each id stands for, the longest unused first. */
-  private readonly kept = new Map<string, string>();
-  private keptChars = 0;
+  /** The JSON of the items that each id stands for. */
+  private readonly kept = new KeptTexts();
 
   expand(body: unknown): unknown {
     if (!isObject(body)) return body;
@@ -29,7 +28,6 @@ export class ResponseMemory implements ReplyMemory {
       }
       if ((recalledChars += text.length) > MAX_RECALLED_CHARS)
         throw new Unsupported('too_large', 'The input is over 16 MiB with the items that it refers to.');
-      this.store(String(id), text);
       return JSON.parse(text) as unknown[];
     };
     const earlier = previous ? recall(previous, 'response', 'previous_response_not_found') : [];
@@ -42,9 +40,9 @@ export class ResponseMemory implements ReplyMemory {
   /** The ids are the gateway's own, since a provider's need not be unique. */
   keep(expanded: unknown, reply: ModelReply, id: string): ModelReply {
     const body = encodeReply({ ...reply, id, raw: undefined });
-    for (const item of body.output) this.store(item.id, JSON.stringify([item]));
+    for (const item of body.output) this.kept.set(item.id, JSON.stringify([item]));
     const { input, store } = expanded as { input: unknown[]; store?: unknown };
-    if (store !== false) this.store(String(body.id), JSON.stringify([...input, ...body.output]));
+    if (store !== false) this.kept.set(String(body.id), JSON.stringify([...input, ...body.output]));
     return { ...reply, raw: { api: 'responses', body } };
   }
 
@@ -53,20 +51,5 @@ export class ResponseMemory implements ReplyMemory {
     if (!isObject(item)) return false;
     if (item.type === 'reasoning') return !item.encrypted_content && this.kept.has(String(item.id));
     return item.type === 'item_reference' || (!item.type && !item.role && 'id' in item);
-  }
-
-  private store(id: string, text: string): void {
-    this.forget(id);
-    this.kept.set(id, text);
-    this.keptChars += text.length;
-    for (const oldest of this.kept.keys()) {
-      if (this.keptChars <= MAX_KEPT_CHARS) return;
-      this.forget(oldest);
-    }
-  }
-
-  private forget(id: string): void {
-    this.keptChars -= this.kept.get(id)?.length ?? 0;
-    this.kept.delete(id);
   }
 }
