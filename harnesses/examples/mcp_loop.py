@@ -12,7 +12,7 @@ async def main(episode: twoloop.Episode) -> None:
         agent = Agent(name="Support", instructions=episode.policy, mcp_servers=[server])
         history = episode.messages
         while not episode.done:
-            result = await Runner.run(agent, history, max_turns=None)  # twoloop keeps the step limit.
+            result = await Runner.run(agent, history, max_turns=100)  # Long tasks pass the default of 10.
             reply = await episode.asay(result.final_output)
             history = [*result.to_input_list(), {"role": "user", "content": reply.content}]
 

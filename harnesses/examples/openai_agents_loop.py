@@ -15,6 +15,6 @@ agent.tools += [FunctionTool(t.name, t.description, t.parameters, run_tool) for 
 
 history = episode.messages
 while not episode.done:
-    result = Runner.run_sync(agent, history, max_turns=None)  # twoloop keeps the step limit.
+    result = Runner.run_sync(agent, history, max_turns=100)  # Long tasks pass the default of 10.
     reply = episode.say(result.final_output)
     history = [*result.to_input_list(), {"role": "user", "content": reply.content}]

@@ -1,6 +1,6 @@
 // The Vercel AI SDK.
 import { openai } from '@ai-sdk/openai';
-import { isLoopFinished, jsonSchema, ToolLoopAgent } from 'ai';
+import { jsonSchema, stepCountIs, ToolLoopAgent } from 'ai';
 import { connect } from 'twoloop/client';
 
 const client = connect();
@@ -10,7 +10,7 @@ for (const { name, description, parameters } of definitions.map((entry) => entry
   const execute = async (input, { toolCallId }) => (await client.call(name, input, toolCallId)).content;
   tools[name] = { description, inputSchema: jsonSchema(parameters), execute };
 }
-const stopWhen = isLoopFinished(); // twoloop keeps the step limit.
+const stopWhen = stepCountIs(100); // Long tasks pass the default of 20.
 const agent = new ToolLoopAgent({ model: openai('gpt-6-luna'), instructions: policy, tools, stopWhen });
 
 while (!client.done) {

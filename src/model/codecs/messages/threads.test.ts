@@ -26,7 +26,9 @@ test('a continued thread has the instructions, the tools and the messages up to 
 
 test('an unknown thread is refused, with the code on which the SDK sends everything again', () => {
   const body = { thread: { type: 'continue', previous_message_id: 'msg_x' }, messages: [user('Hi')] };
-  expect(() => codec.openMemory!().expand(body)).toThrow(expect.objectContaining({ code: 'thread_not_found' }));
+  expect(() => codec.openMemory!().expand(body)).toThrow(
+    expect.objectContaining({ code: 'thread_not_found' }),
+  );
   expect(codec.encodeError({ status: 400, code: 'thread_not_found', message: '' })).toMatchObject({
     error: { details: { error_code: 'thread_not_found' } },
   });

@@ -1,0 +1,94 @@
+/** The order of overlapping moves and the moment of a limit, where a test must control the timing. */
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { partsOf } from '../model/request.js';
+import type { Environment } from '../records/suite.js';
+import { Conversation, openingOf } from './conversation.js';
+import { LiveEpisode } from './live-episode.js';
+import type { ModelTraffic } from './model-traffic.js';
+import { ORDER_GRACE_MS } from './move-queue.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** The model has answered with these calls, such as `write 1`. */
+function answered(names: string[], maxSteps = 200) {
+  const ran: string[] = [];
+  const environment = {
+    async call(name: string, { n }: { n: number }) {
+      ran.push(`${name} ${n}`);
+      return { content: `result ${n}`, error: false };
+    },
+  } as unknown as Environment;
+  const user = { next: async () => ({ text: `${ran.length} ran` }) };
+  const transcript = openingOf(environment);
+  const conversation = new Conversation(transcript, environment, user, maxSteps);
+  const brief = { policy: '', tools: [], writeTools: ['write'] };
+  const live = new LiveEpisode('model', {} as ModelTraffic, conversation, brief);
+  const sent = (text: string) => ({
+    id: null,
+    name: text.split(' ')[0],
+    arguments: `{"n": ${text.split(' ')[1]}}`,
+  });
+  live.answers.note(
+    partsOf(
+      'Aside',
+      names.map((text) => ({ ...sent(text), id: text })),
+    ),
+  );
+  const turns = () => transcript.slice(2).map(({ text, calls }) => [text, ...calls.map(({ id }) => id)]);
+  return { live, ran, turns, sent, call: (text: string) => live.call(sent(text)) };
+}
+
+test("writes run in the model's order, whichever arrives first", async () => {
+  const order = ['write 1', 'read 2', 'write 3'];
+  const { call, ran, turns } = answered(order);
+  const results = await Promise.all(order.toReversed().map(call));
+  expect(results.map(({ content }) => content)).toEqual(['result 3', 'result 2', 'result 1']);
+  expect([ran, turns()]).toEqual([order, [['Aside', ...order]]]);
+});
+
+test("reads wait for no read, and are listed in the model's order", async () => {
+  const { call, turns } = answered(['read 1', 'read 2', 'read 3']);
+  for (const name of ['read 3', 'read 1', 'read 2']) await call(name);
+  expect(turns()).toEqual([['Aside', 'read 1', 'read 2', 'read 3']]);
+});
+
+test('a call that never comes holds the rest up only briefly, and speech waits for them', async () => {
+  const { live, call, ran, turns } = answered(['write 1', 'write 2', 'write 3']);
+  const moves = Promise.all([call('write 3'), call('write 2'), live.say('Done')]);
+  await vi.advanceTimersByTimeAsync(ORDER_GRACE_MS);
+  expect((await moves)[2].content).toBe('2 ran');
+  expect(ran).toEqual(['write 2', 'write 3']);
+  expect(turns()[0]).toEqual(['Aside', 'write 2', 'write 3']);
+});
+
+test('overlapping /act requests are queued', async () => {
+  const { live, sent, turns } = answered([]);
+  const act = (name: string) => live.act({ text: null, calls: [sent(name)] });
+  await Promise.all([act('read 1'), act('read 2')]);
+  expect(turns()).toEqual([
+    [null, 'call_1'],
+    [null, 'call_2'],
+  ]);
+});
+
+test("a repeated call is the loop's own, and text that was said is not counted again", async () => {
+  const { live, call, turns } = answered(['read 1']);
+  await live.say('Aside');
+  await call('read 1');
+  await call('read 1');
+  expect(turns()).toEqual([['Aside'], ['0 ran'], [null, 'read 1'], [null, 'call_1']]);
+});
+
+test.each<[string, (live: LiveEpisode) => unknown]>([
+  ['asks the model', (live) => live.closingReply()],
+  ['speaks', (live) => live.say('Hello')],
+  ['makes a call of its own', (live) => live.call({ id: null, name: 'other', arguments: '{}' })],
+  ['exits', (live) => live.end({ ending: 'harness_exit', detail: null })],
+])('a limit holds when the loop leaves out a call and then %s', async (_, next) => {
+  const { live, call, turns } = answered(['read 1', 'read 2'], 3);
+  expect((await call('read 1')).done).toBe(false);
+  await next(live);
+  expect((await live.ended).ending).toBe('max_steps');
+  expect(turns()).toEqual([['Aside', 'read 1']]);
+});
