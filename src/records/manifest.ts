@@ -111,6 +111,8 @@ export const manifestSchema = z.object({
   git: z.object({ commit: z.string().nullable(), dirty: z.boolean() }).nullable(),
   /** The requests that checked the key and the models. They belong to no cell. */
   preflight: usageSchema.optional(),
+  /** The format that each agent model answered in. Absent where chat completions was the only one. */
+  apis: z.record(z.string(), z.enum(['chat', 'responses', 'messages'])).optional(),
   /** The reason given to `--force`. */
   forced: z.string().nullable(),
   /** The run whose recording answered the model requests. */

@@ -6,6 +6,7 @@ import type { Finding, Manifest } from '../records/manifest.js';
 import { readExposure, recordExposure, exposureHash } from '../store/exposure.js';
 import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
 import { describeChanges } from './fingerprint.js';
+import { priceParts } from './model-terms.js';
 
 type ShardRun = Run & { manifest: { shard: NonNullable<Manifest['shard']> } };
 
@@ -23,6 +24,7 @@ function planParts({ manifest }: ShardRun): Record<string, string> {
     'the tasks': digestOf(manifest.shard.plan.map((task) => [task.id, exposureHash(task)])),
     '--trials': String(manifest.trials),
     '--seed': String(manifest.seed),
+    ...priceParts(manifest, manifest.settings),
     'the source of answers':
       manifest.replayOf !== null ? 'a recording' : manifest.reuseOf ? 'a recording and a model' : 'a model',
   };
@@ -35,6 +37,10 @@ function assertOnePlan(first: ShardRun, other: ShardRun): void {
     );
   const changes = describeChanges(planParts(first), planParts(other));
   if (changes) throw refuse(changes);
+  for (const [model, api] of Object.entries(first.manifest.apis ?? {})) {
+    const theirs = other.manifest.apis?.[model] ?? api;
+    if (theirs !== api) throw refuse(`${model} spoke ${api} in one and ${theirs} in the other`);
+  }
   for (const [index, cell] of first.manifest.cells.entries()) {
     const twin = other.manifest.cells[index]!;
     if (twin.fingerprint === cell.fingerprint) continue;
@@ -84,6 +90,7 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
     createdAt: now.toISOString(),
     suite: { ...first.suite, notes: distinct(manifests.flatMap(({ suite }) => suite.notes)) },
     tasks: plan,
+    apis: first.apis && Object.fromEntries(manifests.flatMap(({ apis }) => Object.entries(apis ?? {}))),
     shard: null,
     git: manifests.some(({ git }) => git)
       ? {

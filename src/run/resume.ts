@@ -8,6 +8,7 @@ import type { Task } from '../records/task.js';
 import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
 import { describeChanges, isUpgraded } from './fingerprint.js';
+import { keepApis, priceParts } from './model-terms.js';
 import type { Cell } from './setup.js';
 import { inSeededOrder } from './until-decided.js';
 
@@ -44,6 +45,9 @@ export function cellsToResume(
     !sameJson(identify(tasks), identify(manifest.shard?.plan ?? manifest.tasks.filter(({ drawn }) => !drawn)))
   )
     throw refuse('its tasks have changed');
+  const repriced = describeChanges(priceParts(manifest, manifest.settings), priceParts(manifest, today));
+  if (repriced) throw refuse(repriced);
+  keepApis(matched, manifest);
   return matched;
 }
 
@@ -78,6 +82,7 @@ export function replayingCells(
   if (missing) throw refuse(`it has no task ${missing.id}. Leave out --tasks to replay those it has`);
   if (trials > manifest.trials) throw refuse(`use --trials ${manifest.trials} at most`);
 
+  keepApis(cells, manifest);
   const fromRecording = (model: Model): Model =>
     replayed(model, (slot: Slot) => loadEpisode(dir, { ...slot, cell: indexes[slot.cell]! }));
   return cells.map(({ models: { agent, user, grader }, ...cell }) => ({

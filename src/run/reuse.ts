@@ -9,6 +9,7 @@ import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run } from '../store/runs.js';
 import { messageOf, UsageError } from '../util/errors.js';
 import { describeChanges } from './fingerprint.js';
+import { keepApis } from './model-terms.js';
 import { preflight } from './preflight.js';
 import type { Cell, RunContext, RunModels } from './setup.js';
 
@@ -48,6 +49,7 @@ export class Reuse {
       const changes = describeChanges(answeringParts(before), answeringParts(spec));
       if (changes) throw this.refusal(changes);
     }
+    keepApis(today.cells, recorded.manifest);
     const unrecorded = specs.filter((spec) => !cells.some(sameCell(spec)));
     if (unrecorded.length === specs.length)
       throw this.refusal(

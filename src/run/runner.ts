@@ -21,7 +21,9 @@ import { SILENT } from '../util/run-control.js';
 import { runEpisode } from '../episode/episode.js';
 import { describeChanges, sourceParts } from './fingerprint.js';
 import { openLog } from './log.js';
+import { provenApis } from './model-terms.js';
 import { runPool } from './pool.js';
+import { preflightTotal } from './preflight.js';
 import { redactEpisode } from './redact-episode.js';
 import type { Cell, Limits, RunContext, RunModels } from './setup.js';
 import type { Suite, User } from '../records/suite.js';
@@ -149,7 +151,8 @@ function noteAfterwards(run: Run, { cells, models }: Execution): void {
   const adaptations = new Set(
     models.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
   );
-  if (edits.length + adaptations.size === 0) return;
+  const checks = models.live.flatMap((model) => model.takeCheckUsage() ?? []);
+  run.manifest.preflight = preflightTotal(run.manifest.preflight, checks);
   findings.push(...edits);
   suite.notes.push(...adaptations);
   saveManifest(run);
@@ -164,6 +167,8 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
     const { log, close } = openLog(run.dir, redactor);
     control.log = log;
     try {
+      run.manifest.apis = { ...run.manifest.apis, ...provenApis(cells) };
+      saveManifest(run);
       const jobs = jobsOf(run, cells, (costUsd) => control.charge(costUsd));
       log.info({ runId: run.manifest.runId, episodes: jobs.length }, 'started');
       const { stopRule } = run.manifest;

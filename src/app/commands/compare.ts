@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { type CellSummary, sameCell } from '../../records/summary.js';
 import { readVerdicts } from '../../run/admissions.js';
-import { describeEstimate } from '../../run/estimate.js';
+import { announceEstimate } from '../../run/estimate.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
 import type { Plan } from '../../run/plan.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
@@ -82,10 +82,7 @@ async function startRun(
     if (blocked) return blocked;
     const verdicts = readVerdicts(settings.out);
     plan.findings = earlierRefusals(specs, verdicts);
-    if (!experiment.reuse)
-      context.reporter.notice(
-        describeEstimate(specs, tasks.length * settings.trials, verdicts, settings.maxCost),
-      );
+    if (!experiment.reuse) await announceEstimate(specs, tasks.length * settings.trials, verdicts, context);
   }
   return runPlan(experiment, plan);
 }
