@@ -1,11 +1,21 @@
 /** The census on Linux, from `/proc`, whose `VmHWM` also catches a spike between two samples. */
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
-import { adopt, type Census, type Family, type Lineage, MARKER, type Reading } from './census.js';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import {
+  adopt,
+  type Census,
+  type Family,
+  type Inspection,
+  type Lineage,
+  MARKER,
+  type Reading,
+} from './census.js';
+import { wrapperIn } from './wrappers.js';
 
 const PF_FORKNOEXEC = 0x40;
 /** Between fork and exec a child reports its parent's memory. One that stays so this long is a real fork. */
 const FORK_GRACE_MS = 100;
 const MARKER_PATTERN = new RegExp(`(?:^|\0)${MARKER}=([^\0]*)`);
+const HAS_PSS = existsSync('/proc/self/smaps_rollup');
 const scratch = Buffer.allocUnsafe(8192);
 
 function readSmall(path: string): string {
@@ -46,6 +56,24 @@ function kib(status: string, field: string): number | null {
     : Number.parseInt(status.slice(start + field.length, start + field.length + 24), 10);
 }
 
+function inspect(readings: ReadonlyMap<number, Reading>): Inspection {
+  const rollups = [...readings].map(([pid, { rssKiB }]) => {
+    const rollup = readSmall(`/proc/${pid}/smaps_rollup`);
+    const [rss, pss] = [kib(rollup, 'Rss:'), kib(rollup, 'Pss:')];
+    return { pid, rssKiB, overcount: rss === null || pss === null ? null : rss - pss };
+  });
+  const wrappersKiB: Inspection['wrappersKiB'] = {};
+  let overcountKiB = 0;
+  for (const { pid, rssKiB, overcount } of rollups) {
+    const command = readSmall(`/proc/${pid}/cmdline`).replaceAll('\0', ' ');
+    // One that ended meanwhile has left its share of each page to the others.
+    overcountKiB += command === '' ? rssKiB : (overcount ?? 0);
+    const wrapper = wrapperIn(command);
+    if (wrapper) wrappersKiB[wrapper] = (wrappersKiB[wrapper] ?? 0) + rssKiB;
+  }
+  return { overcountKiB: HAS_PSS ? overcountKiB : null, wrappersKiB };
+}
+
 /** `fromScratch` also considers the processes that exist already. */
 export function procCensus(fromScratch: boolean): Census {
   let seen = new Set(fromScratch ? [] : listPids());
@@ -65,6 +93,7 @@ export function procCensus(fromScratch: boolean): Census {
 
   return {
     intervalMs: { busy: 10, calm: 50 },
+    inspect,
 
     update(families: readonly Family[]): void {
       // The last field of loadavg is the newest pid. Sandboxed kernels report 0 there.

@@ -24,6 +24,15 @@ export interface Census {
   update(families: readonly Family[]): Promise<void> | void;
   /** Leaves out, and removes from the family, the members that have ended. */
   read(family: Family): Promise<Map<number, Reading>> | Map<number, Reading>;
+  /** A closer look, which costs time in proportion to the memory held. Absent where the system offers none. */
+  inspect?(readings: ReadonlyMap<number, Reading>): Inspection;
+}
+
+export interface Inspection {
+  /** How much more the processes' RSS adds up to than their PSS, which divides each shared page among its users. */
+  overcountKiB: number | null;
+  /** The RSS of each program among them that only starts another. */
+  wrappersKiB: Record<string, number>;
 }
 
 export interface Lineage {

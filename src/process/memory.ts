@@ -1,18 +1,33 @@
 import type { Episode } from '../records/episode.js';
-import type { Reading } from './census.js';
+import type { Census, Reading } from './census.js';
 
 const MAX_SAMPLES = 256;
+/** Pages stop being shared with no change in RSS, so a steady tree is inspected this often too. */
+const INSPECTION_MS = 500;
+/** Inspecting a steady tree takes at most one part in this many of the runner's time. */
+const INSPECTION_SHARE = 20;
+
+const totalOf = (sizes: Record<string, number>): number => Object.values(sizes).reduce((a, b) => a + b, 0);
 
 /** The peak and the course of one tree's memory. */
 export class MemoryTrace {
   peakMiB = 0;
+  /** `null` where the system has no PSS. */
+  private peakPssMiB: number | null = null;
+  private wrappersMiB: Record<string, number> = {};
+  private inspected = { pids: '', mib: 0, overcountKiB: null as number | null, dueMs: 0 };
   private previous = new Map<number, Reading>();
   private samples: [number, number][] = [];
   /** Samples closer together than this share a point, which keeps the highest. */
   private spacingMs = 10;
 
+  /** The figure that a limit acts on. RSS counts a page once for every process that shares it. */
+  get confirmedPeakMiB(): number {
+    return this.peakPssMiB ?? this.peakMiB;
+  }
+
   /** Returns whether the tree changed noticeably since the last sample. */
-  add(atMs: number, readings: Map<number, Reading>): boolean {
+  add(atMs: number, readings: Map<number, Reading>, census: Pick<Census, 'inspect'> = {}): boolean {
     if (readings.size === 0) return false;
     // A high-water mark that rose shows a spike between the samples. It is added to what the others held
     // throughout, never to their own marks, since those need not have been reached at the same time.
@@ -30,6 +45,7 @@ export class MemoryTrace {
     }
     this.previous = readings;
     const mib = Math.max(now, throughout + spike) / 1024;
+    if (census.inspect) this.notePss(atMs, mib, readings, census.inspect);
     this.peakMiB = Math.max(this.peakMiB, mib);
     this.plot(Math.round(atMs), mib);
     return moved > 1024;
@@ -37,7 +53,32 @@ export class MemoryTrace {
 
   /** `null` when the tree ended before its first sample. */
   result(): Episode['memory'] {
-    return this.samples.length === 0 ? null : { peakRssMiB: this.peakMiB, samples: this.samples };
+    const { peakMiB: peakRssMiB, peakPssMiB, wrappersMiB, samples } = this;
+    if (samples.length === 0) return null;
+    return { peakRssMiB, peakPssMiB, ...(Object.keys(wrappersMiB).length > 0 && { wrappersMiB }), samples };
+  }
+
+  /** Between inspections, what the same processes gain is taken to be their own. So is a spike. */
+  private notePss(
+    atMs: number,
+    mib: number,
+    readings: Map<number, Reading>,
+    inspect: NonNullable<Census['inspect']>,
+  ): void {
+    const pids = [...readings.keys()].join();
+    const last = this.inspected;
+    if (pids !== last.pids || atMs >= last.dueMs || Math.abs(mib - last.mib) > Math.max(4, last.mib / 10)) {
+      const startMs = performance.now();
+      const { overcountKiB, wrappersKiB } = inspect(readings);
+      const dueMs = atMs + Math.max(INSPECTION_MS, INSPECTION_SHARE * (performance.now() - startMs));
+      const wrappers = Object.fromEntries(
+        Object.entries(wrappersKiB).map(([name, kib]) => [name, kib / 1024]),
+      );
+      if (totalOf(wrappers) > totalOf(this.wrappersMiB)) this.wrappersMiB = wrappers;
+      this.inspected = { pids, mib, overcountKiB, dueMs };
+    }
+    const { overcountKiB } = this.inspected;
+    if (overcountKiB !== null) this.peakPssMiB = Math.max(this.peakPssMiB ?? 0, mib - overcountKiB / 1024);
   }
 
   private plot(atMs: number, mib: number): void {

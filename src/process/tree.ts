@@ -110,12 +110,12 @@ export function startTree(options: TreeOptions): Tree {
     sampled: 0,
     async measure(reader) {
       const readings = await reader.read(family);
-      const changing = memory.add(performance.now() - startMs, readings);
+      const changing = memory.add(performance.now() - startMs, readings, reader);
       family.sampled = readings.size;
       family.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
-      if (overLimit || memory.peakMiB <= options.maxRssMiB) return;
+      if (overLimit || memory.confirmedPeakMiB <= options.maxRssMiB) return;
       overLimit = true;
-      options.onMemoryLimit(memory.peakMiB);
+      options.onMemoryLimit(memory.confirmedPeakMiB);
       void sweep(family, 0, sample);
     },
   };

@@ -139,7 +139,14 @@ export const episodeSchema = z.object({
   served: z.array(z.object({ model: z.string(), systemFingerprint: z.string().nullable() })),
   /** Samples are `[ms since the start, MiB]`. */
   memory: z
-    .object({ peakRssMiB: z.number(), samples: z.array(z.tuple([z.number(), z.number()])) })
+    .object({
+      peakRssMiB: z.number(),
+      /** Linux only. */
+      peakPssMiB: z.number().nullish(),
+      /** The peak RSS of each launcher in the tree, such as `npx`. */
+      wrappersMiB: z.record(z.string(), z.number()).optional(),
+      samples: z.array(z.tuple([z.number(), z.number()])),
+    })
     .nullable(),
   /** The start and end of what the harness printed. */
   output: z.object({ stdout: z.string(), stderr: z.string() }).nullable(),
