@@ -6,11 +6,14 @@ import type { ToolDefinition } from '../../src/protocol.js';
 import type { ToolResult } from '../../src/records/transcript.js';
 import { readText } from '../../src/store/files.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { Ruling } from '../common/rulings.js';
 import { beside, expecting, listOf, text, type Written } from './input.js';
 
 /** One running copy of the tools, with its own state. A method that throws means that it broke. */
 export interface World {
   call(name: string, args: JsonObject): Promise<ToolResult>;
+  /** What the suite's rules say of a write that is about to run. */
+  rule(name: string, args: JsonObject): Promise<Ruling>;
   /** The state as JSON. No call may follow. */
   endState(): Promise<unknown>;
   close(): Promise<void>;
@@ -46,6 +49,8 @@ export interface Backend {
   tools: ToolDefinition[];
   writeTools: string[];
   handOffTools: string[];
+  /** The writes that have a rule. */
+  ruledTools: string[];
   /** The state before any call. */
   initial: unknown;
   /** The files that decide what the tools do, by their path from the suite's folder. */

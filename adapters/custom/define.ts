@@ -40,6 +40,11 @@ export interface SuiteTool<State = unknown, Parameters = unknown> {
   write?: boolean;
   /** It hands the user to a person. */
   handoff?: boolean;
+  /**
+   * For a write: why the policy forbids this call, or nothing if it allows it. It sees the state before the
+   * call and must not change it. The call runs either way, and counts as `rule_broken`.
+   */
+  rule?(args: ArgumentsOf<Parameters>, state: State): Awaitable<string | false | null | undefined>;
   /** Changes `state` in place. The model gets a string as it is, any other value as JSON, and a throw as an error. */
   run(args: ArgumentsOf<Parameters>, state: State): unknown;
 }

@@ -1,6 +1,9 @@
 /** One episode in a user's suite. */
 import { type Environment, MAX_TOOL_RESULT_BYTES } from '../../src/records/suite.js';
+import type { ToolResult } from '../../src/records/transcript.js';
+import type { JsonObject } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
+import { RulingLog } from '../common/rulings.js';
 import type { Backend, World } from './backend.js';
 import type { Goal } from './goals.js';
 import { gradeEpisode } from './grade.js';
@@ -31,22 +34,39 @@ export function guarded(
       if (running > 0) throw new BrokenTools('A tool was still running when the episode ended.');
       return strip(await world.endState());
     },
+    rule: (name, args) => world.rule(name, args),
     close: () => world.close(),
   };
 }
 
-export function environmentOf(entry: TaskEntry, goal: Goal, world: World): Environment {
+export function environmentOf(
+  entry: TaskEntry,
+  goal: Goal,
+  world: World,
+  ruledTools: readonly string[] = [],
+): Environment {
+  const log = new RulingLog();
+  async function callByRules(name: string, args: JsonObject): Promise<ToolResult> {
+    const ruling = await world.rule(name, args);
+    const result = await world.call(name, args);
+    if (!result.error) log.add(name, args, ruling);
+    return result;
+  }
+
   const spans: { startMs: number; endMs?: number }[] = [];
   return {
     async call(name, args, by) {
       if (by === 'user') return { content: 'Error: The user has no tools.', error: true };
       const span: (typeof spans)[number] = { startMs: performance.now() };
       spans.push(span);
-      return world.call(name, args).finally(() => (span.endMs = performance.now()));
+      const result = ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args);
+      return result.finally(() => (span.endMs = performance.now()));
     },
     stalledMs: () => Math.max(0, ...spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs)),
-    grade: async (transcript, grader) =>
-      gradeEpisode(entry, goal, { state: await world.endState(), transcript }, grader),
+    grade: async (transcript, grader) => ({
+      ...(await gradeEpisode(entry, goal, { state: await world.endState(), transcript }, grader)),
+      ...(ruledTools.length > 0 && { rulings: log.rulingsOn(transcript) }),
+    }),
     close: () => world.close(),
   };
 }

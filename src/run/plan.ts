@@ -54,7 +54,8 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
   const tasks = shard ? tasksOfShard(ordered, shard) : ordered;
   const exposure = exposureOf(out, plan.cells, tasks);
   const [git, checks] = await Promise.all([gitState(out), conditions.checkProvider()]);
-  const { name, domain, dataHash, pinned, policy, writeTools, handOffTools } = suite;
+  const { name, domain, dataHash, pinned, policy, writeTools, handOffTools, hasRules } = suite;
+  const tools = suite.tools.map((tool) => ({ ...tool.function }));
   const notes = [...selection.notes, ...conditions.notes];
   const now = new Date();
   const manifest: Manifest = {
@@ -63,7 +64,19 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     kind: plan.kind,
     createdAt: now.toISOString(),
     twoloopVersion: VERSION,
-    suite: { name, domain, set: selection.set, dataHash, pinned, notes, policy, writeTools, handOffTools },
+    suite: {
+      name,
+      domain,
+      set: selection.set,
+      dataHash,
+      pinned,
+      notes,
+      policy,
+      writeTools,
+      handOffTools,
+      tools,
+      hasRules,
+    },
     tasks,
     trials,
     seed,

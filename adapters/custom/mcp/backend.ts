@@ -21,6 +21,7 @@ import {
 } from '../input.js';
 import { callFaults } from '../lint.js';
 import { callShape } from '../task-files.js';
+import { ruleFaults, ruleSchema } from './rules.js';
 import { HandshakeRefused, type McpServer, McpWorld, STATE_DIR, STATE_VARIABLE } from './world.js';
 
 const word = z.union([z.string(), z.number(), z.boolean()], { error: expecting('text') }).transform(String);
@@ -37,6 +38,7 @@ const suiteSchema = keyed({
   snapshot: listOf(keyed(callShape))
     .refine((calls) => calls.length > 0, 'must name a call. Remove it to compare files')
     .optional(),
+  rules: listOf(ruleSchema).default([]),
   ...commonShape,
 });
 type McpSuite = z.infer<typeof suiteSchema>;
@@ -72,6 +74,7 @@ function serverOf(suite: McpSuite, written: Written): McpServer {
     limits: suite,
     fixture,
     snapshot: suite.snapshot,
+    rules: suite.rules,
     negotiation: 'legacy',
   };
 }
@@ -125,16 +128,24 @@ export async function mcpBackend(file: string): Promise<Backend> {
     const unmarked = served.filter(
       ({ name, annotations }) => !annotations?.readOnlyHint && !suite.handoffs.includes(name),
     );
+    const writeTools = (suite.writes ?? unmarked.map(({ name }) => name)).filter(isOffered);
+    const faults = suite.rules.flatMap((rule, index) =>
+      ruleFaults(rule, definitions, writeTools).map(
+        (fault) => `${placeOf(written, ['rules', index])}: rule ${index + 1} ${fault}`,
+      ),
+    );
+    if (faults.length > 0) throw refusal(faults);
     return {
       written,
       policy,
       ignore: suite.ignore,
       tools: definitions.filter((tool) => isOffered(tool.function.name)),
-      writeTools: (suite.writes ?? unmarked.map(({ name }) => name)).filter(isOffered),
+      writeTools,
+      ruledTools: suite.rules.map(({ tool }) => tool),
       handOffTools: suite.handoffs,
       initial: await first.endState(),
       files: filesOf(suite, file),
-      identity: [suite.mcp, suite.snapshot],
+      identity: [suite.mcp, suite.snapshot, ...suite.rules],
       variables: { ...suite.mcp.env, command: [suite.mcp.command, ...suite.mcp.args].join(' ') },
       start: () => McpWorld.start(server),
     };

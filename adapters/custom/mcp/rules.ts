@@ -1,6 +1,7 @@
 /** The `rules` of a suite's YAML file: writes that the policy forbids (docs/suites.md). */
 import * as z from 'zod';
-import type { JsonObject } from '../../../src/util/json.js';
+import type { ToolDefinition } from '../../../src/protocol.js';
+import { isObject, type JsonObject } from '../../../src/util/json.js';
 import type { Ruling } from '../../common/rulings.js';
 import type { World } from '../backend.js';
 import { expecting, keyed, text } from '../input.js';
@@ -34,6 +35,30 @@ export const ruleSchema = keyed({
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
+const ARGUMENT = /^\$\w+$/;
+
+/** What would keep the rule from ever applying, or make it change the state. Each follows "rule 1". */
+export function ruleFaults(
+  rule: Rule,
+  served: readonly ToolDefinition[],
+  writeTools: readonly string[],
+): string[] {
+  const { tool, read } = rule;
+  if (!writeTools.includes(tool)) return [`names "${tool}", and the writes are ${writeTools.join(', ')}`];
+  const tools = served.map((definition) => definition.function);
+  const reads = tools.map(({ name }) => name).filter((name) => !writeTools.includes(name));
+  if (read && !reads.includes(read.name))
+    return [`reads with "${read.name}", and the tools that only read are ${reads.join(', ')}`];
+  const properties = tools.find(({ name }) => name === tool)?.parameters?.properties;
+  const known = isObject(properties) ? Object.keys(properties) : [];
+  const used = Object.values(read?.arguments ?? {}).flatMap((value) =>
+    typeof value === 'string' && ARGUMENT.test(value) ? value.slice(1) : [],
+  );
+  return [...Object.keys(rule.arguments), ...used]
+    .filter((key) => known.length > 0 && !known.includes(key))
+    .map((key) => `uses the argument "${key}", and ${tool} takes ${known.join(', ')}`);
+}
+
 function matches(source: string, value: unknown): boolean {
   return new RegExp(source, 'i').test(typeof value === 'string' ? value : JSON.stringify(value));
 }
@@ -41,7 +66,7 @@ function matches(source: string, value: unknown): boolean {
 /** `$title` stands for the write's argument `title`. */
 function filled(template: JsonObject, args: JsonObject): JsonObject {
   const valueOf = (value: unknown): unknown =>
-    typeof value === 'string' && /^\$\w+$/.test(value) ? args[value.slice(1)] : value;
+    typeof value === 'string' && ARGUMENT.test(value) ? args[value.slice(1)] : value;
   return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, valueOf(value)]));
 }
 

@@ -14,9 +14,11 @@ import type { ToolResult } from '../../../src/records/transcript.js';
 import { messageOf } from '../../../src/util/errors.js';
 import { isObject, type JsonObject, tryParse } from '../../../src/util/json.js';
 import { VERSION } from '../../../src/util/paths.js';
+import type { Ruling } from '../../common/rulings.js';
 import type { World } from '../backend.js';
 import { BrokenTools, type Launch, Peer } from '../peer.js';
 import { readFolder } from './files.js';
+import { type Rule, ruleOn } from './rules.js';
 
 export const STATE_VARIABLE = 'TWOLOOP_STATE_DIR';
 /** Stands for the folder in all that a model sees, so that episodes read alike and can be replayed. */
@@ -26,6 +28,7 @@ const UNTIMED = { timeout: 2 ** 31 - 1 };
 
 export interface McpServer extends Launch {
   fixture: string | undefined;
+  rules: Rule[];
   snapshot: { name: string; arguments: JsonObject }[] | undefined;
   /** `auto` also finds the revisions that have no `initialize`, with a probe that ends some older servers. */
   negotiation: 'legacy' | 'auto';
@@ -111,6 +114,10 @@ export class McpWorld implements World {
     const content = textsOf(result).join('\n') || JSON.stringify(result.structuredContent) || 'OK';
     if (!result.isError) return { content, error: false };
     return { content: content.startsWith('Error') ? content : `Error: ${content}`, error: true };
+  }
+
+  rule(name: string, args: JsonObject): Promise<Ruling> {
+    return ruleOn(this.server.rules, this, name, args);
   }
 
   async endState(): Promise<unknown> {

@@ -8,6 +8,7 @@ import type { ToolResult } from '../../../src/records/transcript.js';
 import { UsageError } from '../../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { packagePath } from '../../../src/util/paths.js';
+import type { Ruling } from '../../common/rulings.js';
 import {
   type Backend,
   commonShape,
@@ -42,8 +43,9 @@ const toolSchema = exact({
     .default({ type: 'object', properties: {} }),
   write: flag,
   handoff: flag,
+  rule: aFunction.optional(),
   run: aFunction,
-});
+}).refine(({ rule, write }) => !rule || write, 'has a rule, which only a write can break. Add write: true');
 const moduleSchema = exact({
   ...commonShape,
   state: aFunction.optional(),
@@ -121,6 +123,8 @@ class ModuleWorld implements World {
   start = (): Promise<unknown> => this.ask({ method: 'start' }, 'make its state');
   call = (name: string, args: JsonObject): Promise<ToolResult> =>
     this.ask({ method: 'call', name, arguments: args }, `run ${name}`) as Promise<ToolResult>;
+  rule = (name: string, args: JsonObject): Promise<Ruling> =>
+    this.ask({ method: 'rule', name, arguments: args }, `run the rule of ${name}`) as Promise<Ruling>;
   endState = (): Promise<unknown> => this.ask({ method: 'state' }, 'give its state as JSON (see "snapshot")');
   close = (): Promise<void> => this.peer.stop();
 }
@@ -133,7 +137,7 @@ export async function moduleBackend(file: string): Promise<Backend> {
     const written = { file, value: await first.ask({ method: 'describe' }, 'load') };
     const suite = parseWritten(moduleSchema, written);
     const tools = Object.entries(suite.tools);
-    const marked = (mark: 'write' | 'handoff'): string[] =>
+    const marked = (mark: 'write' | 'handoff' | 'rule'): string[] =>
       tools.filter(([, tool]) => tool[mark]).map(([name]) => name);
     await first.start();
     const initial = await first.endState();
@@ -147,6 +151,7 @@ export async function moduleBackend(file: string): Promise<Backend> {
       })),
       writeTools: marked('write'),
       handOffTools: marked('handoff'),
+      ruledTools: marked('rule'),
       initial,
       files: { ...imports, ...sourcesOf(file, suite.sources) },
       identity: null,

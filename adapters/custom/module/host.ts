@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { ToolResult } from '../../../src/records/transcript.js';
 import { messageOf } from '../../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
+import type { Ruling } from '../../common/rulings.js';
 import { schemaBreach } from '../arguments.js';
 import type { SuiteDefinition, SuiteTool } from '../define.js';
 import type { Answer, Request } from './messages.js';
@@ -93,6 +94,16 @@ async function call(tool: SuiteTool, args: JsonObject, state: unknown): Promise<
   };
 }
 
+async function rule(tool: SuiteTool, args: JsonObject, state: unknown): Promise<Ruling> {
+  try {
+    const why: unknown = await tool.rule?.(await checked(tool, args), state);
+    if (typeof why === 'string' && why !== '') return { broken: why };
+    return why ? { failure: 'it must return the reason as text, or nothing' } : null;
+  } catch (error) {
+    return { failure: messageOf(error) };
+  }
+}
+
 let loaded: Promise<SuiteDefinition> | undefined;
 let state: unknown;
 
@@ -106,6 +117,8 @@ async function serve(request: Request): Promise<unknown> {
       return null;
     case 'call':
       return call(suite.tools[request.name]!, request.arguments, state);
+    case 'rule':
+      return rule(suite.tools[request.name]!, request.arguments, state);
     case 'state':
       return (suite.snapshot ? await suite.snapshot(state) : state) ?? null;
   }

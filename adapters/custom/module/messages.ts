@@ -2,7 +2,8 @@
 import type { JsonObject } from '../../../src/util/json.js';
 
 export type Request =
-  { method: 'describe' | 'start' | 'state' } | { method: 'call'; name: string; arguments: JsonObject };
+  | { method: 'describe' | 'start' | 'state' }
+  | { method: 'call' | 'rule'; name: string; arguments: JsonObject };
 
 /** `answers` is the request's number. `failure` is an exception outside any tool. */
 export type Answer = { answers: number } & ({ result: unknown } | { failure: string });

@@ -1,11 +1,19 @@
 /** Lays a document's blocks out as the report's markup. */
-import type { Slot } from '../../store/runs.js';
 import { counted } from '../../util/text.js';
-import { type Block, checkWord, type Detail, type Grid, type Item, type Score, textOf } from '../document.js';
+import {
+  type Block,
+  checkWord,
+  type Detail,
+  type Grid,
+  type Item,
+  type Place,
+  type Score,
+  textOf,
+} from '../document.js';
 import { badge, block, type Content, folded, type Html, html, list, section } from './markup.js';
 
 /** The address of an episode in the page. */
-export type Linker = (episode: Slot) => string;
+export type Linker = (episode: Place) => string;
 
 /** A longer list of task ids is folded away. */
 const LINK_CHARACTERS = 80;
@@ -41,10 +49,17 @@ function detailHtml({ ok, subject, text, episode }: Detail, link: Linker): Conte
 
 function occurrencesHtml({ occurrences = [] }: Item, link: Linker): Content {
   const links = occurrences.map(
-    (seen) => html`<a href="${link(seen)}" title="${seen.text}">${seen.task}</a> `,
+    (seen) =>
+      html`<a href="${link(seen)}" title="${seen.text}"
+        >${seen.task}${seen.turn !== undefined && ` (turn ${seen.turn})`}</a
+      > `,
   );
   if (occurrences.map(({ task }) => task).join(' ').length > LINK_CHARACTERS)
-    return folded(counted(links.length, 'task'), links, 'links');
+    return folded(
+      counted(links.length, occurrences[0]?.turn === undefined ? 'task' : 'turn'),
+      links,
+      'links',
+    );
   return links.length > 0 && html`<p class="links muted">Tasks: ${links}</p>`;
 }
 

@@ -3,15 +3,17 @@ import { groupBy } from '../../util/group.js';
 import type { Difference } from '../../analysis/nearest.js';
 import { type EpisodeScore, scoreEpisode } from '../../analysis/score.js';
 import { counted } from '../../util/text.js';
+import { isBlind } from '../../records/conduct.js';
 import type { Episode } from '../../records/episode.js';
 import { cellPlans } from '../../records/manifest.js';
 import type { EpisodeSummary, Summary } from '../../records/summary.js';
 import type { Task } from '../../records/task.js';
 import { loadEpisode, type Run, type Slot } from '../../store/runs.js';
 import { dollars, fraction, mebibytes } from '../../util/format.js';
+import { uncheckedText } from '../views/conduct-text.js';
 import { modelText } from '../views/heading.js';
 import { CAUSE_WORDS } from '../views/misses.js';
-import { bounded, stepsOf } from './steps.js';
+import { bounded, type PlacedRemark, stepsOf } from './steps.js';
 import type { ActionView, DifferenceView, PageEpisode, MemoryCurve, EpisodeStatus } from './view.js';
 
 export function statusOf({ passed, lost, reward }: EpisodeSummary): EpisodeStatus {
@@ -69,6 +71,10 @@ function notesOf({ detail, grade, divergence, earlier, reused, traffic }: Episod
   return [detail ?? [], reuse, checks, divergence ?? [], attempts].flat().map((note) => bounded(note, 3000));
 }
 
+function violationRemarks({ violations = [] }: EpisodeSummary): PlacedRemark[] {
+  return violations.map(({ code, call, turn, message }) => ({ label: code, call, turn, text: message }));
+}
+
 function curveOf({ memory }: Episode): MemoryCurve {
   return (memory?.samples ?? []).map(([ms, mib]) => [Math.round(ms) / 1000, Math.floor(mib * 10) / 10]);
 }
@@ -97,12 +103,15 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
       facts: factsOf(figures),
       notes: [
         ...(episode ? notesOf(episode) : ['This episode was planned, but there is no record of it.']),
+        ...(figures.unchecked ?? [])
+          .filter(isBlind)
+          .map((check) => `${check.code} was not checked, as ${uncheckedText(check)}.`),
         // A finding speaks of all the trials of its task.
         ...found.map(({ message }) => (trials > 1 ? `Among this task's trials: ${message}` : message)),
       ],
       actions: actionViews(task, score),
       stateDiff: episode?.grade?.stateDiff?.map(differenceView) ?? null,
-      steps: episode && score ? stepsOf(episode, score) : [],
+      steps: episode && score ? stepsOf(episode, score, violationRemarks(figures)) : [],
       memory: episode ? curveOf(episode) : [],
       output: Object.entries(episode?.output ?? {}).flatMap(([stream, text]) =>
         text.trim() ? [{ stream, text }] : [],

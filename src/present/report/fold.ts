@@ -11,7 +11,11 @@ export interface Fold {
 /** A step that a reader would miss nothing by skipping. Decisions go with their neighbours. */
 function isDull(step: Step): boolean {
   if (step.kind === 'choice') return step.fault === null;
-  return step.repeat && (step.kind === 'say' || (step.mark !== 'matched' && step.replayed === null));
+  return (
+    step.repeat &&
+    step.remarks.length === 0 &&
+    (step.kind === 'say' || (step.mark !== 'matched' && step.replayed === null))
+  );
 }
 
 function foldOf(steps: Step[]): Fold | null {

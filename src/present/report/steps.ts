@@ -5,7 +5,7 @@ import { canonical } from '../../util/json.js';
 import type { Decision, Episode } from '../../records/episode.js';
 import type { Call, Party, Turn } from '../../records/transcript.js';
 import { CAUSE_WORDS } from '../views/misses.js';
-import type { CallStep, ChoiceStep, Step } from './view.js';
+import type { CallStep, ChoiceStep, Remark, Step } from './view.js';
 
 /** The episode's own file has the rest. */
 const MAX_TEXT = 20_000;
@@ -41,9 +41,11 @@ function choiceStep(decision: Decision, index: number, { missed }: EpisodeScore)
   };
 }
 
-function callStep({ name, arguments: args, result }: Call, by: Party): CallStep {
+function callStep({ name, arguments: args, result }: Call, by: Party, turn: number): CallStep {
   return {
     kind: 'call',
+    turn,
+    remarks: [],
     by,
     name: bounded(name, 200),
     arguments: bounded(typeof args === 'string' ? args : (JSON.stringify(args) ?? '')),
@@ -56,7 +58,14 @@ function callStep({ name, arguments: args, result }: Call, by: Party): CallStep 
   };
 }
 
-export function stepsOf({ transcript, decisions, regraded }: Episode, score: EpisodeScore): Step[] {
+/** `call` is as in a violation. Without one, it is about the turn's first step. */
+export type PlacedRemark = Remark & { call: number | null };
+
+export function stepsOf(
+  { transcript, decisions, regraded }: Episode,
+  score: EpisodeScore,
+  placed: readonly PlacedRemark[] = [],
+): Step[] {
   const choices = groupBy([...decisions.entries()], ([, { turn }]) => Math.min(turn, transcript.length));
   const choicesAt = (turn: number): Step[] =>
     (choices.get(turn) ?? []).map(([i, d]) => choiceStep(d, i, score));
@@ -67,7 +76,9 @@ export function stepsOf({ transcript, decisions, regraded }: Episode, score: Epi
   );
   const seen = new Set<string>();
   const isRepeat = (key: string): boolean => seen.size === seen.add(key).size;
-  let made = 0;
+  let [made, madeByAgent] = [0, 0];
+  const remarks = groupBy(placed, ({ call, turn }) => (call === null ? `turn ${turn}` : `call ${call}`));
+  const remarksAt = (place: string): Remark[] => remarks.get(place) ?? [];
 
   const turnSteps = ({ by, text, calls, given }: Turn, turn: number): Step[] => {
     const note = given ? 'given' : calls.length > 0 ? 'aside' : null;
@@ -77,14 +88,18 @@ export function stepsOf({ transcript, decisions, regraded }: Episode, score: Epi
       ...spoken.map((said): Step => ({
         kind: 'say',
         by,
+        turn,
+        remarks: remarksAt(`turn ${turn}`),
         text: bounded(said),
         note,
         repeat: isRepeat(`${by} ${said}`),
       })),
-      ...calls.map((call): Step => {
-        const step = callStep(call, by);
+      ...calls.map((call, at): Step => {
+        const step = callStep(call, by, turn);
+        if (at === 0 && spoken.length === 0) step.remarks.push(...remarksAt(`turn ${turn}`));
         if (given) return { ...step, mark: 'given' };
         const index = made++;
+        if (by === 'agent') step.remarks.push(...remarksAt(`call ${madeByAgent++}`));
         return {
           ...step,
           mark: matched.has(index) ? 'matched' : unexpected.has(index) ? 'unexpected' : null,

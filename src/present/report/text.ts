@@ -33,8 +33,12 @@ function choiceLines({ number, question, options, chosen, method, fault }: Choic
 function stepLines(step: Step | Fold): string[] {
   if (step.kind === 'fold') return hang('  ...    ', `${step.label}, folded`);
   if (step.kind === 'choice') return choiceLines(step);
-  if (step.kind === 'call') return callLines(step);
-  return hang(`  ${step.by.padEnd(7)}`, `${step.note ? NOTES[step.note] : ''}${step.text || '(empty)'}`);
+  const remarks = step.remarks.flatMap(({ label, turn, text }) =>
+    hang('  !!!    ', `${label}, turn ${turn}: ${text}`),
+  );
+  if (step.kind === 'call') return [...callLines(step), ...remarks];
+  const said = `${step.note ? NOTES[step.note] : ''}${step.text || '(empty)'}`;
+  return [...hang(`  ${step.by.padEnd(7)}`, said), ...remarks];
 }
 
 function differenceLines({ path, expected, actual }: DifferenceView, lead: string): string[] {

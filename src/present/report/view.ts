@@ -1,8 +1,22 @@
 /** What the report shows of an episode and of a run, as plain data. The page and the terminal both draw from it. */
 import type { Party } from '../../records/transcript.js';
-import type { Slot } from '../../store/runs.js';
+import type { Place } from '../document.js';
 
-export interface SayStep {
+/** A violation, or a claim of `twoloop review`, at the step that it is about. */
+export interface Remark {
+  /** A violation's code, or the kind of claim with the model that made it. */
+  label: string;
+  text: string;
+  turn: number;
+}
+
+interface TurnStep {
+  /** Index into the transcript. */
+  turn: number;
+  remarks: Remark[];
+}
+
+export interface SayStep extends TurnStep {
   kind: 'say';
   by: Party;
   text: string;
@@ -11,7 +25,7 @@ export interface SayStep {
   repeat: boolean;
 }
 
-export interface CallStep {
+export interface CallStep extends TurnStep {
   kind: 'call';
   by: Party;
   name: string;
@@ -121,15 +135,19 @@ export const GRID_ROWS = 100;
 export const payloadId = (cell: number, task: number, trial: number): string => `e-${cell}-${task}-${trial}`;
 
 /** A link to a task, with the trial and the two cells where they are not the usual ones. */
-export function taskLink(task: string, more: { trial?: number; left?: number; right?: number } = {}): string {
+export function taskLink(
+  task: string,
+  more: Partial<Record<'trial' | 'left' | 'right' | 'cell' | 'turn', number>> = {},
+): string {
   const extra = Object.entries(more).map(([key, value]): [string, string] => [key, String(value)]);
   return `#${new URLSearchParams([['task', task], ...extra])}`;
 }
 
 /** A link that shows one cell's episode: in its usual place, or else on the right. `cell` is -1 for none. */
-export function episodeLink({ cell, task, trial }: Slot, pair: readonly number[]): string {
+export function episodeLink({ cell, task, trial, turn }: Place, pair: readonly number[]): string {
   return taskLink(task, {
     ...(trial > 0 && { trial }),
     ...(cell >= 0 && !pair.includes(cell) && { right: cell }),
+    ...(turn !== undefined && { cell, turn }),
   });
 }

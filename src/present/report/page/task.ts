@@ -108,6 +108,20 @@ function action(view: ActionView, side: number): Content {
   return [folded(line, block(args), 'action'), differences(view.differences, 'nearest call'), why];
 }
 
+function conduct({ steps }: PageEpisode, side: number): Content {
+  const remarks = steps.flatMap((step) => (step.kind === 'choice' ? [] : step.remarks));
+  const rows = remarks.map(
+    ({ label, turn, text }) =>
+      html`${badge('failed', label)} ${text}
+        <button type="button" data-remark="${side} ${turn}">Go to turn ${turn}</button>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<h3>Conduct</h3>
+      ${list(rows, 'plain small')}`
+  );
+}
+
 function card(view: PageEpisode, cell: number, side: number): Html {
   const { label, model, outcome, facts, notes, stateDiff, output } = view;
   const actions = view.actions.map((one) => action(one, side));
@@ -115,7 +129,7 @@ function card(view: PageEpisode, cell: number, side: number): Html {
   return html`<section class="card episode" style="${seriesStyle(cell)}">
     <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
     <p class="muted small">${facts.join(' · ')}</p>
-    ${list(notes, 'notes')}
+    ${list(notes, 'notes')} ${conduct(view, side)}
     <h3>Expected actions</h3>
     ${list(actions, 'plain') || muted('None.')}
     <h3>Database difference</h3>
@@ -162,6 +176,13 @@ function jumpTo(target: HTMLElement): void {
   (target.querySelector('summary') ?? target).focus({ preventScroll: true });
 }
 
+function jumpToRemark(side: unknown, turn: unknown): void {
+  const remark = document.querySelector<HTMLElement>(
+    `[data-side="${Number(side)}"] [data-turn="${Number(turn)}"]`,
+  );
+  if (remark) jumpTo(remark);
+}
+
 function listen(selection: Selection, data: PageData): void {
   const pickers = byId<HTMLFormElement>('pickers');
   pickers.addEventListener('change', () => {
@@ -169,6 +190,10 @@ function listen(selection: Selection, data: PageData): void {
     const cells = selection.cells.map((cell, side) => Number(fields.get(SIDES[side]!) ?? cell));
     location.replace(linkTo({ task: selection.task, trial: Number(fields.get('trial')), cells }, data));
   });
+  for (const button of document.querySelectorAll<HTMLElement>('[data-remark]')) {
+    const [side, turn] = button.dataset.remark!.split(' ');
+    button.addEventListener('click', () => jumpToRemark(side, turn));
+  }
   for (const button of document.querySelectorAll<HTMLElement>('[data-jump]')) {
     button.addEventListener('click', () => jumpTo(byId(button.dataset.jump!)));
   }
@@ -198,4 +223,9 @@ export async function showTask(page: HTMLElement, data: PageData, address: URLSe
   listen(selection, data);
   byId(picker ?? 'task-title').focus({ preventScroll: true });
   scrollTo(0, 0);
+  if (address.has('turn'))
+    jumpToRemark(
+      shown.findIndex(({ cell }) => String(cell) === address.get('cell')),
+      address.get('turn'),
+    );
 }

@@ -82,10 +82,20 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
   </details>`;
 }
 
-function stepHtml(step: Step | Fold, side: number, divergent?: Step): Html {
+/** Links to a turn land on its first remark. */
+function remarks(step: SayStep | CallStep): Html[] {
+  return step.remarks.map(
+    ({ label, turn, text }) =>
+      html`<p class="remark" data-turn="${turn}" tabindex="-1">
+        ${badge('failed', label)} <span class="who">turn ${turn}</span> ${text}
+      </p>`,
+  );
+}
+
+function stepHtml(step: Step | Fold, side: number, divergent?: Step): Content {
   const style = step === divergent ? 'divergent' : '';
-  if (step.kind === 'say') return say(step, style);
-  if (step.kind === 'call') return call(step, style);
+  if (step.kind === 'say') return [say(step, style), remarks(step)];
+  if (step.kind === 'call') return [call(step, style), remarks(step)];
   if (step.kind === 'choice') return choice(step, side);
   const inside = step.steps.map((inner) => stepHtml(inner, side));
   return folded(step.label, inside, 'fold');
