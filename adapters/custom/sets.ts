@@ -1,4 +1,5 @@
 /** The named sets of a user's suite, from each task's `split`. */
+import { listed } from '../../src/util/format.js';
 import type { TaskEntry } from './task-files.js';
 
 const CONTROL_TASKS = 3;
@@ -29,4 +30,14 @@ export function setsOf(entries: readonly TaskEntry[], writeTools: readonly strin
   ]);
   for (const { split } of entries) if (!sets.has(split)) sets.set(split, having(split));
   return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
+}
+
+/** A mistyped `heldout` would otherwise pass for a set of the user's own. */
+export function splitNotes(entries: readonly TaskEntry[]): string[] {
+  const own = new Set(
+    entries.map(({ split }) => split).filter((split) => !['dev3', 'dev', 'heldout'].includes(split)),
+  );
+  return own.size > 0
+    ? [`These splits are sets of their own, neither in dev nor held out: ${listed([...own])}.`]
+    : [];
 }

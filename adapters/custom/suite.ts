@@ -17,7 +17,7 @@ import { ignoring } from './ignore.js';
 import { partOf } from './input.js';
 import { BrokenTools } from './peer.js';
 import { passesIdle, passesIdleUnplayed, problemsOf } from './rehearsal.js';
-import { setsOf } from './sets.js';
+import { setsOf, splitNotes } from './sets.js';
 import { readTasks, type TaskEntry } from './task-files.js';
 
 /** Tasks that are between their two plays, each of which holds a state. */
@@ -59,6 +59,7 @@ function suiteOf(name: string, given: Backend): Suite {
     const tasks = chosen.map(({ task }) => task);
     const notes = [
       ...(set === 'dev3' ? controlNotes(tasks, writeTools) : []),
+      ...(set === 'full' ? splitNotes(chosen) : []),
       ...(chosen.some(({ assertions }) => assertions.length > 0) ? [GRADER_NOTE] : []),
       ...misnamed.map(
         (tool) => `Providers may refuse the tool name "${tool}": they allow 64 letters, digits, _ and -.`,

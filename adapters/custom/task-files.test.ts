@@ -28,6 +28,7 @@ test.each([
       .replace('heldout', 'Held-Out '),
   ],
   ['t.yaml', `---\n${YAML.replace('[1200]', '1,200').replace('heldout', 'test')}  family:\n---\n`],
+  ['t.yaml', YAML.replace('heldout', 'ｈｅｌｄｏｕｔ.')],
   ['t.json', JSON.stringify([TASK], null, '\t')],
   ['t.json', JSON.stringify({ tasks: [TASK] })],
   ['T.JSONL', `\ufeff${JSON.stringify(TASK)}\r\n\r\n`],
@@ -55,6 +56,11 @@ test.each([
   ['t.jsonl', `${JSON.stringify(TASK)}\n{"scenario":"x"}`, /t\.jsonl:2: id is missing/],
 ])('%s is refused with the place: %#', (name, content, message) => {
   expect(() => read(name, content)).toThrow(message);
+});
+
+test('what must be said is matched as a model would write it', () => {
+  const [entry] = read('t.yaml', '{ id: a, scenario: b, communicate: ["Zoe\u0308\u00a0Li"] }');
+  expect(entry!.task.communicate).toEqual(['Zo\u00eb Li']);
 });
 
 test('the control set prefers writes of different families, and takes nothing held out', () => {

@@ -5,7 +5,6 @@ import { readText } from '../../src/store/files.js';
 import { parseYaml } from '../../src/store/yaml.js';
 import { messageOf, UsageError } from '../../src/util/errors.js';
 import { isObject, type JsonObject, tryParse } from '../../src/util/json.js';
-import { squeeze } from '../../src/util/text.js';
 import {
   beside,
   expecting,
@@ -70,10 +69,12 @@ const SPLITS = new Map([
 
 function entryOf(given: z.infer<typeof writtenTaskSchema>, written: Written): TaskEntry {
   const { id, scenario, actions, nl_assertions, family = null } = given;
-  const named = given.split?.toLowerCase() ?? 'dev';
-  const split = SPLITS.get(squeeze(named)) ?? named;
-  // Messages are matched without their commas.
-  const communicate = given.communicate.map((information) => information.replaceAll(',', ''));
+  const named = given.split?.normalize('NFKC').toLowerCase() ?? 'dev';
+  const split = SPLITS.get(named.replace(/[^\p{L}\d]/gu, '')) ?? named;
+  // Messages are matched without their commas, and a model writes neither loose accents nor no-break spaces.
+  const communicate = given.communicate.map((information) =>
+    information.normalize().replaceAll('\u00a0', ' ').replaceAll(',', ''),
+  );
   const task: Task = {
     id,
     scenario,

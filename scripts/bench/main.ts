@@ -1,5 +1,5 @@
-/** `npm run bench [-- speed latency gateway scale generator]`: the table of docs/measurements.md. It needs an idle machine. */
-import { mkdtempSync, rmSync } from 'node:fs';
+/** `npm run bench [-- speed latency gateway scale generator suites]`: the table of docs/measurements.md. It needs an idle machine. */
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -114,7 +114,27 @@ async function generator(): Promise<void> {
   row('Generating and exporting 1,000 fresh tasks', `${seconds.toFixed(2)} s`, 'Under 2 s', seconds < 2);
 }
 
-const parts = new Map([speed, latency, gateway, scale, generator].map((part) => [part.name, part]));
+async function suites(): Promise<void> {
+  const task = (n: number): string =>
+    `- id: t${n}\n  scenario: Cancel order O${n}, which came too late.\n  actions:\n` +
+    `    - name: cancel_order\n      arguments: { order_id: O${n} }\n  communicate: [cancelled]\n`;
+  const shop = packagePath('adapters/custom/example/shop.mjs');
+  writeFileSync(join(bench.scratch, 'many.yaml'), Array.from({ length: 10_000 }, (_, n) => task(n)).join(''));
+  writeFileSync(
+    join(bench.scratch, 'many.mjs'),
+    `import shop from ${JSON.stringify(shop)};\nexport default { ...shop, tasks: 'many.yaml' };`,
+  );
+  const args = [packagePath('dist/cli.js'), 'tasks', '--suite', 'many.mjs'];
+  const { seconds } = await clock([process.execPath, ...args], bench.scratch, {});
+  row(
+    'Loading and listing a suite of 10,000 tasks in YAML',
+    `${seconds.toFixed(2)} s`,
+    'Under 2 s',
+    seconds < 2,
+  );
+}
+
+const parts = new Map([speed, latency, gateway, scale, generator, suites].map((part) => [part.name, part]));
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];
   const unknown = names.find((name) => !parts.has(name));
