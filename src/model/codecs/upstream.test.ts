@@ -123,7 +123,7 @@ describe('Responses', () => {
       { type: 'error', ...error },
       { type: 'response.failed', response: { error } },
     ])
-      expect(responses.decodeError(responses.joinEvents(events(last)))).toMatchObject({ message: 'Oh.' });
+      expect(responses.joinEvents(events(last))).toMatchObject({ error });
   });
 });
 
