@@ -40,9 +40,12 @@ function stopMark({ untilDecided, stopped, tasks }: Summary): Mark | false {
 function reuseMark({ reuseOf, cells }: Summary): Mark | false {
   if (reuseOf === null) return false;
   const whole = totalOf(cells, ({ reused }) => reused?.episodes ?? 0);
-  const planned = totalOf(cells, (cell) => cell.planned);
+  const asking = cells.filter(
+    ({ reused, requests }) => reused ?? Object.values(requests).some((n) => n !== 0),
+  );
+  const planned = totalOf(asking, (cell) => cell.planned);
   return caution(
-    `Reuses run ${reuseOf}: ${whole} of ${counted(planned, 'episode')} came wholly from its recording. ` +
+    `Reuses run ${reuseOf}: ${whole} of ${counted(planned, 'episode')} that use a model came wholly from its recording. ` +
       'Requests and cost are only what was new. Reused answers cannot show that the provider has drifted.',
   );
 }

@@ -4,6 +4,7 @@ import type { Episode, Exchange } from '../records/episode.js';
 import type { StopRule } from '../records/manifest.js';
 import { seeded } from '../util/random.js';
 import { cell, episode, making, runOf, spent, summaryOf, summaryOfPasses } from './fixtures/records.js';
+import { judgeRegression } from './regress/judge.js';
 import { comparePaired } from './stats/paired.js';
 import { chanceOfVerdict, tasksToPlan } from './stats/power.js';
 import { criticalT, pOfT } from './stats/student.js';
@@ -61,6 +62,16 @@ describe('the other figures', () => {
     for (const { comparisons } of [unknown, replay]) expect(comparisons[0]!.metrics!.cost.verdict).toBeNull();
     expect(tied(20, () => ({ ending: 'provider_error' })).comparisons[0]!.metrics).toBeNull();
   });
+});
+
+it('holds a loop to its cost limits whether or not its answers were reused', () => {
+  const reused = tied(8, () => ({ spend: spent(0, 0), reused: spent(1, 0.5) }));
+  const { cells: judged } = judgeRegression(
+    tied(8, () => ({})),
+    reused,
+    { cost: 0.5 },
+  );
+  expect(judged[1]!.checks).toContainEqual(expect.objectContaining({ name: 'cost', ok: false }));
 });
 
 it('sets candidates against each other, and still leads with the reference', () => {

@@ -44,7 +44,7 @@ export class EpisodeReuse {
       }
       const answer = await playback.answer(exchange, this.over);
       meter.send();
-      meter.settle(answer.failure ? null : { tokens: answer.reply.tokens, usd: null });
+      meter.settle(answer.failure || model.builtIn ? null : { tokens: answer.reply.tokens, usd: null });
       return answer.failure ? answer : live({ ...pinned, known: answer.reply });
     };
   }

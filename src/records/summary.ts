@@ -4,6 +4,7 @@ import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.j
 import { endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
+import { addKnown } from './usage.js';
 import { drawnSchema } from './task.js';
 
 /** What was not measured is `null`, never 0. */
@@ -271,3 +272,7 @@ export const sameCell =
   (a: { harness: string | null; model: string | null }) =>
   (b: { harness: string; model: string }): boolean =>
     a.harness === b.harness && a.model === b.model;
+
+/** What the agent would have cost without `--reuse`, which is what a limit on cost is about. */
+export const fullAgentCost = ({ costUsd, reused }: Pick<CellSummary, 'costUsd' | 'reused'>): number | null =>
+  addKnown(costUsd.agent, reused ? reused.costUsd.agent : 0);

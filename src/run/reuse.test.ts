@@ -58,6 +58,9 @@ describe('--reuse', () => {
     expect(await exported('junit')).toContain('reused answers');
     expect(await exported('csv')).toContain(first.runId);
     expect(readFileSync(join(json.runDir, 'report.html'), 'utf8')).toContain(drift);
+    expect((await twoloop('export', '--format', 'tau2', '-o', 'run-tau2.json')).status).toBe(0);
+    const audited = await twoloop('audit', 'run-tau2.json', '--out', 'audits', '--json');
+    expect(audited.json).toMatchObject({ reuseOf: first.runId, cells: [{ reused: { episodes: 3 } }] });
     expect((await twoloop('history')).stdout).toContain('reuse');
     expect((await twoloop('regress', first.runId, 'latest', '--json')).json).toMatchObject({
       verdict: 'ok',

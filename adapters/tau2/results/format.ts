@@ -16,7 +16,7 @@ export const idSchema = z.union([z.string(), z.number()]).transform(String);
 const { suite, cells } = manifestSchema.shape;
 
 /** What tau2's format has no place for, of a run. */
-export const runExtrasSchema = manifestSchema.pick({ forced: true, replayOf: true, exposure: true }).extend({
+export const runExtrasSchema = manifestSchema.pick({ forced: true, replayOf: true, reuseOf: true, exposure: true }).extend({
   formatVersion: formatVersionSchema,
   runId: z.string(),
   suite: suite.omit({ domain: true, policy: true }),
@@ -36,6 +36,7 @@ export const episodeExtrasSchema = episodeSchema
     grade: true,
     decisions: true,
     spend: true,
+    reused: true,
     earlier: true,
     served: true,
     memory: true,

@@ -75,7 +75,7 @@ function suiteOf(files: readonly NamedFile[]): Manifest['suite'] {
 export function manifestOf(runId: string, imported: readonly ImportedFile[]): Manifest {
   const names = namesOf(imported);
   const files = imported.map((file, index) => ({ ...file, name: names[index]! }));
-  const mark = (key: 'forced' | 'replayOf'): string | null => {
+  const mark = (key: 'forced' | 'replayOf' | 'reuseOf'): string | null => {
     const marks = distinct(files.flatMap(({ extras }) => extras?.[key] ?? []));
     return marks.length > 0 ? marks.join('; ') : null;
   };
@@ -101,6 +101,7 @@ export function manifestOf(runId: string, imported: readonly ImportedFile[]): Ma
     git: null,
     forced: mark('forced'),
     replayOf: mark('replayOf'),
+    reuseOf: mark('reuseOf') ?? undefined,
     shard: null,
     exposure: files.flatMap(({ name, extras }) =>
       (extras?.exposure ?? []).map((entry) => ({ ...entry, harness: name })),

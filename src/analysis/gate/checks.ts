@@ -1,6 +1,6 @@
 /** The admission checks (docs/gates.md). A check that could not be measured does not pass. */
 import type { GateRules } from '../../records/manifest.js';
-import type { CellSummary, GateCheck } from '../../records/summary.js';
+import { type CellSummary, type GateCheck, fullAgentCost } from '../../records/summary.js';
 import { dollars, fraction, mebibytes, percent, rate } from '../../util/format.js';
 
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
@@ -53,7 +53,7 @@ const RULES: Record<string, Rule> = {
     (c) => c.writes.unexpected,
   ],
   repeats: ['maxRepeats', 'at most', 'repeats', String, (cell) => cell.repeats],
-  costUsd: ['maxCostUsd', 'at most', 'cost', dollars, (cell) => cell.costUsd.agent],
+  costUsd: ['maxCostUsd', 'at most', 'cost', dollars, fullAgentCost],
   turnsRatio: ['maxTurnsRatio', 'at most', 'turns', ratioText, turnsRatio],
 };
 /** The sequential gate's further checks, which are shares of a number of episodes. */

@@ -1,7 +1,7 @@
 /** The checks that one cell must pass against its baseline (docs/gates.md). */
 import type { TaskTally } from '../tally.js';
 import { counted } from '../../util/text.js';
-import type { CellSummary, GateResult } from '../../records/summary.js';
+import { type CellSummary, type GateResult, fullAgentCost } from '../../records/summary.js';
 import { wholeDifferences } from '../stats/paired.js';
 import { pLower } from '../stats/permutation.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
@@ -90,7 +90,10 @@ const MEASURES: Record<keyof Tolerances, Measure> = {
   turns: ['Turns per episode', (cell) => cell.turns / cell.planned, (turns) => turns.toFixed(2)],
   cost: [
     'Cost per episode',
-    ({ costUsd: { agent }, planned }) => (agent === null ? null : agent / planned),
+    (cell) => {
+      const cost = fullAgentCost(cell);
+      return cost && cost / cell.planned;
+    },
     dollars,
   ],
 };
