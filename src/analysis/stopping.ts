@@ -74,5 +74,8 @@ export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Exte
 
 /** The run without the tasks that its summary leaves out, for views that go by the plan. */
 export function countedPart({ dir, manifest }: Run, { tasks }: Pick<Summary, 'tasks'>): Run {
-  return { dir, manifest: { ...manifest, tasks: manifest.tasks.slice(0, tasks.length) } };
+  return {
+    dir,
+    manifest: manifest.stopRule ? { ...manifest, tasks: manifest.tasks.slice(0, tasks.length) } : manifest,
+  };
 }

@@ -21,7 +21,7 @@ const passesOf = (episodes: readonly EpisodeSummary[]): number =>
   episodes.filter(({ passed }) => passed).length;
 
 function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number, pair: number[]): Html {
-  if (episodes === undefined) return html`<td class="muted">not in this file</td>`;
+  if (episodes === undefined) return html`<td class="muted">not in its plan</td>`;
   const statuses = [...new Set(episodes.map(statusOf))];
   const passes = passesOf(episodes);
   const status = statuses.length === 1 ? statuses[0]! : passes > 0 ? 'mixed' : 'failed';

@@ -2,11 +2,13 @@
 import { counted } from '../../util/text.js';
 import {
   type CellSummary,
+  type GateResult,
   type Comparison,
   isImported,
   sameCell,
   type Summary,
 } from '../../records/summary.js';
+import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { percent } from '../../util/format.js';
 import { admissionText } from './gate-text.js';
@@ -42,6 +44,14 @@ const actionsOf = ({ actions }: CellSummary): string =>
 
 function finishedText({ label, episodes, planned }: CellSummary): string {
   return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
+}
+
+/** A refusal is put down to the check that caused it. */
+function groundsOf({ complete, checks }: GateResult, cell: CellSummary): string {
+  const failed = checks.find(({ ok }) => !ok);
+  return complete && failed && failed.name !== 'actions'
+    ? `, for ${gateCheckText(failed, cell)}`
+    : `, with ${actionsOf(cell)}`;
 }
 
 function aboutOne(cell: CellSummary): Sentence {
@@ -92,7 +102,7 @@ function sentencesOf(summary: Summary): Sentence[] {
   const gates = summary.gates.flatMap((gate) =>
     summary.cells
       .filter(sameCell(gate))
-      .map((cell) => `${cell.label} ${admissionText(gate, summary.kind)}, with ${actionsOf(cell)}`),
+      .map((cell) => `${cell.label} ${admissionText(gate, summary.kind)}${groundsOf(gate, cell)}`),
   );
   if (summary.kind === 'gate' && gates.length > 0) return [['', `${gates.join('; ')}.`]];
   const main = mainComparison(summary);
