@@ -54,17 +54,20 @@ export function environmentOf(
   }
 
   const spans: { startMs: number; endMs?: number }[] = [];
+  function timed<T>(work: Promise<T>): Promise<T> {
+    const span: (typeof spans)[number] = { startMs: performance.now() };
+    spans.push(span);
+    return work.finally(() => (span.endMs = performance.now()));
+  }
+
   return {
     async call(name, args, by) {
       if (by === 'user') return { content: 'Error: The user has no tools.', error: true };
-      const span: (typeof spans)[number] = { startMs: performance.now() };
-      spans.push(span);
-      const result = ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args);
-      return result.finally(() => (span.endMs = performance.now()));
+      return timed(ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args));
     },
-    stalledMs: () => Math.max(0, ...spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs)),
+    waitsMs: () => spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs),
     grade: async (transcript, grader) => ({
-      ...(await gradeEpisode(entry, goal, { state: await world.endState(), transcript }, grader)),
+      ...(await gradeEpisode(entry, goal, { state: await timed(world.endState()), transcript }, grader)),
       ...(ruledTools.length > 0 && { rulings: log.rulingsOn(transcript) }),
     }),
     close: () => world.close(),

@@ -14,13 +14,16 @@ function busyMs(exchanges: readonly Exchange[]): number {
 }
 
 /** A result file has no record of its requests, so only its total is known. */
-export function secondsOf({ durationMs, traffic }: Episode, isImported: boolean): Seconds {
+export function secondsOf({ durationMs, traffic, toolsMs }: Episode, isImported: boolean): Seconds {
   if (durationMs === null || isImported)
     return { total: durationMs && durationMs / 1000, model: null, loop: null, user: null };
   const waited = (exchanges: readonly Exchange[]): number => Math.min(durationMs, busyMs(exchanges)) / 1000;
   const [total, anyModel] = [durationMs / 1000, waited(traffic)];
   const model = waited(traffic.filter(({ caller }) => caller === 'agent'));
-  return { total, model, loop: total - anyModel, user: Math.max(0, anyModel - model) };
+  const seconds = { total, model, loop: total - anyModel, user: Math.max(0, anyModel - model) };
+  if (toolsMs === undefined) return seconds;
+  const tools = Math.min(seconds.loop, toolsMs / 1000);
+  return { ...seconds, loop: seconds.loop - tools, tools };
 }
 
 /** Each part is unknown when any episode's is. */
@@ -29,5 +32,11 @@ export function meanSeconds(episodes: readonly Seconds[]): Seconds {
     const known = episodes.flatMap((seconds) => seconds[part] ?? []);
     return known.length === episodes.length && known.length > 0 ? sum(known) / known.length : null;
   };
-  return { total: meanOf('total'), model: meanOf('model'), loop: meanOf('loop'), user: meanOf('user') };
+  const means = {
+    total: meanOf('total'),
+    model: meanOf('model'),
+    loop: meanOf('loop'),
+    user: meanOf('user'),
+  };
+  return episodes.some(({ tools }) => tools !== undefined) ? { ...means, tools: meanOf('tools') } : means;
 }

@@ -46,7 +46,7 @@ export interface EpisodeJob {
 
 /** A deadline that passed mostly in waiting for a failing provider, or for one tool, is not the harness's fault. */
 function timedOut({ limits }: EpisodeJob, traffic: ModelTraffic, environment: Environment): EpisodeEnd {
-  const stalledS = (environment.stalledMs?.() ?? 0) / 1000;
+  const stalledS = Math.max(0, ...(environment.waitsMs?.() ?? [])) / 1000;
   if (stalledS > limits.timeout / 2) {
     const detail = `A tool of the suite took ${stalledS.toFixed(1)} of the episode's ${limits.timeout} s`;
     return { ending: 'not_run', detail };
@@ -186,7 +186,14 @@ export async function runEpisode(job: EpisodeJob): Promise<Episode> {
   let result: Partial<Episode>;
   try {
     const environment = await job.suite.open(job.task);
-    result = await play(job, environment).finally(() => environment.close().catch(() => {}));
+    const openingMs = performance.now() - startMs;
+    let playedMs = 0;
+    result = await play(job, environment).finally(() => {
+      playedMs = performance.now();
+      return environment.close().catch(() => {});
+    });
+    const closingMs = performance.now() - playedMs;
+    result.toolsMs = environment.waitsMs?.().reduce((total, ms) => total + ms, openingMs + closingMs);
   } catch (error) {
     job.control.log.error({ err: error }, 'the environment failed');
     result = endFromError(error);

@@ -163,6 +163,8 @@ export const episodeSchema = z.object({
     .optional(),
   startedAt: z.string().nullable(),
   durationMs: z.number().nullable(),
+  /** The part of it spent starting, waiting for and ending the tools of a user's own suite. */
+  toolsMs: z.number().optional(),
 });
 export type Episode = z.infer<typeof episodeSchema>;
 

@@ -67,8 +67,8 @@ export interface Environment {
   readonly userTools?: ToolDefinition[];
   /** A failure of the tool is a result, never an exception. */
   call(name: string, args: JsonObject, by: Party): Promise<ToolResult>;
-  /** How long its slowest call has taken, which may still be running. For tools that can hang. */
-  stalledMs?(): number;
+  /** For tools that can be slow or hang: how long each wait for them took, or has taken so far. */
+  waitsMs?(): number[];
   /** Grades as if the user had stopped here. The runner sets the reward to 0 for any other ending. */
   grade(transcript: Turn[], grader: Grader | null): Promise<Grade>;
   close(): Promise<void>;

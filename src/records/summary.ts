@@ -14,8 +14,14 @@ const intervalSchema = z.tuple([z.number(), z.number()]).nullable();
 const actionsSchema = z.object({ matched: count, expected: count });
 const byCaller = <T extends z.ZodType>(value: T) => z.object({ agent: value, user: value, grader: value });
 
-/** Of an episode: waiting for the agent's model, for the user's or the grader's, and all the rest (`loop`). */
-const secondsSchema = z.object({ total: measured, model: measured, loop: measured, user: measured });
+/** Of an episode: waiting for the agent's model, for the user's or the grader's, for a user's own tools, and all the rest (`loop`). */
+const secondsSchema = z.object({
+  total: measured,
+  model: measured,
+  loop: measured,
+  user: measured,
+  tools: measured.optional(),
+});
 export type Seconds = z.infer<typeof secondsSchema>;
 
 const causeSchema = z.enum(['never_offered', 'not_chosen', 'not_executed']);

@@ -180,6 +180,16 @@ test.each([
   expect(await suite.rehearse!((await suite.select('a')).tasks, { depth: 'play' })).toMatchObject([{ code }]);
 });
 
+test("a slow tool's time is not the loop's", async () => {
+  const cwd = tempDir({
+    's.mjs': moduleOf('state.n++; await new Promise((done) => setTimeout(done, 1100));'),
+  });
+  const { json } = await cli(['compare', '--suite', 's.mjs', '--harness', 'reference', '--json'], { cwd });
+  const { total, model, loop, user, tools } = json.cells[0].secondsPerEpisode;
+  expect(tools).toBeGreaterThan(1);
+  expect(model + loop + user + tools).toBeCloseTo(total);
+});
+
 test('a model plays the user, and a grader checks the assertions', async () => {
   const provider = await startProvider(({ role, body }) => {
     const prompt = JSON.stringify(body.messages);
