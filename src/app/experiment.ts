@@ -6,7 +6,7 @@ import type { CellSpec } from '../records/manifest.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import { recordVerdicts } from '../run/admissions.js';
-import { fingerprintParts } from '../run/fingerprint.js';
+import { FINGERPRINT_VERSION, fingerprintParts } from '../run/fingerprint.js';
 import { drawMore } from '../run/gate-draws.js';
 import { createPlannedRun, type Plan } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
@@ -14,7 +14,7 @@ import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
-import { type Run, saveManifest } from '../store/runs.js';
+import { episodesOf, type Run, saveManifest } from '../store/runs.js';
 import { EXIT, InconclusiveError, TwoloopError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
@@ -22,7 +22,7 @@ import { type Finished, finishRun } from './finish.js';
 import { harnessesFor, referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
 import { rehearse } from './rehearse.js';
-import { redactorFor } from './secrets.js';
+import { envWithoutCredentials, redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
 import { devTasks, openSuite } from './suites.js';
@@ -74,7 +74,7 @@ export async function withExperiment<T>(
     const cells = models.agents.flatMap((agent) =>
       harnesses.map((harness): Cell => {
         const parties = { agent, user: models.user, grader: models.grader };
-        const env = settings.harnesses[harness.name]?.env ?? {};
+        const env = envWithoutCredentials(harness);
         const conditions = { env, baseUrl: models.baseUrl, suite, limits: settings };
         const parts = fingerprintParts(harness, parties, conditions, redactor);
         const spec: CellSpec = {
@@ -84,6 +84,7 @@ export async function withExperiment<T>(
           builtInModel: agent.builtIn,
           fingerprint: digestOf(parts),
           fingerprintParts: parts,
+          fingerprintVersion: FINGERPRINT_VERSION,
         };
         return { spec, harness, models: parties };
       }),
@@ -124,10 +125,10 @@ export async function completeRun(
   const finished = await finishRun(run);
   if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary);
   control.stopReason &&= redactor.text(control.stopReason);
-  const shortfall = shortfallOf(finished.summary, control);
+  const shortfall = shortfallOf(finished.summary, control, episodesOf(run));
   const failed = shortfall?.reason === 'refused' ? EXIT.refused : EXIT.inconclusive;
   const status = control.interrupted ? EXIT.interrupted : shortfall || finished.unsaved ? failed : EXIT.done;
-  return { ...finished, status, shortfall, advice: runAdvice(shortfall, run.dir) };
+  return { ...finished, status, shortfall, advice: runAdvice(shortfall, run.dir, settings.config) };
 }
 
 function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): string[] {
@@ -142,13 +143,17 @@ function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): s
 export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
   const { settings, suite, models, context, reuse } = experiment;
   const faults = await rehearse(suite, plan.selection.tasks, context);
-  const run = await createPlannedRun(plan, {
-    ...settings,
-    suite,
-    notes: [...faults, ...priceNotes(settings, models)],
-    stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
-    reuseOf: reuse?.runId,
-    checkProvider: async () => (reuse ? [] : preflight({ models, suite, cells: plan.cells }, context)),
-  });
+  const findings = [...faults.findings, ...(plan.findings ?? [])];
+  const run = await createPlannedRun(
+    { ...plan, findings },
+    {
+      ...settings,
+      suite,
+      notes: [...faults.notes, ...priceNotes(settings, models)],
+      stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
+      reuseOf: reuse?.runId,
+      checkProvider: async () => (reuse ? [] : preflight({ models, suite, cells: plan.cells }, context)),
+    },
+  );
   return completeRun(experiment, run, plan.cells);
 }

@@ -1,13 +1,14 @@
 /** Resolves `--harness`. */
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import type { Reporter } from '../run/setup.js';
 import { packagePath } from '../util/paths.js';
+import { REDACTED } from '../util/secrets.js';
 import { findName } from '../util/text.js';
-import { commandHarness, filesMatching } from '../process/command.js';
+import { commandHarness, filesExcluded, filesMatching } from '../process/command.js';
 import type { Settings } from './settings/schema.js';
 
 const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
@@ -83,17 +84,38 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
   }
   const env = expand(name, configured?.env ?? {}, settings);
+  if ([command, ...Object.values(env)].some((text) => text?.includes(REDACTED))) {
+    const source =
+      inline === undefined ? 'its settings file with --config' : `--harness ${name}=COMMAND again`;
+    throw new UsageError(
+      `Harness ${name} needs values that the run did not store, as they may be secret. Give ${source}.`,
+    );
+  }
   const agent = TAU2.exec(command ?? '')?.[1];
   const spec = agent
     ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)
     : command
       ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
       : builtIn(name);
-  const sources = {
-    ...spec.sources,
-    ...filesMatching(`harnesses.${name}.sources`, configured?.sources ?? [], cwd),
+  const globs = configured?.sources ?? [];
+  const sources = { ...spec.sources, ...filesMatching(`harnesses.${name}.sources`, globs, cwd) };
+  const harness = { ...spec, name, env: { ...spec.env, ...env }, envTemplates: configured?.env, sources };
+  return command && !agent ? withLoadedFiles(harness, filesExcluded(globs, cwd)) : harness;
+}
+
+async function withLoadedFiles(harness: HarnessSpec, excluded: readonly string[]): Promise<HarnessSpec> {
+  const { command, cwd, env, sources, outputs = [] } = harness;
+  const { filesLoadedBy } = await import('../process/sources/loaded.js');
+  const without = (files: Record<string, string>, paths: readonly string[]): Record<string, string> => {
+    const real = new Set(paths.map((path) => realpathSync(resolve(cwd, path))));
+    return Object.fromEntries(Object.entries(files).filter(([, path]) => !real.has(realpathSync(path))));
   };
-  return { ...spec, name, env: { ...spec.env, ...env }, sources };
+  return {
+    ...harness,
+    sources: without(sources, excluded),
+    loaded: without(filesLoadedBy(command, cwd, env), [...excluded, ...Object.values(sources)]),
+    outputs: [...outputs, ...excluded],
+  };
 }
 
 /** The harnesses of a run, checked. Without `--harness`: the reference, `elm` and `noop`. */

@@ -1,22 +1,52 @@
+import { problemsOf } from '../../tasks/survey.js';
+import type { Finding } from '../records/manifest.js';
+import type { TaskProblem } from '../records/survey.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import type { RunContext } from '../run/setup.js';
 import { UsageError } from '../util/errors.js';
 import { listed } from '../util/format.js';
+import { groupBy } from '../util/group.js';
+import { counted } from '../util/text.js';
 
 /** Past this many tasks, the wait is long enough to need a word. */
 const QUIET_TASKS = 20;
 
+/** A held-out task's problem is not quoted, since that would give the task away. */
+function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): Finding[] {
+  const byTask = [...groupBy(problems, ({ task }) => task)];
+  if (byTask.length === 0) return [];
+  const about = { code: 'faulty_task', harness: null, model: null };
+  const perTask = byTask.map(([task, [first]]) => {
+    const { code, message } = first!;
+    return {
+      ...about,
+      task,
+      message: `Task ${task}: ${tasks.find(({ id }) => id === task)?.heldout ? code : message}`,
+    };
+  });
+  const message =
+    `${counted(byTask.length, 'task')} cannot be done as expected, which no loop is to blame for. ` +
+    `twoloop tasks --check lists why. ${perTask[0]!.message}`;
+  return [{ ...about, task: null, message }, ...perTask];
+}
+
 /**
- * Plays a user's tasks before anything is spent on them, and gives the run's notes on what is wrong with them.
- * A task that no agent could do stops the run.
+ * Plays the tasks before anything is spent on them, and says what is wrong with them. In a user's own suite,
+ * a task that no agent could do stops the run.
  */
 export async function rehearse(
   suite: Suite,
   tasks: readonly Task[],
   { control, reporter }: RunContext,
-): Promise<string[]> {
-  if (!suite.rehearse) return [];
+): Promise<{ notes: string[]; findings: Finding[] }> {
+  if (!suite.rehearse) {
+    const problems: TaskProblem[] = [];
+    // A task that cannot even be opened says so in its episodes.
+    for (const task of tasks)
+      if (!control.interrupted) problems.push(...(await problemsOf(suite, [task]).catch(() => [])));
+    return { notes: [], findings: findingsOf(problems, tasks) };
+  }
   const impossible = (await suite.rehearse(tasks, { depth: 'read' })).find(
     ({ code }) => code === 'unknown_tool',
   );
@@ -29,9 +59,9 @@ export async function rehearse(
   if (tasks.length > QUIET_TASKS)
     reporter.notice(`Playing the expected actions of ${tasks.length} tasks first.`);
   const problems = await suite.rehearse(tasks, { depth: 'play', signal: control.signal });
-  if (problems.length === 0) return [];
+  if (problems.length === 0) return { notes: [], findings: [] };
   const faulty = listed([...new Set(problems.map(({ task, code }) => `${task} (${code})`))]);
   const note = `These tasks have faults of their own, so their results may not be the loops' doing: ${faulty}. See twoloop tasks --check.`;
   reporter.notice(note);
-  return [note];
+  return { notes: [note], findings: findingsOf(problems, tasks) };
 }

@@ -2,7 +2,7 @@
 import type { HarnessSpec } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import { isObject } from '../util/json.js';
-import { isSecretName, looksGenerated, Redactor, secretsIn } from '../util/secrets.js';
+import { credentialsIn, isSecretName, looksGenerated, Redactor, secretsIn } from '../util/secrets.js';
 import type { Settings } from './settings/schema.js';
 
 export const VARIABLE = /\$\{(\w+)\}/g;
@@ -26,6 +26,19 @@ export function borrowedSecrets(env: Record<string, string> = {}): string[] {
     const value = process.env[name]?.trim() ?? '';
     return isSecretName(name) || looksGenerated(value) ? [value] : [];
   });
+}
+
+/** A harness's variables as it gets them, but for the credentials that they borrow. */
+export function envWithoutCredentials({ envTemplates = {} }: HarnessSpec): Record<string, string> {
+  const fill = (reference: string, name: string): string => {
+    const value = process.env[name] ?? '';
+    return credentialsIn({ [name]: value }).includes(value) || looksGenerated(value.trim())
+      ? reference
+      : value;
+  };
+  return Object.fromEntries(
+    Object.entries(envTemplates).map(([key, text]) => [key, text.replace(VARIABLE, fill)]),
+  );
 }
 
 export function redactorFor(settings: Settings, harnesses: readonly HarnessSpec[], suite?: Suite): Redactor {

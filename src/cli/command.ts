@@ -1,6 +1,11 @@
 /** What a file in `commands/` exports, and the flags that the settings schema gives it. */
 import { flagOf } from '../app/settings/load.js';
-import { settingHelp, type SettingOptions, type Settings, settingsSchema } from '../app/settings/schema.js';
+import {
+  settingHelp,
+  type SettingName,
+  type SettingOptions,
+  settingsSchema,
+} from '../app/settings/schema.js';
 import type { Reporter } from '../run/setup.js';
 
 export interface Flag {
@@ -19,7 +24,7 @@ export interface Command<Options extends SettingOptions = SettingOptions> {
 }
 
 /** A setting's default in words, or `undefined` when it has none worth telling. */
-export function defaultOf(key: keyof Settings): string | undefined {
+export function defaultOf(key: SettingName): string | undefined {
   const schema = settingsSchema.shape[key];
   const value = schema.parse(undefined);
   const isPlain = value !== undefined && (typeof value !== 'object' || Array.isArray(value));
@@ -27,7 +32,7 @@ export function defaultOf(key: keyof Settings): string | undefined {
 }
 
 /** The flags of those of these settings that have one. */
-export function settingFlags(...keys: (keyof Settings)[]): Flag[] {
+export function settingFlags(...keys: SettingName[]): Flag[] {
   return keys.flatMap((key) => {
     const { value, about, repeatable } = settingHelp.get(settingsSchema.shape[key])!;
     if (value === undefined) return [];

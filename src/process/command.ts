@@ -1,10 +1,11 @@
 /** A harness or a server given as a shell command: whether it can start, and which files it is made of. */
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UsageError } from '../util/errors.js';
 import type { HarnessSpec } from '../records/harness.js';
+import { isCode, isFile } from './sources/files.js';
 
 const INTERPRETER = /^(node|deno|bun|tsx|npx|python[\d.]*|uv|(ba|da|z)?sh|env|java|ruby|perl)$/;
 const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|sh|rb|pl|jar)$/;
@@ -12,7 +13,7 @@ const SHELL_WORDS = /^(exec|exit|cd|eval|source|\.|:|set|trap|ulimit|export|read
 const SHELL_SYNTAX = /[;&|$`(){}*?\n]/;
 
 /** The words of a command, unquoted, without the files that it redirects output to. */
-function wordsOf(command: string): string[] {
+export function wordsOf(command: string): string[] {
   const words = command
     .replace(/\d?>>?\s*("[^"]*"|'[^']*'|\S+)/g, ' ')
     .match(/("[^"]*"|'[^']*'|\\.|[^\s;&|<()])+/g);
@@ -21,12 +22,16 @@ function wordsOf(command: string): string[] {
   );
 }
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+const OUTPUT_OPTION =
+  /(^|[-_])(o|logs?|out|output|trace|cache|dump|save|record|pid|report|metrics|debug|transcript|history|stats)[-_]?(file|path|to)?$|^tee$/i;
+const OUTPUT_NAME = /\.(log|out|err|pid|tmp|lock)(\.\d+)?$|(^|[/_.-])(logs?|traces?|output)[/.]/i;
+
+/** Whether the word at `index` names a file that the command writes, going by its option or its name. */
+export function isOutput(words: readonly string[], index: number): boolean {
+  const [, own, name = ''] = /^(?:([\w-]+)=)?([^]*)$/.exec(words[index] ?? '') ?? [];
+  const before = words[index - 1] === '-a' && words[index - 2] === 'tee' ? 'tee' : (words[index - 1] ?? '');
+  const option = own ?? (/^(-[\w-]+|tee)$/.test(before) ? before : '');
+  return !isCode(name) && (OUTPUT_OPTION.test(option) || OUTPUT_NAME.test(name));
 }
 
 function isProgram(path: string): boolean {
@@ -60,6 +65,7 @@ function assertStartable(name: string, command: string, cwd: string, path: strin
   }
 }
 
+/** The files that a command names, less those that it writes. */
 export function filesNamedIn(command: string, cwd: string): Record<string, string> {
   const files: Record<string, string> = {};
   let folder = cwd;
@@ -67,6 +73,7 @@ export function filesNamedIn(command: string, cwd: string): Record<string, strin
   for (const [index, word] of words.entries()) {
     const previous = words[index - 1];
     if (previous === 'cd') folder = resolve(folder, word);
+    if (isOutput(words, index)) continue;
     const module = previous === '-m' && /^[\w.]+$/.test(word) ? word.replaceAll('.', '/') : null;
     const names = module
       ? globSync([`${module}.py`, `${module}/**/*.py`], { cwd: folder })
@@ -90,6 +97,12 @@ export function filesMatching(where: string, globs: readonly string[], cwd: stri
   return Object.fromEntries(files.map((file) => [file, resolve(cwd, file)]));
 }
 
+/** The files that the `!` globs among `globs` rule out. */
+export function filesExcluded(globs: readonly string[], cwd: string): string[] {
+  const negated = globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []));
+  return negated.length > 0 ? globSync(negated, { cwd, ignore: ['**/node_modules/**'] }) : [];
+}
+
 export function commandHarness(
   name: string,
   command: string,
@@ -97,5 +110,15 @@ export function commandHarness(
   path: string,
 ): Omit<HarnessSpec, 'name'> {
   assertStartable(name, command, cwd, path);
-  return { argv: ['/bin/sh', '-c', command], command, cwd, env: {}, sources: filesNamedIn(command, cwd) };
+  const outputs = wordsOf(command)
+    .filter((_, index, words) => isOutput(words, index))
+    .map((word) => word.replace(/^[\w-]+=/, ''));
+  return {
+    argv: ['/bin/sh', '-c', command],
+    command,
+    cwd,
+    env: {},
+    sources: filesNamedIn(command, cwd),
+    outputs,
+  };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { freemem, totalmem } from 'node:os';
 import { runBriefly } from './service.js';
 
@@ -30,4 +30,12 @@ export async function availableMiB(): Promise<number> {
   // macOS keeps almost no page free, so its own percentage of available memory is the figure to use.
   const level = await runBriefly(['/usr/sbin/sysctl', '-n', 'kern.memorystatus_level'], { timeoutMs: 5000 });
   return level.status === 0 ? (totalmem() * Number(level.stdout)) / 100 / MIB : Infinity;
+}
+
+/** How many files this process may hold open. */
+export async function openFileLimit(): Promise<number> {
+  const limit = existsSync('/proc/self/limits')
+    ? /^Max open files\s+(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1]
+    : (await runBriefly(['/bin/sh', '-c', 'ulimit -n'], { timeoutMs: 5000 })).stdout;
+  return Number(limit) || Infinity;
 }

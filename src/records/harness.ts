@@ -8,8 +8,14 @@ export interface HarnessSpec {
   cwd: string;
   /** Added to the allow-listed environment. */
   env: Record<string, string>;
+  /** Its variables as the settings write them, with each `${NAME}` still in place. */
+  envTemplates?: Record<string, string>;
   /** The files whose content is in the fingerprint: a name that is the same on any machine, to a path. */
   sources: Record<string, string>;
+  /** The project files that its code loads and `sources` lacks, in the same form. */
+  loaded?: Record<string, string>;
+  /** The names of files that it writes, or that its settings rule out, and so are in neither. */
+  outputs?: string[];
   /** The domains that it can serve; absent means any. */
   domains?: string[];
   /** It is known to send tools to the model, so it cannot run on one that refuses them. */

@@ -43,6 +43,7 @@ const cellSpecSchema = z.object({
   fingerprint: z.string().nullable(),
   /** What the fingerprint is a hash of, by name, so that a change can be named. */
   fingerprintParts: z.record(z.string(), z.string()),
+  fingerprintVersion: z.int().optional(),
   /** Which of the tasks that a gate drew it plays. */
   drawn: z.array(z.string()).optional(),
   /** An audited file, whose plan and user may differ from those of the others in the run. */

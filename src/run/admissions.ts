@@ -5,6 +5,8 @@ import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
 import { gateRulesSchema, type Manifest } from '../records/manifest.js';
 import type { Summary } from '../records/summary.js';
 import { appendRecord, readRecords } from '../store/journal.js';
+import { inTodaysTerms } from './released-fingerprint.js';
+import type { Cell } from './setup.js';
 
 const verdictSchema = z.object({
   formatVersion: formatVersionSchema,
@@ -14,6 +16,7 @@ const verdictSchema = z.object({
   model: z.string(),
   fingerprint: z.string(),
   fingerprintParts: z.record(z.string(), z.string()),
+  fingerprintVersion: z.int().optional(),
   admitted: z.boolean(),
   /** `tasks` is the control set that was run. */
   rules: gateRulesSchema,
@@ -29,9 +32,17 @@ export type GateVerdict = z.infer<typeof verdictSchema>;
 
 const pathIn = (out: string): string => join(out, 'admissions.jsonl');
 
-/** Oldest first. */
-export function readVerdicts(out: string): GateVerdict[] {
-  return readRecords(verdictSchema, pathIn(out));
+/** Oldest first. A verdict of an earlier release on one of `cells` gets that cell's fingerprint of today. */
+export function readVerdicts(out: string, cells: readonly Cell[] = []): GateVerdict[] {
+  return readRecords(verdictSchema, pathIn(out)).map((verdict) => {
+    const cell = cells.find(({ spec }) => spec.harness === verdict.harness && spec.model === verdict.model);
+    if (!cell) return verdict;
+    const today = inTodaysTerms(verdict, cell);
+    const estimates = verdict.perEpisode.map((entry) =>
+      entry.fingerprint === verdict.fingerprint ? { ...entry, fingerprint: today.fingerprint } : entry,
+    );
+    return { ...today, perEpisode: estimates };
+  });
 }
 
 function perEpisode(figures: Record<string, number | null>, planned: number): number | null {
@@ -63,6 +74,7 @@ export function recordVerdicts(out: string, manifest: Manifest, summary: Summary
       model,
       fingerprint: spec.fingerprint,
       fingerprintParts: spec.fingerprintParts,
+      fingerprintVersion: spec.fingerprintVersion,
       admitted,
       rules: manifest.gate,
       taskCount: new Set(

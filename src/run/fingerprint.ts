@@ -1,19 +1,23 @@
 /** What a cell's results depend on, hashed so that a change is noticed and can be named. */
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
-import type { CellSpec } from '../records/manifest.js';
+import type { CellSpec, Finding } from '../records/manifest.js';
 import { canonical, digestOf, sameJson } from '../util/json.js';
-import type { Redactor } from '../util/secrets.js';
+import { credentialsIn, looksGenerated, masked, type Redactor } from '../util/secrets.js';
 import { isLoopback } from '../util/url.js';
 import type { Model } from '../model/model.js';
 import type { Models } from '../episode/model-traffic.js';
 import type { Suite } from '../records/suite.js';
-import type { Limits } from './setup.js';
+import type { Cell, Limits } from './setup.js';
 
 type Parts = Record<string, string>;
-const SOURCE = 'source ';
+export const SOURCE = 'source ';
+export const LOADED = 'loaded file ';
+/** Stored with a fingerprint. Release 0.1.0 stored none, and covered less: see `released-fingerprint.ts`. */
+export const FINGERPRINT_VERSION = 2;
 
 function hashFile(path: string): string {
   const hash = createHash('sha256');
@@ -27,9 +31,11 @@ function hashFile(path: string): string {
   return hash.digest('hex').slice(0, 16);
 }
 
-export function sourceParts({ name, sources }: HarnessSpec): Parts {
+export function sourceParts({ name, sources, loaded = {} }: HarnessSpec): Parts {
+  const hashes = (kind: string, files: Record<string, string>): Parts =>
+    Object.fromEntries(Object.entries(files).map(([file, path]) => [kind + file, hashFile(path)]));
   try {
-    return Object.fromEntries(Object.entries(sources).map(([file, path]) => [SOURCE + file, hashFile(path)]));
+    return { ...hashes(SOURCE, sources), ...hashes(LOADED, loaded) };
   } catch (error) {
     throw new UsageError(`Cannot read a source of harness ${name}: ${messageOf(error)}. Check the file.`);
   }
@@ -42,21 +48,23 @@ function providerOf(baseUrl: string): string {
 }
 
 interface Conditions {
-  /** The harness's variables, as the settings give them. */
+  /** The harness's variables from the settings, with all but secrets filled in. */
   env: Record<string, string>;
   suite: Suite;
   limits: Limits;
 }
 
-/** Secrets are left out, so a new key voids nothing. */
+/** Credentials are left out, so a new key voids nothing. What is only named like one, as `SORT_KEY` is, counts. */
 export function fingerprintParts(
   harness: HarnessSpec,
   { agent, user, grader }: Models,
   { env, suite, limits }: Conditions,
   redactor: Redactor,
 ): Parts {
+  const keys = redactor.only(looksGenerated);
+  const bare = <T>(value: T): T => keys.value(masked(value, credentialsIn));
   const home = (agent.origin ?? user?.origin)?.baseUrl;
-  const provider = home === undefined ? 'none' : providerOf(home);
+  const provider = home === undefined ? 'none' : providerOf(bare(home));
   // Only what is not the usual is named, so that a run of the first release keeps its fingerprint.
   const describe = ({ name, origin, args }: Model): string =>
     [
@@ -64,17 +72,17 @@ export function fingerprintParts(
       origin && origin.id !== name && `(${origin.id})`,
       origin &&
         home !== undefined &&
-        providerOf(origin.baseUrl) !== provider &&
-        `at ${redactor.text(providerOf(origin.baseUrl))}`,
+        providerOf(bare(origin.baseUrl)) !== provider &&
+        `at ${providerOf(bare(origin.baseUrl))}`,
       origin?.api && origin.api !== 'chat' && `by ${origin.api}`,
-      Object.keys(args).length > 0 && canonical(redactor.value(args)),
+      Object.keys(args).length > 0 && canonical(bare(args)),
     ]
       .filter(Boolean)
       .join(' ');
   return {
-    command: redactor.text(harness.command),
+    command: bare(harness.command),
     ...sourceParts(harness),
-    environment: digestOf(redactor.value(env)),
+    environment: digestOf(bare(env)),
     model: describe(agent),
     provider,
     user: user ? describe(user) : 'scripted',
@@ -94,6 +102,19 @@ export function isUpgraded(before: CellSpec, after: CellSpec): boolean {
   return was !== is && sameJson(restBefore, restAfter);
 }
 
+/** Said at gate time, since an admission that no edit can void guards nothing. */
+export function uncoveredCode({
+  spec: { harness, model, role },
+  harness: { sources, loaded },
+}: Cell): Finding[] {
+  const files = Object.keys({ ...sources, ...loaded });
+  if (role !== 'candidate' || files.some((file) => basename(file) !== 'package.json')) return [];
+  const message =
+    `No file of ${harness}'s code is in its fingerprint, so editing it will not void its admission. ` +
+    `List its files in the setting harnesses.${harness}.sources.`;
+  return [{ code: 'no_code_covered', harness, model, task: null, message }];
+}
+
 /** What differs, in words; empty when nothing does. */
 export function describeChanges(before: Parts, after: Parts): string {
   const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
@@ -102,7 +123,7 @@ export function describeChanges(before: Parts, after: Parts): string {
     .map((key) => {
       if (before[key] === undefined) return `${key} was added`;
       if (after[key] === undefined) return `${key} was removed`;
-      if (key.startsWith(SOURCE) || key === 'environment') return `${key} changed`;
+      if (key.startsWith(SOURCE) || key.startsWith(LOADED) || key === 'environment') return `${key} changed`;
       return `${key} changed from "${before[key]}" to "${after[key]}"`;
     });
   return [...changes.slice(0, 6), ...(changes.length > 6 ? [`${changes.length - 6} more`] : [])].join('; ');

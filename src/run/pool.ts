@@ -1,11 +1,24 @@
 /** Bounded concurrency that also yields to the provider's rate limits and the machine's memory. */
 import { setImmediate as yieldToIo, setTimeout as sleep } from 'node:timers/promises';
-import { availableMiB } from '../process/machine.js';
-import type { Limits, RunContext } from './setup.js';
+import { availableMiB, openFileLimit } from '../process/machine.js';
+import type { Limits, Reporter, RunContext } from './setup.js';
 
 /** With nothing of ours left to end, memory that stays short this long is not coming back. */
 const MEMORY_PATIENCE_S = 30;
 const MEMORY_POLL_MS = 200;
+/** The runner's own files, and an episode's: its server, pipes, connections, spend file and perhaps an MCP server. */
+const OWN_FILES = 48;
+const FILES_PER_EPISODE = 12;
+
+async function affordable(concurrency: number, { notice }: Reporter): Promise<number> {
+  const limit = await openFileLimit();
+  const most = Math.max(1, Math.floor((limit - OWN_FILES) / FILES_PER_EPISODE));
+  if (most >= concurrency) return concurrency;
+  notice(
+    `With a limit of ${limit} open files, ${most} episodes run at once and not ${concurrency}. ulimit -n raises it.`,
+  );
+  return most;
+}
 
 /**
  * Calls `work` for each item in order, until they are done or the run stops. `work` must not throw. An item
@@ -21,6 +34,7 @@ export async function runPool<T>(
   let wake = (): void => {};
   const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
   const { mayStart = () => true } = limits;
+  const concurrency = await affordable(limits.concurrency, reporter);
   let warned = false;
 
   async function awaitMemory(): Promise<void> {
@@ -38,7 +52,7 @@ export async function runPool<T>(
 
   try {
     for (const item of items) {
-      while (running.size >= Math.min(limits.concurrency, Math.ceil(limits.providerLimit()))) await oneEnds();
+      while (running.size >= Math.min(concurrency, Math.ceil(limits.providerLimit()))) await oneEnds();
       while (running.size > 0 && !mayStart(item)) await oneEnds();
       if (!mayStart(item)) break;
       await awaitMemory();

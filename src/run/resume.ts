@@ -9,6 +9,7 @@ import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
 import { describeChanges, isUpgraded } from './fingerprint.js';
 import { keepApis, priceParts } from './model-terms.js';
+import { inTodaysTerms } from './released-fingerprint.js';
 import type { Cell } from './setup.js';
 import { inSeededOrder } from './until-decided.js';
 
@@ -24,11 +25,12 @@ export function cellsToResume(
 ): Cell[] {
   const refuse = (change: string): UsageError =>
     new UsageError(`Cannot resume ${manifest.runId}: ${change}. Undo that, or start a new run.`);
-  const matched = manifest.cells.map((before) => {
+  const matched = manifest.cells.map((stored) => {
     const now =
-      cells.find(({ spec }) => isSameCell(spec, before)) ??
-      cells.find(({ spec }) => spec.harness === before.harness);
+      cells.find(({ spec }) => isSameCell(spec, stored)) ??
+      cells.find(({ spec }) => spec.harness === stored.harness);
     if (!now) throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
+    const before = inTodaysTerms(stored, now);
     if (now.spec.fingerprint === before.fingerprint || isUpgraded(before, now.spec)) return now;
     const changes = describeChanges(before.fingerprintParts, now.spec.fingerprintParts);
     throw refuse(`the fingerprint of ${before.harness} is not the same (${changes})`);
@@ -58,7 +60,7 @@ export function upgradeFindings({ cells: before, findings }: Manifest, cells: re
     'Resumed after an upgrade that changed this built-in harness, so its episodes are not all of the same code. ' +
     'Start a new run for figures of one version.';
   return cells
-    .filter(({ spec }, index) => isUpgraded(before[index]!, spec))
+    .filter((cell, index) => isUpgraded(inTodaysTerms(before[index]!, cell), cell.spec))
     .map(({ spec: { harness, model } }) => ({ code, harness, model, task, message }))
     .filter((finding) => !findings.some((known) => sameJson(known, finding)));
 }

@@ -137,7 +137,7 @@ function editsTo(cells: readonly Cell[]): Finding[] {
     } catch (error) {
       changes = messageOf(error);
     }
-    const message = `Edited during the run (${changes}), so its episodes may not all be of the same code.`;
+    const message = `Edited during the run (${changes}), so its episodes may not all be of the same code. If the harness writes that file itself, add "!FILE" to its sources.`;
     return changes
       ? [{ code: 'edited_mid_run', harness: spec.harness, model: spec.model, task: null, message }]
       : [];

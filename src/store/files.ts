@@ -7,17 +7,20 @@ import { isObject } from '../util/json.js';
 import { FORMAT_VERSION } from '../records/format.js';
 
 /** Text as editors and shells save it: UTF-8 or UTF-16, with or without a BOM, with any line ends. */
-function decodeText(bytes: Uint8Array): string {
+function decodeText(bytes: Uint8Array, fatal: boolean): string {
   const [first, second] = bytes;
   const encoding =
     first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  return new TextDecoder(encoding, { fatal }).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
-export function readText(path: string): string {
+/** `lenient`: a byte that is not text reads as U+FFFD, where it can be in a comment or a line cut short. */
+export function readText(path: string, { lenient = false } = {}): string {
   try {
-    return decodeText(fs.readFileSync(path));
+    return decodeText(fs.readFileSync(path), !lenient);
   } catch (error) {
+    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
     const cause = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' }[codeOf(error) ?? ''];
     throw new UsageError(`Cannot read ${path}: ${cause ?? messageOf(error)}. Check the path.`);
   }

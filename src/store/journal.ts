@@ -67,7 +67,7 @@ function isOneMarkOff(line: string, schema: z.ZodType): boolean {
  */
 export function readRecords<T>(schema: z.ZodType<T>, path: string): T[] {
   if (!existsSync(path)) return [];
-  const lines = readText(path).split('\n');
+  const lines = readText(path, { lenient: true }).split('\n');
   const lastEnded = lines.at(-1) === '' ? lines.findLastIndex((line) => line.trim() !== '') : -1;
   return lines.flatMap((raw, index) => {
     const line = raw.trim();

@@ -14,7 +14,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** Keeps two runners on one machine out of one run, where each would pay for the same episodes. */
+/** Keeps two runners on one machine out of one run, where each would pay for the same episodes. Its holder may take it again. */
 export function lockRun(dir: string): () => void {
   const path = join(dir, 'run.lock');
   if (existsSync(path)) {
@@ -26,11 +26,14 @@ export function lockRun(dir: string): () => void {
     }
     rmSync(path, { force: true });
   }
+  const holder = `${process.pid} ${hostname()}\n`;
   try {
-    writeFileSync(path, `${process.pid} ${hostname()}\n`, { flag: 'wx' });
+    writeFileSync(path, holder, { flag: 'wx' });
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw writeFailure(path, error);
     throw new UsageError('Another process has just started this run. Wait for it.');
   }
-  return () => rmSync(path, { force: true });
+  return () => {
+    if (existsSync(path) && readFileSync(path, 'utf8') === holder) rmSync(path, { force: true });
+  };
 }

@@ -11,6 +11,7 @@ import { Reuse } from '../../run/reuse.js';
 import { parseShard, type Shard, tasksOfShard } from '../../run/shard.js';
 import { earlierRefusals, wideSize } from '../../run/standing.js';
 import { stopRuleFor } from '../../run/until-decided.js';
+import { lockRun } from '../../store/lock.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
 import {
@@ -24,7 +25,7 @@ import {
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import { type Stopping, type StoppingOptions, stoppingOf } from '../stopping-options.js';
-import { inheritedSettings, reusedSettings } from '../settings/stored.js';
+import { reusedSettings, settingsOfRun } from '../settings/stored.js';
 import { selectTasks } from '../suites.js';
 import { admit } from './gate.js';
 
@@ -80,7 +81,7 @@ async function startRun(
     const unproven = cells.filter(({ spec: cell }) => !admitted.some(sameCell(cell)));
     const blocked = forced === undefined ? await admit(experiment, unproven, size) : null;
     if (blocked) return blocked;
-    const verdicts = readVerdicts(settings.out);
+    const verdicts = readVerdicts(settings.out, experiment.cells);
     plan.findings = earlierRefusals(specs, verdicts);
     if (!experiment.reuse) await announceEstimate(specs, tasks.length * settings.trials, verdicts, context);
   }
@@ -155,7 +156,9 @@ export async function compare(
       startRun(reusing(it, run), { forced, shard, stopping: asRecorded }),
     );
   }
-  const settings = await loadSettings(options, inheritedSettings(run.manifest, today));
+  const settings = await settingsOfRun(run.manifest, options, today, {
+    offline: resume === undefined || replayOf !== null,
+  });
   if (resume === undefined) {
     const part = shard ?? (options.tasks === undefined && ownShard ? ownShard : undefined);
     return withExperiment(settings, { ...host, offline: true }, (it) =>
@@ -171,7 +174,9 @@ export async function compare(
   }
   if (shard && (shard.index !== ownShard?.index || shard.count !== ownShard.count))
     throw new UsageError(`Run ${runId} is not shard ${shard.index}/${shard.count}. Leave out --shard.`);
+  // Before anything is sent or saved.
+  const unlock = lockRun(run.dir);
   return withExperiment(settings, { ...host, offline: replayOf !== null }, (it) =>
     resumeRun(reusing(it, reusedBy(run, reuse)), run),
-  );
+  ).finally(unlock);
 }

@@ -4,6 +4,7 @@ import type { Suite } from '../../records/suite.js';
 import { readVerdicts } from '../../run/admissions.js';
 import { drawOrderOf } from '../../run/gate-draws.js';
 import type { Plan } from '../../run/plan.js';
+import { uncoveredCode } from '../../run/fingerprint.js';
 import type { Cell } from '../../run/setup.js';
 import {
   earlierRefusals,
@@ -14,6 +15,7 @@ import {
   standingRefusalText,
 } from '../../run/standing.js';
 import { EXIT, TwoloopError } from '../../util/errors.js';
+import { listed } from '../../util/format.js';
 import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
@@ -22,7 +24,7 @@ import { devTasks, selectTasks } from '../suites.js';
 /** The first release did not record a verdict's size. A verdict on one of `cells` was on this very suite. */
 async function sizedVerdicts(out: string, suite: Suite, cells: readonly Cell[]): Promise<SizedVerdict[]> {
   const sized: SizedVerdict[] = [];
-  for (const verdict of readVerdicts(out)) {
+  for (const verdict of readVerdicts(out, cells)) {
     const isOurs = cells.some(({ spec }) => spec.fingerprint === verdict.fingerprint);
     const taskCount =
       verdict.taskCount ?? (isOurs ? (await suite.select(verdict.rules.tasks)).tasks.length : 0);
@@ -48,6 +50,7 @@ async function planGate(
       return { code: 'refusal_stands', harness, model, task: null, message: standingRefusalText(refusal) };
     }),
     ...earlierRefusals(specs, verdicts),
+    ...cells.flatMap(uncoveredCode),
   ];
   const drawOrder =
     rules.policy === 'sequential'
@@ -68,9 +71,15 @@ export async function admit(
   const { settings, suite, context } = experiment;
   const { notice } = context.reporter;
   const verdicts = await sizedVerdicts(settings.out, suite, cells);
-  const unadmitted = cells.filter(({ spec }) => {
+  const unadmitted = cells.filter(({ spec, harness }) => {
     const lack = needsAdmission(spec) ? lackOfAdmission(spec, settings.gate, verdicts) : null;
     if (lack !== null) notice(lack);
+    const held = verdicts.findLast(({ fingerprint }) => fingerprint === spec.fingerprint);
+    const unseen = held && held.fingerprintVersion === undefined ? Object.keys(harness.loaded ?? {}) : [];
+    if (lack === null && unseen.length > 0)
+      notice(
+        `The admission of ${spec.harness} is of a release that did not watch ${listed(unseen)}. twoloop gate renews it.`,
+      );
     return lack !== null;
   });
   if (unadmitted.length === 0) return null;

@@ -26,5 +26,10 @@ export async function merge(names: string[], options: SettingOptions): Promise<R
   const finished = await finishRun(merged);
   if (finished.summary.complete) return { ...finished, status: EXIT.done, shortfall: null, advice: null };
   const advice = `The merged run is incomplete. To finish it: twoloop compare --resume ${merged.dir}`;
-  return { ...finished, status: EXIT.inconclusive, shortfall: { reason: 'incomplete', cause: null }, advice };
+  return {
+    ...finished,
+    status: EXIT.inconclusive,
+    shortfall: { reason: 'incomplete', cause: null, overBudget: false },
+    advice,
+  };
 }

@@ -38,7 +38,7 @@ function withKnownKeys(section: unknown, shape: object, where: string): unknown 
 
 async function readSettingsFile(path: string): Promise<JsonObject> {
   const { onlyDocument, parseYaml } = await import('../../store/yaml.js');
-  const parsed = onlyDocument(parseYaml(readText(path), path), path) ?? {};
+  const parsed = onlyDocument(parseYaml(readText(path, { lenient: true }), path), path) ?? {};
   // First, since a newer file may hold keys that this version does not know.
   if (isObject(parsed))
     validateStored(z.object({ formatVersion: formatVersionSchema.optional() }), parsed, path);
@@ -77,7 +77,7 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
 export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
   const { parse } = (await import('dotenv')).default;
-  for (const [name, value] of Object.entries(parse(readText('.env')))) env[name] ||= value;
+  for (const [name, value] of Object.entries(parse(readText('.env', { lenient: true })))) env[name] ||= value;
 }
 
 /** The schema's messages follow a setting's name, as in `must be text`. This makes zod's own do so too. */
@@ -102,7 +102,7 @@ export async function loadSettings(
     Object.entries(options).filter(([key, value]) => key in settingsSchema.shape && value !== undefined),
   );
   const parsed = settingsSchema.safeParse({ ...defaults, ...file, ...given }, { error: asPredicate });
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return path === undefined ? parsed.data : { ...parsed.data, config: resolve(path) };
   const problems = parsed.error.issues.map(({ path: keys, message }) => {
     const key = String(keys[0]);
     const subject = key in given ? flagOf(key) : `${keys.join('.')} in ${path ?? 'the settings'}`;

@@ -167,7 +167,11 @@ export const settingsSchema = z.strictObject({
   gate: setting(gateSettings.prefault({}), NO_FLAG, 'what admits a candidate'),
   regress: setting(tolerancesSchema.default({}), NO_FLAG, 'how far memory, turns and cost may rise over the baseline'),
 });
-export type Settings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof typeof settingsSchema.shape;
+export type Settings = z.infer<typeof settingsSchema> & {
+  /** The file that they were read from. */
+  config?: string;
+};
 
 /** The settings that may be given in a looser form than they are held in. */
 interface LooseSettings {

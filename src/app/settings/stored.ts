@@ -1,13 +1,14 @@
 /** The settings that a run keeps, and those that `--resume` and `--replay` take back from it. */
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
 import type { Manifest } from '../../records/manifest.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
 import { UsageError } from '../../util/errors.js';
-import { isObject, type JsonObject } from '../../util/json.js';
+import { isObject, type JsonObject, sameJson } from '../../util/json.js';
 import { credentialsIn, looksGenerated, masked, REDACTED, type Redactor } from '../../util/secrets.js';
 import { namesKeyVariable } from '../secrets.js';
-import { fileSettings, loadSettings } from './load.js';
+import { fileSettings, flagOf, loadSettings } from './load.js';
 import type { SettingOptions, Settings } from './schema.js';
 
 /** Each setting without the secrets that it marks as such, or a key of the run's that was pasted into it. */
@@ -44,20 +45,27 @@ export function storedSettings(
   return withoutSecrets(whole, redactor.only(looksGenerated));
 }
 
+const lacksSecret = (value: unknown): boolean => JSON.stringify(value ?? null).includes(REDACTED);
+
 /**
  * The earlier run's settings, for flags to go on top of. Today's settings give what was not stored (secrets)
  * and what is about today: the budget, the results folder and how each harness is started.
  */
-export function inheritedSettings(manifest: Manifest, today: Settings): JsonObject {
+function inheritedSettings(manifest: Manifest, today: Settings): JsonObject {
   if (manifest.kind === 'audit') {
     throw new UsageError(
       `Run ${manifest.runId} is an audit, so there is nothing to run. Choose a compare run.`,
     );
   }
-  const { harnesses, ...stored } = manifest.settings;
+  const { harnesses, config: _, ...stored } = manifest.settings;
+  const current: JsonObject = {
+    ...today,
+    baseUrl: today.baseUrl ?? (process.env.OPENAI_BASE_URL?.trim() || undefined),
+  };
+  const isGiven = (value: unknown): boolean => value !== undefined && !sameJson(value, {});
   const kept = Object.entries(stored).map(([key, value]) => [
     key,
-    JSON.stringify(value).includes(REDACTED) ? (today as JsonObject)[key] : value,
+    lacksSecret(value) && isGiven(current[key]) ? current[key] : value,
   ]);
   return {
     ...(Object.fromEntries(kept) as JsonObject),
@@ -65,6 +73,17 @@ export function inheritedSettings(manifest: Manifest, today: Settings): JsonObje
     maxCost: today.maxCost,
     out: today.out,
   };
+}
+
+function withEverySecret(settings: Settings, manifest: Manifest): Settings {
+  // A harness is checked when it is started, since the run may not use it.
+  const { harness: _, harnesses: __, reference: ___, ...rest } = settings;
+  const lacking = Object.entries(rest).find(([, value]) => lacksSecret(value));
+  if (!lacking) return settings;
+  throw new UsageError(
+    `Run ${manifest.runId} did not store the secret in its setting ${lacking[0]}. ` +
+      `Give ${lacking[0] === 'models' ? '' : `${flagOf(lacking[0])} again, or `}its settings file with --config.`,
+  );
 }
 
 /**
@@ -78,8 +97,26 @@ export async function reusedSettings(
 ): Promise<Settings> {
   const { gate: _gate, regress: _regress, ...earlier } = inheritedSettings(manifest, today);
   const base = { ...earlier, ...(await fileSettings(options)), harnesses: earlier.harnesses };
-  const settings = await loadSettings(options, base);
+  const settings = withEverySecret(await loadSettings(options, base), manifest);
   const drawn = String(earlier.tasks);
   const isSameDraw = isUnseeded(settings.tasks) && drawn.startsWith(`${settings.tasks}:`);
   return isSameDraw ? { ...settings, tasks: drawn } : settings;
+}
+
+/**
+ * The settings for going on from an earlier run. With no settings file of today's, the run's own is read again.
+ * `offline`: a recording answers, so what the provider would need may be missing.
+ */
+export async function settingsOfRun(
+  manifest: Manifest,
+  options: SettingOptions,
+  today: Settings,
+  { offline }: { offline: boolean },
+): Promise<Settings> {
+  const stored = manifest.settings.config;
+  const config = today.config ?? (typeof stored === 'string' && existsSync(stored) ? stored : undefined);
+  const current =
+    config === today.config ? today : await loadSettings({ ...options, config, out: today.out });
+  const settings = await loadSettings({ ...options, config }, inheritedSettings(manifest, current));
+  return offline ? settings : withEverySecret(settings, manifest);
 }

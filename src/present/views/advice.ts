@@ -1,17 +1,36 @@
 /** Why a run fell short, and what to do next. */
 import type { Shortfall } from '../../run/shortfall.js';
+import { clip } from '../../util/text.js';
 
 function causeText(shortfall: Shortfall): string {
   if (shortfall.reason === 'recording_short')
     return 'The replay is incomplete: the recording lacks some requests. Record a new run.';
+  if (shortfall.reason === 'diverged')
+    return 'The replay diverged: a loop asked something that the recording lacks. The findings show where.';
+  if (shortfall.reason === 'edited')
+    return 'The run is incomplete, and a harness was edited during it. Start a new run.';
+  if (shortfall.reason === 'lasting') {
+    const cause = clip(shortfall.cause, 300).replace(/\.$/, '');
+    return `The run is incomplete, and its unfinished episodes would end the same way again (${cause}). Correct that, and start a new run.`;
+  }
   if (shortfall.reason === 'refused')
     return `The gate refused ${shortfall.candidates.map(({ harness, model }) => `${harness} (${model})`).join(', ')}.`;
   return `${(shortfall.cause ?? 'Some episodes were lost through no fault of a harness').replace(/\.$/, '')}.`;
 }
 
-export function runAdvice(shortfall: Shortfall | null, runDir: string): string | null {
+const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** `config` is the settings file, which holds what the run did not store. */
+export function runAdvice(shortfall: Shortfall | null, runDir: string, config?: string): string | null {
   if (shortfall?.reason !== 'incomplete') return shortfall && causeText(shortfall);
-  return `${causeText(shortfall)} The run is incomplete. To finish it: twoloop compare --resume ${runDir}`;
+  const command = [
+    'twoloop compare --resume',
+    shellWord(runDir),
+    ...(config ? ['--config', shellWord(config)] : []),
+  ];
+  const budget = shortfall.overBudget ? ', and goes on only with a higher budget or none' : '';
+  return `${causeText(shortfall)} The run is incomplete${budget}. To finish it: ${command.join(' ')}`;
 }
 
 /** For a gate run that kept a wide run from starting. `size` is that run's, in words. */
@@ -20,6 +39,8 @@ export function blockedAdvice(shortfall: Shortfall | null, size: string): string
   const next =
     shortfall?.reason === 'refused'
       ? 'Fix what the gate lists, or override it with --force REASON.'
-      : 'Run the same command again.';
-  return `${cause} Nothing was spent on the ${size}. ${next}`;
+      : shortfall?.reason === 'lasting'
+        ? ''
+        : 'Run the same command again.';
+  return `${cause} Nothing was spent on the ${size}. ${next}`.trim();
 }

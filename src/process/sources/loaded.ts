@@ -1,0 +1,151 @@
+/**
+ * The project files that a command loads, found by reading its code. Watching it run would need a hook inside
+ * the harness, which would add to the memory and time being measured, and would miss the branches not taken.
+ */
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, join, relative, resolve, sep } from 'node:path';
+import { isObject, tryParse } from '../../util/json.js';
+import { packagePath } from '../../util/paths.js';
+import { isOutput, wordsOf } from '../command.js';
+import { captured, isCode, isFile, isPrompt, NOT_THE_PROJECT } from './files.js';
+import { moduleAt, nodeImports, resolvedByNode } from './node-imports.js';
+import { addedRoots, moduleFiles, pythonImports } from './python-imports.js';
+
+/** A larger file is a bundle or a program, which holds what it needs. */
+const MAX_SCANNED_BYTES = 1024 * 1024;
+const FILE_NAME = /['"`]([\w./ -]+\.\w+)['"`]/g;
+const WRITES = /\b(writeFile|appendFile|createWriteStream|write_text)|\bopen\(.*['"][wax][bt+]*['"]/;
+const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|--run)$/;
+const NODE_RUNNER = /^(node|tsx|bun|ts-node)$/;
+
+const isOurs = (path: string): boolean => path.startsWith(packagePath('dist') + sep);
+
+/** A file that cannot be read is reported when it is hashed. */
+function textOf(path: string): string {
+  try {
+    return statSync(path).size > MAX_SCANNED_BYTES ? '' : readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+class Walk {
+  readonly found = new Set<string>();
+  private readonly commands = new Set<string>();
+  private readonly pythonRoots: Set<string>;
+
+  constructor(
+    private readonly cwd: string,
+    pythonPath: string,
+  ) {
+    this.pythonRoots = new Set([cwd, join(cwd, 'src')]);
+    this.addRoots(pythonPath, cwd);
+  }
+
+  /** A shell command, run in `start`. */
+  command(text: string, start: string): void {
+    if (this.commands.size === this.commands.add(`${start} ${text}`).size) return;
+    let folder = start;
+    const words = wordsOf(text);
+    for (const [index, word] of words.entries()) {
+      if (isOutput(words, index)) continue;
+      const previous = words[index - 1] ?? '';
+      const value = word.replace(/^[\w-]+=/, '').replace(/^\$\{?\w+\}?\//, './');
+      if (/^(cd|--prefix|--cwd|--directory)$/.test(previous))
+        folder = word.includes('$') ? folder : resolve(folder, word);
+      else if (word.startsWith('PYTHONPATH=')) this.addRoots(word.slice('PYTHONPATH='.length), folder);
+      else if (previous === '-m') this.pythonModule(word, folder);
+      else if (words.slice(0, index).some((earlier) => SCRIPT_RUNNER.test(earlier)) && /^[\w:-]+$/.test(word))
+        this.packageScript(word, folder);
+      else if (/\s/.test(value) && !isFile(resolve(folder, value))) this.command(value, folder);
+
+      const path = resolve(folder, value);
+      if (isCode(value) || isPrompt(value) || value.startsWith('./')) this.entry(path);
+      if (NODE_RUNNER.test(basename(previous))) this.entry(moduleAt(path) ?? resolvedByNode(path, path));
+    }
+  }
+
+  private addRoots(list: string, folder: string): void {
+    for (const root of list.split(delimiter).filter(Boolean)) this.pythonRoots.add(resolve(folder, root));
+  }
+
+  private pythonModule(module: string, folder: string): void {
+    for (const root of this.pythonRoots.add(folder))
+      for (const path of moduleFiles(root, `${module}.__main__`)) this.file(path);
+  }
+
+  private packageScript(name: string, folder: string): void {
+    const path = join(folder, 'package.json');
+    const manifest = isFile(path) ? tryParse(textOf(path).trim()) : undefined;
+    const scripts = isObject(manifest) && isObject(manifest.scripts) ? manifest.scripts : {};
+    const script = scripts[name] ?? (name === 'start' && isObject(manifest) ? 'node server.js' : null);
+    if (typeof script !== 'string') return;
+    this.file(path);
+    for (const one of [scripts[`pre${name}`], script]) if (typeof one === 'string') this.command(one, folder);
+  }
+
+  /** Python looks for imports beside the script that it was given. */
+  private entry(path: string | undefined): void {
+    if (path === undefined || !isFile(path)) return;
+    if (!isCode(path) && !isPrompt(path) && !textOf(path).startsWith('#!')) return;
+    this.pythonRoots.add(dirname(path));
+    this.file(path);
+  }
+
+  private file(path: string): void {
+    const real = realpathSync(path);
+    const isInstalled = relative(this.cwd, real)
+      .split(sep)
+      .some((name) => NOT_THE_PROJECT.includes(name));
+    if (isInstalled || isOurs(real) || this.found.size === this.found.add(real).size) return;
+    const source = textOf(real);
+    const language =
+      /\.(\w+)$/.exec(real)?.[1] ?? /^#!.*\b(node|python|(?:ba|z)?sh)[\d.]*\b/.exec(source)?.[1] ?? '';
+    let loaded: string[] = [];
+    if (/^(ba|z)?sh$/.test(language)) {
+      const script = source
+        .replace(/^\s*#.*/gm, '')
+        .replace(/\$\(dirname [^)]*\)|\$\{0%\/\*\}/g, dirname(real));
+      for (const folder of [this.cwd, dirname(real)]) this.command(script, folder);
+    } else if (/^py(thon)?$/.test(language)) {
+      for (const root of addedRoots(source, real, this.cwd)) this.pythonRoots.add(root);
+      loaded = [...pythonImports(source, real, [...this.pythonRoots]), ...this.mentioned(source, real)];
+    } else if (/^([cm]?[jt]sx?|node)$/.test(language)) {
+      loaded = [...nodeImports(source, real), ...this.mentioned(source, real)];
+    }
+    for (const next of loaded) this.file(next);
+  }
+
+  /** Prompts that it reads, and scripts that it starts. A name may be joined to a folder that is named apart. */
+  private mentioned(source: string, path: string): string[] {
+    const lines = source
+      .split('\n')
+      .filter((line) => !/^\s*(\/\/|\/?\*|#)|\b(import|from|require)\b/.test(line));
+    const written = new Set(
+      lines.filter((line) => WRITES.test(line)).flatMap((line) => captured(line, FILE_NAME)),
+    );
+    return lines.flatMap((line) => {
+      const folders = captured(line, /['"]([\w./-]+)['"]/g);
+      const bases = [dirname(path), this.cwd].flatMap((base) => [
+        base,
+        ...folders.map((one) => resolve(base, one)),
+      ]);
+      return captured(line, FILE_NAME)
+        .filter((name) => !written.has(name))
+        .flatMap((name) => bases.map((base) => resolve(base, name)).find(isFile) ?? [])
+        .filter((found) => isCode(found) || isPrompt(relative(this.cwd, found)));
+    });
+  }
+}
+
+/** By their names from `cwd`. `env` is the harness's whole environment, as far as it can name files. */
+export function filesLoadedBy(
+  command: string,
+  cwd: string,
+  env: Record<string, string>,
+): Record<string, string> {
+  const root = realpathSync(cwd);
+  const walk = new Walk(root, env.PYTHONPATH ?? process.env.PYTHONPATH ?? '');
+  for (const text of [command, ...Object.values(env)]) walk.command(text, root);
+  return Object.fromEntries([...walk.found].sort().map((path) => [relative(root, path), path]));
+}
