@@ -40,6 +40,8 @@ export interface EpisodeJob {
   onSpend?(spend: Spend): void;
   /** Sees every request of the harness once it is answered. */
   onRequest?(served: Served): void;
+  /** In place of the usual time that the harness has to exit by itself. */
+  exitGraceMs?: number;
   /** Told whether the harness exited by itself, and how, once the episode is over. */
   onExit?(exit: Exit | null): void;
 }
@@ -106,7 +108,7 @@ async function supervise(
 
   const { ending } = await live.ended;
   clearTimeout(deadline);
-  if (!isLost(ending)) await within(EXIT_GRACE_MS, tree.exited);
+  if (!isLost(ending)) await within(job.exitGraceMs ?? EXIT_GRACE_MS, tree.exited);
   job.onExit?.(exit);
   await tree.end(TERM_GRACE_MS);
   server.close();

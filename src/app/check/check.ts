@@ -47,7 +47,7 @@ export async function checkHarness(
 
   for (let index = 0; index < FURTHER.length; index += AT_ONCE) {
     const batch = FURTHER.slice(index, index + AT_ONCE).map(async (probe): Promise<ProbeResult> => {
-      if (!skipped) return resultOf(probe, await observe(probe, stage), first.problems);
+      if (!skipped) return resultOf(probe, await observe(probe, stage, basic.exit === null), first.problems);
       return { name: probe.name, about: probe.about, status: 'skipped', problems: [], output: null };
     });
     probes.push(...(await Promise.all(batch)));

@@ -15,6 +15,8 @@ import { runEpisode } from '../../episode/episode.js';
 import type { Probe } from './probes.js';
 
 const MAX_STEPS = 80;
+/** A framework may take seconds to exit on a busy machine, which is not the same as never exiting. */
+const EXIT_GRACE_MS = 10_000;
 /** Enough to diagnose with, when a harness repeats a refused request without end. */
 const MAX_KEPT_REQUESTS = 500;
 
@@ -97,7 +99,11 @@ function probingModel(probe: Probe, { calls, suite }: Stage, seen: Omit<Observat
   }));
 }
 
-export async function observe(probe: Probe, stage: Stage): Promise<Observation> {
+export async function observe(
+  probe: Probe,
+  stage: Stage,
+  knownToLinger: boolean = false,
+): Promise<Observation> {
   const { harness, suite, task, limits } = stage;
   const seen: Omit<Observation, 'episode'> = {
     requests: [],
@@ -115,6 +121,7 @@ export async function observe(probe: Probe, stage: Stage): Promise<Observation> 
     scriptedUser: briefUser,
     limits: { ...limits, maxSteps: MAX_STEPS },
     seed: 0,
+    exitGraceMs: knownToLinger ? 0 : EXIT_GRACE_MS,
     control: new RunControl(),
     onRequest({ body: _, ...served }) {
       if (seen.requests.length < MAX_KEPT_REQUESTS) seen.requests.push(served);
