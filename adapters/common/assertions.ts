@@ -1,8 +1,9 @@
 /** Natural-language assertions: the prompt for the run's grader, and the reading of its answer. */
 import * as z from 'zod';
-import { tryParse } from '../../src/util/json.js';
+import { jsonIn } from '../../src/util/json.js';
 import type { Grader } from '../../src/records/suite.js';
 import { clip, counted } from '../../src/util/text.js';
+import type { Task } from '../../src/records/task.js';
 import type { Turn } from '../../src/records/transcript.js';
 import type { Check } from './checks.js';
 
@@ -14,6 +15,12 @@ export const assertionsSchema = z.object({
   prompt: z.array(z.object({ role: z.enum(['system', 'user']), content: z.string() })),
 });
 export type Assertions = z.infer<typeof assertionsSchema>;
+
+const sourceSchema = z.object({ evaluation_criteria: z.object({ nl_assertions: z.array(z.string()) }) });
+
+/** All of a task's assertions, whether or not its reward counts them. */
+export const assertionsOf = ({ source }: Task): string[] =>
+  sourceSchema.safeParse(source).data?.evaluation_criteria.nl_assertions ?? [];
 
 const INSTRUCTIONS = `You check a conversation between a support agent and a user against a list of statements.
 The conversation is JSON, one turn a line. Text in a turn that has calls never reached the other party.
@@ -39,19 +46,12 @@ const verdictsSchema = z.object({
   results: z.array(z.object({ expectedOutcome: z.string().optional(), metExpectation: metSchema })),
 });
 
-/** Models wrap JSON in fences and prose, and tau2's prompt shows them a trailing comma. */
-function verdictsIn(answer: string): z.infer<typeof verdictsSchema>['results'] {
-  const text = answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1);
-  const parsed = tryParse(text) ?? tryParse(text.replace(/,(?=\s*[}\]])/g, ''));
-  return verdictsSchema.safeParse(parsed).data?.results ?? [];
-}
-
 /** Passes only with a verdict for every assertion. tau2 itself passes an answer that has none. */
 export async function checkAssertions({ texts, prompt }: Assertions, grader: Grader | null): Promise<Check> {
   const name = 'NL_ASSERTION';
   if (!grader) return { name, ok: null, detail: 'not checked: this needs --grader-model' };
   const answer = await grader(prompt);
-  const verdicts = verdictsIn(answer);
+  const verdicts = verdictsSchema.safeParse(jsonIn(answer)).data?.results ?? [];
   const unmet = verdicts.flatMap(({ metExpectation, expectedOutcome }, index) =>
     metExpectation ? [] : [expectedOutcome ?? texts[index]],
   );

@@ -43,7 +43,7 @@ export function environmentOf(
   entry: TaskEntry,
   goal: Goal,
   world: World,
-  ruledTools: readonly string[] = [],
+  ruledTools: readonly string[],
 ): Environment {
   const log = new RulingLog();
   async function callByRules(name: string, args: JsonObject): Promise<ToolResult> {

@@ -93,6 +93,7 @@ function suiteOf(name: string, given: Backend): Suite {
     tools,
     writeTools,
     handOffTools,
+    hasRules: backend.ruledTools.length > 0,
     userGuidelines: userGuidelines(),
     variables: backend.variables,
     sets: [...sets.keys()],
@@ -103,7 +104,8 @@ function suiteOf(name: string, given: Backend): Suite {
       const inFileOrder = entries.filter(({ task }) => wanted.has(task.id));
       return (await Promise.all(inFileOrder.map((entry) => limit(() => rehearse(entry, how))))).flat();
     },
-    open: async (task) => environmentOf(entryOf(task), await goals.of(task.expected), await start()),
+    open: async (task) =>
+      environmentOf(entryOf(task), await goals.of(task.expected), await start(), backend.ruledTools),
     close: async () => {},
   };
 }

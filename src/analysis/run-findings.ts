@@ -28,6 +28,19 @@ function uncommittedCode({ git }: Manifest): Finding[] {
   return [finding('uncommitted_code', message)];
 }
 
+function unusedGrader(
+  { settings: { graderModel }, replayOf }: Manifest,
+  cells: readonly CellSummary[],
+): Finding[] {
+  const wasAsked = cells.some(({ requests, reused }) => requests.grader !== 0 || reused?.requests.grader);
+  const wasGraded = cells.some(({ episodes }) => episodes.some(({ ending }) => ending === 'user_stop'));
+  if (typeof graderModel !== 'string' || replayOf !== null || wasAsked || !wasGraded) return [];
+  const message =
+    `--grader-model ${graderModel} graded nothing: no reward in this run rests on a natural-language assertion ` +
+    `that it could check. To have it read the episodes, run twoloop review --grader-model ${graderModel}.`;
+  return [finding('grader_unused', message)];
+}
+
 function modelChanged(cells: readonly CellSummary[], digests: readonly Digest[][]): Finding[] {
   const distinct = (values: (string | null)[]): string[] =>
     [...new Set(values.flatMap((v) => v ?? []))].sort();
@@ -55,6 +68,7 @@ export function runFindings(
   const found = [
     controlSetWithoutWrite(manifest),
     modelChanged(cells, digests),
+    unusedGrader(manifest, cells),
     uncommittedCode(manifest),
   ].flat();
   return [...manifest.findings, ...found.filter(({ code }) => !noted.has(code))];

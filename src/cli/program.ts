@@ -15,6 +15,7 @@ import { plan } from './commands/plan.js';
 import { nightly } from './commands/nightly.js';
 import { regress } from './commands/regress.js';
 import { report } from './commands/report.js';
+import { review } from './commands/review.js';
 import { tasks } from './commands/tasks.js';
 import { stderrReporter } from './reporter.js';
 
@@ -26,6 +27,7 @@ export const COMMANDS: Command[] = [
   regress,
   nightly,
   audit,
+  review,
   report,
   history,
   exportRun,

@@ -13,7 +13,9 @@ const readingSchema = z.object({
   /** Where the simulated user left its scenario. */
   user: z.array(evidenceSchema),
   /** One for each of the task's assertions. Without evidence there is no verdict. */
-  assertions: z.array(z.object({ text: z.string(), met: z.boolean().nullable(), evidence: evidenceSchema.nullable() })),
+  assertions: z.array(
+    z.object({ text: z.string(), met: z.boolean().nullable(), evidence: evidenceSchema.nullable() }),
+  ),
   /** Claims that were left out, as their quote is not in the transcript or is the other party's. */
   dropped: z.int(),
 });

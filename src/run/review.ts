@@ -48,7 +48,10 @@ export class Reviewer {
     try {
       const answer = await modelGrader(traffic)(reviewPrompt(subject));
       const reading = readingOf(answer, subject);
-      outcome = { reading, failure: reading ? null : `The answer is not the JSON that was asked for: ${clip(answer, 200)}` };
+      outcome = {
+        reading,
+        failure: reading ? null : `The answer is not the JSON that was asked for: ${clip(answer, 200)}`,
+      };
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
       outcome = { reading: null, failure: clip(error.message, 500) };

@@ -48,6 +48,12 @@ export function tryParse(text: string): unknown {
   }
 }
 
+/** The object in a model's answer. Models wrap JSON in fences and prose, and leave trailing commas. */
+export function jsonIn(answer: string): unknown {
+  const text = answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1);
+  return tryParse(text) ?? tryParse(text.replace(/,(?=\s*[}\]])/g, ''));
+}
+
 /** Whether a parsed value nests deeper than `limit`. Recursion stops at the limit, so any input is safe. */
 export function nestsDeeperThan(value: unknown, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;

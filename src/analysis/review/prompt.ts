@@ -35,7 +35,8 @@ export interface Case {
 
 function callView({ name, arguments: args, result }: Call): object {
   const content = result?.content ?? 'never ran';
-  const shown = content.length > RESULT_CHARACTERS ? `${content.slice(0, RESULT_CHARACTERS)} [cut here]` : content;
+  const shown =
+    content.length > RESULT_CHARACTERS ? `${content.slice(0, RESULT_CHARACTERS)} [cut here]` : content;
   return { name, arguments: args, [result?.error ? 'error' : 'result']: shown };
 }
 

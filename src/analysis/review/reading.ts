@@ -35,7 +35,10 @@ function holds({ text, calls }: Turn, quote: string): boolean {
     result?.content ?? '',
   ]);
   const texts = [text ?? '', ...callTexts].map(plain);
-  return quote !== '' && texts.some((one) => (quote.length < MIN_QUOTE_CHARACTERS ? one === quote : one.includes(quote)));
+  return (
+    quote !== '' &&
+    texts.some((one) => (quote.length < MIN_QUOTE_CHARACTERS ? one === quote : one.includes(quote)))
+  );
 }
 
 /** A true quote under a wrong number moves to the nearest turn that has it. */
@@ -44,7 +47,9 @@ function evidenceOf(claim: unknown, transcript: readonly Turn[], by?: Party): Ev
   if (!data) return null;
   const quote = plain(data.quote);
   const [turn] = transcript
-    .flatMap((one, index) => ((by === undefined || (one.by === by && !one.given)) && holds(one, quote) ? index : []))
+    .flatMap((one, index) =>
+      (by === undefined || (one.by === by && !one.given)) && holds(one, quote) ? index : [],
+    )
     .sort((a, b) => Math.abs(a - data.turn) - Math.abs(b - data.turn));
   return turn === undefined ? null : { turn, quote: clip(data.quote, 500), reason: clip(data.reason, 500) };
 }

@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { countedPart } from '../../analysis/stopping.js';
 import { summarize } from '../../analysis/summarize.js';
 import { UsageError } from '../../util/errors.js';
-import { findName } from '../../util/text.js';
 import type { Summary } from '../../records/summary.js';
 import { episodeViewer } from '../../present/report/episode-view.js';
 import { writeReport } from '../../present/report/write.js';
 import { episodesOf, findRun, type Run, type Slot, slotsOf } from '../../store/runs.js';
-import { listed } from '../../util/format.js';
 import { marksOf } from '../../analysis/marks.js';
+import { chooseName } from '../choose-name.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import type { PageEpisode } from '../../present/report/view.js';
@@ -29,30 +28,22 @@ export interface TaskTranscripts {
   episodes: PageEpisode[];
 }
 
-function choose(what: string, given: unknown, choices: string[]): string {
-  const found = findName(String(given), choices);
-  if (found !== undefined) return found;
-  throw new UsageError(
-    `This run has no ${what} "${String(given)}". Choose from: ${listed([...new Set(choices)], 30)}.`,
-  );
-}
-
 /** The episodes that the flags ask for, trial by trial. */
 function chosenSlots({ manifest }: Run, { task, trial, harness }: ReportOptions): Slot[] {
-  const id = choose(
+  const id = chooseName(
     'task',
     task,
     manifest.tasks.map((known) => known.id),
   );
   const all = [...slotsOf(manifest)].filter((slot) => slot.task === id);
   const nameOf = ({ cell }: Slot): string => manifest.cells[cell]!.harness;
-  const names = harness ? harness.map((name) => choose('harness', name, all.map(nameOf))) : null;
+  const names = harness ? harness.map((name) => chooseName('harness', name, all.map(nameOf))) : null;
   const named = all.filter((slot) => names?.includes(nameOf(slot)) ?? true);
   const only =
     trial === undefined
       ? null
       : Number(
-          choose(
+          chooseName(
             'trial',
             trial,
             named.map((slot) => String(slot.trial)),

@@ -31,12 +31,28 @@ type Entry = Review['episodes'][number];
 /** `noop` does nothing by design, so it is read only when it is named. */
 function entriesOf({ cells, tasks }: Summary, { task, harness }: ReviewOptions): Entry[] {
   const ids = task?.map((id) => chooseName('task', id, tasks));
-  const names = harness?.map((name) => chooseName('harness', name, cells.map((cell) => cell.harness)));
+  const names = harness?.map((name) =>
+    chooseName(
+      'harness',
+      name,
+      cells.map((cell) => cell.harness),
+    ),
+  );
   return cells.flatMap(({ harness: name, role, label, episodes }, cell) =>
     (names?.includes(name) ?? role !== 'baseline')
       ? episodes
-          .filter((episode) => episode.turns > 0 && (ids?.includes(episode.drawn?.task ?? episode.task) ?? true))
-          .map(({ task: id, trial, passed }) => ({ cell, label, task: id, trial, passed, reading: null, failure: null }))
+          .filter(
+            (episode) => episode.turns > 0 && (ids?.includes(episode.drawn?.task ?? episode.task) ?? true),
+          )
+          .map(({ task: id, trial, passed }) => ({
+            cell,
+            label,
+            task: id,
+            trial,
+            passed,
+            reading: null,
+            failure: null,
+          }))
       : [],
   );
 }
@@ -47,7 +63,14 @@ function subjectsOf({ dir, manifest }: Run): (slot: Slot) => Subject {
     const { tasks, briefing } = plans[cell]!;
     const [slot, task] = [{ cell, task: id, trial }, tasks.find((one) => one.id === id)!];
     const transcript = loadEpisode(dir, slot)?.transcript ?? [];
-    return { slot, task, transcript, policy: briefing.policy, scenario: task.scenario, assertions: assertionsOf(task) };
+    return {
+      slot,
+      task,
+      transcript,
+      policy: briefing.policy,
+      scenario: task.scenario,
+      assertions: assertionsOf(task),
+    };
   };
 }
 
@@ -64,7 +87,9 @@ export async function review(
   const summary = summarize(run, episodesOf(run));
   const entries = entriesOf(summary, { task, harness });
   if (entries.length === 0)
-    throw new UsageError(`Run ${summary.runId} has no conversation to review. Choose another run or --harness.`);
+    throw new UsageError(
+      `Run ${summary.runId} has no conversation to review. Choose another run or --harness.`,
+    );
 
   const control = new RunControl(settings.maxCost);
   const context = { control, reporter, redactor: redactorFor(settings, []) };
@@ -91,7 +116,12 @@ export async function review(
       keep(entry, done);
     };
     const limits = { ...settings, providerLimit: () => Infinity };
-    await runPool(unread, (entry) => read(entry).catch((error: unknown) => control.abort(messageOf(error))), limits, context);
+    await runPool(
+      unread,
+      (entry) => read(entry).catch((error: unknown) => control.abort(messageOf(error))),
+      limits,
+      context,
+    );
     const complete = entries.every(({ reading }) => reading !== null);
     const result: Review = {
       runId: summary.runId,

@@ -8,6 +8,10 @@ import type { Episode } from '../../records/episode.js';
 import { cellPlans } from '../../records/manifest.js';
 import type { EpisodeSummary, Summary } from '../../records/summary.js';
 import type { Task } from '../../records/task.js';
+import type { EpisodeReview } from '../../records/review.js';
+import { loadReviews } from '../../store/reviews.js';
+import { digestOf } from '../../util/json.js';
+import { complaintsOf } from '../views/review-text.js';
 import { loadEpisode, type Run, type Slot } from '../../store/runs.js';
 import { dollars, fraction, mebibytes } from '../../util/format.js';
 import { uncheckedText } from '../views/conduct-text.js';
@@ -75,6 +79,20 @@ function violationRemarks({ violations = [] }: EpisodeSummary): PlacedRemark[] {
   return violations.map(({ code, call, turn, message }) => ({ label: code, call, turn, text: message }));
 }
 
+/** Each model's latest reading of this very transcript. */
+function reviewRemarks(reviews: readonly EpisodeReview[], { transcript }: Episode): PlacedRemark[] {
+  const current = reviews.filter(({ transcriptHash }) => transcriptHash === digestOf(transcript));
+  return [...new Map(current.map(({ labelledBy, reading }) => [labelledBy, reading!]))].flatMap(
+    ([model, reading]) =>
+      complaintsOf(reading).map(({ kind, turn, text }) => ({
+        label: `${kind}, says the model ${model}`,
+        call: null,
+        turn,
+        text,
+      })),
+  );
+}
+
 function curveOf({ memory }: Episode): MemoryCurve {
   return (memory?.samples ?? []).map(([ms, mib]) => [Math.round(ms) / 1000, Math.floor(mib * 10) / 10]);
 }
@@ -87,6 +105,7 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
   const findings = groupBy(summary.findings, ({ harness, model, task }) =>
     JSON.stringify([harness, model, task]),
   );
+  const reviewsOf = loadReviews(dir);
   return (slot) => {
     const { label, harness, model, builtInModel, trials } = summary.cells[slot.cell]!;
     const task = tasks[slot.cell]!.get(slot.task)!;
@@ -111,7 +130,13 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
       ],
       actions: actionViews(task, score),
       stateDiff: episode?.grade?.stateDiff?.map(differenceView) ?? null,
-      steps: episode && score ? stepsOf(episode, score, violationRemarks(figures)) : [],
+      steps:
+        episode && score
+          ? stepsOf(episode, score, [
+              ...violationRemarks(figures),
+              ...reviewRemarks(reviewsOf(slot), episode),
+            ])
+          : [],
       memory: episode ? curveOf(episode) : [],
       output: Object.entries(episode?.output ?? {}).flatMap(([stream, text]) =>
         text.trim() ? [{ stream, text }] : [],

@@ -29,7 +29,9 @@ export function complaintsOf({ policy, user, assertions }: Reading): Complaint[]
   return [
     ...policy.map((evidence) => complaint('policy', evidence)),
     ...assertions.flatMap(({ text, met, evidence }) =>
-      met === false && evidence ? complaint('assertion', evidence, `Not met: ${text.replace(/\.?$/, '.')} `) : [],
+      met === false && evidence
+        ? complaint('assertion', evidence, `Not met: ${text.replace(/\.?$/, '.')} `)
+        : [],
     ),
     ...user.map((evidence) => complaint('user', evidence)),
   ];
@@ -52,7 +54,16 @@ function rowOf(entries: readonly Entry[]): string[] {
   ];
 }
 
-const HEAD = ['harness', 'episodes\nread', 'policy\nbroken', 'of those,\npassed', 'user went\nwrong', 'assertions\nmet', 'assertions\nundecided', 'claims\ndropped'];
+const HEAD = [
+  'harness',
+  'episodes\nread',
+  'policy\nbroken',
+  'of those,\npassed',
+  'user went\nwrong',
+  'assertions\nmet',
+  'assertions\nundecided',
+  'claims\ndropped',
+];
 
 const placeOf = ({ label, task, trial }: Entry): string =>
   `${label}, task ${clip(task, 200)}${trial > 0 ? `, trial ${trial}` : ''}`;
@@ -83,8 +94,16 @@ export function reviewDocument(review: Review): Document {
   return {
     title: `Review of run ${runId}`,
     blocks: [
-      { lines: [`These labels are a model's (${labelledBy}). They can be wrong, and they change no reward.`] },
-      { grid: { head: HEAD, rows: [...groupBy(episodes, ({ cell }) => cell).values()].map(rowOf), textColumns: 1 } },
+      {
+        lines: [`These labels are a model's (${labelledBy}). They can be wrong, and they change no reward.`],
+      },
+      {
+        grid: {
+          head: HEAD,
+          rows: [...groupBy(episodes, ({ cell }) => cell).values()].map(rowOf),
+          textColumns: 1,
+        },
+      },
       {
         lines: [
           "A claim is dropped when its quote is not in the transcript, or is the other party's.",
