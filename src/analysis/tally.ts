@@ -14,6 +14,8 @@ export interface TaskTally {
   lost: number;
   /** Episodes lost by the harness's own fault. */
   faults: number;
+  /** Episodes with no violation, passed or not. */
+  blameless: number;
   complete: boolean;
 }
 
@@ -42,6 +44,7 @@ export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, Ta
       turns: totalOf(trials, ({ turns }) => turns),
       lost: totalOf(trials, ({ lost }) => lost),
       faults: totalOf(trials, ({ ending }) => isHarnessFault(ending)),
+      blameless: totalOf(trials, ({ violations }) => !violations?.length),
       complete: !trials.some(({ ending }) => isOutsideFault(ending)),
     });
   }

@@ -26,6 +26,8 @@ export const gateRulesSchema = z.strictObject({
   minPass1: z.number().min(0).max(1).optional(),
   maxUnexpectedWrites: z.int().min(0).optional(),
   maxRepeats: z.int().min(0).optional(),
+  /** Violations of conduct, of any code. */
+  maxViolations: z.int().min(0).optional(),
   /** The agent's cost over the whole control set. */
   maxCostUsd: z.number().min(0).optional(),
   /** Turns as a multiple of the reference's. */

@@ -1,6 +1,7 @@
 /** The admission checks (docs/gates.md). A check that could not be measured does not pass. */
 import type { GateRules } from '../../records/manifest.js';
 import { type CellSummary, type GateCheck, fullAgentCost } from '../../records/summary.js';
+import { violationCount } from '../conduct/totals.js';
 import { dollars, fraction, mebibytes, percent, rate } from '../../util/format.js';
 
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
@@ -11,12 +12,15 @@ export const OF_THE_MODEL = [
   'pass1',
   'unexpectedWrites',
   'repeats',
+  'violations',
   'writes',
   'extraWrites',
   'limits',
 ];
 /** The checks that do not depend on a model's luck, and so hold for every episode of a gate. */
 export const STEADY = ['peakRssMiB', 'lost'];
+/** A control set may need no write, and most violations come with one. */
+const ON_EVERY_EPISODE = [...STEADY, 'violations'];
 
 const BOUNDS = {
   'at least': (value: number, limit: number) => value >= limit - SLACK,
@@ -53,6 +57,7 @@ const RULES: Record<string, Rule> = {
     (c) => c.writes.unexpected,
   ],
   repeats: ['maxRepeats', 'at most', 'repeats', String, (cell) => cell.repeats],
+  violations: ['maxViolations', 'at most', 'violations', String, violationCount],
   costUsd: ['maxCostUsd', 'at most', 'cost', dollars, fullAgentCost],
   turnsRatio: ['maxTurnsRatio', 'at most', 'turns', ratioText, turnsRatio],
 };
@@ -65,6 +70,7 @@ const WEIGHED: Record<string, [bound: keyof typeof BOUNDS, subject: string]> = {
 const UNMEASURED: Record<string, string> = {
   actions: 'these tasks expect no action',
   unexpectedWrites: 'it is not known which tools write',
+  violations: 'a check of conduct could not be made',
   costUsd: 'it needs --price, and usage from the provider',
   turnsRatio: 'it needs a reference that lost no episode',
 };
@@ -77,7 +83,10 @@ export function checksOf(
   rules: GateRules,
 ): GateCheck[] {
   return Object.entries(RULES).flatMap(([name, [setting, bound, , , measure]]) => {
-    const [value, limit] = [measure(STEADY.includes(name) ? cell : control, reference), rules[setting]];
+    const [value, limit] = [
+      measure(ON_EVERY_EPISODE.includes(name) ? cell : control, reference),
+      rules[setting],
+    ];
     if (limit === undefined) return [];
     const counts = name === 'actions' && { part: control.actions.matched, whole: control.actions.expected };
     return [{ name, value, limit, ok: value !== null && BOUNDS[bound](value, limit), ...counts }];

@@ -1,5 +1,6 @@
 /** The checks that one cell must pass against its baseline (docs/gates.md). */
-import type { TaskTally } from '../tally.js';
+import { violationCount } from '../conduct/totals.js';
+import { type TaskTally, totalOf } from '../tally.js';
 import { counted } from '../../util/text.js';
 import { type CellSummary, type GateResult, fullAgentCost } from '../../records/summary.js';
 import { wholeDifferences } from '../stats/paired.js';
@@ -16,7 +17,7 @@ export interface Match {
   deterministic: boolean;
 }
 
-type Count = 'passes' | 'matched' | 'faults';
+type Count = 'passes' | 'matched' | 'faults' | 'blameless';
 
 /** Per task, the run's mean minus the baseline's, scaled to a whole number. */
 function changes({ before, after, pairs }: Match, count: Count): number[] {
@@ -40,15 +41,35 @@ export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number
     name === 'pass1' ? rate(cell.pass1) : fraction(cell.actions),
   );
   const figure = `${name === 'pass1' ? 'pass^1' : 'Matched actions'} ${before === after ? `stayed at ${after}` : `went from ${before} to ${after}`}`;
+  return { name, ...judgeDrop(match, count, figure, alpha) };
+}
+
+/** Whether fewer episodes are free of violations. */
+export function conductCheck(match: Match, alpha: number): RegressionCheck {
+  const { before, after } = match;
+  const unknown = [before, after].find((cell) => violationCount(cell) === null);
+  if (unknown) {
+    const where = unknown === before ? 'the baseline' : 'the run';
+    const why = unknown.conduct ? 'its Conduct section says why' : 'give its run folder, or record a new one';
+    return { name: 'conduct', ok: null, message: `Conduct was not wholly checked in ${where}: ${why}.` };
+  }
+  const [then, now] = [before, after].map(
+    ({ episodes }) => `${totalOf(episodes, ({ violations }) => !violations?.length)}/${episodes.length}`,
+  );
+  const figure = `Episodes without a violation ${then === now ? `stayed at ${now}` : `went from ${then} to ${now}`}`;
+  return { name: 'conduct', ...judgeDrop(match, 'blameless', figure, alpha) };
+}
+
+function judgeDrop(match: Match, count: Count, figure: string, alpha: number): Omit<RegressionCheck, 'name'> {
   const fell = tasksThatMoved(match, count, -1);
-  if (fell.length === 0) return { name, ok: true, message: `${figure}.` };
+  if (fell.length === 0) return { ok: true, message: `${figure}.` };
   const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell)}.`;
   if (match.deterministic)
-    return { name, ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
+    return { ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
   const p = pLower(changes(match, count));
   const ok = p > alpha;
   const reading = ok ? 'Chance can explain that' : 'The drop is significant';
-  return { name, ok, message: `${where} ${reading} (${pValue(p)}, limit ${alpha.toFixed(4)}).` };
+  return { ok, message: `${where} ${reading} (${pValue(p)}, limit ${alpha.toFixed(4)}).` };
 }
 
 /** A loss that the baseline had on the same task is not new. */

@@ -8,6 +8,7 @@ import { listed } from '../../util/format.js';
 import { marksOf, titleOf } from '../marks.js';
 import {
   admissionCheck,
+  conductCheck,
   dropCheck,
   lostCheck,
   type Match,
@@ -21,7 +22,7 @@ import type {
   RegressionCheck,
   RegressionVerdict,
   RunStamp,
-  Tolerances,
+  RegressSettings,
 } from './result.js';
 
 export const STATUS_OF: Record<RegressionVerdict, number> = {
@@ -93,7 +94,7 @@ const isScored = ({ after, deterministic }: Match): boolean => deterministic || 
 function checksOf(
   match: Match,
   { baseline, run }: Runs,
-  tolerances: Tolerances,
+  settings: RegressSettings,
   alpha: number,
 ): RegressionCheck[] {
   const { before, after, deterministic } = match;
@@ -109,7 +110,8 @@ function checksOf(
     ...(gate ? [admissionCheck(match, gate, strict)] : []),
     lostCheck(match),
     ...(isScored(match) ? [dropCheck(match, 'pass1', alpha), dropCheck(match, 'actions', alpha)] : []),
-    ...toleranceChecks(match, tolerances),
+    ...(settings.conduct && isScored(match) ? [conductCheck(match, alpha)] : []),
+    ...toleranceChecks(match, settings),
   ];
 }
 
@@ -147,7 +149,7 @@ function stampOf(summary: Summary): RunStamp {
 }
 
 /** Throws a `UsageError` when the two share no cell, or ran different task data. */
-export function judgeRegression(baseline: Summary, run: Summary, tolerances: Tolerances): Regression {
+export function judgeRegression(baseline: Summary, run: Summary, settings: RegressSettings): Regression {
   const runs = { baseline, run };
   const matches = run.cells.flatMap((after) => {
     const before = counterpartOf(after, runs);
@@ -163,10 +165,10 @@ export function judgeRegression(baseline: Summary, run: Summary, tolerances: Tol
         'Give a harness the same name in both.',
     );
   }
-  // Two tests a cell. Together they may raise a false alarm on 5% of nights (Bonferroni).
+  // Two tests a cell, or three with conduct. Together they may raise a false alarm on 5% of nights (Bonferroni).
   const sampled = matches.filter((match) => !match.deterministic && isScored(match) && isComplete(match));
-  const alpha = ALPHA / (2 * Math.max(1, sampled.length));
-  const cells = matches.map((match) => resultOf(match, checksOf(match, runs, tolerances, alpha)));
+  const alpha = ALPHA / ((settings.conduct ? 3 : 2) * Math.max(1, sampled.length));
+  const cells = matches.map((match) => resultOf(match, checksOf(match, runs, settings, alpha)));
   return {
     formatVersion: FORMAT_VERSION,
     verdict: regressionVerdict(cells.flatMap(({ checks }) => checks)),

@@ -6,8 +6,11 @@ export type RegressionVerdict = 'ok' | 'regressed' | 'inconclusive';
 /** How far each figure may rise over the baseline's, as a fraction of it. One that is absent is not checked. */
 export type Tolerances = Partial<Record<'memory' | 'turns' | 'cost', number>>;
 
+/** The `regress` setting. `conduct` asks for the check of violations. */
+export type RegressSettings = Tolerances & { conduct?: boolean };
+
 export interface RegressionCheck {
-  name: 'complete' | 'admission' | 'lost' | 'pass1' | 'actions' | 'memory' | 'turns' | 'cost';
+  name: 'complete' | 'admission' | 'lost' | 'pass1' | 'actions' | 'conduct' | 'memory' | 'turns' | 'cost';
   /** `null` when the check could not be made. */
   ok: boolean | null;
   message: string;

@@ -66,6 +66,7 @@ export const tolerancesSchema = z.strictObject({
   memory: tolerance.optional(),
   turns: tolerance.optional(),
   cost: tolerance.optional(),
+  conduct: z.boolean().optional(),
 });
 
 export const gateSettingsSchema = gateRulesSchema.extend({
@@ -165,7 +166,7 @@ export const settingsSchema = z.strictObject({
 
   out: setting(text.default('results'), '<dir>', 'results folder'),
   gate: setting(gateSettings.prefault({}), NO_FLAG, 'what admits a candidate'),
-  regress: setting(tolerancesSchema.default({}), NO_FLAG, 'how far memory, turns and cost may rise over the baseline'),
+  regress: setting(tolerancesSchema.default({}), NO_FLAG, 'how far memory, turns and cost may rise over the baseline, and whether conduct is checked'),
 });
 export type SettingName = keyof typeof settingsSchema.shape;
 export type Settings = z.infer<typeof settingsSchema> & {
