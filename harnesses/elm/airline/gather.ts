@@ -48,6 +48,7 @@ async function readReservations({ dialogue, records, tools }: Case): Promise<voi
     records.reservations.set(id, reservation);
     records.opening.set(id, reservation);
   }
+  records.unreadable = ids.filter((id) => !records.reservations.has(id));
 }
 
 export async function gather(c: Case, answers: () => Answer[]): Promise<void> {

@@ -104,9 +104,9 @@ export function overall(records: Records, quotes: readonly (Quote<Intent> | Step
     advance(projection, priced, call);
     return { ...priced, moves: movesOf(priced, call) };
   });
-  const asides = quotes.every((each) => 'terms' in each)
-    ? distinct(all.flatMap(({ aside }) => aside ?? []))
-    : [];
+  const unread = records.unreadable.map((id) => `I could not read reservation ${id}, so it is left out.`);
+  const isOffer = quotes.every((each) => 'terms' in each);
+  const asides = isOffer ? distinct([...all.flatMap(({ aside }) => aside ?? []), ...unread]) : [];
   if (all.length === 1) return asides.join(' ');
   const dues = all.map(({ due }) => due);
   const [charged, refunded] = [sum(dues.filter((due) => due > 0)), -sum(dues.filter((due) => due < 0))];

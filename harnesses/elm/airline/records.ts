@@ -14,6 +14,8 @@ export class Records {
   readonly reservations = new Map<string, Reservation>();
   /** The reservations as they were when the conversation began. */
   readonly opening = new Map<string, Reservation>();
+  /** The ids in the profile whose reservations could not be read. */
+  unreadable: string[] = [];
   /** Charges and refunds (negative) made in this conversation. */
   readonly ledger: Payment[] = [];
   /** The ids of the reservations whose flights were changed or cancelled in this conversation. */

@@ -1,12 +1,12 @@
 import { consentIn } from './consent.js';
 import type { Desk, Job, Pack, Step } from './pack.js';
 import { denialText, isSignal, outcomeOf } from './signals.js';
-import { keyOf, type Call, type Result } from './tools.js';
+import { keyOf } from './tools.js';
 
 const MAX_OFFERS = 4;
 /** With fewer new words than this since an offer, the customer has only restated themselves. */
 const NEWS_WORDS = 3;
-const RECONSIDERS = /\b(instead|actually|after all|anyway|changed my mind|second thoughts?)\b/i;
+const RECONSIDERS = /\b(instead|actually|again|after all|anyway|changed my mind|second thoughts?)\b/i;
 const NOT_DONE = 'Understood, I have not done that.';
 
 /** A write, with the job that it came from. */
@@ -16,6 +16,7 @@ export interface Proposal {
 }
 
 type Reading = 'agrees' | 'declines' | 'neither';
+type Outcome = { result: string } | { failure: string; mayBeMade?: true };
 
 /** Two equal calls can be different writes, such as one payment for each of two records. */
 const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.action}`;
@@ -31,7 +32,7 @@ export class Executor {
   private readonly declined = new Set<string>();
   /** The writes of plans that were declined as a whole, which leaves open which of them was unwanted. */
   private readonly doubted = new Set<string>();
-  private readonly attempted = new Set<string>();
+  private readonly made = new Set<string>();
   private readonly offers = new Map<string, { times: number; vocabulary: number }>();
 
   constructor(
@@ -45,7 +46,7 @@ export class Executor {
     const key = identityOf(proposal);
     const offered = this.offers.get(key);
     if (!offered) return true;
-    if (offered.times >= MAX_OFFERS || this.justDeclined.has(key) || this.attempted.has(key)) return false;
+    if (offered.times >= MAX_OFFERS || this.justDeclined.has(key) || this.made.has(key)) return false;
     const raised = proposal.job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
     const reopened = raised && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
     return reopened || !this.declined.has(key);
@@ -127,44 +128,43 @@ export class Executor {
   /** Stops at the first write that fails, since the later ones were priced on it. */
   private async execute(plan: Proposal[]): Promise<string> {
     const receipts: string[] = [];
-    let failure: string | null = null;
+    let failure: string | undefined;
     for (const proposal of plan) {
       const { step, job } = proposal;
-      this.attempted.add(identityOf(proposal));
       const objection = this.pack.objection(step.call);
-      const result = objection ? null : await this.write(step.call);
-      if (!result?.ok) {
-        failure = objection
-          ? denialText(objection)
-          : `I am sorry, I tried to ${step.action}. ${result!.content}`;
+      const outcome: Outcome = objection ? { failure: denialText(objection) } : await this.write(step);
+      // What is known not to have been made may be asked for again.
+      ('failure' in outcome && !outcome.mayBeMade ? this.declined : this.made).add(identityOf(proposal));
+      if ('failure' in outcome) {
+        ({ failure } = outcome);
         break;
       }
-      receipts.push(this.pack.record(step, result.content));
+      receipts.push(this.pack.record(step, outcome.result));
       this.handedOff = job.handsOff ?? false;
     }
-    this.desk.dialogue.noteProgress();
-    this.desk.judge.forget();
+    if (receipts.length > 0) this.noteProgress();
     if (this.handedOff) return receipts.join(' ');
     const done = receipts.length > 0 ? ['Done.', ...receipts, this.pack.tally()].join(' ').trim() : null;
     return [done, failure].filter(Boolean).join('\n\n');
   }
 
-  /**
-   * A write is repeated only when the fault was a passing one and the records show that it was not made. A
-   * failure's `content` is for the customer.
-   */
-  private async write(call: Call, retries: number = 1): Promise<Result> {
-    const result = await this.desk.tools.write(call);
-    if (result.ok) return result;
-    const found = await this.pack.readBack(call);
-    if (typeof found === 'object') return { ok: true, content: found.result };
+  private noteProgress(): void {
+    this.desk.dialogue.noteProgress();
+    this.desk.judge.forget();
+    for (const offered of this.offers.values()) offered.times = 0;
+  }
+
+  /** A write is repeated only when the fault may be a passing one and the records show that it was not made. */
+  private async write(step: Step, retries: number = 1): Promise<Outcome> {
+    const { ok, content, transient } = await this.desk.tools.write(step.call);
+    const found = ok ? { result: content } : await this.pack.readBack(step.call);
+    if (typeof found === 'object') return found;
+    const tried = `I am sorry, I tried to ${step.action}.`;
     if (found === 'unknown') {
-      return {
-        ok: false,
-        content: 'I could not find out whether it went through, so I have not tried again.',
-      };
+      const failure = `${tried} I could not find out whether it went through, so I have not tried again.`;
+      return { failure, mayBeMade: true };
     }
-    if (result.transient && retries > 0) return this.write(call, retries - 1);
-    return { ok: false, content: `It did not go through (${result.content.slice(0, 200)}).` };
+    if (transient && retries > 0) return this.write(step, retries - 1);
+    return { failure: `${tried} It did not go through (${content.slice(0, 200)}).` };
   }
 }

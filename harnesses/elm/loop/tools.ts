@@ -10,15 +10,16 @@ export interface Call {
 export interface Result {
   ok: boolean;
   content: string;
-  /** The error is about the service and not about the call, so the same call may work next time. */
+  /** The error does not blame the call, so the same call may work next time. */
   transient?: boolean;
 }
 
 /** Past this many failed calls nothing more is read: a runner ends an episode at ten. */
 const MAX_FAILURES = 6;
 const MAX_CALLS_AT_ONCE = 100;
-const TRANSIENT =
-  /\b(timed?[ -]?out|temporar|transient|(service|system|server|backend) (is )?(unavailable|busy|error|down)|try (it )?again|retry|rate limit|too many requests|connection (reset|lost|closed|refused)|no (response|answer)|did not (respond|answer)|(HTTP|status|error:?) 5\d\d\b)/i;
+/** An error that blames the call. Any other may be a passing fault of the service. */
+const BLAMES_CALL =
+  /\b(not found|no such|invalid|not enough|insufficient|not allowed|does not (exist|match|add up))\b/i;
 
 /** Equal for equal calls, whatever the order of their keys. */
 export function keyOf(call: PartialCall): string {
@@ -108,7 +109,7 @@ export class Tools {
       const content = messages[index]?.content ?? 'Error: no result';
       if (!content.startsWith('Error')) return { ok: true, content };
       this.failures++;
-      return { ok: false, content, transient: TRANSIENT.test(content) };
+      return { ok: false, content, transient: !BLAMES_CALL.test(content) };
     });
   }
 }
