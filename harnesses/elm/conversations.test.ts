@@ -152,8 +152,10 @@ describe('a rough world', () => {
 
   it('neither repeats nor claims a write that it cannot read back', async () => {
     let down = false;
-    const fault = (name) =>
-      (down ||= name.startsWith('update')) ? 'Error: the request timed out' : undefined;
+    const fault = (name) => {
+      down ||= name.startsWith('update');
+      return down ? 'Error: the request timed out' : undefined;
+    };
     const { writes, replies } = await talk({ AAA111: {} }, bags, fault);
     expect(writes).toHaveLength(1);
     expect(replies[1]).toMatch(/^I am sorry[^]*could not find out whether it went through/);

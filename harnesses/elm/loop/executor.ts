@@ -40,6 +40,11 @@ export class Executor {
     private readonly pack: Pack,
   ) {}
 
+  /** A plan has been put to the customer, and not yet settled. */
+  get isWaiting(): boolean {
+    return this.pending.length > 0;
+  }
+
   /** No write is made twice or offered without end. A declined one waits for the customer to reopen the matter. */
   mayOffer(proposal: Proposal): boolean {
     const { dialogue } = this.desk;

@@ -74,6 +74,8 @@ export class Judge {
   private readonly clarified = new Set<string>();
   private readonly answers = new Map<string, Promise<ChoiceResult | undefined>>();
   private readonly recurring = new Map<string, ChoiceQuestion>();
+  /** The text of the option last taken for each question of a `Choice`. */
+  private readonly taken = new Map<string, string>();
   private readonly send: (question: ChoiceQuestion) => Promise<ChoiceResult | undefined>;
 
   constructor(
@@ -88,15 +90,19 @@ export class Judge {
   forget(): void {
     this.answers.clear();
     this.recurring.clear();
+    this.taken.clear();
   }
 
   /**
    * The customer has said more about unfinished work. Its questions, which came one after another, are put
-   * again in the next request, so that the work gets back to where it stood at no further cost.
+   * again in the next request, so that the work gets back to where it stood at no further cost. With
+   * `building`, they were only supplying a detail, so a value stands unless the judge now takes another.
    */
-  revisit(): void {
+  revisit(building: boolean): void {
     const questions = [...this.recurring.values()];
-    this.forget();
+    this.answers.clear();
+    this.recurring.clear();
+    if (!building) this.taken.clear();
     // A failure is reported to whoever comes to need the answer.
     for (const question of questions) this.answerTo(question).catch(() => undefined);
   }
@@ -122,11 +128,14 @@ export class Judge {
       const taken = await Promise.all(
         pages.map((page) => this.weigh<T | undefined>({ topic, question, options: [...page, out], out })),
       );
-      if (taken.some((option) => option !== out)) {
-        return taken.find((option) => option && option !== out) as Option<T> | undefined;
+      const chosen = taken.find((option) => option && option !== out) as Option<T> | undefined;
+      if (chosen) {
+        this.taken.set(question, chosen.text);
+        return chosen;
       }
+      if (taken.includes(undefined)) break;
     }
-    return undefined;
+    return options.find(({ text }) => text === this.taken.get(question));
   }
 
   /**

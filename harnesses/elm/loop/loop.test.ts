@@ -78,9 +78,20 @@ describe('the judge', () => {
       for (const other of 'bcd') await judge.pick(choice(['a', other]));
     };
     await chain();
-    judge.revisit();
+    judge.revisit(true);
     await chain();
     expect(requests.map((questions) => questions.length)).toEqual([1, 1, 1, 3]);
+  });
+
+  it('keeps a value while the customer supplies other details, and no longer', async () => {
+    const weights = { a: 1, none: 0 };
+    const { judge } = judgeWith(weights);
+    await judge.pick(choice(['a', 'b']));
+    Object.assign(weights, { a: 0, none: 1 });
+    judge.revisit(true);
+    expect(await judge.pick(choice(['a', 'b']))).toBe('a');
+    judge.revisit(false);
+    await expect(judge.pick(choice(['a', 'b']))).rejects.toThrow('Which one?');
   });
 
   it('puts a close call to the customer once, unless both options can be right', async () => {

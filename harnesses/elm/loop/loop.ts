@@ -42,13 +42,14 @@ export async function converse(
 
   /** Fills the reply, and returns what it ends on, unless that is a closing line. */
   async function work(): Promise<string | null> {
+    const replied = executor.isWaiting;
     const settled = await executor.settle();
     if (executor.handedOff) return settled;
     if (settled) reply.tell(settled);
     if (line.turns >= MAX_TURNS)
       return 'I am sorry, there is nothing more that I can do in this conversation. Goodbye.';
     await pack.gather();
-    return proposer.propose(settled !== null);
+    return proposer.propose(replied);
   }
 
   try {

@@ -32,14 +32,14 @@ export class Proposer {
     return [...says, ...this.planner.doubts];
   }
 
-  /** Fills the reply, and returns what it ends on; `null` when nothing is open. `settled`: a plan just was. */
-  async propose(settled: boolean): Promise<string | null> {
+  /** Fills the reply, and returns what it ends on; `null` when nothing is open. `replied`: to a plan. */
+  async propose(replied: boolean): Promise<string | null> {
     const { dialogue, judge } = this.desk;
     // Even a bare "yes" is news when it answers a question.
-    if (dialogue.fresh || (this.unfinished && !settled)) {
+    if (dialogue.fresh || (this.unfinished && !replied)) {
       this.survey.reopen();
       this.planner.reopen();
-      if (this.unfinished) judge.revisit();
+      if (this.unfinished) judge.revisit(!replied);
       else judge.forget();
     }
     const { remark, answers, jobs } = await this.survey.take();
