@@ -5,7 +5,7 @@ import type { Finding } from '../records/manifest.js';
 import { type CellSummary, type EpisodeSummary, isImported } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
-import { rate } from '../util/format.js';
+import { fraction, rate } from '../util/format.js';
 import { groupBy } from '../util/group.js';
 import type { Sighting, SignalCode } from './signals.js';
 import { pairTasks, totalOf } from './tally.js';
@@ -26,7 +26,7 @@ type Noticed = { code: string; headline: string; cases: Case[] } | null;
 /** `episodes` is "3 episodes"; `total` is the sum of their sightings' sizes. */
 const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: CellSummary) => string> = {
   passed_with_missed_actions: (episodes, _, { passed, planned, actions }) =>
-    `Passed ${passed}/${planned} while matching ${actions.matched}/${actions.expected} expected actions: ` +
+    `Passed ${passed}/${planned} while matching ${fraction(actions)} expected actions: ` +
     `${episodes} passed with actions unmatched.`,
   repeat_storm: (episodes, _, { repeats, toolCalls }) =>
     `A storm of one repeated call in ${episodes}: ${repeats} of all ${toolCalls} calls were repeats.`,
@@ -46,6 +46,14 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
     'its token limit may be spent on reasoning, or its server may not parse its tool calls.',
   expected_write_failed: (episodes, total) =>
     `${counted(total, 'expected write')} failed in ${episodes} that still passed, so the pass does not show the write.`,
+  hidden_calls: (episodes) =>
+    `In ${episodes} the loop used a tool that the domain lacks, and the file does not say what that tool called. ` +
+    'Actions that were not seen there are unknown, not missed.',
+  regrade_unknown: (episodes) => `Regrading has no result for ${episodes}, so the regraded total is unknown.`,
+  memory_wrapper: () =>
+    'Its memory includes a program that only starts it. Start the loop directly for its own figure.',
+  shared_memory: () =>
+    'Its processes share memory, which RSS counts once for each of them. Limits and the gate go by PSS.',
   regrade_differs: (episodes) => `Regrading gives another verdict than the recorded one in ${episodes}.`,
   tool_result_differs: (episodes, total) =>
     `Playing the calls again changes ${counted(total, 'tool result')} in ${episodes}.`,
@@ -105,9 +113,9 @@ function noBetterThanNoop({ cell, cells }: Context): Noticed {
   if (cell.episodes.some(({ reward, lost }) => reward === null && !lost)) return null;
   // Where doing nothing passes every task, a loop can show more only in its actions.
   const { matched, expected } = cell.actions;
-  if (cell.pass1 === 1 && (matched > 0 || expected === 0)) return null;
+  if (cell.pass1 === 1 && (matched !== 0 || expected === 0)) return null;
   const headline =
-    `No better than noop: pass^1 is ${rate(cell.pass1)} with ${matched}/${expected} actions, ` +
+    `No better than noop: pass^1 is ${rate(cell.pass1)} with ${fraction(cell.actions)} actions, ` +
     `and doing nothing scores ${rate(floor)}.`;
   return { code: 'no_better_than_noop', headline, cases: [] };
 }

@@ -26,9 +26,9 @@ function labelOf(cell: CellPlan, cells: readonly CellPlan[]): string {
 }
 
 /** A lost episode may end before its first sample. Any other gap leaves the peak unknown. */
-function peakOf(episodes: readonly EpisodeSummary[]): number | null {
-  if (episodes.some(({ peakRssMiB, lost }) => peakRssMiB === null && !lost)) return null;
-  const peaks = episodes.flatMap(({ peakRssMiB }) => peakRssMiB ?? []);
+function peakOf(episodes: readonly EpisodeSummary[], figure: 'peakRssMiB' | 'peakPssMiB'): number | null {
+  if (episodes.some((episode) => episode[figure] == null && !episode.lost)) return null;
+  const peaks = episodes.flatMap((episode) => episode[figure] ?? []);
   return peaks.length === 0 ? null : peaks.reduce((a, b) => Math.max(a, b));
 }
 
@@ -63,15 +63,16 @@ function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[])
 
 function originOf(
   { imported, domain, userModel }: CellPlan,
-  episodes: readonly EpisodeSummary[],
+  digests: readonly Digest[],
 ): Partial<CellSummary> {
   if (!imported) return {};
+  const episodes = digests.map(({ summary }) => summary);
   const regraded = episodes.some(({ toolMismatches }) => toolMismatches != null);
   const passed = totalOf(episodes, ({ regradedReward = null, lost }) => !lost && isPass(regradedReward));
   return {
     file: { path: imported.path, domain, userModel },
     tau2Pass1: imported.tau2Pass1,
-    regradedPassed: regraded ? passed : null,
+    regradedPassed: regraded && !digests.some(({ signals }) => signals.regrade_unknown) ? passed : null,
   };
 }
 
@@ -133,7 +134,9 @@ export function summarizeCell(
     toolCalls: totalOf(episodes, ({ toolCalls }) => toolCalls),
     repeats: totalOf(episodes, ({ repeats }) => repeats),
     turns: totalOf(episodes, ({ turns }) => turns),
-    peakRssMiB: peakOf(episodes),
+    peakRssMiB: peakOf(episodes, 'peakRssMiB'),
+    peakPssMiB: peakOf(episodes, 'peakPssMiB'),
+    loopCostUsd: digests.map(({ figures }) => figures.cost).reduce(addKnown, 0),
     ...byCaller(spend),
     ...reusedOf(digests),
     secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
@@ -141,7 +144,7 @@ export function summarizeCell(
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
     families: familiesOf(tasks, episodes),
-    ...originOf(cell, episodes),
+    ...originOf(cell, digests),
     episodes,
   };
 }

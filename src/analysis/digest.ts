@@ -106,6 +106,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     repeats: score.repeats.length,
     turns: score.turns,
     peakRssMiB: episode.memory?.peakRssMiB ?? null,
+    peakPssMiB: episode.memory?.peakPssMiB ?? null,
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
     seconds: secondsOf(episode, cell.imported !== null),

@@ -73,3 +73,25 @@ export function runFindings(
   ].flat();
   return [...manifest.findings, ...found.filter(({ code }) => !noted.has(code))];
 }
+
+/** Findings that put the table itself in doubt, the gravest first. */
+const UNDERMINING = [
+  'task_id_mismatch',
+  'tasks_absent',
+  'tasks_differ',
+  'models_differ',
+  'model_settings_differ',
+  'users_differ',
+  'hidden_calls',
+  'irregular_trials',
+  'edited_mid_run',
+  'model_changed',
+  'faulty_task',
+  'empty_answers',
+];
+
+export function underminingFirst(findings: readonly Finding[]): Finding[] {
+  const rank = ({ code }: Finding): number =>
+    UNDERMINING.includes(code) ? UNDERMINING.indexOf(code) : UNDERMINING.length;
+  return [...findings].sort((a, b) => rank(a) - rank(b));
+}

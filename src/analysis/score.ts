@@ -26,7 +26,8 @@ export interface EpisodeScore {
   calls: PartyCall[];
   /** For each expected action, its call or `null`. */
   pairing: (number | null)[];
-  matched: number;
+  /** `null` when a call that hid what it did may have made the rest. None is then listed as missed. */
+  matched: number | null;
   missed: MissedAction[];
   /** The agent's calls. */
   toolCalls: number;
@@ -80,8 +81,11 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
   // Options that commit to nothing do not say what was on offer.
   const annotated = decisions.some(({ options }) => options.some(({ call, say }) => call ?? say));
 
+  const isHidden = calls.some(({ kind }) => kind === 'opaque');
+  const isUnknown = isHidden && pairing.includes(null);
+
   const missed = task.expected.flatMap((action, index): MissedAction[] => {
-    if (pairing[index] !== null) return [];
+    if (pairing[index] !== null || isHidden) return [];
     const { call = null, differences = [] } = nearestCall(action, spare, solo) ?? {};
     const judged = annotated && action.by === 'agent' && !isOutsideFault(ending);
     const diagnosis = judged ? causeOfMiss(action, { decisions, calls, due }) : null;
@@ -92,12 +96,14 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     passed: !isLost(ending) && isPass(episode.reward),
     calls,
     pairing,
-    matched: task.expected.length - missed.length,
+    matched: isUnknown ? null : task.expected.length - missed.length,
     missed,
     toolCalls: calls.filter(({ by }) => by === 'agent').length,
     repeats: repeatsAmong(calls),
-    matchedWrites: writes && writes.filter((index) => paired.has(index)).length,
-    unexpectedWrites: writes && writes.filter((i) => !paired.has(i) && calls[i]!.result?.error === false),
+    matchedWrites: isUnknown ? null : writes && writes.filter((index) => paired.has(index)).length,
+    unexpectedWrites: isHidden
+      ? null
+      : writes && writes.filter((i) => !paired.has(i) && calls[i]!.result?.error === false),
     turns: countTurns(transcript, solo),
   };
 }

@@ -12,6 +12,9 @@ import { callKey, type EpisodeScore, isPass } from './score.js';
 /** Unmatched copies of one call. Fewer can be retries or checks of a changed state. */
 const STORM_CALLS = 4;
 const STORM_HAND_OFFS = 3;
+const WRAPPER_MIB = 20;
+/** Any interpreter shares some tens of MiB of its code with the other episodes' processes. */
+const SHARED_MIB = 256;
 const MAX_PERIOD = 4;
 /** One message three times, or a longer round twice. */
 const MIN_CYCLE_MESSAGES = 3;
@@ -168,6 +171,32 @@ const failedExpectedWrite: Detector = ({ score: { passed, calls, pairing }, rule
   return { text: `passed although ${name} failed with "${clip(result!.content, 100)}"`, size: failed.length };
 };
 
+const hiddenCalls: Detector = ({ score: { calls } }) => {
+  const opaque = calls.filter(({ kind }) => kind === 'opaque');
+  if (opaque.length === 0) return null;
+  return { text: `${counted(opaque.length, 'call')} of ${clip(opaque[0]!.name, 60)}`, size: opaque.length };
+};
+
+const regradeUnknown: Detector = ({ episode: { regraded } }) =>
+  regraded?.isUnknown ? { text: 'the file does not say which writes were made', size: 1 } : null;
+
+const memoryWrapper: Detector = ({ episode: { memory } }) => {
+  const wrappers = Object.entries(memory?.wrappersMiB ?? {});
+  const size = wrappers.reduce((sum, [, mib]) => sum + mib, 0);
+  if (!memory || size < WRAPPER_MIB) return null;
+  const names = wrappers.map(([name]) => name).join(' and ');
+  return { text: `${names} held ${Math.round(size)} of ${Math.round(memory.peakRssMiB)} MiB`, size };
+};
+
+const sharedMemory: Detector = ({ episode: { memory } }) => {
+  const size = memory?.peakPssMiB == null ? 0 : memory.peakRssMiB - memory.peakPssMiB;
+  if (size < SHARED_MIB || size < memory!.peakRssMiB / 2) return null;
+  return {
+    text: `RSS ${Math.round(memory!.peakRssMiB)} MiB, PSS ${Math.round(memory!.peakPssMiB!)} MiB`,
+    size,
+  };
+};
+
 const regradeDiffers: Detector = ({ episode: { regraded, reward } }) => {
   if (!regraded || regraded.reward === null || reward === null) return null;
   if (isPass(regraded.reward) === isPass(reward)) return null;
@@ -200,6 +229,10 @@ const OF_THE_MEASUREMENT = {
   not_checked: uncheckedReward,
   replay_diverged: replayDiverged,
   recording_cut: recordingCut,
+  hidden_calls: hiddenCalls,
+  regrade_unknown: regradeUnknown,
+  memory_wrapper: memoryWrapper,
+  shared_memory: sharedMemory,
   empty_answers: emptyAnswers,
   expected_write_failed: failedExpectedWrite,
   regrade_differs: regradeDiffers,

@@ -9,7 +9,7 @@ import { summarizeCell } from './cell.js';
 import { compareCells } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gate/judge.js';
-import { runFindings } from './run-findings.js';
+import { runFindings, underminingFirst } from './run-findings.js';
 import { anytimePassInterval } from './stats/sequential.js';
 import { extentOf } from './stopping.js';
 import { tallyByTask } from './tally.js';
@@ -113,9 +113,9 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     cells,
     comparisons: compareCells(control, controlDigests, manifest),
     gates,
-    findings: [
+    findings: underminingFirst([
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),
       ...runFindings(manifest, cells, digests),
-    ],
+    ]),
   };
 }

@@ -1,6 +1,7 @@
 /** A cell's episodes added up by task, which is the unit of every comparison. */
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
-import type { EpisodeSummary } from '../records/summary.js';
+import type { CellSummary, EpisodeSummary } from '../records/summary.js';
+import { addKnown } from '../records/usage.js';
 import { sum } from './stats/basics.js';
 import { groupBy } from '../util/group.js';
 
@@ -8,7 +9,7 @@ export interface TaskTally {
   task: string;
   hash: string;
   passes: number;
-  matched: number;
+  matched: number | null;
   expected: number;
   turns: number;
   lost: number;
@@ -23,12 +24,11 @@ export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | b
   return sum(items.map((item) => Number(valueOf(item))));
 }
 
-export function actionsOf(parts: readonly { matched: number; expected: number }[]): {
-  matched: number;
-  expected: number;
-} {
+type Actions = CellSummary['actions'];
+
+export function actionsOf(parts: readonly Actions[]): Actions {
   return {
-    matched: totalOf(parts, (part) => part.matched),
+    matched: parts.map((part) => part.matched).reduce(addKnown, 0),
     expected: totalOf(parts, (part) => part.expected),
   };
 }

@@ -156,6 +156,8 @@ export const episodeSchema = z.object({
   regraded: z
     .object({
       reward: z.number().nullable(),
+      /** The file does not say which writes were made. */
+      isUnknown: z.literal(true).optional(),
       mismatches: z.array(
         z.object({ turn: z.number(), name: z.string(), recorded: z.string(), replayed: z.string() }),
       ),

@@ -4,14 +4,13 @@ import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.j
 import { endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
-import { addKnown } from './usage.js';
 import { drawnSchema } from './task.js';
 
 /** What was not measured is `null`, never 0. */
 const measured = z.number().nullable();
 const count = z.int().min(0);
 const intervalSchema = z.tuple([z.number(), z.number()]).nullable();
-const actionsSchema = z.object({ matched: count, expected: count });
+const actionsSchema = z.object({ matched: measured, expected: count });
 const byCaller = <T extends z.ZodType>(value: T) => z.object({ agent: value, user: value, grader: value });
 
 /** Of an episode: waiting for the agent's model, for the user's or the grader's, for a user's own tools, and all the rest (`loop`). */
@@ -53,13 +52,15 @@ const episodeSummarySchema = z.object({
   passed: z.boolean(),
   ending: endingSchema,
   lost: z.boolean(),
-  matched: count,
+  /** `null` in an audit, when the calls that would settle it are hidden in a tool of the loop's own. */
+  matched: measured,
   expected: count,
   unexpectedWrites: measured,
   toolCalls: count,
   repeats: count,
   turns: count,
   peakRssMiB: measured,
+  peakPssMiB: measured.optional(),
   /** The agent's, earlier attempts included. */
   requests: measured,
   costUsd: measured,
@@ -110,6 +111,7 @@ const cellSchema = z.object({
   repeats: count,
   turns: count,
   peakRssMiB: measured,
+  peakPssMiB: measured.optional(),
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),
@@ -126,6 +128,8 @@ const cellSchema = z.object({
   secondsPerEpisode: secondsSchema.optional(),
   /** Requests that were cut off. With any, tokens and cost are lower bounds. */
   unansweredRequests: count,
+  /** The agent's cost without replaced attempts, and with reused answers at their price. */
+  loopCostUsd: measured.optional(),
   /** The share of this cell's tasks that doing nothing passes. */
   doNothingFloor: measured,
   /** `null` unless the harness used `/choose`: its decisions by method, and its missed actions by cause. */
@@ -279,6 +283,9 @@ export const sameCell =
   (b: { harness: string; model: string }): boolean =>
     a.harness === b.harness && a.model === b.model;
 
-/** What the agent would have cost without `--reuse`, which is what a limit on cost is about. */
-export const fullAgentCost = ({ costUsd, reused }: Pick<CellSummary, 'costUsd' | 'reused'>): number | null =>
-  addKnown(costUsd.agent, reused ? reused.costUsd.agent : 0);
+/** What a limit on cost is about. A summary of the first release has only what was spent. */
+export const fullAgentCost = ({
+  costUsd,
+  loopCostUsd,
+}: Pick<CellSummary, 'costUsd' | 'loopCostUsd'>): number | null =>
+  loopCostUsd === undefined ? costUsd.agent : loopCostUsd;

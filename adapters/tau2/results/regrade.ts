@@ -78,6 +78,6 @@ export async function regrade(episode: Episode, open: () => Environment): Promis
     transcript: withResults(transcript, implied),
     grade: episode.grade && { ...episode.grade, stateDiff, orderOnly, rulings },
     // After a call that hid what it did, other results differ for that reason alone.
-    regraded: { reward: stopped ? reward : 0, mismatches: isKnown || doubtful.length > 0 ? mismatches : [] },
+    regraded: { reward: stopped ? reward : 0, ...(stopped && !isKnown && { isUnknown: true as const }), mismatches: isKnown || doubtful.length > 0 ? mismatches : [] },
   };
 }

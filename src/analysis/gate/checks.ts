@@ -28,7 +28,8 @@ const BOUNDS = {
   under: (value: number, limit: number) => value < limit,
 };
 
-const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
+const ratio = (part: number | null, whole: number): number | null =>
+  part === null || whole === 0 ? null : part / whole;
 /** A reference that lost an episode has too few turns to measure against. */
 const turnsRatio = (cell: CellSummary, reference: CellSummary | undefined): number | null =>
   reference?.lost === 0 ? ratio(cell.turns, reference.turns) : null;
@@ -75,6 +76,11 @@ const UNMEASURED: Record<string, string> = {
   turnsRatio: 'it needs a reference that lost no episode',
 };
 
+/** RSS counts a shared page once per process, so a peak that fails is looked at again by its PSS. */
+function confirmedPeak({ peakRssMiB: rss, peakPssMiB: pss }: CellSummary, limit: number): number | null {
+  return rss !== null && rss >= limit && pss != null && pss < limit ? pss : rss;
+}
+
 /** `control` has the cell's figures on the control set alone. */
 export function checksOf(
   cell: CellSummary,
@@ -83,12 +89,16 @@ export function checksOf(
   rules: GateRules,
 ): GateCheck[] {
   return Object.entries(RULES).flatMap(([name, [setting, bound, , , measure]]) => {
-    const [value, limit] = [
+    const [figure, limit] = [
       measure(ON_EVERY_EPISODE.includes(name) ? cell : control, reference),
       rules[setting],
     ];
     if (limit === undefined) return [];
-    const counts = name === 'actions' && { part: control.actions.matched, whole: control.actions.expected };
+    const value = name === 'peakRssMiB' ? confirmedPeak(cell, limit) : figure;
+    const counts = name === 'actions' && {
+      part: control.actions.matched ?? undefined,
+      whole: control.actions.expected,
+    };
     return [{ name, value, limit, ok: value !== null && BOUNDS[bound](value, limit), ...counts }];
   });
 }
@@ -104,5 +114,7 @@ export function gateCheckText({ name, value, limit, part, whole }: GateCheck, ce
   // The first release stored no counts with a check.
   const counts =
     part === undefined ? name === 'actions' && fraction(cell.actions) : `${Number(part.toFixed(1))}/${whole}`;
+  if (name === 'peakRssMiB' && value !== cell.peakRssMiB && value === cell.peakPssMiB)
+    return `peak PSS ${format(value)} ${rule}, with shared pages counted once`;
   return `${subject} ${counts ? `${counts} = ` : ''}${format(value)} ${rule}`;
 }

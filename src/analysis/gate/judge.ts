@@ -25,7 +25,7 @@ function bestAttempts(digests: readonly Digest[]): { task: string; matched: numb
   const attempts = digests.map(({ summary }) => summary).filter(({ drawn }) => drawn?.reason !== 'writes');
   return [...groupBy(attempts, ({ task, drawn }) => drawn?.task ?? task)].map(([task, all]) => ({
     task,
-    matched: Math.max(...all.map(({ matched }) => matched)),
+    matched: Math.max(...all.flatMap(({ matched }) => matched ?? [])),
     expected: all[0]!.expected,
   }));
 }

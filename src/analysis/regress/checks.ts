@@ -21,9 +21,13 @@ type Count = 'passes' | 'matched' | 'faults' | 'blameless';
 
 /** Per task, the run's mean minus the baseline's, scaled to a whole number. */
 function changes({ before, after, pairs }: Match, count: Count): number[] {
+  // A task whose count is unknown on either side shows no change.
+  const known = pairs.map((pair) =>
+    pair.some((tally) => tally[count] === null) ? [0, 0] : pair.map((tally) => tally[count]!),
+  );
   return wholeDifferences(
-    { counts: pairs.map(([, now]) => now[count]), trials: after.trials },
-    { counts: pairs.map(([then]) => then[count]), trials: before.trials },
+    { counts: known.map(([, now]) => now!), trials: after.trials },
+    { counts: known.map(([then]) => then!), trials: before.trials },
   );
 }
 
@@ -37,6 +41,8 @@ export function tasksThatMoved(match: Match, count: Count, direction: -1 | 1): s
 /** `alpha` is this test's share of the false alarms. */
 export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number): RegressionCheck {
   const count = name === 'pass1' ? 'passes' : 'matched';
+  if (name === 'actions' && [match.before, match.after].some(({ actions }) => actions.matched === null))
+    return { name, ok: null, message: 'Matched actions are not known in both, so they cannot be checked.' };
   const [before, after] = [match.before, match.after].map((cell) =>
     name === 'pass1' ? rate(cell.pass1) : fraction(cell.actions),
   );

@@ -100,7 +100,9 @@ function checksOf(
   const { before, after, deterministic } = match;
   if (!isComplete(match)) {
     const advice = before.complete
-      ? 'the run. Finish it with compare --resume'
+      ? isImported(after) || run.replayOf !== null
+        ? 'the run'
+        : 'the run. Finish it with compare --resume'
       : 'the baseline. Record a new one';
     return [{ name: 'complete', ok: null, message: `No verdict: this cell is incomplete in ${advice}.` }];
   }

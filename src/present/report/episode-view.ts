@@ -38,7 +38,10 @@ function actionViews({ expected }: Task, score: EpisodeScore | null): ActionView
       name,
       arguments: bounded(JSON.stringify(args)),
       by,
-      matched: score !== null && miss === undefined,
+      matched:
+        score?.matched === null && score.pairing[index] === null
+          ? null
+          : score !== null && miss === undefined,
       differences: (miss?.differences ?? []).map(differenceView),
       cause: cause ? CAUSE_WORDS[cause] : null,
       decision: decision === null ? null : decision + 1,

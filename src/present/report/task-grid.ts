@@ -16,7 +16,8 @@ const FILTERS = {
 };
 const SIGNS = { passed: '✓', failed: '✗', lost: '!', ungraded: '?', mixed: '◐' };
 
-const isHollow = ({ passed, matched, expected }: EpisodeSummary): boolean => passed && matched < expected;
+const isHollow = ({ passed, matched, expected }: EpisodeSummary): boolean =>
+  passed && matched !== null && matched < expected;
 const passesOf = (episodes: readonly EpisodeSummary[]): number =>
   episodes.filter(({ passed }) => passed).length;
 
@@ -33,7 +34,7 @@ function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number,
   const link = episodeLink({ cell, task, trial }, pair);
   const style = `chip ${status}${episodes.some(isHollow) ? ' hollow' : ''}`;
   // prettier-ignore
-  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched}/${expected}</span></a></td>`;
+  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched ?? '?'}/${expected}</span></a></td>`;
 }
 
 export function taskGrid({ cells }: Summary, tasks: readonly Task[], pair: number[]): Html {

@@ -50,7 +50,7 @@ function actionLines(action: ActionView): string[] {
   const lead = ' '.repeat(13);
   return [
     ...hang(
-      matched ? '  matched  ' : '  MISSED   ',
+      matched === null ? '  unknown  ' : matched ? '  matched  ' : '  MISSED   ',
       `${name}(${args})${by === 'user' ? ', by the user' : ''}`,
     ),
     ...differences.flatMap((difference) => differenceLines(difference, lead)),

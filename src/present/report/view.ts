@@ -66,7 +66,8 @@ export interface ActionView {
   name: string;
   arguments: string;
   by: Party;
-  matched: boolean;
+  /** `null` when the calls that would settle it are hidden. */
+  matched: boolean | null;
   /** Against the nearest call; empty when no spare call went to this tool. */
   differences: DifferenceView[];
   cause: string | null;
@@ -99,7 +100,7 @@ export interface PageEpisode {
 export interface PastRun {
   when: string;
   tasks: string;
-  matched: number;
+  matched: number | null;
   expected: number;
   peakRssMiB: number | null;
   dirty: boolean;
@@ -113,7 +114,7 @@ export interface PageCell {
   pass1: number;
   interval: [number, number] | null;
   floor: number | null;
-  matched: number;
+  matched: number | null;
   expected: number;
   /** Of the episode with the highest peak. */
   memory: MemoryCurve;

@@ -39,8 +39,11 @@ export function mainPair(summary: Summary): number[] {
   return inOrder ? [main.aCell, main.bCell] : [main.bCell, main.aCell];
 }
 
+const UNKNOWN_COUNT = 'an unknown number';
+const MISFITS = 'These figures are unreliable, as some conversations do not fit their task ids. ';
+
 const actionsOf = ({ actions }: CellSummary): string =>
-  `${actions.matched} of ${counted(actions.expected, 'expected action')}`;
+  `${actions.matched ?? UNKNOWN_COUNT} of ${counted(actions.expected, 'expected action')}`;
 
 function finishedText({ label, episodes, planned }: CellSummary): string {
   return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
@@ -84,8 +87,8 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
   const figures =
     `passes ${percent(a.pass1)} against ${percent(b.pass1)}, and makes ${actionsOf(a)} against ` +
     (a.actions.expected === b.actions.expected
-      ? b.actions.matched
-      : `${b.actions.matched} of ${b.actions.expected}`);
+      ? (b.actions.matched ?? UNKNOWN_COUNT)
+      : `${b.actions.matched ?? UNKNOWN_COUNT} of ${b.actions.expected}`);
   const others = b.role === 'baseline' ? '' : otherFigures(comparison);
   const scope = others ? ' on pass^1' : '';
   if (verdict === 'equivalent') {
@@ -115,10 +118,14 @@ export function verdictSentence(summary: Summary): string {
   const judged =
     kind === 'gate' || comparisons.length === 0 ? cells : mainPair(summary).map((i) => cells[i]!);
   const simulated = judged.some(({ builtInModel }) => builtInModel);
-  return sentencesOf(summary)
-    .map(
-      ([opening, rest], index) =>
-        (simulated && index === 0 ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
-    )
-    .join(' ');
+  const doubt = summary.findings.some(({ code }) => code === 'task_id_mismatch') ? MISFITS : '';
+  return (
+    doubt +
+    sentencesOf(summary)
+      .map(
+        ([opening, rest], index) =>
+          (simulated && index === 0 ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
+      )
+      .join(' ')
+  );
 }

@@ -7,7 +7,7 @@ import { colour, draw, seriesColour } from './canvas.js';
 const percentTick = (value: string | number): string => `${Math.round(Number(value) * 100)}%`;
 const mebibyteTick = (value: string | number): string => `${value} MiB`;
 const actionShare = ({ matched, expected }: PageCell | PastRun): number | null =>
-  expected > 0 ? matched / expected : null;
+  matched !== null && expected > 0 ? matched / expected : null;
 const BAR = 14;
 /** Bars sit low in their rows, under their labels. */
 const LABEL_RISE = 15;

@@ -100,7 +100,11 @@ function action(view: ActionView, side: number): Content {
   const { name, arguments: args, by, matched, cause, decision } = view;
   const jump = decision !== null && jumpButton(`decision-${side}-${decision}`, `Go to decision ${decision}`);
   const line = [
-    matched ? badge('passed', 'matched') : badge('failed', 'missed'),
+    matched === null
+      ? badge('lost', 'unknown')
+      : matched
+        ? badge('passed', 'matched')
+        : badge('failed', 'missed'),
     html`<code class="name">${name}</code> ${by === 'user' && badge('', 'by the user')}`,
     html`<code class="args">${args}</code>`,
   ];
