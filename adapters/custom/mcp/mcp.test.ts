@@ -123,7 +123,7 @@ test('--check names each problem with its file and line, and a run refuses an un
     't.yaml:17 dies tools_break',
   ]);
   expect(json.problems[4].message).toContain('Add "milk.json.updated_at" to ignore, or "**.updated_at"');
-  expect([status, json.passIdle]).toEqual([2, ['typo', 'fails', 'hollow']]);
+  expect([status, json.passIdle.sort()]).toEqual([2, ['fails', 'hollow', 'typo']]);
   const run = await cli(['compare', '--suite', 'n.yaml', '--tasks', 'typo'], { cwd });
   expect([run.status, run.stderr]).toEqual([2, expect.stringContaining('t.yaml:4: task typo')]);
 });
@@ -140,4 +140,14 @@ test.each([
   await expect(openCustomSuite(join(tempDir({ 'n.yaml': source }), 'n.yaml'), 'mcp')).rejects.toThrow(
     message,
   );
+});
+
+test('a server that speaks only the revision without initialize works too', async () => {
+  const cwd = tempDir({
+    'c.yaml': `policy: Count.\nmcp: { command: node ${packagePath('adapters/custom/fixtures/counter-server.mjs')} }
+snapshot: { name: read }\ntasks: [{ id: a, scenario: Add one., actions: [{ name: add }] }]`,
+  });
+  const { json } = await cli(['compare', '--suite', 'c.yaml', '--json'], { cwd });
+  expect(passes(json)).toEqual([1, 0]);
+  expect(episodesIn(json)[1]!.grade!.stateDiff).toEqual([{ path: 'read.count', expected: 1, actual: 0 }]);
 });
