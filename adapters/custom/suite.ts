@@ -1,5 +1,5 @@
 /** `--suite FILE`: a user's own tools and tasks (docs/suites.md). */
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import type { Rehearsing, Selection, Suite } from '../../src/records/suite.js';
@@ -26,13 +26,17 @@ const THOROUGH_GAP_MS = 1000;
 /** What providers accept. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
 
+function hashOfFile(path: string): string | null {
+  return existsSync(path) ? sha256(readFileSync(path)) : null;
+}
+
 function hashOf(
-  { policy, tools, writeTools, handOffTools, ignore, initial, files, identity }: Backend,
+  { policy, tools, writeTools, handOffTools, ignore, initial, identity }: Backend,
+  hashes: Record<string, string | null>,
   entries: readonly TaskEntry[],
 ): string {
-  const code = Object.entries(files).map(([name, path]) => [name, sha256(readFileSync(path))]);
   const tasks = entries.map(({ task, split }) => [task.source, task.family, split]);
-  const world = [tools, writeTools, handOffTools, ignore, initial, Object.fromEntries(code), identity];
+  const world = [tools, writeTools, handOffTools, ignore, initial, hashes, identity];
   return digestOf([policy, userGuidelines(), world, tasks]);
 }
 
@@ -44,6 +48,8 @@ function suiteOf(name: string, given: Backend): Suite {
   const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
   const sets = setsOf(entries, writeTools);
   const start = async (): Promise<World> => guarded(await backend.start(), backend, strip);
+  const files = Object.entries(backend.files);
+  const hashes = Object.fromEntries(files.map(([file, path]) => [file, hashOfFile(path)]));
   const goals = new Goals(start);
   const misnamed = tools.map((tool) => tool.function.name).filter((tool) => !TOOL_NAME.test(tool));
 
@@ -87,7 +93,7 @@ function suiteOf(name: string, given: Backend): Suite {
     name,
     // With its extension, so that a file called airline is not taken for the airline.
     domain: name,
-    dataHash: hashOf(backend, entries),
+    dataHash: hashOf(backend, hashes, entries),
     pinned: null,
     policy,
     tools,
@@ -106,6 +112,8 @@ function suiteOf(name: string, given: Backend): Suite {
     },
     open: async (task) =>
       environmentOf(entryOf(task), await goals.of(task.expected), await start(), backend.ruledTools),
+    editedFiles: () =>
+      files.filter(([file, path]) => hashOfFile(path) !== hashes[file]).map(([file]) => file),
     close: async () => {},
   };
 }

@@ -53,6 +53,8 @@ export interface Suite {
   open(task: Task): Promise<Environment>;
   /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */
   scriptedUser?(task: Task): User | undefined;
+  /** Of the files that each episode reads anew, those that have changed since the suite was opened. */
+  editedFiles?(): string[];
   close(): Promise<void>;
 }
 

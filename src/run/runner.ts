@@ -1,6 +1,7 @@
 /** Runs the episodes that a run still lacks, and saves each as it ends. */
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
+import { listed } from '../util/format.js';
 import { knownCost } from '../records/usage.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
@@ -144,10 +145,18 @@ function editsTo(cells: readonly Cell[]): Finding[] {
   });
 }
 
+function editsToSuite(suite: Suite): Finding[] {
+  const files = suite.editedFiles?.() ?? [];
+  const message = `The suite was edited during the run (${listed(files)}), so its episodes may not all have had the same tools.`;
+  return files.length > 0
+    ? [{ code: 'edited_mid_run', harness: null, model: null, task: null, message }]
+    : [];
+}
+
 /** Adds to the plan what only running could show. */
-function noteAfterwards(run: Run, { cells, models }: Execution): void {
+function noteAfterwards(run: Run, { cells, models, suite: live }: Execution): void {
   const { findings, suite } = run.manifest;
-  const edits = editsTo(cells);
+  const edits = [...editsTo(cells), ...editsToSuite(live)];
   const adaptations = new Set(
     models.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
   );

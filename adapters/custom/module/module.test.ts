@@ -190,6 +190,14 @@ test("a slow tool's time is not the loop's", async () => {
   expect(model + loop + user + tools).toBeCloseTo(total);
 });
 
+test('a suite that is edited during a run says so', async () => {
+  const cwd = tempDir({
+    's.mjs': moduleOf("state.n++; (await import('node:fs')).appendFileSync('s.mjs', ' ');"),
+  });
+  const { json } = await cli(['compare', '--suite', 's.mjs', '--harness', 'noop', '--json'], { cwd });
+  expect(json.findings).toContainEqual(expect.objectContaining({ code: 'edited_mid_run', harness: null }));
+});
+
 test('a model plays the user, and a grader checks the assertions', async () => {
   const provider = await startProvider(({ role, body }) => {
     const prompt = JSON.stringify(body.messages);
