@@ -97,6 +97,18 @@ function incomplete({ cell: { episodes, planned } }: Context): Noticed {
   return losses('incomplete', outside, say);
 }
 
+function refusedRequests({ cell, digests }: Context): Noticed {
+  const cases = digests.flatMap(({ refusals: { refused, reason }, summary: { task } }) =>
+    reason === null ? [] : [{ task, size: refused, text: clip(reason, 500) }],
+  );
+  const asked = totalOf(digests, ({ refusals }) => refusals.asked);
+  const effect = cell.hardlyAnswered
+    ? ' The model hardly answered, so the cell is incomplete and gets no verdict.'
+    : '';
+  const headline = `The provider refused ${cell.refusedRequests} of the loop's ${counted(asked, 'request')}.${effect}`;
+  return cases.length === 0 ? null : { code: 'refused_requests', headline, cases };
+}
+
 function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): Noticed {
   if (tau2Pass1 == null || Math.abs(tau2Pass1 - pass1) < 1e-9) return null;
   const headline =
@@ -173,7 +185,9 @@ const caseText = ({ task, text }: Case): string => `Task ${clip(task, 200)}: ${t
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;
-  const before = [incomplete, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) => find(context));
+  const before = [incomplete, refusedRequests, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) =>
+    find(context),
+  );
   const after = [longDialogue, noModelRequests, unansweredRequests].map((find) => find(context));
   return [...before, ...signalled(context), ...after].flatMap((noticed) => {
     if (!noticed) return [];

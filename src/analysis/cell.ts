@@ -8,6 +8,7 @@ import { meanSeconds } from './time.js';
 import { conductOf } from './conduct/totals.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
+import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites, isPass } from './score.js';
 import { addKnown, totalSpend } from '../records/usage.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
@@ -105,7 +106,8 @@ export function summarizeCell(
   const sample = { counts: [...tallyByTask(episodes).values()].map(({ passes }) => passes), trials };
   const passed = totalOf(episodes, (episode) => episode.passed);
   const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
-  const complete = !episodes.some(({ ending }) => isOutsideFault(ending));
+  const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
+  const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend(digests.map((digest) => digest.spend));
   const ran = episodes.filter(({ ending }) => !isOutsideFault(ending));
   return {
@@ -141,6 +143,13 @@ export function summarizeCell(
     ...reusedOf(digests),
     secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
     unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),
+    refusedRequests: episodes.map(({ refusedRequests }) => refusedRequests).reduce(addKnown, 0),
+    hardlyAnswered,
+    costSource: {
+      agent: spend.agent.costSource ?? null,
+      user: spend.user.costSource ?? null,
+      grader: spend.grader.costSource ?? null,
+    },
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
     families: familiesOf(tasks, episodes),

@@ -6,6 +6,7 @@ import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
 import { checkConduct } from './conduct/conduct.js';
 import { callText, differenceText } from './nearest.js';
+import { type Refusals, refusalsOf } from './refusals.js';
 import { type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
 import { secondsOf } from './time.js';
@@ -28,6 +29,7 @@ export interface Digest {
   /** It has a record, if only of what it spent. */
   started: boolean;
   signals: Signals;
+  refusals: Refusals;
   served: Episode['served'];
   /** How many decisions each method made. */
   methods: Partial<Record<Decision['method'], number>>;
@@ -87,6 +89,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
   const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
   const { violations, unchecked } = checkConduct(cell, episode.transcript, episode.grade?.rulings);
+  const refusals = refusalsOf(episode);
   const methods: Digest['methods'] = {};
   for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
 
@@ -109,6 +112,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     peakPssMiB: episode.memory?.peakPssMiB ?? null,
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
+    refusedRequests: cell.imported ? null : refusals.refused,
     seconds: secondsOf(episode, cell.imported !== null),
     ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
@@ -131,6 +135,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     figures: figuresOf(episode, score),
     started: episode.startedAt !== null || episode.detail !== null,
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
+    refusals,
     served: episode.served,
     methods,
     askedModel:

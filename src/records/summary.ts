@@ -1,7 +1,7 @@
 /** `summary.json` and `--json`: the public contract. Fields may be added, never removed or renamed. */
 import * as z from 'zod';
 import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
-import { endingSchema, tokensSchema, usageSchema } from './episode.js';
+import { costSourceSchema, endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
 import { findingSchema, manifestSchema } from './manifest.js';
 import { drawnSchema } from './task.js';
@@ -67,6 +67,8 @@ const episodeSummarySchema = z.object({
   seconds: secondsSchema.optional(),
   /** With `--reuse`: the agent's requests that the recording answered, and what they would have cost. */
   reused: z.object({ requests: measured, costUsd: measured }).optional(),
+  /** The agent's requests that the provider refused. `null` where twoloop did not see them. */
+  refusedRequests: measured.default(null),
   /** Absent when empty, for `noop` (which misses everything by design) and for an episode that never ran. */
   missed: z.array(missSchema).optional(),
   /** Absent only in a summary that the first release stored. */
@@ -128,6 +130,11 @@ const cellSchema = z.object({
   secondsPerEpisode: secondsSchema.optional(),
   /** Requests that were cut off. With any, tokens and cost are lower bounds. */
   unansweredRequests: count,
+  refusedRequests: measured.default(null),
+  /** Most of the agent's requests were refused for no known cause, which leaves the cell incomplete. */
+  hardlyAnswered: z.boolean().default(false),
+  /** Where each cost comes from; `null` when it is unknown, or no provider answered. */
+  costSource: byCaller(costSourceSchema.nullable()).default({ agent: null, user: null, grader: null }),
   /** The agent's cost without replaced attempts, and with reused answers at their price. */
   loopCostUsd: measured.optional(),
   /** The share of this cell's tasks that doing nothing passes. */

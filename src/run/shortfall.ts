@@ -38,6 +38,8 @@ function whyIncomplete(
     if (!wouldRecur(episode)) return resumable;
     cause ??= episode.detail;
   }
+  const unanswered = summary.cells.find(({ hardlyAnswered }) => hardlyAnswered);
+  if (unanswered) cause ??= `the provider refused most of ${unanswered.label}'s requests`;
   return cause === null ? resumable : { reason: 'lasting', cause };
 }
 

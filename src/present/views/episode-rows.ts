@@ -25,7 +25,16 @@ function rowOf(summary: Summary, cell: CellSummary, episode: EpisodeSummary): Ro
     loopSeconds: seconds?.loop ?? null,
   };
   const reuse = { reuseOf, reusedRequests: reused ? reused.requests : 0 };
-  return { ...which, ...score, ...effort, ...marks, detail, ...time, ...reuse };
+  return {
+    ...which,
+    ...score,
+    ...effort,
+    ...marks,
+    detail,
+    ...time,
+    ...reuse,
+    refusedRequests: episode.refusedRequests,
+  };
 }
 
 export const summaryCsv = (summary: Summary): string =>

@@ -37,6 +37,7 @@ function cellSuite(cell: CellSummary, summary: Summary): TestSuite {
       ['runId', summary.runId],
       ['pass1', String(cell.pass1)],
       ['actions', fraction(cell.actions)],
+      ['refusedRequests', String(cell.refusedRequests ?? 'unknown')],
       ...notes([...headingOf(summary).map(textOf), ...gates.map((gate) => gateItem(gate, summary).text)]),
     ],
     cases: cell.episodes.map(episodeCase),
