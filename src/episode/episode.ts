@@ -5,12 +5,13 @@ import { Redactor } from '../util/secrets.js';
 import type { Environment, Suite, User } from '../records/suite.js';
 import { clip } from '../util/text.js';
 import { within } from '../util/time.js';
+import { noteRefusal } from './refusals.js';
 import { episodeRoutes } from './routes.js';
 import { type Served, serveEpisode } from './server.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import { harnessEnvironment } from './harness-environment.js';
 import { type Exit, startTree } from '../process/tree.js';
-import { blankEpisode, type Episode, isLost, type Spend } from '../records/episode.js';
+import { blankEpisode, type Episode, isLost, type Refusal, type Spend } from '../records/episode.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
@@ -65,14 +66,17 @@ async function supervise(
   job: EpisodeJob,
   live: LiveEpisode,
   environment: Environment,
-): Promise<Pick<Episode, 'memory' | 'output'>> {
+  transcript: readonly Turn[],
+): Promise<Pick<Episode, 'memory' | 'output' | 'refusals'>> {
   const { harness, limits, control } = job;
+  const refusals: Refusal[] = [];
   let refusal = '';
   const observe = (served: Served): void => {
     const { path, status, error } = served;
     refusal = error
       ? `. Its last request, to ${clip(path, 60)}, got ${status}: ${clip(error.message, 500)}`
       : '';
+    noteRefusal(refusals, served, transcript.length);
     job.onRequest?.(served);
   };
   const server = await serveEpisode(episodeRoutes(live), observe, (bug) => {
@@ -114,7 +118,10 @@ async function supervise(
   server.close();
   return {
     memory: tree.memory.result(),
-    output: new Redactor([server.token, server.pathToken]).value(tree.output()),
+    ...new Redactor([server.token, server.pathToken]).value({
+      output: tree.output(),
+      ...(refusals.length > 0 && { refusals }),
+    }),
   };
 }
 
@@ -161,7 +168,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
   // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
   void live.ended.then(({ ending }) => (ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS)));
 
-  const measured = await supervise(job, live, environment).catch((error: unknown) =>
+  const measured = await supervise(job, live, environment, transcript).catch((error: unknown) =>
     live.end(endFromError(error)),
   );
   const graded = await grade(await live.ended, environment, transcript, models.grader ? traffic : null);

@@ -77,6 +77,8 @@ export class ModelTraffic {
     const body = codec.encodeRequest(request, model);
     const pieces = piecesOf(body, codec);
     const exchange = this.recording.open(caller, pieces);
+    if (model.api !== 'chat') exchange.api = model.api;
+    exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
     const startMs = performance.now();
 
     const answerer = (this.answerers[caller] ??= this.open(caller, model));

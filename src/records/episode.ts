@@ -70,6 +70,10 @@ export type Spend = z.infer<typeof spendSchema>;
 /** One model request. Each repeats most of the one before, so only what changed is stored. */
 const exchangeSchema = z.object({
   caller: callerSchema,
+  /** The provider's format, which the request and the response are in. Absent for chat completions. */
+  api: z.enum(['responses', 'messages']).optional(),
+  /** How many turns and decisions the episode had when it was asked. The first release stored neither. */
+  after: z.object({ turns: z.int(), decisions: z.int() }).optional(),
   /** A hash of the whole request: the key for replay. */
   key: z.string(),
   /** `null` once the episode's recording is full. `requestsOf` gives whole requests back. */
@@ -113,6 +117,24 @@ const decisionSchema = z.object({
 });
 export type Decision = z.infer<typeof decisionSchema>;
 
+/** A request of the harness's that got a 4xx answer. Its texts are cut short. */
+const refusalSchema = z.object({
+  /** How many turns the transcript had by then. */
+  turn: z.int(),
+  method: z.string(),
+  path: z.string(),
+  /** `null` when it was not read, or was no JSON. */
+  body: z.string().nullable(),
+  status: z.int(),
+  code: z.string(),
+  message: z.string(),
+  /** How often in a row it was refused so. */
+  times: z.int(),
+  /** On the last one that was kept: how many more followed. */
+  notKeptAfter: z.int().optional(),
+});
+export type Refusal = z.infer<typeof refusalSchema>;
+
 export const episodeSchema = z.object({
   formatVersion: formatVersionSchema,
   /** Index into the run's cells. */
@@ -129,6 +151,7 @@ export const episodeSchema = z.object({
   transcript: z.array(turnSchema),
   decisions: z.array(decisionSchema),
   traffic: z.array(exchangeSchema),
+  refusals: z.array(refusalSchema).optional(),
   /** This attempt's alone. */
   spend: spendSchema,
   /** With `--reuse`: what the answers that came from the recording would have cost. Absent when none did. */
