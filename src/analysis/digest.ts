@@ -26,8 +26,6 @@ export interface Digest {
   reused: Spend | undefined;
   /** What a comparison judges. */
   figures: Record<Metric, number | null>;
-  /** It has a record, if only of what it spent. */
-  started: boolean;
   signals: Signals;
   refusals: Refusals;
   served: Episode['served'];
@@ -133,7 +131,6 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     spend,
     reused,
     figures: figuresOf(episode, score),
-    started: episode.startedAt !== null || episode.detail !== null,
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     refusals,
     served: episode.served,

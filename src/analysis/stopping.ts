@@ -45,6 +45,10 @@ export class Progress {
   }
 }
 
+/** An episode that was cut off says why. One that never started says nothing. */
+const hasRecord = ({ summary }: Digest): boolean =>
+  summary.ending !== 'not_run' || summary.detail !== undefined;
+
 /** The part of a run that its figures are of. */
 export interface Extent extends Pick<Summary, 'stopped' | 'surplus'> {
   /** How many of the plan's first tasks. */
@@ -63,7 +67,7 @@ export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Exte
   const isLast = afterTasks === planned.length;
   const reason = progress.isDecided ? 'decided' : isLast ? 'exhausted' : budgetSpent ? 'budget' : null;
   const tasks = reason === null || afterTasks === 0 ? afterTasks + 1 : afterTasks;
-  const beyond = digests.flatMap((own) => own.slice(tasks * trials)).filter(({ started }) => started);
+  const beyond = digests.flatMap((own) => own.slice(tasks * trials)).filter(hasRecord);
   const spends = beyond.flatMap(({ spend }) => Object.values(spend));
   return {
     tasks,

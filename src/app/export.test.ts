@@ -44,7 +44,7 @@ describe('twoloop export', () => {
       /^runId,suite,harness,model,task,trial,reward,passed,ending,.*builtInModel,user,forced/,
     );
     expect(lines[1]).toMatch(/^run,shop,mine,oracle,'=1\+1,0,1,true,user_stop,.*,true,m,"<script>/);
-    expect(lines[2]).toMatch(/,'@SUM\(A1\),0,,false,harness_exit,.*,'-2\+3$/);
+    expect(lines[2]).toMatch(/,'@SUM\(A1\),0,,false,harness_exit,.*,'-2\+3,/);
     expect(lines[3]).toContain(',never,0,,false,not_run,true,');
     expect(csv).not.toMatch(CONTROLS);
   });

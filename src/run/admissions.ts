@@ -45,8 +45,8 @@ export function readVerdicts(out: string, cells: readonly Cell[] = []): GateVerd
   });
 }
 
-function perEpisode(figures: Record<string, number | null>, planned: number): number | null {
-  const values = Object.values(figures);
+function perEpisode(parts: (Record<string, number | null> | undefined)[], planned: number): number | null {
+  const values = parts.flatMap((part) => Object.values(part ?? {}));
   return values.includes(null)
     ? null
     : values.reduce<number>((sum, value) => sum + (value ?? 0), 0) / planned;
@@ -83,11 +83,13 @@ export function recordVerdicts(out: string, manifest: Manifest, summary: Summary
         ),
       ).size,
       failedChecks,
-      perEpisode: complete.map(({ spec: { fingerprint }, figures: { requests, costUsd, planned } }) => ({
-        fingerprint: fingerprint ?? '',
-        requests: perEpisode(requests, planned),
-        costUsd: perEpisode(costUsd, planned),
-      })),
+      perEpisode: complete.map(
+        ({ spec: { fingerprint }, figures: { requests, costUsd, reused, planned } }) => ({
+          fingerprint: fingerprint ?? '',
+          requests: perEpisode([requests, reused?.requests], planned),
+          costUsd: perEpisode([costUsd, reused?.costUsd], planned),
+        }),
+      ),
     } satisfies GateVerdict);
   }
 }

@@ -98,7 +98,8 @@ describe('the verdict', () => {
 
   it('names a winner only when the statistics do', () => {
     expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
-      'mine is worse than reference: it passes 20% against 100%, and makes 2 of 10 expected actions against 10.',
+      'mine is worse than reference on pass^1: it passes 20% against 100%, and makes 2 of 10 expected actions ' +
+        'against 10. mine is better on turns, and worse on actions and writes.',
     );
     expect(verdictSentence(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
       /^This run cannot tell mine from reference/,
