@@ -66,7 +66,7 @@ describe('fresh tasks', () => {
 
   it('are held out, can be done, and are never passed by doing nothing', async () => {
     for (const task of [...fresh, ...(await tasksOf('full'))]) {
-      expect([task.id, task.passesIdle, await problemsOf(suite, task)]).toEqual([task.id, false, []]);
+      expect([task.id, task.passesIdle, await problemsOf(suite, [task])]).toEqual([task.id, false, []]);
     }
     expect(fresh.every(({ heldout }) => heldout)).toBe(true);
   });
