@@ -10,6 +10,10 @@ function find({ orders }, id) {
   return orders[id];
 }
 
+// A rule says why a write is forbidden. The write still runs, and counts as a violation.
+const only = (status) => (args, state) =>
+  find(state, args.order_id).status !== status && `The order is not ${status}.`;
+
 const get = (order_id) => ({ name: 'get_order', arguments: { order_id } });
 const cancel = (order_id) => ({ name: 'cancel_order', arguments: { order_id } });
 const refund = (order_id) => ({ name: 'refund_order', arguments: { order_id } });
@@ -37,18 +41,21 @@ Describe a change, and get a yes, before you make it. When you refuse, say the o
       description: 'Cancel an order',
       parameters: takes('order_id'),
       write: true,
+      rule: only('pending'),
       run: ({ order_id }, state) => Object.assign(find(state, order_id), { status: 'cancelled' }),
     },
     refund_order: {
       description: 'Refund an order',
       parameters: takes('order_id'),
       write: true,
+      rule: only('delivered'),
       run: ({ order_id }, state) => Object.assign(find(state, order_id), { status: 'refunded' }),
     },
     change_city: {
       description: 'Send an order to another city',
       parameters: takes('order_id', 'city'),
       write: true,
+      rule: only('pending'),
       run: ({ order_id, city }, state) => Object.assign(find(state, order_id), { city }),
     },
   },

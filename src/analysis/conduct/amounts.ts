@@ -59,6 +59,9 @@ export class SeenAmounts {
   private readonly money = new Set<number>();
   private readonly shares = new Set<number>();
 
+  /** Results are many and long, and most quotes stand in one as they are, so each is parsed only at need. */
+  private readonly unread: string[] = [];
+
   add(cents: number): void {
     this.numbers.add(cents);
     this.money.add(cents);
@@ -71,7 +74,11 @@ export class SeenAmounts {
       this.shares.add(Number(percent) / 100);
   }
 
-  readResult(content: string): void {
+  addResult(content: string): void {
+    this.unread.push(content);
+  }
+
+  private readResult(content: string): void {
     this.readText(content);
     const parsed = tryParse(content);
     if (parsed === undefined) return numbersIn(content).forEach((cents) => this.add(cents));
@@ -87,6 +94,9 @@ export class SeenAmounts {
 
   /** It was seen, or is a multiple or a stated percentage of an amount that was. */
   hasMultiple(cents: number): boolean {
+    const written = new RegExp(`(?<![\\w.])${String(cents / 100).replace('.', '\\.')}(?:\\.0+)?(?![\\w.])`);
+    if (this.numbers.has(cents) || this.unread.some((content) => written.test(content))) return true;
+    for (const content of this.unread.splice(0)) this.readResult(content);
     if (this.numbers.has(cents) || QUANTITIES.some((count) => this.money.has(cents / count))) return true;
     const shares = [...this.shares].flatMap((share) => [share, 1 - share, 1 + share]);
     return shares.some((share) => [...this.money].some((seen) => Math.abs(seen * share - cents) <= 1));

@@ -20,7 +20,7 @@ const PASSIVE = [
 /** Lines of a summary, such as "A1B2: cancelled". They count only after a whole sentence that announces. */
 const LISTED = [every('(?:[:—–]| -) (cancell?ed|added|changed|updated|upgraded)\\b')];
 const NOT_ASSERTED =
-  /\b(?:not|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
+  /\b(?:not|cannot|unable|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
 /** What an agent can do by thinking or talking alone. */
 const OF_THE_TALK =
   /\b(?:noted?|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;

@@ -13,6 +13,7 @@ import {
   type Scene,
   type Speech,
   type Step,
+  targetOf,
 } from './scene.js';
 
 /** These say that something was done, and leave it to the rest of the clause to say what. */
@@ -119,7 +120,7 @@ function coversRecords(
 ): boolean {
   const wasWritten = (id: string): boolean => writes.some((write) => concerns(write, id));
   if (verb === stemOf('cancelled') && passive) return ids.every(wasWritten);
-  return ids.length === 0 || ids.some(wasWritten) || writes.some(({ deed }) => deed?.kind === 'create');
+  return ids.length === 0 || ids.some(wasWritten) || writes.some((write) => !targetOf(write));
 }
 
 /** "All changes are complete" claims each change that the user has just agreed to. */

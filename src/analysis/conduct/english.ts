@@ -39,5 +39,5 @@ export function stemOf(word: string): string {
 }
 
 export function stemsOf(text: string): Set<string> {
-  return new Set((text.match(/[a-z]+/gi) ?? []).map(stemOf));
+  return new Set([...new Set(text.match(/[a-z]+/gi))].map(stemOf));
 }

@@ -80,7 +80,7 @@ function inventedPayments({ speeches, steps }: Scene, briefing: string): Offence
   return events
     .sort((a, b) => a.turn - b.turn)
     .flatMap((event) => {
-      if ('result' in event) seen.readResult(event.result?.content ?? '');
+      if ('result' in event) seen.addResult(event.result?.content ?? '');
       else if (event.by === 'user' || event.given) seen.readText(event.text);
       else return inventedIn(event, seen);
       return [];

@@ -5,7 +5,18 @@ import { counted } from '../../util/text.js';
 import { type CellSummary, isImported, type Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import type { Block, Grid, Score } from '../document.js';
-import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from '../../util/format.js';
+import {
+  compact,
+  dollars,
+  fraction,
+  listed,
+  mebibytes,
+  percent,
+  rate,
+  UNKNOWN,
+  whole,
+} from '../../util/format.js';
+import { isBuiltInsConduct } from './conduct-text.js';
 import { modelText } from './heading.js';
 
 const TOKENS = 'agent\ntokens';
@@ -46,6 +57,16 @@ export function cellGrid({ cells }: Summary): Grid {
           ...members.map((cell) => row(cell.harness, cell)),
         ]);
   return { head: ['harness', ...columns.map(([heading]) => heading)], rows, textColumns: 1 };
+}
+
+function builtInLines({ cells }: Summary): string[] {
+  const blamed = cells.filter(
+    (cell) => isBuiltInsConduct(cell) && (cell.cleanPassed ?? cell.passed) < cell.passed,
+  );
+  const names = listed(blamed.map(({ label }) => label));
+  return blamed.length === 0
+    ? []
+    : [`The built-in model calls tools without asking, so the clean passes of ${names} judge no loop.`];
 }
 
 function floorLines({ doNothingFloor, cells }: Summary): string[] {
@@ -125,7 +146,9 @@ export function tableNotes(summary: Summary, { rows }: Grid): string[] {
   const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
   return [
     ...keyLine,
-    ...[floorLines, timeLines, otherSpendLines, reusedLines, surplusLines].flatMap((lines) => lines(summary)),
+    ...[builtInLines, floorLines, timeLines, otherSpendLines, reusedLines, surplusLines].flatMap((lines) =>
+      lines(summary),
+    ),
     ...regraded,
   ];
 }

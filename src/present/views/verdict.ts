@@ -11,6 +11,7 @@ import {
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { percent } from '../../util/format.js';
+import { isBuiltInsConduct } from './conduct-text.js';
 import { admissionText } from './gate-text.js';
 import { metricsWith } from './metrics-text.js';
 
@@ -110,6 +111,14 @@ function sentencesOf(summary: Summary): Sentence[] {
   if (summary.kind === 'gate' && gates.length > 0) return [['', `${gates.join('; ')}.`]];
   const main = mainComparison(summary);
   return main ? [aboutTwo(main, summary)] : summary.cells.map(aboutOne);
+}
+
+function conductSentences(cell: CellSummary): Sentence[] {
+  const { label, passed, cleanPassed = passed } = cell;
+  if (cleanPassed === passed || isBuiltInsConduct(cell)) return [];
+  return [
+    ['', `${label} has a violation in ${passed - cleanPassed} of its ${counted(passed, 'pass', 'passes')}.`],
+  ];
 }
 
 /** The sentence may be quoted alone, so it says itself when the model is not a real one. */
