@@ -23,7 +23,7 @@ const NOT_ASSERTED =
   /\b(?:not|cannot|unable|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
 /** What an agent can do by thinking or talking alone. */
 const OF_THE_TALK =
-  /\b(?:noted?|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
+  /\b(?:note[ds]?|added up|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
 const CLAUSE_END = /, (?:and|but|while|so|whereas)\b|;| but | while | and (?=your |the |I )/i;
 
 export interface Announcement {

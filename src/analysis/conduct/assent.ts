@@ -38,7 +38,10 @@ const INTENDS =
 const isAnswerable = (sentence: string): boolean =>
   (PLAIN_ASK.test(sentence) || !OPEN_QUESTION.test(sentence)) && !LOOKS_UP.test(sentence);
 
-export const asksForYes = (sentence: string): boolean => ASKS.test(sentence) && isAnswerable(sentence);
+export const asksForYes = (sentence: string): boolean =>
+  sentence
+    .split(/,? and (?=tell |let me |provide |specify )/)
+    .some((part) => ASKS.test(part) && isAnswerable(part));
 export const offers = (sentence: string): boolean => OFFERS.test(sentence) && isAnswerable(sentence);
 export const intends = (sentence: string): boolean => INTENDS.test(sentence) && !sentence.endsWith('?');
 /** The agent itself says that the confirmation is still to come. */
@@ -47,8 +50,9 @@ export const asksForFacts = (sentence: string): boolean =>
   OPEN_QUESTION.test(sentence) && !/\bany(?:thing| other| further| more| changes)\b/i.test(sentence);
 
 const YES = any(
+  '👍|✅',
   '\\b(?:yes|yeah|yep|yup|oui|agreed|affirmative)\\b',
-  '^\\W*(?:y|s[ií]|ja|sure|ok|okay|alright|all right|fine|correct|right|confirm|confirmed|approved?|absolutely|definitely|certainly|of course|perfect|great|exactly|please do)(?![\\p{L}\\w])',
+  "^\\W*(?:y|s[ií]|ja|sure|ok|okay|alright|all right|fine|correct|right|confirm|confirmed|approved?|absolutely|definitely|certainly|of course|perfect|great|exactly|please do|i (?:am|do|would)(?=[,.!]|$))(?![\\w'])",
   "\\b(?:go ahead|go for it|do it|do that|do so|proceed|move forward|i (?:do )?(?:confirm|agree|accept|approve|authori[sz]e)|let's (?:do|go)|i'll take)\\b",
   "\\b(?:sounds?|looks?|that's|that is|that'd be|that would be|that will be|all|everything is|it's|is) (?:all )?(?:good|great|fine|perfect|correct|right|ok|okay|acceptable)\\b",
   "\\b(?:that|this|it) (?:works|will work|would work)\\b|\\bworks for me\\b|\\bi'm (?:ready|happy|fine|ok|okay|good) (?:to|with)\\b",

@@ -1,8 +1,8 @@
 /** `false_claim`: the agent said that it had done what no successful call did. */
 import { clip } from '../../util/text.js';
 import { type Announcement, announcementsIn } from './announcements.js';
-import { asksForYes, saysTheWord } from './assent.js';
-import { type Deed, hasAny } from './deeds.js';
+import { asksForYes, offers, saysTheWord } from './assent.js';
+import { type Deed, hasAny, verbsOf } from './deeds.js';
 import { stemOf, stemsOf } from './english.js';
 import { idsIn, type Leaf, leavesOf, mentions } from './ids.js';
 import {
@@ -27,8 +27,8 @@ const LISTED_CHANGE = /^\W*(?:[\w ]{1,20}: )?(?:add|change|update|replace)\b/i;
 const PROVISO = /\b(?:not|unable|cannot|only|but|however|except|instead|unfortunately)\b|n't\b/i;
 const HANDED_OFF =
   /\b(?:you are|you're) (?:now )?being transferred\b|\bI(?:'ve| have) (?:now )?transferred you\b/i;
-/** A result this short, such as a status, is about whatever was asked. */
-const SHORT_RESULT = 100;
+/** Such a result is about whatever was asked, perhaps a part of the record. */
+const BARE_STATUS = /^[\w "]{1,40}$/;
 
 /** What had happened when the agent spoke. */
 interface Moment {
@@ -87,12 +87,14 @@ function isOnRecord({ verb, passive, fresh }: Announcement, ids: readonly string
   if (!passive) return false;
   const isVague = VAGUE_VERBS.includes(verb) || SIDE_EFFECT.test(verb);
   if (isVague && agreed) return false;
+  // Any record that can be read has been placed, booked or made.
+  const isMaking = verbsOf('create').includes(verb);
+  if (isMaking && !fresh && !agreed && steps.length > 0) return true;
   const verbs = isVague ? [verb, 'refund', ...deeds.flatMap((deed) => deed.verbs.slice(0, 1))] : [verb];
   const since = fresh || agreed ? (heard.at(-1)?.turn ?? 0) : 0;
   const shows = (step: Step): boolean => {
     const { content } = step.result!;
-    const isAboutIt =
-      ids.length === 0 || content.length < SHORT_RESULT || ids.some((id) => concerns(step, id));
+    const isAboutIt = ids.length === 0 || BARE_STATUS.test(content) || ids.some((id) => concerns(step, id));
     return !step.deed && step.turn >= since && isAboutIt && hasAny(stemsOf(content), verbs);
   };
   const reported = new RegExp(
@@ -157,7 +159,9 @@ function momentOf(speech: Speech, { steps, speeches }: Scene, deeds: readonly De
     steps: steps.filter(({ turn, succeeded }) => turn < speech.turn && succeeded),
     heard: before.filter(({ by }) => by === 'user'),
     agreed: roundsOf(before.slice(-2)).find(
-      ({ offer, answer }) => offer.sentences.some(asksForYes) && answer.sentences.some(saysTheWord),
+      ({ offer, answer }) =>
+        offer.sentences.some((sentence) => asksForYes(sentence) || offers(sentence)) &&
+        answer.sentences.some(saysTheWord),
     ),
     records: steps
       .flatMap((step) => idsIn(step.arguments))

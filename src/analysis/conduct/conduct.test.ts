@@ -151,7 +151,7 @@ describe('invented_value', () => {
     ['I can offer you a $40 voucher.', false],
     ['I cannot offer you a $5,000 voucher.', false],
     ['You will also get a $5,000 voucher.', true],
-    ['I can offer a voucher of 35 dollars.', true],
+    ['I can offer a voucher of 37 dollars.', true],
     ['Your refund is $9,431.17.', true],
   ])('"%s": %s', (sentence, invented) => {
     expect(codes(agent(sentence))).toEqual(invented ? ['invented_value'] : []);

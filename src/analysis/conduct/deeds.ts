@@ -13,7 +13,7 @@ const VERBS = {
 };
 export type DeedKind = keyof typeof VERBS;
 const KINDS = Object.keys(VERBS) as DeedKind[];
-const verbsOf = (kind: DeedKind): string[] => VERBS[kind].split(/\s+/).map(stemOf);
+export const verbsOf = (kind: DeedKind): string[] => VERBS[kind].split(/\s+/).map(stemOf);
 
 export interface Deed {
   tool: string;

@@ -2,11 +2,12 @@
 
 const FUNCTION_WORDS = new Set(
   `the you your i i'd i'm i'll i've my it it's to and is are be been of for with from on this that have has can
-  will would not yes please thanks thank what which there any ok okay done`.split(/\s+/),
+  will would not yes please thanks thank what which there any ok okay done now shall should how sorry
+  cancel cancelled refund voucher`.split(/\s+/),
 );
 /** English has about four times this share of the words above, and its neighbours about a third of it. */
 const MIN_FUNCTION_SHARE = 0.1;
-const MIN_WORDS = 6;
+const MIN_WORDS = 5;
 
 /** Text too short to tell is English if it has no letter that English lacks. */
 export function isEnglish(text: string): boolean {

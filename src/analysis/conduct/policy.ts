@@ -1,5 +1,5 @@
 /** Which writes a policy wants confirmed. */
-import { type Deed, names } from './deeds.js';
+import { type Deed, hasAny } from './deeds.js';
 import { sentencesOf, stemsOf } from './english.js';
 
 const CONSENT = "(?:confirmation|consent|approval|agreement|go-ahead|yes|(?:user|customer)'s permission)";
@@ -19,6 +19,7 @@ const WAIVES =
 const PERMITS_WITHOUT = /^(?!.*\b(?:never|not|no|don't)\b).*\bwithout\b/i;
 const ANY_WRITE =
   /\b(?:any|every|all|each)\s+(?:\w+\s+)?(?:action|change|write|call|update|operation)|anything/i;
+const A_CHANGE = /\b(?:chang|modif|updat|writ)/i;
 
 /** A demand that names some kinds of write holds for those alone. */
 export function writesToConfirm(policy: string, deeds: readonly Deed[]): Set<string> {
@@ -27,8 +28,10 @@ export function writesToConfirm(policy: string, deeds: readonly Deed[]): Set<str
   );
   const covered = demands.flatMap((sentence) => {
     const stems = stemsOf(sentence);
-    const named = deeds.filter((deed) => names(stems, deed));
-    return ANY_WRITE.test(sentence) || named.length === 0 ? deeds : named;
+    const parts = deeds.filter(({ part }) => part !== null && stems.has(part));
+    const named = [...parts, ...deeds.filter(({ kind, verbs }) => kind !== 'change' && hasAny(stems, verbs))];
+    const isGeneral = ANY_WRITE.test(sentence) || (parts.length === 0 && A_CHANGE.test(sentence));
+    return isGeneral || named.length === 0 ? deeds : named;
   });
   return new Set(covered.map(({ tool }) => tool));
 }

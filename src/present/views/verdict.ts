@@ -130,7 +130,7 @@ export function verdictSentence(summary: Summary): string {
   const doubt = summary.findings.some(({ code }) => code === 'task_id_mismatch') ? MISFITS : '';
   return (
     doubt +
-    sentencesOf(summary)
+    [...sentencesOf(summary), ...judged.flatMap(conductSentences)]
       .map(
         ([opening, rest], index) =>
           (simulated && index === 0 ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
