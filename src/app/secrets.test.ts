@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { summarize } from '../analysis/summarize.js';
-import { redactEpisode } from '../run/redact-episode.js';
+import { redactEpisode } from '../store/redact-episode.js';
 import { episodesOf, openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { playing } from '../testing/provider.js';

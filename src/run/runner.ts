@@ -25,7 +25,7 @@ import { openLog } from './log.js';
 import { provenApis } from './model-terms.js';
 import { runPool } from './pool.js';
 import { preflightTotal } from './preflight.js';
-import { redactEpisode } from './redact-episode.js';
+import { redactEpisode } from '../store/redact-episode.js';
 import type { Cell, Limits, RunContext, RunModels } from './setup.js';
 import type { Suite, User } from '../records/suite.js';
 import { Pacer } from './until-decided.js';

@@ -3,7 +3,7 @@ import { UsageError } from '../../../src/util/errors.js';
 import { digestOf, isObject } from '../../../src/util/json.js';
 import { clip } from '../../../src/util/text.js';
 import type { Episode } from '../../../src/records/episode.js';
-import { redactEpisode } from '../../../src/run/redact-episode.js';
+import { redactEpisode } from '../../../src/store/redact-episode.js';
 import { validateStored } from '../../../src/store/files.js';
 import { openAirline } from '../../airline/environment.js';
 import type { Regrading } from './domains.js';
