@@ -26,7 +26,9 @@ describe('a value that looks like a secret', () => {
       env: { OPENAI_API_KEY: 'reference' },
     });
     expect(scoresOf(json)).toEqual(scoresOf(plain));
-    expect(json.cells.map((cell: any) => cell.fingerprint)).toEqual(plain.cells.map((cell: any) => cell.fingerprint));
+    expect(json.cells.map((cell: any) => cell.fingerprint)).toEqual(
+      plain.cells.map((cell: any) => cell.fingerprint),
+    );
     expect(openRun(json.runDir).manifest.settings.harness).toEqual(['reference', 'elm']);
   });
 
@@ -34,7 +36,9 @@ describe('a value that looks like a secret', () => {
     const run = openRun(plain.runDir);
     const episodes = [...episodesOf(run)];
     const { policy, tools } = await openSuite({ suite: 'airline' });
-    const text = JSON.stringify(episodes.map(({ transcript, decisions, grade }) => [transcript, decisions, grade]));
+    const text = JSON.stringify(
+      episodes.map(({ transcript, decisions, grade }) => [transcript, decisions, grade]),
+    );
     const words = [...new Set(JSON.stringify(episodes).match(/[\w.-]{8,}/g))];
     const slice = fc
       .tuple(fc.nat(text.length), fc.integer({ min: 8, max: 40 }))
@@ -61,10 +65,14 @@ describe('a value that looks like a secret', () => {
     const script = playing(await bundledTasks('dev3'));
     const server = await provider(async (seen) => {
       const reply: any = await script(seen);
-      return seen.role === 'agent' && reply.content ? { content: `${reply.content} Is there anything else?` } : reply;
+      return seen.role === 'agent' && reply.content
+        ? { content: `${reply.content} Is there anything else?` }
+        : reply;
     });
     const args = ['--model-args', '{"extra_body": {"api_key": "args-secret-456"}}'];
-    const first = await cli([...REFERENCE, ...server.flags, ...args], { env: { OPENAI_API_KEY: 'anything' } });
+    const first = await cli([...REFERENCE, ...server.flags, ...args], {
+      env: { OPENAI_API_KEY: 'anything' },
+    });
     const env = { OPENAI_API_KEY: 'assistant' };
     const again = await cli(['compare', '--replay', 'latest', '--json'], { cwd: first.cwd, env });
     expect([first.status, again.status]).toEqual([0, 0]);
@@ -82,7 +90,10 @@ describe('no file and no output holds', () => {
       'a.mjs': script(`await p.say('My token is ' + process.env.HUB);
         throw new Error([encodeURIComponent(process.env.HUB), ...process.argv].join(' '));`),
     });
-    const run = await cli(['compare', '--harness', 'mine', '--tasks', '0'], { cwd, env: { HF_TOKEN: 'hf_9Zq/81+borrowed' } });
+    const run = await cli(['compare', '--harness', 'mine', '--tasks', '0'], {
+      cwd,
+      env: { HF_TOKEN: 'hf_9Zq/81+borrowed' },
+    });
     expect(run.stdout).toContain('Error: [redacted]');
     expect(everything(run)).toContain('My token is [redacted]');
     expect(everything(run)).not.toMatch(/hunter-two|borrowed/);
@@ -91,7 +102,9 @@ describe('no file and no output holds', () => {
   test("a key in the base URL's path or query, however the provider echoes it", async () => {
     const [inPath, inQuery, key] = ['9f8e7d6c5b4a39281706', 'qu3ry/s3cret', 'sk-pr0v+ider/k3y='];
     const echo = `no: ${inPath} ${inQuery} ${encodeURIComponent(key)} ${encodeURIComponent(key).toLowerCase()}`;
-    const server = await provider(({ role }) => (role === 'check' ? { content: 'OK' } : { status: 500, error: echo }));
+    const server = await provider(({ role }) =>
+      role === 'check' ? { content: 'OK' } : { status: 500, error: echo },
+    );
     const url = `${server.url.replace('/v1', `/${inPath}/v1`)}?code=${encodeURIComponent(inQuery)}`;
     const flags = ['--model', 'test-model', '--base-url', url, '--retries', '0', '--tasks', '0'];
     const run = await cli([...REFERENCE, ...flags], { env: { OPENAI_API_KEY: key } });
@@ -107,7 +120,9 @@ test('a resumed harness gets its real key, or the resume is refused', async () =
     'ci/settings.yaml': 'harnesses:\n  mine: { command: node a.mjs, env: { SEARCH_KEY: search-key-123 } }\n',
     'ci/a.mjs': script(`if (process.env.SEARCH_KEY.at(-1) !== '3') process.exit(1);\nawait p.toolLoop();`),
   });
-  const server = await provider(({ role }) => (role === 'check' ? { content: 'OK' } : { status: 500, error: 'down' }));
+  const server = await provider(({ role }) =>
+    role === 'check' ? { content: 'OK' } : { status: 500, error: 'down' },
+  );
   const flags = ['--config', 'ci/settings.yaml', '--harness', 'mine', '--retries', '0', '--tasks', '0'];
   const first = await cli(['compare', ...flags, ...server.flags], { cwd, env: server.env });
   const [, printed] = /To finish it: twoloop (.*)/.exec(first.stderr)!;

@@ -31,14 +31,23 @@ async function record(body: string, script: Script = numbered) {
 const said = ({ json }: any) => episodesIn(json)[0].transcript.map(({ text }) => text);
 
 test.for([
-  ['takes identical requests as they finish', `const votes = [];
+  [
+    'takes identical requests as they finish',
+    `const votes = [];
     await Promise.all([0, 1, 2].map(async () => votes.push(await ask('Vote'))));
-    await p.say(votes[0] + await ask(votes.join()));`],
+    await p.say(votes[0] + await ask(votes.join()));`,
+  ],
   ['races different requests', `await p.say(await Promise.race(['a', 'b', 'c'].map((name) => ask(name))));`],
-  ['lists the answers to identical requests in any order', `const votes = await Promise.all([0, 1, 2].map(() => ask('Vote')));
-    await p.say(await ask(votes.sort(() => Math.random() - 0.5).join()));`],
-  ['labels its requests with random ids', `const id = crypto.randomUUID();
-    await p.say(await ask('Hello', { user: id, metadata: { id } }));`],
+  [
+    'lists the answers to identical requests in any order',
+    `const votes = await Promise.all([0, 1, 2].map(() => ask('Vote')));
+    await p.say(await ask(votes.sort(() => Math.random() - 0.5).join()));`,
+  ],
+  [
+    'labels its requests with random ids',
+    `const id = crypto.randomUUID();
+    await p.say(await ask('Hello', { user: id, metadata: { id } }));`,
+  ],
 ])('a loop that %s replays', async ([, body]) => {
   const { first, replay } = await record(body);
   const again = await replay();
@@ -60,7 +69,10 @@ test('a recording that is cut says so, and its replay does not blame the loop', 
   const { first, replay } = await record(body, () => ({ content: 'OK' }));
   expect(first.json.findings.map(({ code }: any) => code)).toContain('recording_cut');
   const { json } = await replay();
-  expect(json.cells[0].episodes[0]).toMatchObject({ ending: 'not_run', detail: expect.stringContaining('cut at its limit') });
+  expect(json.cells[0].episodes[0]).toMatchObject({
+    ending: 'not_run',
+    detail: expect.stringContaining('cut at its limit'),
+  });
 });
 
 test('call ids and the order of their results are no difference, but a changed result is', () => {
@@ -81,7 +93,10 @@ test('persistent empty answers get a finding, and no advice to resume when the u
     const server = await provider(({ role }) => ({ content: role === silent ? '' : 'OK' }));
     const flags = ['--harness', 'reference', '--tasks', '0', '--retries', '1', '--max-steps', '8', '--json'];
     const { json, stderr } = await cli(['compare', ...flags, ...server.flags], { env: server.env });
-    expect(json.findings[0]).toMatchObject({ code: 'empty_answers', message: expect.stringContaining(`${silent}'s model`) });
+    expect(json.findings[0]).toMatchObject({
+      code: 'empty_answers',
+      message: expect.stringContaining(`${silent}'s model`),
+    });
     expect(stderr).not.toContain('--resume');
   }
 });

@@ -14,7 +14,8 @@ let data: string[];
 beforeAll(async () => void (data = await plainData()));
 
 const codes = ({ json }: any) => json.findings.map(({ code }: any) => code);
-const edit = (path: string, change: (text: string) => string) => writeFileSync(path, change(readFileSync(path, 'utf8')));
+const edit = (path: string, change: (text: string) => string) =>
+  writeFileSync(path, change(readFileSync(path, 'utf8')));
 const TOOL_LOOP = `import { toolLoop } from ${JSON.stringify(fixture('protocol.mjs'))};\nawait toolLoop();\n`;
 
 test('latest is the run that began last, whatever its copies are called', async () => {
@@ -36,14 +37,19 @@ describe('an admission', () => {
       'b.mjs': TOOL_LOOP,
     });
     const run = (args: string[], env = {}) =>
-      cli([...args, ...data, '--harness', 'mine'], { cwd, env: { MODE: 'a', HF_TOKEN: 'first-token', ...env } });
+      cli([...args, ...data, '--harness', 'mine'], {
+        cwd,
+        env: { MODE: 'a', HF_TOKEN: 'first-token', ...env },
+      });
     // A shard is as wide as its plan, and plays one task.
     const wide = async (env = {}) => (await run(['compare', '--tasks', 'dev', '--shard', '1/6'], env)).stderr;
     return { cwd, run, wide };
   };
 
   test('outlives a log and a new key, but not an edited import or another value of a variable', async () => {
-    const { cwd, wide } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}', HUB: '${HF_TOKEN}' } }");
+    const { cwd, wide } = project(
+      "{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}', HUB: '${HF_TOKEN}' } }",
+    );
     expect(await wide()).toContain('Admitted');
     expect(await wide({ HF_TOKEN: 'second-token' })).not.toContain('gate runs first');
     expect(await wide({ MODE: 'b' })).toContain('void: environment changed.');
@@ -64,7 +70,11 @@ describe('an admission', () => {
     edit(join(cwd, 'results/admissions.jsonl'), (line) => {
       const { fingerprintVersion: _, fingerprintParts: parts, ...verdict } = JSON.parse(line);
       const kept = Object.entries(parts).filter(([key]) => !key.startsWith('loaded'));
-      const then = { ...Object.fromEntries(kept), 'source agent.log': 'old', environment: digestOf({ MODE: '${MODE}' }) };
+      const then = {
+        ...Object.fromEntries(kept),
+        'source agent.log': 'old',
+        environment: digestOf({ MODE: '${MODE}' }),
+      };
       return `${JSON.stringify({ ...verdict, fingerprint: digestOf(then), fingerprintParts: then })}\n`;
     });
     const stderr = await wide();
@@ -77,7 +87,10 @@ describe('an admission', () => {
   test('is not revived by a typo in a later refusal', async () => {
     const { cwd, run, wide } = project('node a.mjs');
     await run(['gate']);
-    edit(join(cwd, 'results/admissions.jsonl'), (line) => line + line.replace('"admitted":true', '"admitted":flase'));
+    edit(
+      join(cwd, 'results/admissions.jsonl'),
+      (line) => line + line.replace('"admitted":true', '"admitted":flase'),
+    );
     expect(await wide()).toContain('admissions.jsonl, line 2 is not a JSON record');
   });
 });
@@ -86,7 +99,10 @@ test('a typo in the exposure record is an error, not an unseen task', async () =
   const args = ['compare', '--tasks', 'fresh:1:5', '--harness', 'noop'];
   const { cwd } = await cli(args);
   edit(join(cwd, 'results/exposure.jsonl'), (text) => text.replace('"noop",', '"noop"'));
-  expect(await cli(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining('exposure.jsonl, line 1') });
+  expect(await cli(args, { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('exposure.jsonl, line 1'),
+  });
 });
 
 describe('a resume', () => {
@@ -94,11 +110,23 @@ describe('a resume', () => {
   async function interrupted() {
     const script = playing(await bundledTasks('dev3'));
     const server = await provider((seen) =>
-      seen.role === 'agent' && seen.body.messages.at(-1)?.role === 'tool' ? { status: 500, error: 'down' } : script(seen),
+      seen.role === 'agent' && seen.body.messages.at(-1)?.role === 'tool'
+        ? { status: 500, error: 'down' }
+        : script(seen),
     );
     const cwd = tempDir({ 'twoloop.yaml': 'regress: { cost: 0.001 }\n' });
     const run = (...args: string[]) => cli([...args, '--json'], { cwd, env: server.env });
-    const flags = ['--harness', 'reference', '--tasks', '0,1', '--retries', '0', '--price', '1,2', ...server.flags];
+    const flags = [
+      '--harness',
+      'reference',
+      '--tasks',
+      '0,1',
+      '--retries',
+      '0',
+      '--price',
+      '1,2',
+      ...server.flags,
+    ];
     const { runDir } = (await run('compare', ...flags)).json;
     server.script = script;
     return { server, run, flags, runDir };
@@ -144,9 +172,14 @@ test('a faulty task draws a finding, and a tasks.json that is not UTF-8 is refus
   edit(path, (text) => text.replace('list_all_airports', 'list_airports').replace('1 + 1', '1 +'));
   const args = ['compare', '--data', folder, '--harness', 'noop', '--json'];
   const { json } = await cli(args);
-  expect(json.findings.filter(({ code }: any) => code === 'faulty_task').map(({ task }: any) => task)).toEqual([null, '0', '1']);
+  expect(
+    json.findings.filter(({ code }: any) => code === 'faulty_task').map(({ task }: any) => task),
+  ).toEqual([null, '0', '1']);
   writeFileSync(path, readFileSync(path, 'utf8').replace('Errand', 'Café'), 'latin1');
-  expect(await cli(args)).toMatchObject({ status: 2, stderr: expect.stringContaining('tasks.json is not UTF-8') });
+  expect(await cli(args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('tasks.json is not UTF-8'),
+  });
 });
 
 describe.skipIf(!existsSync('/proc/self/smaps_rollup'))('memory', () => {
@@ -163,7 +196,10 @@ subprocess.run(['node', 'a.mjs'])
 `,
       'twoloop.yaml': 'gate: { policy: classic, maxRssMiB: 500 }\n',
     });
-    const run = await cli(['gate', ...data, '--harness', 'mine=python3 fork.py', '--max-rss', '500', '--json'], { cwd });
+    const run = await cli(
+      ['gate', ...data, '--harness', 'mine=python3 fork.py', '--max-rss', '500', '--json'],
+      { cwd },
+    );
     const [{ lost, peakRssMiB, peakPssMiB }] = run.json.cells;
     expect([run.status, lost]).toEqual([0, 0]);
     expect(peakRssMiB).toBeGreaterThan(900);
@@ -176,8 +212,8 @@ subprocess.run(['node', 'a.mjs'])
     const cwd = tempDir({ 'a.mjs': TOOL_LOOP, 'package.json': '{ "scripts": { "start": "node a.mjs" } }' });
     const harnesses = ['--harness', 'wrapped=npm start', '--harness', 'bare=node a.mjs'];
     const { json } = await cli(['compare', '--tasks', '0', ...harnesses, '--json'], { cwd });
-    expect(json.findings.filter(({ code, task }: any) => code === 'memory_wrapper' && task === null)).toMatchObject([
-      { harness: 'wrapped', message: expect.stringMatching(/npm held \d+ of \d+ MiB/) },
-    ]);
+    expect(
+      json.findings.filter(({ code, task }: any) => code === 'memory_wrapper' && task === null),
+    ).toMatchObject([{ harness: 'wrapped', message: expect.stringMatching(/npm held \d+ of \d+ MiB/) }]);
   });
 });

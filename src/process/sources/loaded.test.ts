@@ -5,39 +5,85 @@ import { filesLoadedBy } from './loaded.js';
 
 /** Every file is loaded, but for those whose name says `not`. */
 const PROJECTS: Record<string, [command: string, files: Record<string, string>]> = {
-  'modules and CommonJS': ['node a.mjs', {
-    'a.mjs': `import { b,\n c } from './lib/b.mjs';\nimport 'left-pad';\n// import './not.mjs';\nconst lazy = () => import("./lazy.mjs");`,
-    'lib/b.mjs': `export * from '../a.mjs'; import c from './c.cjs';`,
-    'lib/c.cjs': `require('./d'); require('./data.json');`,
-    'lib/d/index.js': '', 'lib/data.json': '{}', 'lazy.mjs': '', 'not.mjs': '', 'node_modules/left-pad/not.js': '',
-    'node_modules/left-pad/package.json.not': '',
-  }],
-  'TypeScript with an alias': ['npx tsx src/main.ts', {
-    'src/main.ts': `import { a } from './a.js';\nimport type { T } from './not.js';\nimport b from '@/b';`,
-    'src/a.ts': '', 'src/b.ts': '', 'src/not.ts': '',
-    'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
-  }],
-  'a computed import': ['node a.mjs', {
-    'a.mjs': 'await import(`./plugins/${process.env.MODE}.mjs`);', 'plugins/fast.mjs': '', 'not.mjs': '',
-  }],
-  'prompts and workers, but not outputs': ['node a.mjs --report not.md', {
-    'a.mjs': `readFileSync(join(here, 'prompts', 'agent.txt'));\nnew Worker('./w.mjs');\nwriteFileSync('notes.md', '');\nreadFileSync('not-state.json');`,
-    'prompts/agent.txt': '', 'w.mjs': '', 'notes.md': '', 'not-state.json': '', 'not.md': '',
-  }],
-  'npm scripts': ['npm start', {
-    'package.json': '{ "scripts": { "start": "npm run -s loop", "loop": "node src/a", "test": "node not.js" } }',
-    'src/a.js': `require('./b')`, 'src/b.js': '', 'not.js': '',
-  }],
-  'a shell script and Python': ['./run', {
-    run: '#!/bin/sh\ncd "$(dirname "$0")"\nexec python3 app/main.py >> not.log\n',
-    'app/main.py': 'import os, helper as h\nfrom pkg.sub import (one,\n  two)\ndef f():\n    import importlib\n    importlib.import_module("late")\n# import not_this\n',
-    'app/helper.py': '', 'app/late.py': '', 'app/not_this.py': '', 'app/pkg/__init__.py': '',
-    'app/pkg/sub/__init__.py': '', 'app/pkg/sub/one.py': 'from ..util import x\nfrom . import three', 'app/pkg/sub/three.py': '',
-    'app/pkg/util.py': '', 'app/pkg/not_used.py': '', 'not.log': '',
-  }],
-  'a Python package on PYTHONPATH': ['PYTHONPATH=lib python3 -m agent', {
-    'lib/agent/__main__.py': 'from shared import x', 'lib/shared.py': '', 'lib/not.py': '',
-  }],
+  'modules and CommonJS': [
+    'node a.mjs',
+    {
+      'a.mjs': `import { b,\n c } from './lib/b.mjs';\nimport 'left-pad';\n// import './not.mjs';\nconst lazy = () => import("./lazy.mjs");`,
+      'lib/b.mjs': `export * from '../a.mjs'; import c from './c.cjs';`,
+      'lib/c.cjs': `require('./d'); require('./data.json');`,
+      'lib/d/index.js': '',
+      'lib/data.json': '{}',
+      'lazy.mjs': '',
+      'not.mjs': '',
+      'node_modules/left-pad/not.js': '',
+      'node_modules/left-pad/package.json.not': '',
+    },
+  ],
+  'TypeScript with an alias': [
+    'npx tsx src/main.ts',
+    {
+      'src/main.ts': `import { a } from './a.js';\nimport type { T } from './not.js';\nimport b from '@/b';`,
+      'src/a.ts': '',
+      'src/b.ts': '',
+      'src/not.ts': '',
+      'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+    },
+  ],
+  'a computed import': [
+    'node a.mjs',
+    {
+      'a.mjs': 'await import(`./plugins/${process.env.MODE}.mjs`);',
+      'plugins/fast.mjs': '',
+      'not.mjs': '',
+    },
+  ],
+  'prompts and workers, but not outputs': [
+    'node a.mjs --report not.md',
+    {
+      'a.mjs': `readFileSync(join(here, 'prompts', 'agent.txt'));\nnew Worker('./w.mjs');\nwriteFileSync('notes.md', '');\nreadFileSync('not-state.json');`,
+      'prompts/agent.txt': '',
+      'w.mjs': '',
+      'notes.md': '',
+      'not-state.json': '',
+      'not.md': '',
+    },
+  ],
+  'npm scripts': [
+    'npm start',
+    {
+      'package.json':
+        '{ "scripts": { "start": "npm run -s loop", "loop": "node src/a", "test": "node not.js" } }',
+      'src/a.js': `require('./b')`,
+      'src/b.js': '',
+      'not.js': '',
+    },
+  ],
+  'a shell script and Python': [
+    './run',
+    {
+      run: '#!/bin/sh\ncd "$(dirname "$0")"\nexec python3 app/main.py >> not.log\n',
+      'app/main.py':
+        'import os, helper as h\nfrom pkg.sub import (one,\n  two)\ndef f():\n    import importlib\n    importlib.import_module("late")\n# import not_this\n',
+      'app/helper.py': '',
+      'app/late.py': '',
+      'app/not_this.py': '',
+      'app/pkg/__init__.py': '',
+      'app/pkg/sub/__init__.py': '',
+      'app/pkg/sub/one.py': 'from ..util import x\nfrom . import three',
+      'app/pkg/sub/three.py': '',
+      'app/pkg/util.py': '',
+      'app/pkg/not_used.py': '',
+      'not.log': '',
+    },
+  ],
+  'a Python package on PYTHONPATH': [
+    'PYTHONPATH=lib python3 -m agent',
+    {
+      'lib/agent/__main__.py': 'from shared import x',
+      'lib/shared.py': '',
+      'lib/not.py': '',
+    },
+  ],
 };
 
 test.for(Object.entries(PROJECTS))('%s', ([, [command, files]]) => {
@@ -48,6 +94,7 @@ test.for(Object.entries(PROJECTS))('%s', ([, [command, files]]) => {
 test('what a command writes is not among its sources', () => {
   const outputs = ['agent.log', 'calls.jsonl', 'r.json', 'seen.txt', 'logs/a.txt'];
   const cwd = tempDir(Object.fromEntries([...outputs, 'a.mjs', 'logging.yaml'].map((name) => [name, ''])));
-  const command = 'node a.mjs agent.log --trace-file calls.jsonl --out=r.json --log-config logging.yaml logs/a.txt | tee -a seen.txt';
+  const command =
+    'node a.mjs agent.log --trace-file calls.jsonl --out=r.json --log-config logging.yaml logs/a.txt | tee -a seen.txt';
   expect(Object.keys(filesNamedIn(command, cwd))).toEqual(['a.mjs', 'logging.yaml']);
 });
