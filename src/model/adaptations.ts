@@ -143,10 +143,10 @@ const SIGNS: [sign: RegExp, adaptation: Adaptation][] = [
   ],
   [/budget_tokens/, ROOM_TO_THINK],
   [/\btemperature\b/i, OWN_TEMPERATURE],
-  [/\btool_choice\b/, FREE_CHOICE],
+  [/(support|allow|may not).*tool_choice|tool_choice.*(support|allow|compatible)/i, FREE_CHOICE],
   [/logprobs/i, NO_LOGPROBS],
   [
-    /\balternat|(start|begin) with (a |the )?.?user|first message must|role .user. after role .tool/i,
+    /(must|should) alternate|(start|begin) with (a |the )?.?user|first message must|role .user. after role .tool/i,
     ALTERNATE_ROLES,
   ],
   [/\breasoning_content\b/, BLANK_REASONING],

@@ -27,6 +27,7 @@ export class Dialect {
   private thinks = false;
   private thinksAloud = false;
   private readonly learned = new Map<string, Adaptation>();
+  private readonly learnedInEpisodes = new Set<string>();
 
   constructor(
     readonly target: Target,
@@ -37,18 +38,28 @@ export class Dialect {
     return CODECS[this.target.api].encodeRequest(request, this.target);
   }
 
-  /** Sends `body`, and again with each change that a refusal suggests. `guesses` are tried whatever its words. */
+  /**
+   * Sends `body`, and again with each change that a refusal suggests. The opening check also tries `guesses`,
+   * whatever the refusal's words.
+   */
   async send(body: JsonObject, sender: Sender, guesses: readonly Adaptation[] = []): Promise<Outcome> {
     const plain = cachingAlike({ ...body, model: this.target.id }, this.target);
+    const { lessons } = sender;
     const tried = new Set<string>();
     const helping: Adaptation[] = [];
     const adapted = (): JsonObject =>
-      [...this.learned.values(), ...helping].reduce((now, one) => one.apply(now), plain);
+      [...this.learned.values(), ...(lessons?.values() ?? []), ...helping].reduce(
+        (now, one) => one.apply(now),
+        plain,
+      );
     for (let earlier: string | undefined; ;) {
       let sent = adapted();
       const outcome = await this.endpoint.send(this.target, sent, sender);
       if (outcome.reply) {
-        for (const one of helping) this.learned.set(one.note, one);
+        for (const one of helping) {
+          (lessons ?? this.learned).set(one.note, one);
+          if (lessons) this.learnedInEpisodes.add(one.note);
+        }
         this.observe(outcome.reply);
       }
       if (!isAboutSettings(outcome.refusal)) return outcome;
@@ -57,7 +68,7 @@ export class Dialect {
         helping.pop();
         sent = adapted();
       }
-      const next = [...suggestedBy(message), ...guesses].find(
+      const next = [...suggestedBy(message), ...(lessons ? [] : guesses)].find(
         ({ note, setting = 'model', apply }) =>
           !tried.has(note) && !(setting in this.target.args) && !sameJson(apply(sent), sent),
       );
@@ -94,7 +105,8 @@ export class Dialect {
 
   /** Each adaptation, as the rest of a sentence about the model. */
   notes(): string[] {
-    return [...this.learned.keys()];
+    const local = [...this.learnedInEpisodes].map((note) => `${note} (only in the episodes that met this)`);
+    return [...this.learned.keys(), ...local];
   }
 
   private observe({ parts, tokens }: ModelReply): void {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../util/json.js';
 import type { RunControl } from '../util/run-control.js';
 import { counted } from '../util/text.js';
+import type { Adaptation } from './adaptations.js';
 import { type Attempt, errorText, type Provider, type Refusal } from './attempt.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
@@ -22,6 +23,11 @@ export interface Sender
   extends
     Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'>,
     Partial<Pick<PinnedRequest, 'onAttempt'>> {
+  /**
+   * Where an episode keeps what its refusals taught. One harness's odd request must not change another's, so
+   * only the opening check, which has none, teaches the whole run.
+   */
+  lessons?: Map<string, Adaptation>;
   /** An answer that fails this is retried, and is a failure when it lasts. */
   isUsable?(reply: ModelReply): boolean;
 }

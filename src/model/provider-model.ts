@@ -1,6 +1,7 @@
 /** A provider's model: checked before the run, then spoken to in its own dialect. */
 import type { Usage } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
+import type { Adaptation } from './adaptations.js';
 import { isAboutSettings, type Refusal } from './attempt.js';
 import { Blame, isFatal, refusalText } from './blame.js';
 import { Dialect, type Target } from './dialect.js';
@@ -89,7 +90,9 @@ export class ProviderModel implements Model {
     this.checked = true;
     const sender = { ...waits, meter: this.checkMeter };
     const tools = brief && (await this.checkToolsInAnyFormat(brief, sender));
-    if (tools?.failure || (tools?.refusal && isFatal(tools.refusal))) return { tools, plain: tools };
+    // A server with no tool support may answer 500 to tools, and still serve a loop that sends none.
+    if (tools?.failure?.status === null || (tools?.refusal && isFatal(tools.refusal)))
+      return { tools, plain: tools };
     const plain = brief
       ? await this.dialect.choose(CHOICE_CHECK, 1, sender)
       : await this.dialect.send(this.dialect.encode(PLAIN_CHECK), sender);
@@ -123,11 +126,12 @@ export class ProviderModel implements Model {
     const { dialect, endpoint } = this;
     const memory = new ReasoningMemory(dialect.target);
     const blame = new Blame();
+    const lessons = new Map<string, Adaptation>();
     return async ({ request, body, questions, mustSpeak, known, onAttempt }) => {
       if (known && !questions) memory.remember(request, known);
       if (known) return { reply: known };
       const isUsable = mustSpeak ? (reply: ModelReply) => dialect.speaks(reply) : undefined;
-      const sender = { ...session, isUsable, onAttempt };
+      const sender = { ...session, lessons, isUsable, onAttempt };
       const send = async (): Promise<Outcome> => {
         const outcome = questions
           ? await dialect.choose(request, questions.length, sender)
@@ -182,6 +186,7 @@ export class ProviderModel implements Model {
     return this.dialect.send(check?.memory.restore(request, body) ?? body, {
       ...session,
       meter: this.checkMeter,
+      lessons: new Map(),
     });
   }
 }

@@ -46,6 +46,10 @@ async function checkModel(
       throw unusable(model, plain.refusal);
     return control.abort(model.stopText(plain.refusal));
   }
+  if (tools?.failure && needsTools)
+    return control.abort(
+      `The provider at ${baseUrl} failed on tools for ${model.name} (${tools.failure.message})`,
+    );
   if (!tools?.refusal || tools.refusal.cause === 'garbled') return;
   if (needsTools) throw new UsageError(toolsText(model, tools.refusal));
   reporter.notice(`${toolsText(model, tools.refusal)} Only a loop that sends no tools can finish.`);

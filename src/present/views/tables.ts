@@ -1,5 +1,6 @@
 /** A run's tables: a row per cell, and passes by family. */
 import { groupBy } from '../../util/group.js';
+import { callerSchema } from '../../records/episode.js';
 import { addKnown } from '../../records/usage.js';
 import { counted } from '../../util/text.js';
 import { type CellSummary, isImported, type Summary } from '../../records/summary.js';
@@ -97,6 +98,22 @@ function otherSpendLines({ cells }: Summary): string[] {
   });
 }
 
+/** A given price needs no remark. */
+function costSourceLines({ cells }: Summary): string[] {
+  const sources = {
+    billed: 'what the provider billed',
+    listed: 'from a price list (@pydantic/genai-prices)',
+  };
+  return Object.entries(sources).flatMap(([source, text]) => {
+    const whose = callerSchema.options.flatMap((caller) =>
+      cells.flatMap(({ costSource, model }) =>
+        costSource[caller] !== source ? [] : caller === 'agent' ? model : `the ${caller}`,
+      ),
+    );
+    return whose.length === 0 ? [] : `The cost of ${[...new Set(whose)].join(' and ')} is ${text}.`;
+  });
+}
+
 function surplusLines({ surplus }: Summary): string[] {
   if (surplus === null) return [];
   const cost = surplus.costUsd === null ? 'an unknown amount' : dollars(surplus.costUsd);
@@ -146,9 +163,15 @@ export function tableNotes(summary: Summary, { rows }: Grid): string[] {
   const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
   return [
     ...keyLine,
-    ...[builtInLines, floorLines, timeLines, otherSpendLines, reusedLines, surplusLines].flatMap((lines) =>
-      lines(summary),
-    ),
+    ...[
+      builtInLines,
+      floorLines,
+      timeLines,
+      otherSpendLines,
+      costSourceLines,
+      reusedLines,
+      surplusLines,
+    ].flatMap((lines) => lines(summary)),
     ...regraded,
   ];
 }

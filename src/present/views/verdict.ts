@@ -46,7 +46,8 @@ const MISFITS = 'These figures are unreliable, as some conversations do not fit 
 const actionsOf = ({ actions }: CellSummary): string =>
   `${actions.matched ?? UNKNOWN_COUNT} of ${counted(actions.expected, 'expected action')}`;
 
-function finishedText({ label, episodes, planned }: CellSummary): string {
+function finishedText({ hardlyAnswered, label, episodes, planned }: CellSummary): string {
+  if (hardlyAnswered) return `the provider refused most of ${label}'s requests`;
   return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
 }
 
