@@ -9,7 +9,6 @@ import { packagePath } from '../util/paths.js';
 
 const CHOOSER = misbehave('choose');
 const PASSED = { passed: 1, complete: true };
-const asIs: real.Imitation = (model) => model;
 
 describe('OpenAI', () => {
   test('tools that work only on Responses move every cell there, for the replay and the resume too', async () => {
@@ -120,7 +119,7 @@ describe('Anthropic', () => {
     ];
     const files = { 'twoloop.yaml': 'models: { test-model: { id: anthropic/claude-sonnet-5.5 } }' };
     const flags = [...loop('marks', { request: { messages } }), ...CHOOSER, '--max-steps', '6'];
-    const { server } = await compareOn(asIs, flags, files);
+    const { server } = await compareOn(giving({ content: 'A' }), flags, files);
     expect(server.seen.every(({ sent }) => sent.cache_control?.type === 'ephemeral')).toBe(true);
     expect(JSON.stringify(server.seen.map(({ sent }) => sent.messages))).not.toContain('cache_control');
   });
