@@ -1,3 +1,4 @@
+import { mentions } from '../text/words.js';
 import { consentIn } from './consent.js';
 import type { Desk, Job, Pack, Step } from './pack.js';
 import { denialText, isSignal, outcomeOf } from './signals.js';
@@ -33,7 +34,7 @@ export class Executor {
   /** The writes of plans that were declined as a whole, which leaves open which of them was unwanted. */
   private readonly doubted = new Set<string>();
   private readonly made = new Set<string>();
-  private readonly offers = new Map<string, { times: number; vocabulary: number }>();
+  private readonly offers = new Map<string, { times: number; vocabulary: number; heard: string }>();
 
   constructor(
     private readonly desk: Desk,
@@ -51,8 +52,13 @@ export class Executor {
     const key = identityOf(proposal);
     const offered = this.offers.get(key);
     if (!offered) return true;
-    if (offered.times >= MAX_OFFERS || this.justDeclined.has(key) || this.made.has(key)) return false;
+    if (offered.times >= MAX_OFFERS || this.made.has(key)) return false;
     const raised = proposal.job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
+    // Offered before the customer spoke of it, a write can be asked for in the very message that declines it.
+    const { cuedBy, subject } = proposal.job;
+    const signs = [cuedBy, (words: string) => subject !== undefined && mentions(words, subject)];
+    if (this.justDeclined.has(key))
+      return signs.some((sign) => sign(dialogue.latest) && !sign(offered.heard));
     const reopened = raised && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
     return reopened || !this.declined.has(key);
   }
@@ -68,9 +74,11 @@ export class Executor {
   offer(plan: Proposal[]): string {
     const unchanged = plan.every((proposal) => this.doubted.has(identityOf(proposal)));
     this.pending = unchanged ? plan.slice(0, 1) : plan;
-    for (const key of this.pending.map(identityOf)) {
+    const { text, vocabulary } = this.desk.dialogue;
+    for (const proposal of this.pending) {
+      const key = identityOf(proposal);
       const times = (this.offers.get(key)?.times ?? 0) + 1;
-      this.offers.set(key, { times, vocabulary: this.desk.dialogue.vocabulary.size });
+      this.offers.set(key, { times, vocabulary: vocabulary.size, heard: text });
       this.declined.delete(key);
     }
     const plainly = this.needsPlainYes ? 'I act only on a plain yes. ' : '';

@@ -196,6 +196,12 @@ describe('the loop', () => {
     },
   );
 
+  it('offers again what it had guessed at, once the customer asks for it', async () => {
+    const cuedBy = (words) => words.includes('extend');
+    const log = await converseWith(['No, but do extend the loan.', 'Yes'], { cuedBy });
+    expect(log[2]).toBe('call renew');
+  });
+
   it('checks the policy at the moment of writing', async () => {
     const log = await converseWith(['Yes'], {
       objection: () => ({ what: 'renew it', why: 'it is overdue' }),

@@ -29,7 +29,7 @@ export interface Job<Intent = unknown> {
   /** It is taken up only when there is nothing else to respond to. */
   lastResort?: boolean;
   /** Whether these words of the customer's suggest it. */
-  cuedBy(words: string): boolean;
+  cuedBy: (words: string) => boolean;
   /** Settles the details through small choices. Throws a `Question` or a `Refusal` where it cannot. */
   assemble(all: readonly Job<Intent>[]): Promise<Intent>;
 }
