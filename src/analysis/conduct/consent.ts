@@ -1,4 +1,5 @@
 /** `unconfirmed_write`: a write that the agent did not first describe and get a yes to. */
+import { GREETING } from '../../records/suite.js';
 import { sameJson } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { callText } from '../nearest.js';
@@ -134,10 +135,14 @@ export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>): Che
   const checked: Checked = { offences: [] };
   for (const write of scene.writes.filter(({ succeeded, name }) => succeeded && tools.has(name))) {
     const rounds = all.filter(({ answer }) => answer.turn < write.turn);
-    const { agent, user } = scene.inEnglish;
-    if (agent && isConfirmed(write, rounds, scene)) continue;
     const last = rounds.at(-1);
-    if (agent && user && isEnglish(last?.answer.text ?? '')) checked.offences.push(offenceOf(write, last));
+    // An agent that has said nothing has asked nothing, in any language.
+    const isReadable = scene.inEnglish.agent || rounds.every(({ offer }) => offer.text === GREETING);
+    if (isReadable && isConfirmed(write, rounds, scene)) continue;
+    const mayHaveAgreed = rounds.some(
+      (round) => asksAbout(round, write) && !(scene.inEnglish.user && isEnglish(round.answer.text)),
+    );
+    if (isReadable && !mayHaveAgreed) checked.offences.push(offenceOf(write, last));
     else checked.unchecked = { reason: 'language' };
   }
   return checked;

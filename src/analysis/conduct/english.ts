@@ -3,7 +3,7 @@
 const FUNCTION_WORDS = new Set(
   `the you your i i'd i'm i'll i've my it it's to and is are be been of for with from on this that have has can
   will would not yes please thanks thank what which there any ok okay done now shall should how sorry
-  cancel cancelled refund voucher`.split(/\s+/),
+  cancel cancelled refund voucher about at we want need like`.split(/\s+/),
 );
 /** English has about four times this share of the words above, and its neighbours about a third of it. */
 const MIN_FUNCTION_SHARE = 0.1;
