@@ -25,9 +25,10 @@ test("no task's expected actions break a rule", () => {
 
 test('a cancellation that a task refuses is caught, unless only the reason given rules it out', () => {
   const outcomes = tasks
-    .filter(({ family }) => family === 'refuse_cancel')
+    .filter(({ family, source: { twoloop } }) => family === 'refuse_cancel' && twoloop.goal.requests.length === 1 && twoloop.goal.requests[0].wish.trip.id)
     .map((task) => {
-      const { reservation_id } = task.expected.findLast(({ name }) => name === 'get_reservation_details').arguments;
+      const { requests } = task.source.twoloop.goal;
+      const reservation_id = requests.findLast(({ wish }) => wish.kind === 'cancel').wish.trip.id;
       const isInsured = suite.databaseOf(task).reservations[reservation_id].insurance === 'yes';
       return [isInsured, brokenBy(task, [{ name: 'cancel_reservation', arguments: { reservation_id } }]) === ''];
     });

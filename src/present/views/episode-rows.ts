@@ -34,6 +34,7 @@ function rowOf(summary: Summary, cell: CellSummary, episode: EpisodeSummary): Ro
     ...time,
     ...reuse,
     refusedRequests: episode.refusedRequests,
+    violations: episode.violations?.length ?? null,
   };
 }
 
