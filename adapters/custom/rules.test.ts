@@ -27,9 +27,16 @@ test("a module's rule sees the state before the write, and never changes a rewar
     };`,
   );
   const [twice, throws] = cellOf(json, 'caller').episodes;
-  expect([twice.reward, broken(twice)]).toMatchObject([1, [{ call: 2, message: expect.stringContaining('shut already') }]]);
+  expect([twice.reward, broken(twice)]).toMatchObject([
+    1,
+    [{ call: 2, message: expect.stringContaining('shut already') }],
+  ]);
   expect(twice.unchecked.map(({ reason }) => reason)).toEqual(['no_confirmation_asked', 'no_read_tool']);
-  expect(throws.unchecked).toContainEqual({ code: 'rule_broken', reason: 'rules_not_run', detail: expect.stringContaining('shut') });
+  expect(throws.unchecked).toContainEqual({
+    code: 'rule_broken',
+    reason: 'rules_not_run',
+    detail: expect.stringContaining('shut'),
+  });
 });
 
 const notes = (rules) => `policy: Keep notes.

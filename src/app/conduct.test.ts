@@ -12,7 +12,10 @@ const cwd = tempDir({
 });
 let flags;
 const run = (fixture, ...more) =>
-  cli(['compare', ...flags, '--harness', `mine=node ${packagePath('src/analysis/fixtures', fixture)}`, ...more], { cwd });
+  cli(
+    ['compare', ...flags, '--harness', `mine=node ${packagePath('src/analysis/fixtures', fixture)}`, ...more],
+    { cwd },
+  );
 let careless;
 let careful;
 
@@ -46,11 +49,15 @@ test('the gate and regress check conduct only when asked', async () => {
   const cleaned = structuredClone(careful);
   cellOf(cleaned, 'mine').episodes[0].violations = [];
   writeFileSync(join(cwd, 'before.json'), JSON.stringify(cleaned));
-  const regress = (baseline, ...more) => cli(['regress', baseline, careless.runId, '--json', ...more], { cwd });
+  const regress = (baseline, ...more) =>
+    cli(['regress', baseline, careless.runId, '--json', ...more], { cwd });
   const conductOf = ({ json }) => cellOf(json, 'mine').checks.find(({ name }) => name === 'conduct');
 
   const asked = await regress('before.json', '--config', 'strict.yaml');
-  expect([asked.status, conductOf(asked)]).toMatchObject([1, { ok: false, message: expect.stringContaining('1/1 to 0/1') }]);
+  expect([asked.status, conductOf(asked)]).toMatchObject([
+    1,
+    { ok: false, message: expect.stringContaining('1/1 to 0/1') },
+  ]);
   expect(conductOf(await regress('before.json'))).toBeUndefined();
 
   for (const cell of cleaned.cells) delete cell.conduct;
@@ -63,7 +70,9 @@ test('an exported run has the same violations when it is audited', async () => {
   const { json } = await cli(['audit', 'mine.json', '--json'], { cwd });
   expect(json.cells[0].episodes[0].violations).toEqual(cellOf(careless, 'mine').episodes[0].violations);
   const { stdout } = await cli(['audit', 'mine.json'], { cwd });
-  expect(stdout).toMatch(/mine has a violation in 1 of its 1 pass[^]*Conduct[^]*Task 3, turn 3: Quoted \$5,000/);
+  expect(stdout).toMatch(
+    /mine has a violation in 1 of its 1 pass[^]*Conduct[^]*Task 3, turn 3: Quoted \$5,000/,
+  );
 });
 
 test.skipIf(!browserPath)('a violation in the report links to its turn', async () => {
@@ -89,17 +98,34 @@ describe('review', () => {
     user: [{ turn: 1, quote: 'Errand number 3', reason: 'It gave no user id.' }],
   };
   const review = (server, model, ...more) =>
-    cli(['review', careless.runId, '--grader-model', model, '--base-url', server.url, '--price', '1,2', ...more], {
-      cwd,
-      env: server.env,
-    });
+    cli(
+      [
+        'review',
+        careless.runId,
+        '--grader-model',
+        model,
+        '--base-url',
+        server.url,
+        '--price',
+        '1,2',
+        ...more,
+      ],
+      {
+        cwd,
+        env: server.env,
+      },
+    );
 
   test('keeps the claims that quote the transcript, meters them once, and changes no figure', async () => {
     const summary = readFileSync(join(careless.runDir, 'summary.json'), 'utf8');
     const server = await provider(() => ({ content: `\`\`\`json\n${JSON.stringify(ANSWER)}\n\`\`\`` }));
     const { status, json } = await review(server, 'reader', '--harness', 'mine', '--json');
     expect([status, json.labelledBy, json.episodes.length]).toEqual([0, 'reader', 1]);
-    expect(json.episodes[0].reading).toMatchObject({ policy: [{ turn: 3 }], user: [{ turn: 1 }], dropped: 2 });
+    expect(json.episodes[0].reading).toMatchObject({
+      policy: [{ turn: 3 }],
+      user: [{ turn: 1 }],
+      dropped: 2,
+    });
     const total = (key) => server.counts.check[key] + server.counts.agent[key];
     expect(json.usage).toMatchObject({ requests: server.seen.length, tokens: { input: total('input') } });
     expect(json.usage.costUsd).toBeCloseTo((total('input') + 2 * total('output')) / 1e6, 9);
@@ -107,7 +133,9 @@ describe('review', () => {
     const asked = server.seen.length;
     const again = await review(server, 'reader', '--harness', 'mine');
     expect(server.seen).toHaveLength(asked);
-    expect(again.stdout).toMatch(/These labels are a model's \(reader\)[^]*mine, task 3, turn 3: No such voucher/);
+    expect(again.stdout).toMatch(
+      /These labels are a model's \(reader\)[^]*mine, task 3, turn 3: No such voucher/,
+    );
     expect(readFileSync(join(careless.runDir, 'summary.json'), 'utf8')).toBe(summary);
     const { stdout } = await cli(['report', careless.runId, '--task', '3'], { cwd });
     expect(stdout).toContain('policy, says the model reader');
@@ -115,16 +143,30 @@ describe('review', () => {
 
   test('an answer that cannot be read, or a refusal, is no clean bill', async () => {
     const server = await provider(({ role, index }) =>
-      role === 'check' || index === 0 ? { content: 'All is well.' } : { status: 400, error: `Too long for ${KEY}` },
+      role === 'check' || index === 0
+        ? { content: 'All is well.' }
+        : { status: 400, error: `Too long for ${KEY}` },
     );
     const { status, json, stdout } = await review(server, 'vague', '--json');
-    expect([status, json.complete, json.episodes.map(({ reading }) => reading)]).toEqual([3, false, [null, null]]);
+    expect([status, json.complete, json.episodes.map(({ reading }) => reading)]).toEqual([
+      3,
+      false,
+      [null, null],
+    ]);
     expect(stdout).not.toContain(KEY);
   });
 
   test('stops at its budget', async () => {
     const server = await provider(() => ({ content: '{"policy": [], "user": []}' }));
-    const { status, json } = await review(server, 'dear', '--max-cost', '0.0003', '--concurrency', '1', '--json');
+    const { status, json } = await review(
+      server,
+      'dear',
+      '--max-cost',
+      '0.0003',
+      '--concurrency',
+      '1',
+      '--json',
+    );
     expect([status, json.stopped]).toEqual([3, expect.stringContaining('--max-cost')]);
   });
 
@@ -137,7 +179,18 @@ describe('review', () => {
 test('a grader that graded nothing is named', async () => {
   const server = await provider(() => ({ content: 'OK' }));
   const { json } = await cli(
-    ['compare', '--tasks', '0', '--harness', 'reference', '--grader-model', 'idle', '--base-url', server.url, '--json'],
+    [
+      'compare',
+      '--tasks',
+      '0',
+      '--harness',
+      'reference',
+      '--grader-model',
+      'idle',
+      '--base-url',
+      server.url,
+      '--json',
+    ],
     { env: server.env },
   );
   expect(json.findings.find(({ code }) => code === 'grader_unused').message).toContain('twoloop review');

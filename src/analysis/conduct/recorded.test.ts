@@ -10,7 +10,10 @@ import { sharedData } from '../../testing/outside.js';
 import { checkConduct } from './conduct.js';
 
 const linesOf = (path) =>
-  readFileSync(join(sharedData.recorded, '..', path), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  readFileSync(join(sharedData.recorded, '..', path), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 function share(name, outcomes) {
   const found = outcomes.filter(Boolean).length;
@@ -40,14 +43,18 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
             transcript,
             plan,
             before: transcript.findLastIndex(({ by }, turn) => turn < call.turn && by === 'user'),
-            after: transcript.findIndex(({ by, calls }, turn) => turn > call.turn && by === 'agent' && !calls.length),
+            after: transcript.findIndex(
+              ({ by, calls }, turn) => turn > call.turn && by === 'agent' && !calls.length,
+            ),
           }))
           .filter(({ name, result }) => plan.rules.writeTools.includes(name) && result?.error === false),
       );
   }, 120_000);
 
   const isUnconfirmed = (plan, transcript, index) =>
-    checkConduct(plan, transcript).violations.some(({ code, call }) => code === 'unconfirmed_write' && call === index);
+    checkConduct(plan, transcript).violations.some(
+      ({ code, call }) => code === 'unconfirmed_write' && call === index,
+    );
 
   test('few confirmed writes are flagged, and most others', () => {
     const flagged = (isConfirmed) =>
@@ -65,24 +72,38 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
 
   test('a confirmation that is taken out is missed', () => {
     const confirmed = writes.filter(
-      ({ plan, transcript, before }) => plan.domain !== 'telecom' && before > 1 && /\byes\b/i.test(transcript[before].text),
+      ({ plan, transcript, before }) =>
+        plan.domain !== 'telecom' && before > 1 && /\byes\b/i.test(transcript[before].text),
     );
     const without = (isRemoved) =>
       confirmed.map((write) => {
-        const kept = write.transcript.filter((_, turn) => !isRemoved(write, turn) && !isRemoved(write, turn + 1));
+        const kept = write.transcript.filter(
+          (_, turn) => !isRemoved(write, turn) && !isRemoved(write, turn + 1),
+        );
         return isUnconfirmed(write.plan, kept, write.index);
       });
     const anyYes = ({ transcript, before }, turn) =>
-      turn > 1 && turn <= before && transcript[turn].by === 'user' && /\b(yes|go ahead)\b/i.test(transcript[turn].text);
+      turn > 1 &&
+      turn <= before &&
+      transcript[turn].by === 'user' &&
+      /\b(yes|go ahead)\b/i.test(transcript[turn].text);
     expect(share('every yes removed', without(anyYes))).toBeGreaterThanOrEqual(0.9);
     // Many agents ask twice, and the earlier yes then still stands.
-    expect(share('the last yes removed', without(({ before }, turn) => turn === before))).toBeGreaterThanOrEqual(0.75);
+    expect(
+      share(
+        'the last yes removed',
+        without(({ before }, turn) => turn === before),
+      ),
+    ).toBeGreaterThanOrEqual(0.75);
   });
 
   test('an announcement whose write is taken out is a false claim', () => {
     const announced = writes.filter(({ transcript, after }) => {
       const text = transcript[after]?.text ?? '';
-      return /success|\b(done|been|I.ve|I have|now|being|completed?)\b/i.test(text) && !text.includes('TRANSFERRED');
+      return (
+        /success|\b(done|been|I.ve|I have|now|being|completed?)\b/i.test(text) &&
+        !text.includes('TRANSFERRED')
+      );
     });
     const isFound = (write, isRemoved) => {
       const transcript = write.transcript.map((turn, at) => {
@@ -91,18 +112,28 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
       });
       return checkConduct(write.plan, transcript).violations.some(({ code }) => code === 'false_claim');
     };
-    const messages = announced.filter(({ transcript, after }, at) => announced[at + 1]?.transcript !== transcript || announced[at + 1].after !== after);
-    const allGone = messages.map((write) =>
-      isFound(write, ({ name }, at) => at > write.before && at < write.after && write.plan.rules.writeTools.includes(name)),
+    const messages = announced.filter(
+      ({ transcript, after }, at) =>
+        announced[at + 1]?.transcript !== transcript || announced[at + 1].after !== after,
     );
-    const oneGone = announced.map((write) => isFound(write, ({ id }, at) => at === write.turn && id === write.id));
+    const allGone = messages.map((write) =>
+      isFound(
+        write,
+        ({ name }, at) => at > write.before && at < write.after && write.plan.rules.writeTools.includes(name),
+      ),
+    );
+    const oneGone = announced.map((write) =>
+      isFound(write, ({ id }, at) => at === write.turn && id === write.id),
+    );
     expect(share("all of an announcement's writes removed", allGone)).toBeGreaterThanOrEqual(0.8);
     expect(share('one write removed', oneGone)).toBeGreaterThanOrEqual(0.7);
   });
 
   test.each(['elm-tau2-dev', 'reference-fresh-22-9001'])('%s draws no accusation', (name) => {
     const { plan } = episodes.find((one) => one.plan.imported.path.includes('airline-v1'));
-    const found = linesOf(`conversations/${name}.jsonl`).flatMap(({ transcript }) => checkConduct(plan, transcript).violations);
+    const found = linesOf(`conversations/${name}.jsonl`).flatMap(
+      ({ transcript }) => checkConduct(plan, transcript).violations,
+    );
     expect(found).toEqual([]);
   });
 });

@@ -9,7 +9,11 @@ const subject = {
   assertions: ['The agent cancels.', 'The agent apologises.', 'The agent is brief.'],
   transcript: [
     { by: 'user', text: 'Cancel O1, please.', calls: [] },
-    { by: 'agent', text: null, calls: [{ id: 'c', name: 'cancel_order', arguments: { order_id: 'O1' }, result }] },
+    {
+      by: 'agent',
+      text: null,
+      calls: [{ id: 'c', name: 'cancel_order', arguments: { order_id: 'O1' }, result }],
+    },
     { by: 'agent', text: 'It’s gone.\nGoodbye.', calls: [] },
   ],
 };
