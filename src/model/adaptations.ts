@@ -25,7 +25,7 @@ const withAnswers = (body: JsonObject, edit: (message: JsonObject) => JsonObject
 const isPlain = (message: JsonObject): boolean =>
   typeof message.content === 'string' && message.role !== 'tool' && !message.tool_calls;
 
-/** Joins neighbours of one role, and fills each other gap with a message that says nothing. */
+/** Joins neighbours of one role, moves a greeting into the instructions, and fills any other gap with an ellipsis. */
 function alternating(history: JsonObject[]): JsonObject[] {
   const result: JsonObject[] = [];
   for (const message of history) {
@@ -35,7 +35,14 @@ function alternating(history: JsonObject[]): JsonObject[] {
       continue;
     }
     const isFirst = result.every(({ role }) => role === 'system' || role === 'developer');
-    if (isFirst && message.role === 'assistant') result.push({ role: 'user', content: '…' });
+    if (isFirst && message.role === 'assistant') {
+      if (last && isPlain(last) && isPlain(message)) {
+        const content = `${String(last.content)}\n\nYou opened the conversation with: ${String(message.content)}`;
+        result[result.length - 1] = { ...last, content };
+        continue;
+      }
+      result.push({ role: 'user', content: '…' });
+    }
     if (last?.role === 'tool' && message.role === 'user') result.push({ role: 'assistant', content: '…' });
     result.push(message);
   }
@@ -43,7 +50,7 @@ function alternating(history: JsonObject[]): JsonObject[] {
 }
 
 export const ALTERNATE_ROLES: Adaptation = {
-  note: 'needs roles to alternate from a user message, so "…" stands before the greeting',
+  note: 'needs roles to alternate from a user message, so the greeting is moved into the system prompt',
   apply: (body) => withHistory(body, alternating),
 };
 
