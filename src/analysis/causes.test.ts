@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import type { Decision } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { renderSummary } from '../present/views/summary-text.js';
+import { plantedMisses } from './fixtures/planted.js';
 import { action, calls, episode, summaryOf, talk, task } from './fixtures/records.js';
 
 const book = (args?: Record<string, unknown>) => ({
@@ -57,6 +58,32 @@ it('finds a choice that was not carried out', () => {
   expect(causeOf([start, asked(0, book(whole)), asked(1, book(), refuse)])).toEqual(['not_executed', 1]);
   expect(causeOf([start])).toEqual(['not_executed', 0]);
 });
+
+it('blames a veto at review, and not the right choice before it', () => {
+  const [pick, review] = [asked(0, book(whole)), asked(1, { ...book(whole), text: 'Yes' }, refuse)];
+  expect(causeOf([start, pick, review, pick, review])).toEqual(['not_chosen', 2]);
+  expect(causeOf([start, pick, review, pick, { ...review, choice: 0 }])).toEqual(['not_executed', 1]);
+});
+
+it('blames a veto of the unpaid call, asked together with the payment', () => {
+  const review = asked(1, { ...book({ legs: ['a', 'b'] }), text: 'Yes' }, refuse);
+  expect(causeOf([start, review, asked(0, book(whole))])).toEqual(['not_chosen', 1]);
+});
+
+it('follows parts that are chosen side by side', () => {
+  const legs = asked(0, book({ legs: ['a', 'b'] }));
+  expect(causeOf([start, asked(1, book({ seat: 1 }), refuse), legs])).toEqual(['not_chosen', 1]);
+  const deadEnd = asked(1, book({ seat: 1, legs: ['x'] }), refuse);
+  expect(causeOf([start, legs, asked(0, book({ seat: 1 })), deadEnd])).toEqual(['never_offered', 3]);
+});
+
+it('marks the one wrong decision that is planted in a conversation with ELM', async () => {
+  const misses = [];
+  for await (const { planted, cause, marked } of plantedMisses('13,22'))
+    misses.push({ planted, cause, marked });
+  expect(misses.length).toBeGreaterThan(5);
+  expect(misses.filter(({ cause, marked }) => cause !== 'not_chosen' || !marked)).toEqual([]);
+}, 300_000);
 
 it('does not blame the judge for taking one of two right options', () => {
   const expected = [action('book', { seat: 1 }), action('book', { seat: 2 })];

@@ -1,5 +1,5 @@
 /** Was it the loop or the judge? Why a harness that uses `/choose` missed an action (docs/results.md). */
-import { isObject } from '../util/json.js';
+import { isObject, sameJson } from '../util/json.js';
 import { leadsTo, satisfies } from '../records/match.js';
 import type { PartialCall } from '../protocol.js';
 import type { Decision } from '../records/episode.js';
@@ -40,53 +40,93 @@ function grewInto(partial: PartialCall, { name, arguments: args = {} }: PartialC
   return isObject(args) && leadsTo(partial, { name, arguments: args, by: 'agent', compareArgs: null });
 }
 
-/** The judge chose `chosen`, which leads to the action. `null` when a later decision takes it further. */
-function afterChoosing(
-  chosen: PartialCall,
-  at: number,
-  action: ExpectedAction,
-  trail: Trail,
-): Attempt | null {
+const goesBeyond = (call: PartialCall | undefined, start: PartialCall): call is PartialCall =>
+  call !== undefined && sizeOf(call.arguments) > sizeOf(start.arguments) && grewInto(start, call);
+
+const chosenIn = ({ options, choice }: Decision): PartialCall | undefined => options[choice]?.call;
+
+/** What became of a right choice. `null` when a later decision could take it further. */
+function afterChoosing(at: number, action: ExpectedAction, { decisions, calls }: Trail): Attempt | null {
+  const chosen = chosenIn(decisions[at]!);
+  if (!chosen || !leadsTo(chosen, action)) return null;
   if (isWhole(chosen, action))
     return { cause: 'not_executed', decision: at, option: null, progress: Infinity };
-  const size = sizeOf(chosen.arguments);
-  const continuations = ({ options }: Decision): PartialCall[] =>
-    options.flatMap(({ call }) =>
-      call && sizeOf(call.arguments) > size && grewInto(chosen, call) ? [call] : [],
-    );
-  const next = trail.decisions.findIndex(
-    (decision, index) => index > at && continuations(decision).length > 0,
-  );
-  const from = trail.decisions[at]!.turn;
-  const until = trail.decisions[next]?.turn ?? Infinity;
-  const ended = { option: null, progress: size + 0.5 };
+  const sequels = decisions
+    .slice(at + 1)
+    .filter(({ options }) => options.some(({ call }) => goesBeyond(call, chosen)));
+  const [from, until] = [decisions[at]!.turn, sequels[0]?.turn ?? Infinity];
+  const ended = { option: null, progress: sizeOf(chosen.arguments) + 0.5 };
   // The code filled in the rest by itself, and otherwise: the judge never had the right call before it.
-  if (trail.calls.some((call) => call.turn >= from && call.turn < until && grewInto(chosen, call))) {
+  if (calls.some((call) => call.turn >= from && call.turn < until && grewInto(chosen, call)))
     return { cause: 'never_offered', decision: at, ...ended };
-  }
-  if (next === -1) return { cause: 'not_executed', decision: at, ...ended };
-  const goesOn = continuations(trail.decisions[next]!).some((call) => leadsTo(call, action));
-  return goesOn ? null : { cause: 'never_offered', decision: next, ...ended };
+  if (!sequels[0]) return { cause: 'not_executed', decision: at, ...ended };
+  const goesOn = sequels.some(({ options }) =>
+    options.some(({ call }) => call && grewInto(chosen, call) && leadsTo(call, action)),
+  );
+  return goesOn ? null : { cause: 'never_offered', decision: decisions.indexOf(sequels[0]), ...ended };
 }
 
-function attemptAt(at: number, action: ExpectedAction, trail: Trail): Attempt | null {
-  const { options, choice, turn } = trail.decisions[at]!;
-  const chosen = options[choice]?.call;
+/** The judge had an option that led to the action, and took one that did not, or that said less. */
+function passingOver(at: number, action: ExpectedAction, { decisions, due }: Trail): Attempt | null {
+  const { options, turn } = decisions[at]!;
+  const chosen = chosenIn(decisions[at]!);
   const sizes = options.map(({ call }) => (call && leadsTo(call, action) ? sizeOf(call.arguments) : -1));
   const progress = Math.max(-1, ...sizes);
+  const option = sizes.indexOf(progress);
   if (progress < 0) return null;
-  if (chosen && leadsTo(chosen, action)) return afterChoosing(chosen, at, action, trail);
+  if (chosen && leadsTo(chosen, action) && !goesBeyond(options[option]!.call, chosen)) return null;
   // Only one option can be taken. Taking another action that was still due is no fault of the judge's.
-  if (chosen && trail.due.some((other) => other.madeAt >= turn && leadsTo(chosen, other.action))) return null;
-  return { cause: 'not_chosen', decision: at, option: sizes.indexOf(progress), progress };
+  const others = due.filter((other) => other.action !== action && other.madeAt >= turn);
+  if (chosen && others.some((other) => leadsTo(chosen, other.action))) return null;
+  return { cause: 'not_chosen', decision: at, option, progress };
 }
 
-/** A call is assembled through several choices, perhaps more than once. The attempt that got furthest counts. */
+/**
+ * Whether a passing over still held when `ending` came about. A wrong turn is mended by any later choice or call
+ * that holds what it left out. A veto turns down what had been chosen already, so choosing that again mends
+ * nothing: only the vetoed option itself does. It can explain why a call was not made, and not why none was offered.
+ */
+function stands(
+  slip: Attempt,
+  ending: Attempt,
+  action: ExpectedAction,
+  { decisions, calls }: Trail,
+): boolean {
+  const decision = decisions[slip.decision!]!;
+  const option = decision.options[slip.option!]!;
+  const [earlier, later] = [decisions.slice(0, slip.decision!), decisions.slice(slip.decision! + 1)];
+  if (later.some(({ options, choice }) => sameJson(options[choice], option))) return false;
+  const rightIn = (some: readonly Decision[]): PartialCall[] =>
+    some.flatMap((one) => chosenIn(one) ?? []).filter((call) => leadsTo(call, action));
+  const holds = (call: PartialCall | PartyCall): boolean => grewInto(option.call!, call);
+  // A review may be asked in the same breath as the last choices, and see more than any one of them.
+  const isVeto =
+    chosenIn(decision)?.name !== action.name &&
+    (rightIn(earlier).some(holds) || rightIn(later.filter(({ turn }) => turn === decision.turn)).some(holds));
+  if (!isVeto) return ![...rightIn(later), ...calls.filter(({ turn }) => turn >= decision.turn)].some(holds);
+  const last = decisions[ending.decision!]!;
+  const isAboutIt = slip.progress > 0 || sizeOf(chosenIn(last)?.arguments) === 0;
+  return ending.cause === 'not_executed' && decision.turn >= last.turn && isAboutIt;
+}
+
+/** The earliest on a tie. */
+const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
+  attempts.toSorted((a, b) => Number(b.progress > a.progress) - Number(b.progress < a.progress))[0];
+
+/**
+ * A call is assembled through several choices, side by side or in turn, and perhaps more than once. The judge is
+ * to blame if a wrong decision of its own was never mended, and otherwise the attempt that got furthest counts.
+ */
 export function causeOfMiss(action: ExpectedAction, trail: Trail): Diagnosis {
-  let furthest: Attempt = { cause: 'never_offered', decision: null, option: null, progress: -1 };
-  for (const at of trail.decisions.keys()) {
-    const attempt = attemptAt(at, action, trail);
-    if (attempt && attempt.progress > furthest.progress) furthest = attempt;
-  }
-  return { cause: furthest.cause, decision: furthest.decision, option: furthest.option };
+  const each = (attempt: typeof passingOver): Attempt[] =>
+    [...trail.decisions.keys()].flatMap((at) => attempt(at, action, trail) ?? []);
+  const [slips, endings] = [each(passingOver), each(afterChoosing)];
+  // One part of a call waits for the others, so a part that met a dead end explains one that merely stopped.
+  const decisive = endings.filter(
+    ({ cause, progress }) => cause === 'never_offered' || progress === Infinity,
+  );
+  const ending = furthestOf(decisive) ?? furthestOf(endings);
+  const standing = slips.filter((slip) => !ending || stands(slip, ending, action, trail));
+  const { cause = 'never_offered', decision = null, option = null } = furthestOf(standing) ?? ending ?? {};
+  return { cause, decision, option };
 }
