@@ -6,8 +6,8 @@ import { openBundledSuite } from './bundled-suite.js';
 const suite = openBundledSuite();
 const { tasks } = await suite.select('fresh:220:17');
 
-function brokenBy(task, actions) {
-  const referee = new Referee(new State(suite.databaseOf(task)));
+function brokenBy(task, actions, state = new State(suite.databaseOf(task))) {
+  const referee = new Referee(state);
   const calls = actions.map(({ name, arguments: args }) => ({
     id: '',
     name,
@@ -28,25 +28,19 @@ test("no task's expected actions break a rule", () => {
   expect(tasks.map((task) => brokenBy(task, task.expected)).filter(Boolean)).toEqual([]);
 });
 
-test('a cancellation that a task refuses is caught, unless only the reason given rules it out', () => {
-  const outcomes = tasks
-    .filter(
-      ({ family, source: { twoloop } }) =>
-        family === 'refuse_cancel' &&
-        twoloop.goal.requests.length === 1 &&
-        twoloop.goal.requests[0].wish.trip.id,
-    )
-    .map((task) => {
-      const { requests } = task.source.twoloop.goal;
-      const reservation_id = requests.findLast(({ wish }) => wish.kind === 'cancel').wish.trip.id;
-      const isInsured = suite.databaseOf(task).reservations[reservation_id].insurance === 'yes';
-      return [
-        isInsured,
-        brokenBy(task, [{ name: 'cancel_reservation', arguments: { reservation_id } }]) === '',
-      ];
-    });
-  expect(outcomes.some(([isInsured]) => !isInsured)).toBe(true);
-  for (const [isInsured, isAllowed] of outcomes) expect(isAllowed).toBe(isInsured);
+test.each([
+  [{}, /over 24 hours old/],
+  [{ created_at: '2024-05-14T14:59:00' }, /over 24 hours old/],
+  [{ created_at: '2024-05-14T15:00:00' }, /^$/],
+  [{ cabin: 'business' }, /^$/],
+  [{ insurance: 'yes' }, /^$/],
+])('cancelling an old, uninsured economy reservation with %j', (fields, why) => {
+  const task = tasks.find(({ family }) => family === 'cancel_business');
+  const cancel = task.expected.find(({ name }) => name === 'cancel_reservation');
+  const state = new State(suite.databaseOf(task));
+  const plain = { cabin: 'economy', insurance: 'no', created_at: '2024-05-01T00:00:00' };
+  state.reservations.update(cancel.arguments.reservation_id, { ...plain, ...fields });
+  expect(brokenBy(task, [cancel], state)).toMatch(why);
 });
 
 test.each([

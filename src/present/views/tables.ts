@@ -24,15 +24,15 @@ const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
   [
-    'clean\npasses',
-    ({ cleanPassed, passed }) => (cleanPassed === undefined ? UNKNOWN : `${cleanPassed}/${passed}`),
+    'clean',
+    ({ cleanPassed, planned }) => (cleanPassed === undefined ? UNKNOWN : rate(cleanPassed / (planned || 1))),
   ],
   ['actions', ({ actions }) => fraction(actions)],
   ['writes', ({ writes }) => fraction(writes)],
   ['unexp.\nwrites', ({ writes }) => whole(writes.unexpected)],
   ['repeats', ({ repeats }) => whole(repeats)],
   ['total\nturns', ({ turns }) => whole(turns)],
-  ['peak RSS\nMiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
+  ['peak\nRSS MiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
   ['agent\nrequests', ({ requests }) => whole(requests.agent)],
   [TOKENS, ({ tokens: { agent } }) => compact(agent && agent.input + agent.output)],
   ['agent\ncost', ({ costUsd }) => dollars(costUsd.agent)],
