@@ -75,7 +75,7 @@ export async function withExperiment<T>(
       harnesses.map((harness): Cell => {
         const parties = { agent, user: models.user, grader: models.grader };
         const env = envWithoutCredentials(harness);
-        const conditions = { env, baseUrl: models.baseUrl, suite, limits: settings };
+        const conditions = { env, suite, limits: settings };
         const parts = fingerprintParts(harness, parties, conditions, redactor);
         const spec: CellSpec = {
           harness: harness.name,
