@@ -11,6 +11,7 @@ import { counted } from '../util/text.js';
 
 /** Past this many tasks, the wait is long enough to need a word. */
 const QUIET_TASKS = 20;
+const QUIET_MS = 5000;
 
 /** A held-out task's problem is not quoted, since that would give the task away. */
 function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): Finding[] {
@@ -40,11 +41,14 @@ export async function rehearse(
   tasks: readonly Task[],
   { control, reporter }: RunContext,
 ): Promise<{ notes: string[]; findings: Finding[] }> {
+  const playing = `Playing the expected actions of ${tasks.length} tasks first.`;
   if (!suite.rehearse) {
     const problems: TaskProblem[] = [];
+    const slow = setTimeout(() => reporter.notice(playing), QUIET_MS).unref();
     // A task that cannot even be opened says so in its episodes.
     for (const task of tasks)
       if (!control.interrupted) problems.push(...(await problemsOf(suite, [task]).catch(() => [])));
+    clearTimeout(slow);
     return { notes: [], findings: findingsOf(problems, tasks) };
   }
   const impossible = (await suite.rehearse(tasks, { depth: 'read' })).find(
@@ -56,8 +60,7 @@ export async function rehearse(
       `${place}: task ${task}: ${message}. Correct it; twoloop tasks --check lists every such problem.`,
     );
   }
-  if (tasks.length > QUIET_TASKS)
-    reporter.notice(`Playing the expected actions of ${tasks.length} tasks first.`);
+  if (tasks.length > QUIET_TASKS) reporter.notice(playing);
   const problems = await suite.rehearse(tasks, { depth: 'play', signal: control.signal });
   if (problems.length === 0) return { notes: [], findings: [] };
   const faulty = listed([...new Set(problems.map(({ task, code }) => `${task} (${code})`))]);

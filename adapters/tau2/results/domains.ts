@@ -1,6 +1,6 @@
 /** What is known of tau2's domains without running tau2. */
 import { UsageError } from '../../../src/util/errors.js';
-import { isObject } from '../../../src/util/json.js';
+import { isObject, sameJson } from '../../../src/util/json.js';
 import type { Task } from '../../../src/records/task.js';
 import type { Database } from '../../airline/database.js';
 import { loadAirlineDatabase } from '../../airline/load.js';
@@ -40,7 +40,8 @@ export function foreignToolTest(domain: string, tasks: readonly Task[]): IsForei
   const own = domain === 'airline' ? toolDefinitions().map((tool) => tool.function.name) : (writes ?? []);
   const known = new Set([...own, ...expected]);
   return ({ name, arguments: args }) => {
-    if (known.has(name) || INERT.test(name)) return false;
+    // A call with no arguments asked for nothing that an expected action could be.
+    if (known.has(name) || INERT.test(name) || sameJson(args, {})) return false;
     if (!writes) return isObject(args) && Object.keys(args).some((key) => CODE_ARGUMENT.test(key));
     return domain === 'airline' || !READ.test(name);
   };
