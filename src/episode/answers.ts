@@ -11,6 +11,8 @@ const MAX_KEPT_ANSWERS = 64;
 export type SentCall = Omit<RequestedCall, 'id'> & { id: string | null };
 
 export interface ModelAnswer {
+  /** How many answers with calls came before it. */
+  index: number;
   /** `null` once the loop has said it to the user, so that it is not counted as said twice. */
   text: string | null;
   calls: RequestedCall[];
@@ -54,7 +56,8 @@ export class ModelAnswers {
     const calls = callsIn(parts);
     if (calls.length === 0) return;
     const text = textIn(parts);
-    this.current = { text: text?.trim() ? text : null, calls, claimed: new Set() };
+    const index = (this.answers[0]?.index ?? -1) + 1;
+    this.current = { index, text: text?.trim() ? text : null, calls, claimed: new Set() };
     this.answers.unshift(this.current);
     this.answers.splice(MAX_KEPT_ANSWERS);
   }

@@ -105,10 +105,14 @@ async function supervise(
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
   live.beforeEnd = tree.sample;
-  const deadline = setTimeout(
-    () => live.end(timedOut(job, live.traffic, environment)),
-    limits.timeout * 1000,
-  );
+  // The time for which the queue held a call in vain is added to the deadline.
+  const expireAfter = (ms: number, addedMs: number): NodeJS.Timeout =>
+    setTimeout(() => {
+      const { heldMs } = live.queue;
+      if (heldMs > addedMs) deadline = expireAfter(heldMs - addedMs, heldMs);
+      else live.end(timedOut(job, live.traffic, environment));
+    }, ms);
+  let deadline = expireAfter(limits.timeout * 1000, 0);
 
   const { ending } = await live.ended;
   clearTimeout(deadline);
@@ -145,7 +149,7 @@ async function grade(
   }
 }
 
-async function play(job: EpisodeJob, environment: Environment): Promise<Partial<Episode>> {
+async function play(job: EpisodeJob, environment: Environment): Promise<Partial<Episode> & { heldMs: number }> {
   const { slot, task, suite, models, control } = job;
   const transcript = openingOf(environment);
   // Cells share their draws, so a simulated model's luck is the same for each.
@@ -157,7 +161,9 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
     ? modelUser(traffic, suite.userGuidelines, task.scenario, environment.userTools)
     : job.scriptedUser(task);
   const conversation = new Conversation(transcript, environment, user, job.limits.maxSteps);
-  const live = new LiveEpisode(models.agent.name, traffic, conversation, suite);
+  const repeated = models.agent.recorded?.(slot);
+  const recordedOrders = repeated ? (repeated.callOrders ?? []) : undefined;
+  const live = new LiveEpisode(models.agent.name, traffic, conversation, suite, recordedOrders);
 
   const stop = (): void => {
     live.end({ ending: 'not_run', detail: control.stopReason });
@@ -176,6 +182,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
   control.signal.removeEventListener('abort', stop);
 
   const { recording, decisions, served } = traffic;
+  const { callOrders, heldMs } = live.queue;
   return {
     ...measured,
     ...graded,
@@ -185,6 +192,8 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
     served,
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
+    ...(callOrders.length > 0 && { callOrders }),
+    heldMs,
   };
 }
 
@@ -192,7 +201,7 @@ async function play(job: EpisodeJob, environment: Environment): Promise<Partial<
 export async function runEpisode(job: EpisodeJob): Promise<Episode> {
   const startedAt = new Date().toISOString();
   const startMs = performance.now();
-  let result: Partial<Episode>;
+  let result: Partial<Episode> & { heldMs?: number };
   try {
     const environment = await job.suite.open(job.task);
     const openingMs = performance.now() - startMs;
@@ -207,5 +216,6 @@ export async function runEpisode(job: EpisodeJob): Promise<Episode> {
     job.control.log.error({ err: error }, 'the environment failed');
     result = endFromError(error);
   }
-  return { ...blankEpisode(job.slot), ...result, startedAt, durationMs: performance.now() - startMs };
+  const { heldMs = 0, ...played } = result;
+  return { ...blankEpisode(job.slot), ...played, startedAt, durationMs: performance.now() - startMs - heldMs };
 }

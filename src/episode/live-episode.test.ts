@@ -1,6 +1,7 @@
 /** The order of overlapping moves and the moment of a limit, where a test must control the timing. */
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { partsOf } from '../model/request.js';
+import type { CallOrder } from '../records/episode.js';
 import type { Environment } from '../records/suite.js';
 import { Conversation, openingOf } from './conversation.js';
 import { LiveEpisode } from './live-episode.js';
@@ -11,7 +12,7 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 /** The model has answered with these calls, such as `write 1`. */
-function answered(names: string[], maxSteps = 200) {
+function answered(names: string[], maxSteps = 200, recorded?: CallOrder[]) {
   const ran: string[] = [];
   const environment = {
     async call(name: string, { n }: { n: number }) {
@@ -23,7 +24,7 @@ function answered(names: string[], maxSteps = 200) {
   const transcript = openingOf(environment);
   const conversation = new Conversation(transcript, environment, user, maxSteps);
   const brief = { policy: '', tools: [], writeTools: ['write'] };
-  const live = new LiveEpisode('model', {} as ModelTraffic, conversation, brief);
+  const live = new LiveEpisode('model', {} as ModelTraffic, conversation, brief, recorded);
   const sent = (text: string) => ({
     id: null,
     name: text.split(' ')[0],
@@ -60,6 +61,21 @@ test('a call that never comes holds the rest up only briefly, and speech waits f
   expect((await moves)[2].content).toBe('2 ran');
   expect(ran).toEqual(['write 2', 'write 3']);
   expect(turns()[0]).toEqual(['Aside', 'write 2', 'write 3']);
+  expect(live.queue).toMatchObject({ heldMs: ORDER_GRACE_MS, callOrders: [{ answer: 0, order: [1, 2] }] });
+});
+
+test("a replay keeps the model's order when a call comes later than it did in the recording", async () => {
+  const { call, ran } = answered(['write 1', 'write 2'], 200, []);
+  const second = call('write 2');
+  await vi.advanceTimersByTimeAsync(5 * ORDER_GRACE_MS);
+  await Promise.all([call('write 1'), second]);
+  expect(ran).toEqual(['write 1', 'write 2']);
+});
+
+test('a replay does not wait for a call that the recorded loop left out', async () => {
+  const { call, ran } = answered(['write 1', 'write 2'], 200, [{ answer: 0, order: [1] }]);
+  await call('write 2');
+  expect(ran).toEqual(['write 2']);
 });
 
 test('overlapping /act requests are queued', async () => {

@@ -1,6 +1,6 @@
 /** Stands between a harness and its conversation, and decides how the episode ended. The first cause wins. */
 import { messageOf } from '../util/errors.js';
-import { isLost } from '../records/episode.js';
+import { type CallOrder, isLost } from '../records/episode.js';
 import type { Suite } from '../records/suite.js';
 import type { Call } from '../records/transcript.js';
 import type { Failure } from '../model/model.js';
@@ -48,7 +48,7 @@ export class LiveEpisode {
   private announce: (end: EpisodeEnd) => void = () => {};
   private opening: EpisodeStart['messages'] = [];
   readonly answers = new ModelAnswers();
-  private readonly queue: MoveQueue;
+  readonly queue: MoveQueue;
   private readonly turns: AgentTurns;
   /** The last move came by `/call` or MCP, so a framework is running the loop and cannot be told to stop. */
   private insideTool = false;
@@ -58,9 +58,10 @@ export class LiveEpisode {
     readonly traffic: ModelTraffic,
     private readonly conversation: Conversation,
     readonly brief: Pick<Suite, 'policy' | 'tools' | 'writeTools'>,
+    recordedOrders?: readonly CallOrder[],
   ) {
     const writes = (name: string): boolean => brief.writeTools.some((tool) => namesTool(name, tool));
-    this.queue = new MoveQueue(writes);
+    this.queue = new MoveQueue(writes, recordedOrders);
     this.turns = new AgentTurns(conversation, writes);
     this.ended = new Promise((resolve) => (this.announce = resolve));
     this.opened = this.play(conversation.open()).then(() => {

@@ -1,9 +1,12 @@
 /** Runs the agent's moves one at a time, and the calls of one answer in the model's order wherever that matters. */
+import type { CallOrder } from '../records/episode.js';
 import { within } from '../util/time.js';
 import type { ModelAnswer, Origin } from './answers.js';
 
 /** How long a call waits for an earlier one of its answer, which the loop may have decided not to make. */
 export const ORDER_GRACE_MS = 1000;
+/** A replay knows from its recording which calls will come, so it can wait out a busy machine. */
+const REPLAY_GRACE_MS = 20_000;
 
 /** Opens when a call has its place in the queue, or is no longer waited for. */
 interface Gate {
@@ -17,19 +20,44 @@ function newGate(): Gate {
   return { opened, open };
 }
 
+/** The calls of one answer, by their positions in it. */
+interface Lineup {
+  /** The model's order, or in a replay the recorded one. */
+  expected: number[];
+  gates: Gate[];
+  /** As they were queued. */
+  order: number[];
+  /** Whether a call went ahead of one that the model had put before it. */
+  departs: boolean;
+}
+
 export class MoveQueue {
+  /** The time for which calls waited in vain. The wait is ours, so the loop is not charged for it. */
+  heldMs = 0;
+  private heldUntilMs = 0;
+  private graceMs: number;
   private tail: Promise<unknown> = Promise.resolve();
-  private readonly gates = new WeakMap<ModelAnswer, Gate[]>();
+  private readonly lineups = new Map<number, Lineup>();
   private readonly unfinished = new Set<Promise<unknown>>();
 
-  constructor(private readonly writes: (tool: string) => boolean) {}
+  /** `recorded` is given in a replay: the `callOrders` of the episode that it repeats. */
+  constructor(
+    private readonly writes: (tool: string) => boolean,
+    private readonly recorded?: readonly CallOrder[],
+  ) {
+    this.graceMs = recorded ? REPLAY_GRACE_MS : ORDER_GRACE_MS;
+  }
+
+  get callOrders(): CallOrder[] {
+    return [...this.lineups].flatMap(([answer, { order, departs }]) => (departs ? [{ answer, order }] : []));
+  }
 
   get idle(): boolean {
     return this.unfinished.size === 0;
   }
 
   calls<T>(origin: Origin | null, play: () => Promise<T>): Promise<T> {
-    return this.track(origin ? this.inModelOrder(origin, play) : this.enqueue(play));
+    return this.track(origin ? this.inOrder(origin, play) : this.enqueue(play));
   }
 
   /** The user answers only after the calls that were sent before. */
@@ -38,24 +66,48 @@ export class MoveQueue {
   }
 
   /** Threads race, and two bookings that swapped places would swap their ids. Reads need not wait for reads. */
-  private async inModelOrder<T>({ answer, positions }: Origin, play: () => Promise<T>): Promise<T> {
-    const gates = this.gates.get(answer) ?? answer.calls.map(newGate);
-    this.gates.set(answer, gates);
+  private async inOrder<T>({ answer, positions }: Origin, play: () => Promise<T>): Promise<T> {
+    const lineup = this.lineupOf(answer);
+    const { expected, gates } = lineup;
     const own = positions.filter((position) => position !== null);
     const writesAt = (position: number): boolean => this.writes(answer.calls[position]!.name);
-    const earlier = [...gates.keys()].filter(
-      (position) => position < Math.min(...own) && (writesAt(position) || own.some(writesAt)),
-    );
-    const queued = Promise.all(earlier.map((position) => gates[position]!.opened));
-    if (earlier.length > 0 && !(await within(ORDER_GRACE_MS, queued))) {
-      for (const position of gates.keys()) {
-        if (position < Math.min(...own) && !answer.claimed.has(position)) gates[position]!.open();
-      }
+    const place = expected.findIndex((position) => own.includes(position));
+    const before = expected.slice(0, Math.max(place, 0));
+    const awaited = before.filter((position) => writesAt(position) || own.some(writesAt));
+    const queued = Promise.all(awaited.map((position) => gates[position]!.opened));
+    const sinceMs = performance.now();
+    if (awaited.length > 0 && !(await within(this.graceMs, queued))) {
+      for (const position of before) if (!answer.claimed.has(position)) gates[position]!.open();
+      this.giveUp(lineup, sinceMs);
       await queued;
     }
     const played = this.enqueue(play);
+    lineup.order.push(...own);
     for (const position of own) gates[position]!.open();
     return played;
+  }
+
+  private lineupOf({ index, calls }: ModelAnswer): Lineup {
+    const known = this.lineups.get(index);
+    if (known) return known;
+    const recorded = this.recorded?.find(({ answer }) => answer === index)?.order;
+    const lineup = {
+      expected: recorded?.filter((position) => position < calls.length) ?? [...calls.keys()],
+      gates: calls.map(newGate),
+      order: [],
+      departs: recorded !== undefined,
+    };
+    this.lineups.set(index, lineup);
+    return lineup;
+  }
+
+  private giveUp(lineup: Lineup, sinceMs: number): void {
+    const nowMs = performance.now();
+    this.heldMs += nowMs - Math.max(sinceMs, this.heldUntilMs);
+    this.heldUntilMs = nowMs;
+    lineup.departs = true;
+    // In a replay, the loop is evidently not doing what was recorded.
+    this.graceMs = ORDER_GRACE_MS;
   }
 
   private enqueue<T>(play: () => Promise<T>): Promise<T> {

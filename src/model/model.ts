@@ -1,6 +1,6 @@
 /** The three sources of answers (a provider, a built-in model, a recording) behind one interface. */
 import type { ChoiceQuestion } from '../protocol.js';
-import type { Caller } from '../records/episode.js';
+import type { Caller, Episode } from '../records/episode.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
@@ -74,5 +74,7 @@ export interface Model extends Pricing {
   keepTo?(api: Api): void;
   /** Where a provider serves it: its base URL, its name there, and the format if the user gave one. */
   readonly origin?: { baseUrl: string; id: string; api: Api | undefined };
+  /** Only in a replay: the episode that this slot repeats. */
+  recorded?(slot: Slot): Episode | null;
   open(session: Session): Answerer;
 }

@@ -16,6 +16,7 @@ export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot)
     builtIn,
     args,
     price: FREE,
+    recorded: load,
     open({ slot, caller, over }) {
       let playback: Playback | undefined;
       return (pinned) => {

@@ -135,6 +135,10 @@ const refusalSchema = z.object({
 });
 export type Refusal = z.infer<typeof refusalSchema>;
 
+/** `answer` counts the model's answers that held calls, from 0. `order` has positions in it, as they were run. */
+const callOrderSchema = z.object({ answer: z.number(), order: z.array(z.number()) });
+export type CallOrder = z.infer<typeof callOrderSchema>;
+
 export const episodeSchema = z.object({
   formatVersion: formatVersionSchema,
   /** Index into the run's cells. */
@@ -190,6 +194,8 @@ export const episodeSchema = z.object({
   durationMs: z.number().nullable(),
   /** The part of it spent starting, waiting for and ending the tools of a user's own suite. */
   toolsMs: z.number().optional(),
+  /** The answers in which a call ran without waiting any longer for an earlier one. A replay keeps these orders. */
+  callOrders: z.array(callOrderSchema).optional(),
 });
 export type Episode = z.infer<typeof episodeSchema>;
 
