@@ -1,7 +1,7 @@
 /** The model's recent answers that held calls, so that a call can be traced to its answer however it arrives. */
-import { callsIn, type Part, textIn } from '../model/request.js';
+import { callsIn, type ModelRequest, type Part, textIn } from '../model/request.js';
 import type { RequestedCall } from '../records/suite.js';
-import { sameJson } from '../util/json.js';
+import { isObject, sameJson } from '../util/json.js';
 import { parseArguments } from './conversation.js';
 
 /** Enough for a loop that samples many answers before it acts on one. */
@@ -16,6 +16,9 @@ export interface ModelAnswer {
   /** `null` once the loop has said it to the user, so that it is not counted as said twice. */
   text: string | null;
   calls: RequestedCall[];
+  /** The request that it answers: the names of the tools that it offered, and how many messages it had. */
+  offered: string[];
+  historyLength: number;
   /** The positions in `calls` of those that the harness has sent. */
   claimed: Set<number>;
 }
@@ -51,13 +54,23 @@ export class ModelAnswers {
   private readonly answers: ModelAnswer[] = [];
   /** The newest, until the loop speaks. Only its calls are known by name alone, as when a framework fills in defaults. */
   private current: ModelAnswer | null = null;
+  /** Since `current`. Such a call may be one of the model's that the loop repaired. */
+  private sentOwnCall = false;
 
-  note(parts: readonly Part[]): void {
+  note(parts: readonly Part[], { tools = [], messages }: Pick<ModelRequest, 'tools' | 'messages'>): void {
     const calls = callsIn(parts);
     if (calls.length === 0) return;
     const text = textIn(parts);
     const index = (this.answers[0]?.index ?? -1) + 1;
-    this.current = { index, text: text?.trim() ? text : null, calls, claimed: new Set() };
+    this.current = {
+      index,
+      text: text?.trim() ? text : null,
+      calls,
+      offered: tools.map(({ name }) => name),
+      historyLength: messages.length,
+      claimed: new Set(),
+    };
+    this.sentOwnCall = false;
     this.answers.unshift(this.current);
     this.answers.splice(MAX_KEPT_ANSWERS);
   }
@@ -70,6 +83,7 @@ export class ModelAnswers {
   /** Where these calls come from, or `null` when they are the loop's own. Each of an answer's calls is found once. */
   claim(sent: readonly SentCall[]): Origin | null {
     const answer = this.answerOf(sent);
+    this.sentOwnCall ||= !answer;
     if (!answer) return null;
     const positions: Origin['positions'] = sent.map(() => null);
     for (const like of [sameId, sameCall, sameTool]) {
@@ -80,7 +94,29 @@ export class ModelAnswers {
         answer.claimed.add(position);
       }
     }
+    this.sentOwnCall ||= positions.includes(null);
     return { answer, positions };
+  }
+
+  /**
+   * The latest answer's calls that the loop answered itself, as its next request shows, and that no environment
+   * would run: to a tool that nobody has, or to one of `tools` with arguments that are no object. Any other
+   * call that never came may have gone to a tool of the loop's own, or have been held back on purpose.
+   */
+  claimRejected({ messages }: ModelRequest, tools: readonly string[]): { call: SentCall; origin: Origin }[] {
+    const answer = this.current;
+    if (!answer || this.sentOwnCall) return [];
+    const since = messages.slice(answer.historyLength);
+    return answer.calls.flatMap((call, position) => {
+      const isAnswered = since.some((message) => message.role === 'tool' && message.callId === call.id);
+      if (!isAnswered || answer.claimed.has(position)) return [];
+      const isUnknown = !answer.offered.includes(call.name) && !tools.includes(call.name);
+      const isBroken =
+        tools.some((tool) => namesTool(call.name, tool)) && !isObject(parseArguments(call.arguments));
+      if (!isUnknown && !isBroken) return [];
+      answer.claimed.add(position);
+      return [{ call, origin: { answer, positions: [position] } }];
+    });
   }
 
   private answerOf(sent: readonly SentCall[]): ModelAnswer | undefined {

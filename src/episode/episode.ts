@@ -149,7 +149,10 @@ async function grade(
   }
 }
 
-async function play(job: EpisodeJob, environment: Environment): Promise<Partial<Episode> & { heldMs: number }> {
+async function play(
+  job: EpisodeJob,
+  environment: Environment,
+): Promise<Partial<Episode> & { heldMs: number }> {
   const { slot, task, suite, models, control } = job;
   const transcript = openingOf(environment);
   // Cells share their draws, so a simulated model's luck is the same for each.
@@ -217,5 +220,10 @@ export async function runEpisode(job: EpisodeJob): Promise<Episode> {
     result = endFromError(error);
   }
   const { heldMs = 0, ...played } = result;
-  return { ...blankEpisode(job.slot), ...played, startedAt, durationMs: performance.now() - startMs - heldMs };
+  return {
+    ...blankEpisode(job.slot),
+    ...played,
+    startedAt,
+    durationMs: performance.now() - startMs - heldMs,
+  };
 }

@@ -35,6 +35,7 @@ function answered(names: string[], maxSteps = 200, recorded?: CallOrder[]) {
       'Aside',
       names.map((text) => ({ ...sent(text), id: text })),
     ),
+    { messages: [] },
   );
   const turns = () => transcript.slice(2).map(({ text, calls }) => [text, ...calls.map(({ id }) => id)]);
   return { live, ran, turns, sent, call: (text: string) => live.call(sent(text)) };

@@ -8,9 +8,9 @@ import { encodeMessage } from '../model/codecs/chat/messages.js';
 import { HttpError } from './server.js';
 import { ModelFailure, type ModelTraffic } from './model-traffic.js';
 import type { ActResult, CallResult, EpisodeStart, SayResult } from '../protocol.js';
-import { type ModelMessage, type ModelReply, partsOf } from '../model/request.js';
+import { type ModelMessage, type ModelReply, type ModelRequest, partsOf } from '../model/request.js';
 import { AgentTurns, type SentMove } from './agent-turns.js';
-import { ModelAnswers, namesTool, type SentCall } from './answers.js';
+import { ModelAnswers, namesTool, type Origin, type SentCall } from './answers.js';
 import { MoveQueue } from './move-queue.js';
 import type { Conversation, EpisodeEnd } from './conversation.js';
 import { messagesFor, resultsOf } from './messages.js';
@@ -92,6 +92,17 @@ export class LiveEpisode {
     return { policy: this.brief.policy, tools: this.brief.tools, messages: this.opening };
   }
 
+  /** A malformed call fails here as it does for the reference, although the framework never passed it on. */
+  async enterRejectedCalls(request: ModelRequest): Promise<void> {
+    const tools = this.brief.tools.map((tool) => tool.function.name);
+    for (const { call, origin } of this.answers.claimRejected(request, tools)) {
+      this.insideTool = true;
+      // It changes nothing, so it has no place in the order of the answer's calls.
+      const [made] = await this.queue.calls(null, () => this.runCalls({ text: null, calls: [call] }, origin));
+      if (made) made.rejected = true;
+    }
+  }
+
   /** A loop that asks the model again has sent all the calls that it will, so a limit now takes effect. */
   async closeTurn(): Promise<void> {
     if (!this.firstEnd && this.queue.idle) await this.play(Promise.resolve(this.turns.pendingEnd));
@@ -128,14 +139,16 @@ export class LiveEpisode {
 
   private makeCalls(move: SentMove): Promise<Call[]> {
     const origin = this.firstEnd ? null : this.answers.claim(move.calls);
-    return this.queue.calls(origin, async () => {
-      if (this.firstEnd) return [];
-      const { made, end } = await this.turns
-        .call(move, origin)
-        .catch((error: unknown) => ({ made: [], end: endFromError(error) }));
-      await this.play(Promise.resolve(end));
-      return made;
-    });
+    return this.queue.calls(origin, () => this.runCalls(move, origin));
+  }
+
+  private async runCalls(move: SentMove, origin: Origin | null): Promise<Call[]> {
+    if (this.firstEnd) return [];
+    const { made, end } = await this.turns
+      .call(move, origin)
+      .catch((error: unknown) => ({ made: [], end: endFromError(error) }));
+    await this.play(Promise.resolve(end));
+    return made;
   }
 
   /** Gives the user's reply, or nothing when the episode ended before it. */

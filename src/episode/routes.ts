@@ -57,13 +57,14 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   }
 
   async function ask(request: ModelRequest): Promise<ModelReply> {
+    await live.enterRejectedCalls(request);
     const closing = await live.closingReply();
     if (closing) return closing;
     admitModelRequest();
     const answer = await live.traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
     const reply = cutAtStop(answer.reply, request.stop);
-    live.answers.note(reply.parts);
+    live.answers.note(reply.parts, request);
     return reply;
   }
 

@@ -77,7 +77,9 @@ test('a replay takes calls and results in another order than the recording', asy
 test('a replay keeps the order of a recording in which a call came too late to be waited for', async () => {
   const cwd = tempDir();
   const recorded = await compare(harness('backwards', 'mine'), cwd);
-  expect(recorded.episodes[0].callOrders).toEqual([{ answer: 1, order: [...task.expected.keys()].reverse() }]);
+  expect(recorded.episodes[0].callOrders).toEqual([
+    { answer: 1, order: [...task.expected.keys()].reverse() },
+  ]);
   const args = ['compare', '--replay', recorded.summary.runDir, ...harness('call', 'mine'), '--json'];
   const [replayed] = episodesIn((await cli(args, { cwd })).json);
   expect(replayed.divergence).toBeUndefined();

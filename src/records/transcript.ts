@@ -13,6 +13,8 @@ const callSchema = z.object({
   arguments: z.unknown(),
   /** `null` when the episode ended before the call ran. */
   result: toolResultSchema.nullable(),
+  /** The loop refused this malformed call itself, so the model saw the loop's error and not `result`. */
+  rejected: z.literal(true).optional(),
   /**
    * Only in an audit. `code`: a tool of the loop's own, whose `implied` calls follow it. `opaque`: one that
    * worked, and whose calls the file does not list.

@@ -137,7 +137,9 @@ function handling(
   const asked = callsIn(answer ?? []).length * times;
   const made = callsOf(episode.transcript);
   const sent = gist(afterwards);
-  const unseen = made.some(({ result }) => result && !sent.includes(gist(result.content).slice(0, 40)));
+  const unseen = made.some(
+    ({ result, rejected }) => result && !rejected && !sent.includes(gist(result.content).slice(0, 40)),
+  );
   const facts: [boolean, string, string][] = [
     [made.length < asked, 'call_dropped', `It made ${made.length} of the model's ${counted(asked, 'call')}.`],
     [asked > 0 && unseen, 'result_dropped', "A tool's result never reached the model."],
