@@ -8,6 +8,8 @@ const FUNCTION_WORDS = new Set(
 /** English has about four times this share of the words above, and its neighbours about a third of it. */
 const MIN_FUNCTION_SHARE = 0.1;
 const MIN_WORDS = 5;
+/** Only a model that has run away writes more, and some patterns take the square of a sentence's length. */
+const MAX_SENTENCE_CHARACTERS = 1500;
 
 /** Text too short to tell is English if it has no letter that English lacks. */
 export function isEnglish(text: string): boolean {
@@ -23,7 +25,7 @@ export function sentencesOf(text: string): string[] {
     .replace(/[*`]/g, '')
     .replace(/[‘’]/g, "'")
     .split(/(?<=[.!?]["”)]?)\s|\n/)
-    .map((sentence) => sentence.trim())
+    .map((sentence) => sentence.trim().slice(0, MAX_SENTENCE_CHARACTERS))
     .filter((sentence) => sentence !== '');
 }
 
