@@ -3,7 +3,7 @@ import { type Caller, isOutsideFault, type Spend, type Usage } from '../records/
 import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
-import { passInterval, passK } from './stats/rates.js';
+import { passInterval, passK, wilson } from './stats/rates.js';
 import { meanSeconds } from './time.js';
 import { conductOf } from './conduct/totals.js';
 import type { Digest } from './digest.js';
@@ -106,6 +106,9 @@ export function summarizeCell(
   const sample = { counts: [...tallyByTask(episodes).values()].map(({ passes }) => passes), trials };
   const passed = totalOf(episodes, (episode) => episode.passed);
   const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
+  // A task that a gate plays again is still one task, and narrows no interval.
+  const distinct = new Set(tasks.map(({ id, drawn }) => drawn?.task ?? id)).size;
+  const interval = distinct < tasks.length ? wilson(pass1, distinct) : passInterval(sample);
   const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
   const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend(digests.map((digest) => digest.spend));
@@ -125,7 +128,7 @@ export function summarizeCell(
     lost: totalOf(episodes, ({ lost }) => lost),
     complete,
     pass1,
-    pass1Interval: complete ? passInterval(sample) : null,
+    pass1Interval: complete ? interval : null,
     passK: [pass1, ...passK(sample).slice(1)],
     actions: actionsOf(episodes),
     writes: {

@@ -71,18 +71,20 @@ function builtInLines({ cells }: Summary): string[] {
 }
 
 function floorLines({ doNothingFloor, cells }: Summary): string[] {
-  const share = (floor: number, { planned, trials }: CellSummary): string => {
-    const tasks = planned / trials;
-    return `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
-  };
-  const sizes = new Set(cells.map(({ planned, trials }) => planned / trials));
-  if (doNothingFloor !== null && cells[0] && sizes.size === 1)
-    return [`Doing nothing passes ${share(doNothingFloor, cells[0])}.`];
+  const share = (floor: number, tasks: number): string =>
+    `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
+  // The run's floor leaves out what a gate drew.
+  const drawnIn = ({ episodes }: CellSummary): number => episodes.filter(({ drawn }) => drawn).length;
+  const [size, ...otherSizes] = new Set(cells.map((cell) => (cell.planned - drawnIn(cell)) / cell.trials));
+  if (doNothingFloor !== null && size !== undefined && otherSizes.length === 0) {
+    const subject = cells.some(drawnIn) ? 'On the control set, doing nothing' : 'Doing nothing';
+    return [`${subject} passes ${share(doNothingFloor, size)}.`];
+  }
   if (cells.every((cell) => cell.doNothingFloor === null))
     return ['How many of these tasks doing nothing passes is not known.'];
-  return cells.map((cell) => {
-    const passes = cell.doNothingFloor === null ? 'an unknown share' : share(cell.doNothingFloor, cell);
-    return `In ${cell.label}, doing nothing passes ${passes}.`;
+  return cells.map(({ label, doNothingFloor: floor, planned, trials }) => {
+    const passes = floor === null ? 'an unknown share' : share(floor, planned / trials);
+    return `In ${label}, doing nothing passes ${passes}.`;
   });
 }
 
