@@ -43,5 +43,6 @@ export function draftTask(
       .map((call) => `Left out, as it failed: ${call.name} ${JSON.stringify(call.arguments)}`),
   ];
   const head = comments.map((comment) => `# ${printable(clip(comment, 300))}\n`).join('');
-  return { task, yaml: head + dump([task], { lineWidth: 110, noRefs: true }) };
+  // The file may lack its last line end, and a comment that touches a value is read as part of it.
+  return { task, yaml: `\n${head}${dump([task], { lineWidth: 110, noRefs: true })}` };
 }

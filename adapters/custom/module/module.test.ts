@@ -58,11 +58,12 @@ describe('the example that init writes', () => {
     const { cwd } = await cli(['init', 'suite']);
     await cli(['compare', '--tasks', 'move'], { cwd });
     const { stdout } = await cli(['tasks', '--from', 'latest', '--task', 'move'], { cwd });
-    writeFileSync(join(cwd, 'more.yaml'), stdout);
+    writeFileSync(join(cwd, 'more.yaml'), `- id: last\n  scenario: No line end.${stdout}`);
     const shop = join(cwd, 'shop.mjs');
     writeFileSync(shop, readFileSync(shop, 'utf8').replace('tasks: [', "tasks: ['more.yaml',"));
-    const { tasks } = await (await openCustomSuite(shop, 'module')).select('move-draft');
-    expect(tasks[0]!.expected).toMatchObject([
+    const { tasks } = await (await openCustomSuite(shop, 'module')).select('last,move-draft');
+    expect(tasks[0]!.scenario).toBe('No line end.');
+    expect(tasks[1]!.expected).toMatchObject([
       { name: 'change_city', arguments: { order_id: 'O2', city: 'Oslo' } },
     ]);
     const idle = await cli(['tasks', '--from', 'latest', '--task', 'move', '--harness', 'noop', '--json'], {
@@ -100,6 +101,14 @@ test.each(['{"type":"module"}', '{}'])(
     expect((await openCustomSuite(join(cwd, 'suite.ts'), 'module')).dataHash).not.toBe(suite.dataHash);
   },
 );
+
+test('a task that the gate plays several times counts as one task', async () => {
+  const cwd = tempDir({ 's.mjs': moduleOf('state.n++') });
+  const { status, stdout } = await cli(['gate', '--suite', 's.mjs', '--harness', LOOP], { cwd });
+  expect(status).toBe(0);
+  expect(stdout).toContain('On the control set, doing nothing passes 0 of 1 task (0%).');
+  expect(stdout).toContain('mine passed 4/4, pass^1 0.207 to 1.000.');
+});
 
 test("episodes share neither the state nor the module's variables, and a Map is compared", async () => {
   const cwd = tempDir({
