@@ -1,6 +1,8 @@
 /** Reads what people wrote in suite and task files, and says where it is wrong. */
 import { dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
+import { readText } from '../../src/store/files.js';
+import { type ParsedYaml, parseYaml } from '../../src/store/yaml.js';
 import { UsageError } from '../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../src/util/json.js';
 import { squeeze } from '../../src/util/text.js';
@@ -94,6 +96,13 @@ export function refusal(issues: readonly string[]): UsageError {
   const more = issues.length > SHOWN_ISSUES ? [`and ${issues.length - SHOWN_ISSUES} more`] : [];
   const lines = [...issues.slice(0, SHOWN_ISSUES), ...more].map((issue) => `  ${issue}`);
   return new UsageError(['The suite cannot be used. Correct this:', ...lines].join('\n'));
+}
+
+export function readYaml(file: string): ParsedYaml {
+  const yaml = parseYaml(readText(file), file);
+  if (yaml.cutLine === undefined) return yaml;
+  const advice = 'Put the text in quotes, or a space after the # of a comment';
+  throw refusal([`${file}:${yaml.cutLine}: YAML drops the # and all that follows it. ${advice}`]);
 }
 
 export function parseWritten<T>(schema: z.ZodType<T>, written: Written): T {

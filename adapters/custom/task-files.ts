@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import type { Task } from '../../src/records/task.js';
 import { readText } from '../../src/store/files.js';
-import { parseYaml } from '../../src/store/yaml.js';
 import { messageOf, UsageError } from '../../src/util/errors.js';
 import { isObject, type JsonObject, tryParse } from '../../src/util/json.js';
 import {
@@ -13,6 +12,7 @@ import {
   listOf,
   partOf,
   placeOf,
+  readYaml,
   refusal,
   text,
   type Written,
@@ -124,7 +124,7 @@ function jsonLines(file: string): Written[] {
 /** A file holds a list of tasks, such a list under `tasks`, or one task. */
 function tasksIn(file: string): Written[] {
   if (/\.(jsonl|ndjson)$/i.test(file)) return jsonLines(file);
-  const { documents, lines } = parseYaml(readText(file), file);
+  const { documents, lines } = readYaml(file);
   return documents.flatMap((value) => {
     const top = { file, value, lines };
     const inner = partOf(top, 'tasks');

@@ -1,5 +1,5 @@
 /** The one reader of YAML. Import it when it is needed, since most commands read none. */
-import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from 'js-yaml';
+import { FAILSAFE_SCHEMA, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { UsageError } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 
@@ -14,34 +14,49 @@ function scalar(
   return new Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar', resolve, construct });
 }
 
-/** YAML's core schema, but digits that a number would change (`02134`, an id of 20 digits) stay text. */
-const SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    scalar(
-      'null',
-      (text) => /^(|~|null|Null|NULL)$/.test(text),
-      () => null,
-    ),
-    scalar(
-      'bool',
-      (text) => /^(true|True|TRUE|false|False|FALSE)$/.test(text),
-      (text) => /^t/i.test(text),
-    ),
-    scalar('int', (text) => /^[-+]?(0|[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text)), Number),
-    scalar('float', (text) => /^[-+]?(?=.*[.e])(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(text), Number),
-    scalar('merge', (text) => text === '<<'),
-  ],
-});
+function schemaWith(isInteger: (text: string) => boolean): Schema {
+  return FAILSAFE_SCHEMA.extend({
+    implicit: [
+      scalar(
+        'null',
+        (text) => /^(|~|null|Null|NULL)$/.test(text),
+        () => null,
+      ),
+      scalar(
+        'bool',
+        (text) => /^(true|True|TRUE|false|False|FALSE)$/.test(text),
+        (text) => /^t/i.test(text),
+      ),
+      scalar('int', isInteger, Number),
+      scalar('float', (text) => /^[-+]?(?=.*[.e])(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(text), Number),
+      scalar('merge', (text) => text === '<<'),
+    ],
+  });
+}
+
+const SCHEMAS = {
+  /** YAML's core schema, but digits that a number would change (`02134`, an id of 20 digits) stay text. */
+  data: schemaWith((text) => /^[-+]?(0|[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text))),
+  /** As the first release read them: `007` and `0x10` are numbers, and a tag such as `!env` is passed over. */
+  settings: schemaWith((text) => /^([-+]?\d+|0x[\da-fA-F]+|0o[0-7]+)$/.test(text)).extend(
+    (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
+  ),
+};
+
+/** Where a value ends at the likes of `#1234` or `#W12`, which YAML takes for a comment. */
+const NUMBER_SIGN = /(?<=\S +)#\w*\d/y;
 
 export interface ParsedYaml {
   /** Those that are not empty. */
   documents: unknown[];
   /** The line, from 1, on which each mapping and list starts. */
   lines: Map<unknown, number>;
+  /** The first line whose text seems to have been cut short by a `#`. */
+  cutLine: number | undefined;
 }
 
 /** `path` names the text's source in errors. JSON is YAML too, and read here it cannot set a key twice. */
-export function parseYaml(text: string, path: string): ParsedYaml {
+export function parseYaml(text: string, path: string, schema: keyof typeof SCHEMAS = 'data'): ParsedYaml {
   const isJson = /\.json$/i.test(path);
   // YAML allows neither a tab in an indent nor the no-break spaces that come with a paste from a web page.
   const spaced = text.replace(isJson ? /^[ \t\u00a0]+/gm : /^[ \t\u00a0]+|(?<=[:-])\u00a0/gm, (space) =>
@@ -49,14 +64,17 @@ export function parseYaml(text: string, path: string): ParsedYaml {
   );
   const lines = new Map<unknown, number>();
   const opened: number[] = [];
+  let cutLine: number | undefined;
   let documents: unknown[];
   try {
     documents = loadAll(spaced, null, {
-      schema: SCHEMA,
-      listener(event, { line, result }) {
+      schema: SCHEMAS[schema],
+      listener(event, { input, position, line, result }) {
         if (event === 'open') return void opened.push(line + 1);
         const start = opened.pop()!;
         if (typeof result === 'object' && result !== null && !lines.has(result)) lines.set(result, start);
+        NUMBER_SIGN.lastIndex = position;
+        if (typeof result === 'string' && NUMBER_SIGN.test(input)) cutLine ??= line + 1;
       },
     });
   } catch (error) {
@@ -68,7 +86,7 @@ export function parseYaml(text: string, path: string): ParsedYaml {
   if (nestsDeeperThan(documents, MAX_DEPTH + 1)) {
     throw new UsageError(`${path} nests more than ${MAX_DEPTH} levels deep. Check its anchors and brackets.`);
   }
-  return { documents: documents.filter((document) => document != null), lines };
+  return { documents: documents.filter((document) => document != null), lines, cutLine };
 }
 
 /** The document of a file that may hold only one. `undefined` when it is empty. */

@@ -5,8 +5,7 @@ import { globSync } from 'tinyglobby';
 import * as z from 'zod';
 import { filesNamedIn } from '../../../src/process/command.js';
 import type { ToolDefinition } from '../../../src/protocol.js';
-import { readText } from '../../../src/store/files.js';
-import { onlyDocument, parseYaml } from '../../../src/store/yaml.js';
+import { onlyDocument } from '../../../src/store/yaml.js';
 import { type Backend, commonShape, policyOf, sourcesOf } from '../backend.js';
 import {
   beside,
@@ -15,6 +14,7 @@ import {
   listOf,
   parseWritten,
   placeOf,
+  readYaml,
   refusal,
   text,
   type Written,
@@ -107,7 +107,7 @@ function filesOf({ mcp, fixture, sources }: McpSuite, file: string): Record<stri
 }
 
 export async function mcpBackend(file: string): Promise<Backend> {
-  const yaml = parseYaml(readText(file), file);
+  const yaml = readYaml(file);
   const written = { file, value: onlyDocument(yaml, file) ?? {}, lines: yaml.lines };
   const suite = parseWritten(suiteSchema, written);
   const policy = policyOf(file, suite.policy);

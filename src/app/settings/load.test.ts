@@ -5,6 +5,7 @@ import { openRun } from '../../store/runs.js';
 import { cli, tempDir } from '../../testing/cli.js';
 import { playing } from '../../testing/provider.js';
 import { bundledTasks, KEY, provider } from '../../testing/runs.js';
+import { loadSettings } from './load.js';
 
 const yaml = (text: string) => ({ 'twoloop.yaml': text });
 
@@ -76,6 +77,18 @@ test('files saved on Windows work, and flags win over the file', async () => {
   });
   expect(openRun(json.runDir).manifest.gate?.minActions).toBe(0.5);
   expect(server.seen[0].headers.authorization).toBe(`Bearer ${KEY}`);
+});
+
+test('numbers and tags in a settings file read as in the first release', async () => {
+  const cwd = tempDir(
+    yaml('tasks: [01, 002]\nseed: 0x10\napiKeyEnv: !env MY_KEY\nmodelArgs: !args { seed: 007 }'),
+  );
+  expect(await loadSettings({ config: join(cwd, 'twoloop.yaml') })).toMatchObject({
+    tasks: '1,2',
+    seed: 16,
+    apiKeyEnv: 'MY_KEY',
+    modelArgs: { seed: 7 },
+  });
 });
 
 test('paths in a settings file are relative to the file', async () => {

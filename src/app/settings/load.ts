@@ -38,7 +38,7 @@ function withKnownKeys(section: unknown, shape: object, where: string): unknown 
 
 async function readSettingsFile(path: string): Promise<JsonObject> {
   const { onlyDocument, parseYaml } = await import('../../store/yaml.js');
-  const parsed = onlyDocument(parseYaml(readText(path, { lenient: true }), path), path) ?? {};
+  const parsed = onlyDocument(parseYaml(readText(path, { lenient: true }), path, 'settings'), path) ?? {};
   // First, since a newer file may hold keys that this version does not know.
   if (isObject(parsed))
     validateStored(z.object({ formatVersion: formatVersionSchema.optional() }), parsed, path);
