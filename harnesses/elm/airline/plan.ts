@@ -91,6 +91,7 @@ export function quote(records: Records, intents: readonly Intent[]): ReturnType<
     intent,
     call,
     action,
+    occasion: intent.compensates,
     price: due === 0 ? null : dueText(due),
   }));
   return { quotes, denials };

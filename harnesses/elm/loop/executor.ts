@@ -19,8 +19,7 @@ export interface Proposal {
 type Reading = 'agrees' | 'declines' | 'neither';
 type Outcome = { result: string } | { failure: string; mayBeMade?: true };
 
-/** Two equal calls can be different writes, such as one payment for each of two records. */
-const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.action}`;
+const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.occasion ?? ''}`;
 const sentence = ({ step }: Proposal): string => `${step.action}. ${step.terms}`.trim();
 
 /** The only code that writes: it states a plan, waits for a yes, checks the policy and calls. */

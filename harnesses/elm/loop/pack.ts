@@ -50,6 +50,8 @@ export interface Quote<Intent = unknown> {
   action: string;
   /** Such as "a charge of $50"; `null` when no money moves. */
   price: string | null;
+  /** Tells equal calls apart that are different writes, such as one payment for each of two records. */
+  occasion?: string;
 }
 
 /** A complete write. */
