@@ -1,6 +1,6 @@
 // The Vercel AI SDK.
 import { openai } from '@ai-sdk/openai';
-import { jsonSchema, stepCountIs, ToolLoopAgent } from 'ai';
+import { jsonSchema, ToolLoopAgent } from 'ai';
 import { connect } from 'twoloop/client';
 
 const client = connect();
@@ -10,8 +10,7 @@ for (const { name, description, parameters } of definitions.map((entry) => entry
   const execute = async (input, { toolCallId }) => (await client.call(name, input, toolCallId)).content;
   tools[name] = { description, inputSchema: jsonSchema(parameters), execute };
 }
-const stopWhen = stepCountIs(100); // Long tasks pass the default of 20.
-const agent = new ToolLoopAgent({ model: openai('gpt-6-luna'), instructions: policy, tools, stopWhen });
+const agent = new ToolLoopAgent({ model: openai('gpt-6-luna'), instructions: policy, tools });
 
 while (!client.done) {
   const { text, response } = await agent.generate({ messages });
