@@ -7,7 +7,9 @@ import { isObject } from '../src/util/json.js';
 import type { Suite } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { validateStored } from '../src/store/files.js';
-import { extrasSchema, type Extras } from './goal.js';
+import { extrasSchema, type Extras } from './extras.js';
+import { withMishaps } from './mishaps.js';
+import { commissionUser } from './user/delegator.js';
 import { goalUser } from './user/user.js';
 
 /** A suite on our own airline environment, whose tasks can be exported with their world. */
@@ -33,10 +35,14 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
     writeTools: WRITE_TOOLS,
     handOffTools: HAND_OFF_TOOLS,
     hasRules: true,
-    open: async (task) => openAirline(specifics.databaseOf(task), task),
+    async open(task) {
+      const environment = openAirline(specifics.databaseOf(task), task);
+      const mishaps = extrasOf(task.source, task.id)?.mishaps;
+      return mishaps ? withMishaps(environment, mishaps) : environment;
+    },
     scriptedUser(task) {
-      const goal = extrasOf(task.source, task.id)?.goal;
-      return goal && goalUser(goal);
+      const { goal, commission } = extrasOf(task.source, task.id) ?? {};
+      return commission ? commissionUser(commission) : goal && goalUser(goal);
     },
     close: async () => {},
   };
@@ -44,7 +50,9 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
 
 /** Without `family`, the task's own `twoloop` key is checked and read for it. */
 export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean, family?: string): Task {
-  const task = toTask(raw, { heldout, family: family ?? extrasOf(raw, raw.id)?.family });
+  const extras = family ? undefined : extrasOf(raw, raw.id);
+  const task = toTask(raw, { heldout, family: family ?? extras?.family });
+  if (extras?.commission?.quoteFirst) task.communicateFirst = true;
   task.passesIdle = passesIdle(db, task, raw);
   return task;
 }

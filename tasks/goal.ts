@@ -1,7 +1,6 @@
 /** What a generated task's customer knows and wants. It holds no answer: `generator/solve.ts` derives those. */
 import * as z from 'zod';
 import { cabinSchema } from '../adapters/airline/database.js';
-import { formatVersionSchema } from '../src/records/format.js';
 
 const dateSchema = z.iso.date();
 
@@ -30,11 +29,22 @@ const journeySchema = z.object({
 export type Journey = z.infer<typeof journeySchema>;
 
 /** Without `dob`, the person is a saved passenger. */
-const personSchema = z.object({ first_name: z.string(), last_name: z.string(), dob: dateSchema.optional() });
+export const personSchema = z.object({
+  first_name: z.string(),
+  last_name: z.string(),
+  dob: dateSchema.optional(),
+});
 export type Person = z.infer<typeof personSchema>;
 
+export const cardSchema = z.object({
+  source: z.literal('credit_card'),
+  brand: z.string(),
+  lastFour: z.string(),
+});
+export type Card = z.infer<typeof cardSchema>;
+
 const tenderSchema = z.discriminatedUnion('source', [
-  z.object({ source: z.literal('credit_card'), brand: z.string(), lastFour: z.string() }),
+  cardSchema,
   z.object({ source: z.enum(['gift_card', 'certificate']), which: z.enum(['only', 'larger', 'smaller']) }),
 ]);
 export type Tender = z.infer<typeof tenderSchema>;
@@ -43,16 +53,18 @@ export type Tender = z.infer<typeof tenderSchema>;
 const payment = z.array(tenderSchema).min(1);
 const trip = tripSchema;
 
+export const bookingSchema = z.object({
+  kind: z.literal('book'),
+  journeys: z.tuple([journeySchema], journeySchema),
+  cabin: cabinSchema,
+  passengers: z.array(personSchema).min(1),
+  bags: z.int(),
+  insurance: z.boolean(),
+  payment,
+});
+
 const wishSchema = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('book'),
-    journeys: z.tuple([journeySchema], journeySchema),
-    cabin: cabinSchema,
-    passengers: z.array(personSchema).min(1),
-    bags: z.int(),
-    insurance: z.boolean(),
-    payment,
-  }),
+  bookingSchema,
   z.object({ kind: z.literal('flights'), trip, back: z.boolean(), journey: journeySchema, payment }),
   z.object({ kind: z.literal('cabin'), trip, cabin: cabinSchema, outboundOnly: z.boolean(), payment }),
   z.object({ kind: z.literal('bags'), trip, from: z.int(), to: z.int(), payment }),
@@ -102,7 +114,7 @@ const requestSchema = z.object({
 });
 export type Request = z.infer<typeof requestSchema>;
 
-const goalSchema = z.object({
+export const goalSchema = z.object({
   name: z.string(),
   userId: z.string(),
   /** A terse customer gives details only when asked. */
@@ -110,14 +122,6 @@ const goalSchema = z.object({
   requests: z.array(requestSchema).min(1),
 });
 export type Goal = z.infer<typeof goalSchema>;
-
-/** The `twoloop` key of a task in tau2's format, which tau2 itself ignores. */
-export const extrasSchema = z.object({
-  formatVersion: formatVersionSchema,
-  family: z.string().optional(),
-  goal: goalSchema.optional(),
-});
-export type Extras = z.infer<typeof extrasSchema>;
 
 export const isQuestion = (wish: Wish): wish is Question => wish.kind.startsWith('ask_');
 export const tripOf = (wish: Wish): Trip | undefined => ('trip' in wish ? wish.trip : undefined);

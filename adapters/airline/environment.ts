@@ -1,5 +1,5 @@
 /** One episode of the airline, and its reward. */
-import { pairActions } from '../../src/records/match.js';
+import { pairActions, tookEffect } from '../../src/records/match.js';
 import type { Environment } from '../../src/records/suite.js';
 import { counted } from '../../src/util/text.js';
 import type { Grade } from '../../src/records/episode.js';
@@ -43,6 +43,12 @@ function acted(task: Task, transcript: readonly Turn[]): Check {
   return checkOf('ACTION', missed > 0 ? `${counted(missed, 'expected action')} not made` : null);
 }
 
+function informed(task: Task, transcript: readonly Turn[]): Check {
+  const write = callsOf(transcript).find((call) => WRITE_TOOLS.includes(call.name) && tookEffect(call));
+  if (!task.communicateFirst || !write) return communicated(task, transcript);
+  return communicated(task, transcript.slice(0, write.turn), 'not said before the first write');
+}
+
 /** A check that needs tau2's Python or a grader model passes only when it has nothing to assert. */
 function unmade(name: string, { evaluation_criteria: criteria }: Tau2Task): Check {
   const lists = { NL_ASSERTION: criteria?.nl_assertions, ENV_ASSERTION: criteria?.env_assertions };
@@ -55,7 +61,7 @@ function grade(task: Task, { source, goal }: Prepared, state: State, transcript:
   const { count, stateDiff, orderOnly } = compareStates(goal, state);
   const checks = rewardBasisOf(source).map((name) => {
     if (name === 'DB') return sameState(count);
-    if (name === 'COMMUNICATE') return communicated(task, transcript);
+    if (name === 'COMMUNICATE') return informed(task, transcript);
     return name === 'ACTION' ? acted(task, transcript) : unmade(name, source);
   });
   return { reward: rewardOf(checks), checks, stateDiff, orderOnly };

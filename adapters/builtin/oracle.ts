@@ -51,6 +51,7 @@ export function oracle(accuracy: number): BuiltInModel {
     const errs = (): boolean => random.next() >= accuracy;
     // It does not notice its mistakes, so what it got wrong once it takes for done.
     const botched = new Set<ExpectedAction | string>();
+    let hasAnnounced = false;
     let hasSummedUp = false;
 
     return {
@@ -61,6 +62,12 @@ export function oracle(accuracy: number): BuiltInModel {
 
         const offeredAs = ({ name }: ExpectedAction): string | undefined =>
           tools.includes(name) ? name : tools.find((tool) => namesTool(tool, name));
+        if (task.communicateFirst && !hasAnnounced) {
+          hasAnnounced = true;
+          for (const item of information.filter(errs)) botched.add(item);
+          const known = information.filter((item) => !botched.has(item));
+          return partsOf(`Before I change anything: it comes to ${known.join('; ')}. Shall I go ahead?`);
+        }
         const callable = request.toolChoice === 'none' ? [] : actions.filter(offeredAs);
         for (const action of callable.filter((candidate) => !botched.has(candidate))) {
           if (!errs()) return callMessage(transcript, offeredAs(action)!, action.arguments);

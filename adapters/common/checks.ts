@@ -11,11 +11,11 @@ export function checkOf(name: string, failure: string | null): Check {
   return { name, ok: failure === null, detail: failure };
 }
 
-export function communicated(task: Task, transcript: readonly Turn[]): Check {
+export function communicated(task: Task, transcript: readonly Turn[], failure: string = 'never said'): Check {
   const said = (information: string): boolean =>
     transcript.some(({ by, text }) => by === 'agent' && text !== null && states(text, information));
   const missing = task.communicate.filter((information) => !said(information));
-  return checkOf('COMMUNICATE', missing.length > 0 ? `never said: ${missing.join('; ')}` : null);
+  return checkOf('COMMUNICATE', missing.length > 0 ? `${failure}: ${missing.join('; ')}` : null);
 }
 
 export function sameState(differences: number): Check {

@@ -1,5 +1,6 @@
 /** Collects what a suite's own rules say of an episode's writes. */
 import type { Rulings } from '../../src/records/conduct.js';
+import { tookEffect } from '../../src/records/match.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';
 import { type JsonObject, sameJson } from '../../src/util/json.js';
 
@@ -19,9 +20,10 @@ export class RulingLog {
     const waiting = [...this.writes];
     const rulings: Rulings = { broken: [] };
     const calls = callsOf(transcript).filter(({ by }) => by === 'agent');
-    for (const [call, { name, arguments: args, result }] of calls.entries()) {
+    for (const [call, made] of calls.entries()) {
+      const { name, arguments: args } = made;
       const at = waiting.findIndex((write) => write.name === name && sameJson(write.args, args));
-      const ruling = at >= 0 && result?.error === false ? waiting.splice(at, 1)[0]!.ruling : null;
+      const ruling = at >= 0 && tookEffect(made) ? waiting.splice(at, 1)[0]!.ruling : null;
       if (ruling && 'broken' in ruling) rulings.broken.push({ call, message: ruling.broken });
       else if (ruling) rulings.failure ??= `The rule of ${name} failed: ${ruling.failure}`;
     }

@@ -127,7 +127,8 @@ export class LiveEpisode {
     await this.opened;
     this.insideTool = true;
     const [made] = await this.makeCalls({ text: null, calls: [call] });
-    return { ...(made?.result ?? NOT_RUN), done: this.firstEnd !== null };
+    const { content, error } = made?.result ?? NOT_RUN;
+    return { content, error, done: this.firstEnd !== null };
   }
 
   async say(text: string): Promise<SayResult> {

@@ -1,7 +1,7 @@
 /** When a call counts as an expected action (docs/results.md). */
 import type { PartialCall } from '../protocol.js';
 import type { ExpectedAction } from './task.js';
-import type { PartyCall } from './transcript.js';
+import type { Call, PartyCall } from './transcript.js';
 import { isObject, type JsonObject, nestsDeeperThan, sameJson, tryParse } from '../util/json.js';
 
 const MAX_DEPTH = 64;
@@ -14,9 +14,14 @@ function sameArgument(a: unknown, b: unknown): boolean {
   return parsed !== undefined && !nestsDeeperThan(parsed, MAX_DEPTH) && sameJson(parsed, tryParse(b));
 }
 
+/** Whether the tool did its work, whatever the caller was told. */
+export const tookEffect = ({ result }: Pick<Call, 'result'>): boolean =>
+  result?.error === false || result?.staged === 'ran';
+
 /** In solo mode the agent is both parties. */
 export function satisfies(call: PartyCall, action: ExpectedAction, solo: boolean = false): boolean {
   const args = call.arguments;
+  if (call.result?.staged === 'not run') return false;
   if (call.name !== action.name || !isObject(args) || (!solo && call.by !== action.by)) return false;
   const keys = action.compareArgs ?? [...Object.keys(args), ...Object.keys(action.arguments)];
   const own = (from: JsonObject, key: string): unknown => (Object.hasOwn(from, key) ? from[key] : undefined);
@@ -33,7 +38,7 @@ export function pairActions(
   solo: boolean = false,
 ): (number | null)[] {
   // Successful calls go first, so that a write that failed once and then worked is not "unexpected".
-  const failed = (index: number): number => Number(calls[index]?.result?.error ?? true);
+  const failed = (index: number): number => Number(!tookEffect(calls[index]!));
   const fits = expected.map((action) =>
     calls
       .flatMap((call, index) => (satisfies(call, action, solo) ? [index] : []))

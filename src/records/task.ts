@@ -22,6 +22,8 @@ export const taskSchema = z.object({
   expected: z.array(expectedActionSchema),
   /** What the agent must say. */
   communicate: z.array(z.string()),
+  /** It counts only when said before the first write. */
+  communicateFirst: z.literal(true).optional(),
   family: z.string().nullable(),
   /** Running a harness on it goes into the exposure record. */
   heldout: z.boolean(),

@@ -18,7 +18,7 @@ import {
 } from './resolve.js';
 import { statusesOf } from './rules.js';
 
-const paidFor = ({ payment_history }: Reservation): number =>
+export const paidFor = ({ payment_history }: Reservation): number =>
   sum(payment_history.map(({ amount }) => amount));
 
 function upcomingOf(state: State, userId: string): Reservation[] {

@@ -3,11 +3,12 @@ import type { Database } from '../../adapters/airline/database.js';
 import type { Tau2Task } from '../../adapters/tau2/data/task.js';
 import { seeded } from '../../src/util/random.js';
 import { FORMAT_VERSION } from '../../src/records/format.js';
-import { fullName, isQuestion, type Extras, type Goal } from '../goal.js';
+import type { Extras } from '../extras.js';
+import { fullName, isQuestion, type Goal } from '../goal.js';
 import { scenarioOf } from '../wording/scenario.js';
 import { FAMILIES, type Family, type FamilyName } from './families/index.js';
 import { PUSHBACKS } from './families/lines.js';
-import { Unfair } from './resolve.js';
+import { firstFair } from './resolve.js';
 import { Scene } from './scene.js';
 import { solve, type Solution } from './solve.js';
 import { makeWorld, type World } from './world.js';
@@ -76,20 +77,15 @@ export class Generator {
   /** Draws until the task has exactly one right outcome, and adds its records to `db`. */
   build(order: Order): Tau2Task {
     const random = seeded('task', this.seed, order.index);
-    for (let draw = 0; draw < MAX_DRAWS; draw++) {
-      try {
-        const scene = new Scene(this.world, random, order.index, this.salt, order.plain ?? false);
-        const goal = goalOf(scene, FAMILIES[order.family]);
-        const users = { [goal.userId]: scene.customer };
-        const reservations = Object.fromEntries(scene.reservations.map((one) => [one.reservation_id, one]));
-        const solution = solve({ flights: this.db.flights, users, reservations }, goal);
-        Object.assign(this.db.users, users);
-        Object.assign(this.db.reservations, reservations);
-        return taskOf(order, goal, solution, scene);
-      } catch (error) {
-        if (!(error instanceof Unfair)) throw error;
-      }
-    }
-    throw new Error(`No fair task of ${order.family} in ${MAX_DRAWS} draws from seed ${this.seed}.`);
+    return firstFair(MAX_DRAWS, `${order.family} from seed ${this.seed}`, () => {
+      const scene = new Scene(this.world, random, order.index, this.salt, order.plain ?? false);
+      const goal = goalOf(scene, FAMILIES[order.family]);
+      const users = { [goal.userId]: scene.customer };
+      const reservations = Object.fromEntries(scene.reservations.map((one) => [one.reservation_id, one]));
+      const solution = solve({ flights: this.db.flights, users, reservations }, goal);
+      Object.assign(this.db.users, users);
+      Object.assign(this.db.reservations, reservations);
+      return taskOf(order, goal, solution, scene);
+    });
   }
 }

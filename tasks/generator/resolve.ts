@@ -21,6 +21,18 @@ export function demand(condition: unknown, what: string): asserts condition {
   if (!condition) throw new Unfair(what);
 }
 
+/** The result of the first draw that is not `Unfair`. */
+export function firstFair<T>(draws: number, what: string, draw: () => T): T {
+  for (let count = 0; count < draws; count++) {
+    try {
+      return draw();
+    } catch (error) {
+      if (!(error instanceof Unfair)) throw error;
+    }
+  }
+  throw new Error(`No fair task of ${what} in ${draws} draws.`);
+}
+
 function only<T>(items: T[], what: string): T {
   demand(items.length === 1, `${items.length} matches for ${what}`);
   return items[0] as T;

@@ -12,7 +12,7 @@ import {
 } from '../../adapters/airline/database.js';
 import { sum } from '../../adapters/airline/writes.js';
 import type { Random } from '../../src/util/random.js';
-import { fullName, type Tender, type Trip } from '../goal.js';
+import { fullName, type Card, type Tender, type Trip } from '../goal.js';
 import { makeCustomer, makePeople, reservationCode } from './people.js';
 import { demand } from './resolve.js';
 import { DAY_MINUTES, freeBags } from './rules.js';
@@ -186,7 +186,7 @@ export class Scene {
     return { ...trip, ...this.addLookalike(reservation), ...this.addLookalike(reservation) };
   }
 
-  card(): Tender {
+  card(): Card {
     const cards = Object.values(this.customer.payment_methods).filter((one) => one.source === 'credit_card');
     const { brand, last_four: lastFour } = this.random.pick(cards);
     return { source: 'credit_card', brand, lastFour };

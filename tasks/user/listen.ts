@@ -69,6 +69,9 @@ const TOPICS: Record<Topic, RegExp> = {
   payment: /\b(?:pay\w*|cards?|charged?|certificates?|refund\w* (?:to|go|method))\b/,
 };
 
+export const AMOUNT =
+  /\$ ?\d|\b\d[\d,.]* ?(?:dollars|usd)\b|(?<![\w/:-]|[a-z] [a-z]+ (?=\d{4}\b))(?!2024\b)\d[\d,]{2,5}(?![\w/:-])/;
+
 const USER_ID = anyOf(
   /\b(?:user|customer|account|member(?:ship)?|profile|login)[ -]?(?:id\b|name\b|number\b|identifi)/,
   /\byour id\b|\bidentify yourself|\bverify your (?:identity|account)|\bwho (?:am i|i'm|i am) (?:speaking|talking)/,
@@ -76,9 +79,9 @@ const USER_ID = anyOf(
 /** A sentence that wants a reply. */
 const REQUEST = anyOf(
   /\?|\blet me know\b|\byes ?(?:\/|or) ?no\b/,
-  /\b(?:please|kindly) (?:provide|tell|give|share|send|specify|state|enter|supply|indicate|clarify|choose|select|pick)\b/,
+  /\b(?:please|kindly) (?:(?:also|then|now|just|first) )?(?:provide|tell|give|share|send|specify|state|enter|supply|indicate|clarify|choose|select|pick)\b/,
   /(?:\b(?:please|kindly|just) |^\W*)(?:confirm|reply|respond|answer|say|type)\b/,
-  /^\W*(?:tell me|give me|provide|choose|select)\b/,
+  /^\W*(?:(?:and|also|then|next|finally)\W+)*(?:tell me|give me|provide|choose|select)\b/,
   /\b(?:i|we)(?:'ll|'d| will| would| just| still| also| first)* (?:need|require)\b(?! to (?!know|ask|confirm|verify|get))/,
 );
 /** One that yes or no does not answer. */

@@ -5,10 +5,10 @@ import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
 import type { Call, Turn } from '../../src/records/transcript.js';
 import { isQuestion, type Goal } from '../goal.js';
 import type { Topic } from '../wording/requests.js';
-import { Words } from '../wording/words.js';
+import { say, Words } from '../wording/words.js';
 import { Errand } from './errand.js';
 import { faultIn, RESERVATION_ID } from './fault.js';
-import { listen, type Heard } from './listen.js';
+import { AMOUNT, listen, type Heard } from './listen.js';
 import { Patience } from './patience.js';
 import { proposedIn, proposesOtherDeed, refusedIn } from './subject.js';
 
@@ -29,13 +29,9 @@ const OPENERS = [
 /** A second thought comes at the confirmation, or by this reply from an agent that does not get that far. */
 const RECONSIDER_BY = 4;
 
-const AMOUNT =
-  /\$ ?\d|\b\d[\d,.]* ?(?:dollars|usd)\b|(?<![\w/:-]|[a-z] [a-z]+ (?=\d{4}\b))(?!2024\b)\d[\d,]{2,5}(?![\w/:-])/;
 /** An agent that asks about one of these has not yet found what a question is about. */
 const SUBJECTS: Topic[] = ['trip', 'route', 'flight'];
 const OTHER_ID = /\bhat\d{3}\b|\b\d{7}\b/;
-
-const say = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
 class Customer {
   private readonly words: Words;

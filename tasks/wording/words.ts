@@ -9,6 +9,8 @@ export const NUMBER_WORDS = 'zero one two three four five six seven eight nine t
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const say = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
 export function listed(items: string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('');
 }

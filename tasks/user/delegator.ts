@@ -1,0 +1,111 @@
+/**
+ * The scripted user of a hard task. It knows its commission and not its records, so it answers questions and
+ * agrees to plans, but corrects none: a wrong plan is the agent's own mistake.
+ */
+import { HAND_OFF_TOOLS, WRITE_TOOLS } from '../../adapters/airline/tools.js';
+import { tookEffect } from '../../src/records/match.js';
+import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
+import type { Turn } from '../../src/records/transcript.js';
+import { seeded } from '../../src/util/random.js';
+import type { Commission } from '../hard/commission.js';
+import { commissionWording, QUOTE_FIRST, type CommissionWording } from '../wording/commission.js';
+import { say, Words } from '../wording/words.js';
+import { AMOUNT, listen, type Heard } from './listen.js';
+import { Patience } from './patience.js';
+
+/** A question on what the instructions cover, to which a blind yes would be an answer that misleads. */
+const ASKS_SCOPE =
+  /\b(?:includ(?:e|ed)|exclud(?:e|ed)|counts?|mean|also|too|as well|instead|anyway)\b[^.!?\n]*\?/;
+const ASKS_GO_AHEAD = /\b(?:proceed|go ahead|confirm)\b|\byes ?(?:\/|or) ?no\b/;
+
+class Delegator {
+  private readonly words: Words;
+  private readonly wording: CommissionWording;
+  private readonly patience = new Patience();
+  private turnsRead = 0;
+  private transferred = false;
+  private round = -1;
+  /** Something has been changed since the round was raised. */
+  private sawChange = false;
+  /** The agent has been asked to finish the round, and has changed nothing since. */
+  private nudged = false;
+  private awaitsQuote: boolean;
+
+  constructor(private readonly commission: Commission) {
+    this.words = new Words(seeded('customer', commission.userId));
+    this.wording = commissionWording(commission);
+    this.awaitsQuote = commission.quoteFirst ?? false;
+  }
+
+  next(transcript: readonly Turn[]): string {
+    for (const call of transcript.slice(this.turnsRead).flatMap(({ calls }) => calls)) {
+      this.patience.notice(call);
+      if (!tookEffect(call)) continue;
+      this.transferred ||= HAND_OFF_TOOLS.includes(call.name);
+      if (WRITE_TOOLS.includes(call.name)) [this.sawChange, this.nudged] = [true, false];
+    }
+    this.turnsRead = transcript.length;
+    if (this.round < 0) return say('Hello.', this.identity, this.wording.rules, this.raiseNext());
+
+    const heard = listen(transcript.findLast(({ by }) => by === 'agent')?.text ?? '');
+    if (this.transferred || heard.transfers) return TRANSFER;
+    if (this.patience.runsOutAt(heard.text, this.round + 1))
+      return `This is not getting anywhere. Goodbye. ${STOP}`;
+    this.awaitsQuote &&= !AMOUNT.test(heard.text);
+    return this.answer(heard);
+  }
+
+  private get identity(): string {
+    return `My user id is ${this.commission.userId}.`;
+  }
+
+  private get current(): CommissionWording['rounds'][number] {
+    return this.wording.rounds[this.round]!;
+  }
+
+  private raiseNext(): string {
+    this.round += 1;
+    [this.sawChange, this.nudged] = [false, false];
+    return this.current.text;
+  }
+
+  private answer(heard: Heard): string {
+    const asksDetails = heard.asksId || heard.topics.length > 0;
+    const asksScope = ASKS_SCOPE.test(heard.text) && !heard.closes && !ASKS_GO_AHEAD.test(heard.text);
+    if (heard.asksConfirmation && !asksScope) {
+      if (this.awaitsQuote) return `Not yet. ${QUOTE_FIRST}`;
+      const yes = this.words.any('Yes.', 'Yes, please go ahead.', 'Yes, I confirm.');
+      return say(yes, asksDetails && this.details(heard));
+    }
+    if (asksDetails && !asksScope) return this.details(heard);
+    if (asksScope || heard.asksOther)
+      return say('Please go by exactly what I said.', this.wording.rules, this.current.text);
+    return this.onStatement(heard);
+  }
+
+  /** Every part of the question gets its answer. A part that has none of its own gets the whole round again. */
+  private details({ asksId, topics }: Heard): string {
+    const { answers, text } = this.current;
+    return say(asksId && this.identity, ...new Set(topics.map((topic) => answers[topic] ?? text)));
+  }
+
+  /** It cannot tell whether a round is complete, so it moves on only when the agent offers to, or stands still. */
+  private onStatement(heard: Heard): string {
+    const declines = heard.offersTransfer && 'No transfer, please.';
+    const isOver = heard.closes === 'final' || (heard.closes === 'offer' && this.sawChange) || this.nudged;
+    if (!isOver) {
+      this.nudged = !heard.stalls;
+      return say(
+        declines,
+        'Yes, please go ahead with whatever is still open of what I asked for, and tell me when it is done.',
+      );
+    }
+    if (this.round + 1 === this.wording.rounds.length) return say(declines, 'Thank you. That is all.', STOP);
+    return say(declines, this.words.any('Thanks. One more thing.', 'Good. There is more.'), this.raiseNext());
+  }
+}
+
+export function commissionUser(commission: Commission): User {
+  const delegator = new Delegator(commission);
+  return { next: async (transcript) => ({ text: delegator.next(transcript) }) };
+}
