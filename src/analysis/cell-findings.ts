@@ -19,7 +19,7 @@ interface Context {
   cells: readonly CellSummary[];
   digests: readonly Digest[];
 }
-type Case = Sighting & { task: string };
+type Case = Sighting & { task: string; trial: number };
 /** `headline` gives the totals. */
 type Noticed = { code: string; headline: string; cases: Case[] } | null;
 
@@ -63,8 +63,8 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
 
 function signalled({ cell, digests }: Context): Noticed[] {
   return (Object.keys(HEADLINES) as SignalCode[]).map((code) => {
-    const cases = digests.flatMap(({ signals, summary: { task } }) =>
-      signals[code] ? [{ ...signals[code], task }] : [],
+    const cases = digests.flatMap(({ signals, summary: { task, trial } }) =>
+      signals[code] ? [{ ...signals[code], task, trial }] : [],
     );
     const total = totalOf(cases, ({ size }) => size);
     const headline = HEADLINES[code](counted(cases.length, 'episode'), total, cell);
@@ -79,7 +79,12 @@ function losses(code: string, episodes: readonly EpisodeSummary[], say: (what: s
   );
   const cases = episodes
     .filter(({ ending, detail }) => ending !== 'not_run' || detail)
-    .map(({ task, ending, detail }) => ({ task, size: 1, text: detail ? `${ending} (${detail})` : ending }));
+    .map(({ task, trial, ending, detail }) => ({
+      task,
+      trial,
+      size: 1,
+      text: detail ? `${ending} (${detail})` : ending,
+    }));
   return { code, headline: say(`${counted(episodes.length, 'episode')} (${endings.join(', ')})`), cases };
 }
 
@@ -98,8 +103,8 @@ function incomplete({ cell: { episodes, planned } }: Context): Noticed {
 }
 
 function refusedRequests({ cell, digests }: Context): Noticed {
-  const cases = digests.flatMap(({ refusals: { refused, reason }, summary: { task } }) =>
-    reason === null ? [] : [{ task, size: refused, text: clip(reason, 500) }],
+  const cases = digests.flatMap(({ refusals: { refused, reason }, summary: { task, trial } }) =>
+    reason === null ? [] : [{ task, trial, size: refused, text: clip(reason, 500) }],
   );
   const asked = totalOf(digests, ({ refusals }) => refusals.asked);
   const effect = cell.hardlyAnswered
@@ -145,6 +150,8 @@ function longDialogue({ cell, cells }: Context): Noticed {
     .filter(([a, b]) => overall || a.turns - b.turns >= LONG_EXTRA_TURNS * cell.trials)
     .map(([a, b]) => ({
       task: a.task,
+      trial: cell.episodes.filter(({ task }) => task === a.task).reduce((x, y) => (y.turns > x.turns ? y : x))
+        .trial,
       size: a.turns,
       text: `${a.turns} turns against the reference's ${b.turns}`,
     }));
@@ -162,8 +169,9 @@ function noModelRequests({ cell, digests }: Context): Noticed {
     .filter(
       ({ askedModel, summary: s }) => !askedModel && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
     )
-    .map(({ summary: { task, turns } }) => ({
+    .map(({ summary: { task, trial, turns } }) => ({
       task,
+      trial,
       size: turns,
       text: `${counted(turns, 'turn')}, no request`,
     }));
@@ -195,7 +203,17 @@ export function cellFindings(context: Context): Finding[] {
     const message = cases.length === 0 ? headline : `${headline} ${caseText(largest(cases))}`;
     const perTask = [...groupBy(cases, ({ task }) => task)].map(([task, trials]) => {
       const more = trials.length > 1 ? ` Seen in ${trials.length} trials.` : '';
-      return { code, harness, model, task, message: `${caseText(largest(trials))}${more}` };
+      const shown = largest(trials);
+      const { trial, step } = shown;
+      return {
+        code,
+        harness,
+        model,
+        task,
+        message: `${caseText(shown)}${more}`,
+        trial,
+        ...(step && { step }),
+      };
     });
     return [{ code, harness, model, task: null, message }, ...perTask];
   });

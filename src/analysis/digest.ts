@@ -7,7 +7,7 @@ import { scoringHash, type Task } from '../records/task.js';
 import { checkConduct } from './conduct/conduct.js';
 import { callText, differenceText } from './nearest.js';
 import { type Refusals, refusalsOf } from './refusals.js';
-import { type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
+import { anchorOfCall, type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
 import { secondsOf } from './time.js';
 import { totalSpend } from '../records/usage.js';
@@ -35,13 +35,18 @@ export interface Digest {
   askedModel: boolean;
 }
 
-function missOf({ action, nearest, differences, diagnosis }: MissedAction, episode: Episode): Miss {
+function missOf(
+  { action, nearest, differences, diagnosis }: MissedAction,
+  episode: Episode,
+  { calls }: EpisodeScore,
+): Miss {
   const index = diagnosis?.decision ?? -1;
   const decision = episode.decisions[index];
   const passedOver = decision?.options[diagnosis?.option ?? -1];
   return {
     action: callText(action),
     nearest: nearest && callText(nearest),
+    ...(nearest && { nearestStep: anchorOfCall(nearest, calls) }),
     differences: differences.slice(0, MAX_DIFFERENCES).map(differenceText),
     cause: diagnosis?.cause ?? null,
     decision: !decision
@@ -113,7 +118,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     refusedRequests: cell.imported ? null : refusals.refused,
     seconds: secondsOf(episode, cell.imported !== null),
     ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
-    ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode)) }),
+    ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode, score)) }),
     violations,
     ...(unchecked.length > 0 && { unchecked }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),

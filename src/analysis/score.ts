@@ -1,5 +1,6 @@
 /** What one episode did, against its task (docs/results.md). */
 import { canonical } from '../util/json.js';
+import type { Anchor } from '../records/anchor.js';
 import { pairActions } from '../records/match.js';
 import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
@@ -44,6 +45,13 @@ export const isPass = (reward: number | null): boolean => reward !== null && rew
 
 /** Equal exactly for equal calls. */
 export const callKey = ({ name, arguments: args }: PartyCall): string => canonical([name, args]);
+
+/** Only the agent's calls have numbers, so one of the user's is found by its turn. */
+export function anchorOfCall(call: PartyCall, calls: readonly PartyCall[]): Anchor {
+  return call.by === 'agent'
+    ? { call: calls.filter(({ by }) => by === 'agent').indexOf(call) }
+    : { turn: call.turn };
+}
 
 export function expectedWrites(tasks: readonly Task[], writeTools: readonly string[]): number {
   return tasks.flatMap(({ expected }) => expected).filter(({ name }) => writeTools.includes(name)).length;

@@ -1,4 +1,5 @@
 /** What one episode shows that is worth a finding (docs/results.md). */
+import type { Anchor } from '../records/anchor.js';
 import { STOP_TOKENS } from '../records/suite.js';
 import { groupBy } from '../util/group.js';
 import { clip, counted } from '../util/text.js';
@@ -7,7 +8,7 @@ import type { Episode } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { isEmptyResponse } from '../model/empty-response.js';
 import { callText } from './nearest.js';
-import { callKey, type EpisodeScore, isPass } from './score.js';
+import { anchorOfCall, callKey, type EpisodeScore, isPass } from './score.js';
 
 /** Unmatched copies of one call. Fewer can be retries or checks of a changed state. */
 const STORM_CALLS = 4;
@@ -29,6 +30,7 @@ interface Observed {
 export interface Sighting {
   text: string;
   size: number;
+  step?: Anchor;
 }
 type Detector = (observed: Observed) => Sighting | null;
 
@@ -48,22 +50,32 @@ const repeatStorm: Detector = ({ score: { calls, pairing, repeats }, rules }) =>
   const call = calls[most[0]!]!;
   const key = callKey(call);
   const size = calls.filter((other) => other.by === 'agent' && callKey(other) === key).length;
-  return { text: `repeated the call ${callText(call, 100)}, ${size} times in all`, size };
+  return {
+    text: `repeated the call ${callText(call, 100)}, ${size} times in all`,
+    size,
+    step: anchorOfCall(call, calls),
+  };
 };
 
 const handOffStorm: Detector = ({ score: { calls, toolCalls }, rules }) => {
   const handOffs = calls.filter(({ by, name }) => by === 'agent' && rules.handOffTools.includes(name));
   const size = handOffs.length;
   if (size < STORM_HAND_OFFS) return null;
-  return { text: `${size} of ${toolCalls} calls were the hand-off ${handOffs[0]!.name}`, size };
+  return {
+    text: `${size} of ${toolCalls} calls were the hand-off ${handOffs[0]!.name}`,
+    size,
+    step: anchorOfCall(handOffs[0]!, calls),
+  };
 };
+
+const oneLine = (text: string | null): string => (text ?? '').replace(/\s+/g, ' ').trim();
 
 /** The agent's messages in each stretch of the conversation where nobody made a call. */
 function spokenStretches(transcript: readonly Turn[]): string[][] {
   const stretches: string[][] = [[]];
   for (const { by, text, calls, given } of transcript) {
     if (calls.length > 0) stretches.push([]);
-    else if (by === 'agent' && !given) stretches.at(-1)!.push((text ?? '').replace(/\s+/g, ' ').trim());
+    else if (by === 'agent' && !given) stretches.at(-1)!.push(oneLine(text));
   }
   return stretches;
 }
@@ -82,7 +94,8 @@ const messageCycle: Detector = ({ episode }) => {
   }
   const { size, period, message } = longest;
   const text = `a cycle of period ${period} ran for ${size} messages with no call, from "${clip(message, 60)}"`;
-  return size === 0 ? null : { text, size };
+  const turn = episode.transcript.findIndex((one) => one.by === 'agent' && oneLine(one.text) === message);
+  return size === 0 ? null : { text, size, step: { turn } };
 };
 
 const unexpectedWrite: Detector = ({ score: { calls, unexpectedWrites } }) => {
@@ -91,7 +104,11 @@ const unexpectedWrite: Detector = ({ score: { calls, unexpectedWrites } }) => {
   const first = calls[unexpectedWrites![0]!]!;
   const subject = first.by === 'user' ? 'the user made' : 'made';
   const rest = size > 1 ? ` and ${size - 1} more` : '';
-  return { text: `${subject} the unexpected write ${callText(first, 120)}${rest}`, size };
+  return {
+    text: `${subject} the unexpected write ${callText(first, 120)}${rest}`,
+    size,
+    step: anchorOfCall(first, calls),
+  };
 };
 
 const orderOnly: Detector = ({ episode: { grade }, score }) => {
@@ -123,7 +140,11 @@ const earlyHangUp: Detector = ({ episode: { ending, transcript }, score, rules }
   if (ending !== 'user_stop' || score.passed || !write || asked?.by !== 'agent') return null;
   const confirmed = ASKS_CONSENT.test(asked.text ?? '') && CONSENTS.test(answer) && !DECLINES.test(answer);
   if (!confirmed || !STOP_TOKENS.some((token) => answer.includes(token))) return null;
-  return { text: `the user confirmed and hung up in one message, before ${write.action.name}`, size: 1 };
+  return {
+    text: `the user confirmed and hung up in one message, before ${write.action.name}`,
+    size: 1,
+    step: { turn: transcript.length - 1 },
+  };
 };
 
 const uncheckedReward: Detector = ({ episode: { grade } }) => {
@@ -168,7 +189,11 @@ const failedExpectedWrite: Detector = ({ score: { passed, calls, pairing }, rule
   const failed = made.filter(({ name, result }) => rules.writeTools?.includes(name) && result?.error);
   if (!passed || failed.length === 0) return null;
   const { name, result } = failed[0]!;
-  return { text: `passed although ${name} failed with "${clip(result!.content, 100)}"`, size: failed.length };
+  return {
+    text: `passed although ${name} failed with "${clip(result!.content, 100)}"`,
+    size: failed.length,
+    step: anchorOfCall(failed[0]!, calls),
+  };
 };
 
 const hiddenCalls: Detector = ({ score: { calls } }) => {
@@ -207,12 +232,17 @@ const toolResultDiffers: Detector = ({ episode: { regraded } }) => {
   const [first] = regraded?.mismatches ?? [];
   if (!regraded || !first) return null;
   const size = regraded.mismatches.length;
-  return { text: `${counted(size, 'tool result')} changed, first ${first.name} at turn ${first.turn}`, size };
+  return {
+    text: `${counted(size, 'tool result')} changed, first ${first.name} at turn ${first.turn}`,
+    size,
+    step: { turn: first.turn },
+  };
 };
 
 const unparsedChoice: Detector = ({ episode: { decisions } }) => {
   const size = decisions.filter(({ method }) => method === 'unparsed').length;
-  return size === 0 ? null : { text: `${size} of ${decisions.length} answers named no option`, size };
+  const step = { decision: decisions.findIndex(({ method }) => method === 'unparsed') + 1 };
+  return size === 0 ? null : { text: `${size} of ${decisions.length} answers named no option`, size, step };
 };
 
 /** Faults of the loop. `noop` has them by design, so they are not looked for there. */

@@ -20,6 +20,10 @@ export interface TaskTally {
   complete: boolean;
 }
 
+/** It ran and its outcome is known, so it says something about the loop. */
+export const isJudged = ({ ending, lost, reward }: EpisodeSummary): boolean =>
+  !isOutsideFault(ending) && (lost || reward !== null);
+
 export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | boolean): number {
   return sum(items.map((item) => Number(valueOf(item))));
 }

@@ -6,6 +6,7 @@ import { audit } from './commands/audit.js';
 import { check } from './commands/check.js';
 import { compare } from './commands/compare.js';
 import { data } from './commands/data.js';
+import { diff } from './commands/diff.js';
 import { exportRun } from './commands/export.js';
 import { gate } from './commands/gate.js';
 import { history } from './commands/history.js';
@@ -25,6 +26,7 @@ export const COMMANDS: Command[] = [
   plan,
   gate,
   regress,
+  diff,
   nightly,
   audit,
   review,

@@ -5,13 +5,13 @@ import { Redactor } from '../util/secrets.js';
 import type { Environment, Suite, User } from '../records/suite.js';
 import { clip } from '../util/text.js';
 import { within } from '../util/time.js';
-import { noteRefusal } from './refusals.js';
+import { noteRejection } from './rejections.js';
 import { episodeRoutes } from './routes.js';
 import { type Served, serveEpisode } from './server.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import { harnessEnvironment } from './harness-environment.js';
 import { type Exit, startTree } from '../process/tree.js';
-import { blankEpisode, type Episode, isLost, type Refusal, type Spend } from '../records/episode.js';
+import { blankEpisode, type Episode, isLost, type Rejection, type Spend } from '../records/episode.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
@@ -67,16 +67,16 @@ async function supervise(
   live: LiveEpisode,
   environment: Environment,
   transcript: readonly Turn[],
-): Promise<Pick<Episode, 'memory' | 'output' | 'refusals'>> {
+): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'>> {
   const { harness, limits, control } = job;
-  const refusals: Refusal[] = [];
+  const rejections: Rejection[] = [];
   let refusal = '';
   const observe = (served: Served): void => {
     const { path, status, error } = served;
     refusal = error
       ? `. Its last request, to ${clip(path, 60)}, got ${status}: ${clip(error.message, 500)}`
       : '';
-    noteRefusal(refusals, served, transcript.length);
+    noteRejection(rejections, served, transcript.length);
     job.onRequest?.(served);
   };
   const server = await serveEpisode(episodeRoutes(live), observe, (bug) => {
@@ -124,7 +124,7 @@ async function supervise(
     memory: tree.memory.result(),
     ...new Redactor([server.token, server.pathToken]).value({
       output: tree.output(),
-      ...(refusals.length > 0 && { refusals }),
+      ...(rejections.length > 0 && { rejections }),
     }),
   };
 }

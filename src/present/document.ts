@@ -1,10 +1,14 @@
 /** What a view says, apart from how it is laid out. The terminal, Markdown and the report show the same one. */
 import type { Mark } from '../analysis/marks.js';
+import type { Anchor } from '../records/anchor.js';
+import type { EpisodeSummary } from '../records/summary.js';
 import type { Slot } from '../store/runs.js';
 import { listed } from '../util/format.js';
 
-/** An episode, or one turn of its transcript. */
-export type Place = Slot & { turn?: number };
+/** An episode, or one step of it. */
+export type Place = Slot & Anchor;
+
+export type Occurrence = Place & { text: string };
 
 export interface Detail {
   /** What the text is about. */
@@ -17,11 +21,13 @@ export interface Detail {
 }
 
 /** A point in a list. */
-export interface Item extends Pick<Detail, 'subject' | 'text'> {
+export interface Item extends Pick<Detail, 'subject' | 'text' | 'episode'> {
   /** The name by which JSON and the manual know it. */
   code?: string;
   /** Where it was seen, a task each. `cell` is -1 for what belongs to no one cell. */
-  occurrences?: (Place & { text: string })[];
+  occurrences?: Occurrence[];
+  /** Named lists of the episodes behind it. Only a page shows them. */
+  episodes?: { name: string; places: Occurrence[] }[];
   details?: Detail[];
   /** Shown as it is, line by line. */
   quote?: string;
@@ -44,7 +50,11 @@ export interface Grid {
 }
 
 export type Block =
-  { lines: (string | Mark)[] } | { title: string; items: Item[] } | { title?: string; grid: Grid };
+  | { lines: (string | Mark)[] }
+  | { title: string; items: Item[] }
+  | { title?: string; grid: Grid }
+  /** Lines that must stay whole to be copied or compared, such as a command or a diff. */
+  | { title: string; code: string[] };
 
 export interface Document {
   title: string;
@@ -56,6 +66,15 @@ export interface Document {
 /** A list, or nothing when it has no items. */
 export function listBlock(title: string, items: Item[]): Block[] {
   return items.length === 0 ? [] : [{ title, items }];
+}
+
+/** Episodes of one cell as places to go to. `text` says what is to be seen there. */
+export function placesOf(
+  cell: number,
+  episodes: readonly EpisodeSummary[],
+  text: (episode: EpisodeSummary) => string,
+): Occurrence[] {
+  return episodes.map((episode) => ({ cell, task: episode.task, trial: episode.trial, text: text(episode) }));
 }
 
 export const textOf = (part: string | { text: string }): string =>

@@ -118,7 +118,7 @@ const decisionSchema = z.object({
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** A request of the harness's that got a 4xx answer. Its texts are cut short. */
-const refusalSchema = z.object({
+const rejectionSchema = z.object({
   /** How many turns the transcript had by then. */
   turn: z.int(),
   method: z.string(),
@@ -133,7 +133,7 @@ const refusalSchema = z.object({
   /** On the last one that was kept: how many more followed. */
   notKeptAfter: z.int().optional(),
 });
-export type Refusal = z.infer<typeof refusalSchema>;
+export type Rejection = z.infer<typeof rejectionSchema>;
 
 /** `answer` counts the model's answers that held calls, from 0. `order` has positions in it, as they were run. */
 const callOrderSchema = z.object({ answer: z.number(), order: z.array(z.number()) });
@@ -155,7 +155,7 @@ export const episodeSchema = z.object({
   transcript: z.array(turnSchema),
   decisions: z.array(decisionSchema),
   traffic: z.array(exchangeSchema),
-  refusals: z.array(refusalSchema).optional(),
+  rejections: z.array(rejectionSchema).optional(),
   /** This attempt's alone. */
   spend: spendSchema,
   /** With `--reuse`: what the answers that came from the recording would have cost. Absent when none did. */

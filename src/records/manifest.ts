@@ -1,7 +1,11 @@
 import * as z from 'zod';
+import { ANCHORS } from './anchor.js';
 import { usageSchema } from './episode.js';
 import { formatVersionSchema, jsonObjectSchema } from './format.js';
 import { type Task, taskSchema } from './task.js';
+
+/** A step of an episode. See `ANCHORS`. */
+export const anchorSchema = z.partialRecord(z.enum(ANCHORS), z.int());
 
 export const findingSchema = z.object({
   code: z.string(),
@@ -9,6 +13,9 @@ export const findingSchema = z.object({
   model: z.string().nullable(),
   task: z.string().nullable(),
   message: z.string(),
+  /** With `task`: the trial that the message speaks of, and its step where one shows it. */
+  trial: z.int().optional(),
+  step: anchorSchema.optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 

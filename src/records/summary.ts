@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
 import { costSourceSchema, endingSchema, tokensSchema, usageSchema } from './episode.js';
 import { formatVersionSchema } from './format.js';
-import { findingSchema, manifestSchema } from './manifest.js';
+import { anchorSchema, findingSchema, manifestSchema } from './manifest.js';
 import { drawnSchema } from './task.js';
 
 /** What was not measured is `null`, never 0. */
@@ -31,6 +31,7 @@ const missSchema = z.object({
   action: z.string(),
   /** The most similar unmatched call to the same tool. */
   nearest: z.string().nullable(),
+  nearestStep: anchorSchema.optional(),
   /** How the nearest call differs, one line per argument. */
   differences: z.array(z.string()),
   /** `null` unless the harness uses `/choose`. */

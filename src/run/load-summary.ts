@@ -5,7 +5,7 @@ import { UsageError } from '../util/errors.js';
 import { isObject } from '../util/json.js';
 import { type Summary, summarySchema } from '../records/summary.js';
 import { readJson, validateStored } from '../store/files.js';
-import { episodesOf, findRun } from '../store/runs.js';
+import { episodesOf, findRun, type Run } from '../store/runs.js';
 
 function readSummary(path: string): Summary {
   const value = readJson(path);
@@ -24,19 +24,27 @@ function readSummary(path: string): Summary {
   );
 }
 
+/** A run's figures, with the run itself unless only its summary was given. */
+export interface Results {
+  path: string;
+  summary: Summary;
+  run: Run | null;
+}
+
 /**
  * A `RUN`, a summary file, or a folder that holds only a `summary.json`. A run is summarized again from
  * its episodes, since one that was killed has no summary or an old one.
  */
-export function loadSummary(out: string, name: string): Summary {
+export function loadResults(out: string, name: string): Results {
   const given = name.trim();
+  const stored = (path: string): Results => ({ path, summary: readSummary(path), run: null });
   const isFile = existsSync(given) && statSync(given).isFile();
-  if (isFile && basename(given) !== 'run.json') return readSummary(given);
+  if (isFile && basename(given) !== 'run.json') return stored(given);
   const lone = [given, join(out, given)].find(
     (dir) => existsSync(join(dir, 'summary.json')) && !existsSync(join(dir, 'run.json')),
   );
-  if (lone !== undefined) return readSummary(join(lone, 'summary.json'));
-  if (!isFile && /\.json$/i.test(given)) return readSummary(given);
+  if (lone !== undefined) return stored(join(lone, 'summary.json'));
+  if (!isFile && /\.json$/i.test(given)) return stored(given);
   const run = findRun(out, given);
-  return summarize(run, episodesOf(run));
+  return { path: run.dir, summary: summarize(run, episodesOf(run)), run };
 }

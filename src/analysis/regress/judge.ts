@@ -37,7 +37,7 @@ interface Runs {
 }
 
 /** By harness and model. A harness that has one cell on each side is judged across a change of model. */
-function counterpartOf(cell: CellSummary, { baseline, run }: Runs): CellSummary | undefined {
+export function counterpartOf(cell: CellSummary, { baseline, run }: Runs): CellSummary | undefined {
   const named = ({ cells }: Summary): CellSummary[] =>
     cells.filter(({ harness }) => harness === cell.harness);
   // An imported cell is named after its path, which says nothing of the loop.
@@ -122,7 +122,15 @@ function regressionVerdict(checks: readonly RegressionCheck[]): RegressionVerdic
   return checks.some(({ ok }) => ok === null) ? 'inconclusive' : 'ok';
 }
 
-function figuresOf({ model, planned, passed, pass1, actions, lost, peakRssMiB }: CellSummary): Figures {
+export function figuresOf({
+  model,
+  planned,
+  passed,
+  pass1,
+  actions,
+  lost,
+  peakRssMiB,
+}: CellSummary): Figures {
   return { model, planned, passed, pass1, actions, lost, peakRssMiB };
 }
 
@@ -145,7 +153,7 @@ function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
   };
 }
 
-function stampOf(summary: Summary): RunStamp {
+export function stampOf(summary: Summary): RunStamp {
   const { runId, createdAt, git, forced } = summary;
   return { runId, createdAt, git, forced, marks: marksOf(summary).map(({ text }) => text) };
 }

@@ -50,4 +50,6 @@ export interface Regression {
   /** Labels of the cells that only one of the two has. They are not judged. */
   onlyInBaseline: string[];
   onlyInRun: string[];
+  /** The command that shows what changed. */
+  diffCommand?: string;
 }

@@ -5,7 +5,8 @@ import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
 import { renderMarkdown } from '../../present/render/markdown.js';
 import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
 import type { Summary } from '../../records/summary.js';
-import { loadSummary } from '../../run/load-summary.js';
+import { diffCommand } from '../../present/views/advice.js';
+import { loadResults, type Results } from '../../run/load-summary.js';
 import { writeOutput } from '../../store/files.js';
 import { EXIT, messageOf, TwoloopError, UsageError } from '../../util/errors.js';
 import type { Host } from '../experiment.js';
@@ -29,8 +30,8 @@ export interface NightlyResult extends Night {
 /** A set of three could tell no regression from chance. */
 const DEFAULT_TASKS = 'dev';
 
-function baselineAt(out: string, path: string): Summary {
-  if (existsSync(path) || existsSync(join(out, path))) return loadSummary(out, path);
+function baselineAt(out: string, path: string): Results {
+  if (existsSync(path) || existsSync(join(out, path))) return loadResults(out, path);
   throw new UsageError(
     `There is no baseline at ${path}. Record one with twoloop nightly --update, and commit it.`,
   );
@@ -63,7 +64,8 @@ function record(path: string, summary: Summary): Night {
 
 async function runNight(options: NightlyOptions, out: string, host: Host): Promise<Night> {
   const path = options.baseline ?? join(out, 'baseline', 'summary.json');
-  const baseline = options.update ? null : baselineAt(out, path);
+  const stored = options.update ? null : baselineAt(out, path);
+  const baseline = stored?.summary;
   const tasks = baseline ? (baseline.set ?? baseline.tasks) : DEFAULT_TASKS;
   const settings = await loadSettings(options, undefined, { tasks });
   await refuseHeldOut(settings, host);
@@ -75,8 +77,11 @@ async function runNight(options: NightlyOptions, out: string, host: Host): Promi
   if (summary.kind === 'gate' || status === EXIT.interrupted)
     return { status, summary, problem: advice ?? 'The run was interrupted.' };
   if (advice !== null) host.notice(advice);
-  if (baseline === null) return record(path, summary);
-  const regression = judgeRegression(baseline, summary, settings.regress);
+  if (stored === null) return record(path, summary);
+  const regression = {
+    ...judgeRegression(stored.summary, summary, settings.regress),
+    diffCommand: diffCommand(stored.path, summary.runDir),
+  };
   return { status: STATUS_OF[regression.verdict] || status, summary, regression };
 }
 

@@ -1,5 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { countedPart } from '../../analysis/stopping.js';
 import { summarize } from '../../analysis/summarize.js';
 import { UsageError } from '../../util/errors.js';
@@ -9,6 +7,7 @@ import { writeReport } from '../../present/report/write.js';
 import { episodesOf, findRun, type Run, type Slot, slotsOf } from '../../store/runs.js';
 import { marksOf } from '../../analysis/marks.js';
 import { chooseName } from '../choose-name.js';
+import { pagePath } from '../page-path.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import type { PageEpisode } from '../../present/report/view.js';
@@ -18,6 +17,7 @@ export interface ReportOptions extends SettingOptions {
   task?: string;
   trial?: string | number;
   harness?: string[];
+  request?: string | number;
   output?: string;
 }
 
@@ -26,6 +26,8 @@ export interface TaskTranscripts {
   task: string;
   marks: string[];
   episodes: PageEpisode[];
+  /** With `--request`. Only the episodes that have it are given. */
+  request?: number;
 }
 
 /** The episodes that the flags ask for, trial by trial. */
@@ -52,34 +54,41 @@ function chosenSlots({ manifest }: Run, { task, trial, harness }: ReportOptions)
   return named.filter((slot) => only === null || slot.trial === only).sort((a, b) => a.trial - b.trial);
 }
 
-/** The report is renamed into place, so it must not land on a device, a pipe or a run's own records. */
-function fileAt(output: string): string {
-  const found = existsSync(output) ? statSync(output) : null;
-  if (found?.isDirectory() || output.endsWith('/')) return join(output, 'report.html');
-  if (!/^-$|\.jsonl?$/i.test(output) && (found === null || found.isFile())) return output;
-  throw new UsageError(`The report cannot go to ${output}. Give --output an HTML file, such as report.html.`);
+function withRequest(
+  episodes: PageEpisode[],
+  given: string | number,
+): Pick<TaskTranscripts, 'episodes' | 'request'> {
+  const request = Number(given);
+  const having = episodes.filter(({ requests }) => requests.some(({ number }) => number === request));
+  if (having.length > 0) return { episodes: having, request };
+  const most = Math.max(...episodes.map(({ requests }) => requests.length));
+  const next = most === 0 ? 'They have no recorded request' : `Choose from 1 to ${most}`;
+  throw new UsageError(`These episodes have no request "${given}". ${next}.`);
 }
 
 /** Writes the HTML report or, given a task, returns its transcripts. */
 export async function report(
   options: ReportOptions,
 ): Promise<TaskTranscripts | (Summary & { report: string })> {
-  const { task, trial, harness, output } = options;
+  const { task, trial, harness, request, output } = options;
   const run = findRun((await loadSettings(options)).out, options.run ?? 'latest');
-  if (task === undefined && (trial !== undefined || harness !== undefined))
-    throw new UsageError('--trial and --harness choose among the transcripts of one task. Add --task ID.');
+  if (task === undefined && (trial ?? harness ?? request) !== undefined)
+    throw new UsageError(
+      '--trial, --harness and --request choose among the transcripts of one task. Add --task ID.',
+    );
   if (task !== undefined && output !== undefined)
     throw new UsageError(
       '--task prints to the terminal, and --output names the HTML file. Give one of them.',
     );
   const summary = summarize(run, episodesOf(run));
   const slots = task === undefined ? null : chosenSlots(countedPart(run, summary), options);
-  if (!slots) return { ...summary, report: await writeReport(run, summary, output && fileAt(output)) };
+  if (!slots)
+    return { ...summary, report: await writeReport(run, summary, output && pagePath(output, 'report.html')) };
   const episodes = slots.map(episodeViewer(run, summary));
   return {
     runId: summary.runId,
     task: slots[0]!.task,
     marks: marksOf(summary).map(({ text }) => text),
-    episodes,
+    ...(request === undefined ? { episodes } : withRequest(episodes, request)),
   };
 }

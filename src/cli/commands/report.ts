@@ -1,16 +1,18 @@
 import type { ReportOptions, TaskTranscripts } from '../../app/commands/report.js';
-import { episodeText, taskHeading } from '../../present/report/text.js';
+import { episodeText, taskHeading, wholeRequestText } from '../../present/report/text.js';
 import { EXIT } from '../../util/errors.js';
 import type { Command } from '../command.js';
 import { notify, print, printJson } from '../output.js';
 
-function printTask({ task, marks, episodes }: TaskTranscripts): void {
+function printTask({ task, marks, episodes, request }: TaskTranscripts): void {
   for (const [index, view] of episodes.entries()) {
     if (view.scenario !== episodes[index - 1]?.scenario)
       print(`${taskHeading(task, marks, view.scenario)}\n`);
-    const other = episodes.find((one) => one !== view && one.trial === view.trial && one.steps.length > 0);
-    print(`${episodeText(view, other)}\n`);
+    const asked = view.requests.find(({ number }) => number === request);
+    print(`${asked ? wholeRequestText(view, asked) : episodeText(view)}\n`);
   }
+  if (request === undefined && episodes.some(({ requests }) => requests.length > 0))
+    print('Model requests are cut short above. Add --request N for the whole of one.');
 }
 
 export const report: Command<ReportOptions> = {
@@ -20,6 +22,7 @@ export const report: Command<ReportOptions> = {
     { syntax: '--task <id>', about: "print this task's transcripts" },
     { syntax: '--trial <n>', about: 'with --task: only this trial, from 0' },
     { syntax: '--harness <name>', about: 'with --task, only this harness', repeatable: true },
+    { syntax: '--request <n>', about: 'with --task: print the whole of this model request, from 1' },
     {
       syntax: '-o, --output <file>',
       about: 'where to write the report (default: report.html in the run folder)',

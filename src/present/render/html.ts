@@ -6,6 +6,7 @@ import {
   type Detail,
   type Grid,
   type Item,
+  type Occurrence,
   type Place,
   type Score,
   textOf,
@@ -47,31 +48,27 @@ function detailHtml({ ok, subject, text, episode }: Detail, link: Linker): Conte
   return html`${status} ${name && [name, ': ']}${text}`;
 }
 
-function occurrencesHtml({ occurrences = [] }: Item, link: Linker): Content {
-  const links = occurrences.map(
-    (seen) =>
-      html`<a href="${link(seen)}" title="${seen.text}"
-        >${seen.task}${seen.turn !== undefined && ` (turn ${seen.turn})`}</a
-      > `,
-  );
-  if (occurrences.map(({ task }) => task).join(' ').length > LINK_CHARACTERS)
-    return folded(
-      counted(links.length, occurrences[0]?.turn === undefined ? 'task' : 'turn'),
-      links,
-      'links',
-    );
-  return links.length > 0 && html`<p class="links muted">Tasks: ${links}</p>`;
+const stepName = ({ trial, turn }: Place): string =>
+  [trial > 0 && `trial ${trial}`, turn !== undefined && `turn ${turn}`].filter(Boolean).join(', ');
+
+function linksHtml(name: string, places: readonly Occurrence[], link: Linker): Content {
+  // prettier-ignore
+  const links = places.map((seen) => html`<a href="${link(seen)}" title="${seen.text}">${seen.task}${stepName(seen) && ` (${stepName(seen)})`}</a> `);
+  if (places.map(({ task }) => task).join(' ').length > LINK_CHARACTERS)
+    return folded(`${name}: ${counted(links.length, 'link')}`, links, 'links');
+  return links.length > 0 && html`<p class="links muted">${name}: ${links}</p>`;
 }
 
 const isCheck = ({ ok }: Detail): boolean => ok !== undefined;
 
 function underItem(item: Item, link: Linker): Content {
-  const { details = [], quote } = item;
+  const { details = [], occurrences = [], episodes = [], quote } = item;
   const lines = (checks: boolean): Content[] =>
     details.filter((detail) => isCheck(detail) === checks).map((detail) => detailHtml(detail, link));
   return [
-    occurrencesHtml(item, link),
+    linksHtml('Tasks', occurrences, link),
     list(lines(true), 'checks'),
+    episodes.map(({ name, places }) => linksHtml(name, places, link)),
     list(lines(false), 'details'),
     quote && block(quote),
   ];
@@ -97,6 +94,7 @@ function itemsHtml(items: readonly Item[], link: Linker): Content {
 
 export function blockHtml(part: Block, link: Linker): Content {
   if ('lines' in part) return list(part.lines.map(textOf), 'plain muted');
+  if ('code' in part) return section(part.title, block(part.code.join('\n')));
   const body = 'grid' in part ? gridHtml(part.grid, part.title ?? 'Figures') : itemsHtml(part.items, link);
   return part.title === undefined ? body : section(part.title, body);
 }

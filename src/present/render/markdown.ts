@@ -45,7 +45,12 @@ function gridLines({ head, rows, textColumns }: Grid): string[] {
 
 function paragraphs(block: Block): string[] {
   if ('lines' in block) return block.lines.map(textOf).map(plain);
-  const body = 'grid' in block ? gridLines(block.grid) : block.items.flatMap(itemLines);
+  const body =
+    'code' in block
+      ? fenced(block.code.join('\n'), '')
+      : 'grid' in block
+        ? gridLines(block.grid)
+        : block.items.flatMap(itemLines);
   return [...(block.title === undefined ? [] : [`## ${plain(block.title)}`]), body.join('\n')];
 }
 

@@ -87,6 +87,7 @@ function gridLines(grid: Grid): string[] {
 function blockLines(block: Block): string[] {
   if ('lines' in block) return block.lines.map(textOf).flatMap(paragraph);
   const title = block.title === undefined ? [] : paragraph(block.title);
+  if ('code' in block) return [...title, ...hang('  ', block.code.join('\n'), 'none')];
   return [...title, ...('grid' in block ? gridLines(block.grid) : block.items.flatMap(itemLines))];
 }
 

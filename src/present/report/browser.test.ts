@@ -1,18 +1,16 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { runOf } from '../../analysis/fixtures/records.js';
 import { cli, tempDir } from '../../testing/cli.js';
 import { sharedData } from '../../testing/outside.js';
-import { browserPath, launch } from './fixtures/browser.js';
+import { browserPath } from './fixtures/browser.js';
+import { pageOpener } from './fixtures/pages.js';
 import { ODD_ID, showcase, storeRun } from './fixtures/showcase.js';
 import { taskLink } from './view.js';
 
 describe.skipIf(!browserPath)('the report in a browser', () => {
-  let browser;
   let report;
-  const troubles: string[] = [];
-
+  const openPage = pageOpener();
   beforeAll(async () => {
     const out = tempDir();
     await showcase(out, { runId: 'run-1', git: { commit: 'abc', dirty: true } });
@@ -21,23 +19,8 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
       forced: 'a deadline',
       user: { model: 'scripted', builtIn: true },
     }));
-    browser = await launch();
   });
-  afterAll(() => browser?.close());
-  afterEach(async () => {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    expect(troubles.splice(0)).toEqual([]);
-  });
-
-  async function open(hash = '', options = {}, path = report) {
-    const page = await browser.newPage({ offline: true, ...options });
-    page.on('pageerror', (error) => troubles.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
-    page.on('request', (request) => !request.isNavigationRequest() && troubles.push(request.url()));
-    await page.goto(pathToFileURL(path).href + hash);
-    if (hash) await page.waitForSelector('#task h1');
-    return page;
-  }
+  const open = (hash = '', options = {}, path = report) => openPage(path, hash, options);
   const painted = (page, id) =>
     page.$eval(`#${id}`, (canvas) =>
       canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean),
@@ -45,7 +28,7 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
 
   it('opens offline with the verdict, marks, gate checks, findings and charts', async () => {
     const page = await open();
-    expect(await page.innerText('h1')).toBe(
+    expect(await page.innerText('h1')).toContain(
       '4 tasks cannot tell mine from reference: mine passes 50% against 100%, and makes 1 of 5 expected actions against 5.',
     );
     expect(await page.innerText('header')).toMatch(/scripted user[^]*FORCED.*a deadline/);
@@ -73,17 +56,14 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
 
   it('shows a task side by side: divergence, folded repeats, arguments, database and judge', async () => {
     const page = await open('#task=wrong');
-    expect(await page.innerText('#divergence')).toContain(
-      'reference calls cancel next; mine calls read next',
-    );
-    const [left, right] = await Promise.all(
-      (await page.locator('.divergent').all()).map((step) => step.boundingBox()),
-    );
-    expect(left.x + left.width).toBeLessThan(right.x);
-    expect(await page.innerText('.fold > summary')).toBe('4 repeated calls (read)');
+    expect(await page.locator('.divergence').allInnerTexts()).toEqual([
+      'First divergence. The write cancel is not the expected one (id: expected "A", got "B").',
+    ]);
+    expect(await page.innerText('[data-side="1"] .divergence + .call .args')).toBe('{"id":"B"}');
+    expect(await page.innerText('.fold > summary')).toBe('5 repeated calls (read)');
     expect(await page.locator('.fold .call:visible').count()).toBe(0);
     await page.click('.fold > summary');
-    expect(await page.locator('.fold .call:visible').count()).toBe(4);
+    expect(await page.locator('.fold .call:visible').count()).toBe(5);
     const differences = await page.locator('.diff li').allInnerTexts();
     expect(differences.map((text) => text.replace(/\s+/g, ' '))).toEqual([
       'id expected "A" nearest call "B"',
@@ -95,20 +75,36 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     expect(await painted(page, 'episode-memory')).toBe(true);
   });
 
+  it("shows the model's requests and answers, and the harness's refused requests", async () => {
+    const page = await open('#task=wrong&cell=1&request=2');
+    expect(await page.innerText('.request.target')).toMatch(
+      /New since request 1[^]*same \d+ characters\s+Later\.\s+answer\s+Done\./,
+    );
+    await page.click('.request.target >> text=Show the whole request');
+    expect(await page.innerText('.request.target')).toMatch(/"model": "m"[^]*Rule 0\.[^]*Rule 99\.\nLater\./);
+    await page.click('text=Go to the first >> nth=-1');
+    await page.waitForSelector('.rejection.target');
+    expect(await page.innerText(':focus')).toMatch(
+      /POST \/act got 400 invalid_request, 2 times[^]*\{"tool_calls":7\}/,
+    );
+    await page.uncheck('#show-requests');
+    expect(await page.locator('.request:visible').count()).toBe(0);
+  });
+
   it('works by keyboard, and keeps what is shown in the address', async () => {
     const page = await open();
     await page.focus('[name=filter]:checked');
     for (let step = 0; step < 2; step++) await page.keyboard.press('ArrowRight');
     expect(await page.locator('.grid tbody tr:visible th a').allInnerTexts()).toEqual(['wrong', 'crash']);
-    for (const key of ['Tab', 'c', 'r', 'Tab', 'Enter']) await page.keyboard.press(key);
+    for (const key of ['Tab', 'c', 'r']) await page.keyboard.press(key);
+    await page.waitForSelector('#found >> text=1 of 4 tasks');
+    for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
     await page.waitForSelector('#task >> text=TypeError: boom');
-    await page.keyboard.press('p');
-    await page.waitForSelector('h1:has-text("Task hollow")');
     await page.selectOption('#pick-right', 'noop');
     await page.waitForSelector('.episode h2:has-text("noop")');
-    expect(new URL(page.url()).hash).toBe('#task=hollow&right=2');
+    expect(new URL(page.url()).hash).toBe('#task=crash&left=0&right=2&filter=failed&q=cr');
     await page.keyboard.press('Escape');
-    await page.waitForSelector('#overview');
+    await page.waitForSelector('#overview :focus');
     expect(await page.innerText(':focus')).toBe('crash');
   });
 
@@ -122,6 +118,7 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     await page.fill('[name=text]', '');
     await page.click('text=Show the rest');
     expect(await shown()).toBe(130);
+    expect(await page.innerText(':focus')).toBe('100');
   });
 
   it('keeps markup as text, even without its content security policy', async () => {
@@ -146,6 +143,7 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
     );
     expect(await page.isVisible('.fold')).toBe(false);
     await page.click('text=Go to decision 1');
+    await page.waitForSelector('.choice.target');
     expect(await page.innerText(':focus')).toContain('Booking B');
     await page.click('.tabs >> text=reference');
     expect(await page.isVisible('.choice')).toBe(false);

@@ -1,5 +1,6 @@
 /** Each planned episode as the report shows it, read one at a time. */
 import { groupBy } from '../../util/group.js';
+import { departureOf } from '../../analysis/departure.js';
 import type { Difference } from '../../analysis/nearest.js';
 import { type EpisodeScore, scoreEpisode } from '../../analysis/score.js';
 import { counted } from '../../util/text.js';
@@ -17,8 +18,18 @@ import { dollars, fraction, mebibytes } from '../../util/format.js';
 import { uncheckedText } from '../views/conduct-text.js';
 import { modelText } from '../views/heading.js';
 import { CAUSE_WORDS } from '../views/misses.js';
-import { bounded, type PlacedRemark, stepsOf } from './steps.js';
-import type { ActionView, DifferenceView, PageEpisode, MemoryCurve, EpisodeStatus } from './view.js';
+import { bounded, type PlacedRemark, scoredCalls, stepsOf } from './steps.js';
+import { departureView } from './departure-view.js';
+import { rejectionViews, requestViews } from './traffic-view.js';
+import {
+  type ActionView,
+  anchorOf,
+  type DifferenceView,
+  type PageEpisode,
+  type MemoryCurve,
+  type EpisodeStatus,
+  type Step,
+} from './view.js';
 
 export function statusOf({ passed, lost, reward }: EpisodeSummary): EpisodeStatus {
   return passed ? 'passed' : lost ? 'lost' : reward === null ? 'ungraded' : 'failed';
@@ -30,10 +41,12 @@ function differenceView({ path, expected, actual }: Partial<Difference> & { path
   return { path, expected: shown(expected), actual: shown(actual) };
 }
 
-function actionViews({ expected }: Task, score: EpisodeScore | null): ActionView[] {
+function actionViews({ expected }: Task, score: EpisodeScore | null, steps: readonly Step[]): ActionView[] {
+  const calls = scoredCalls(steps);
   return expected.map(({ name, arguments: args, by }, index) => {
     const miss = score?.missed.find((missed) => missed.index === index);
     const { cause, decision = null } = miss?.diagnosis ?? {};
+    const call = calls[(miss?.nearest ? score?.calls.indexOf(miss.nearest) : score?.pairing[index]) ?? -1];
     return {
       name,
       arguments: bounded(JSON.stringify(args)),
@@ -45,6 +58,7 @@ function actionViews({ expected }: Task, score: EpisodeScore | null): ActionView
       differences: (miss?.differences ?? []).map(differenceView),
       cause: cause ? CAUSE_WORDS[cause] : null,
       decision: decision === null ? null : decision + 1,
+      call: call ? anchorOf(call) : null,
     };
   });
 }
@@ -114,7 +128,10 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
     const task = tasks[slot.cell]!.get(slot.task)!;
     const figures = figuresByTask[slot.cell]!.get(slot.task)![slot.trial]!;
     const episode = loadEpisode(dir, slot);
-    const score = episode && scoreEpisode(episode, task, plans[slot.cell]!.rules);
+    const { rules } = plans[slot.cell]!;
+    const score = episode && scoreEpisode(episode, task, rules);
+    const remarks = episode ? [...violationRemarks(figures), ...reviewRemarks(reviewsOf(slot), episode)] : [];
+    const steps = episode && score ? stepsOf(episode, score, remarks) : [];
     const found = findings.get(JSON.stringify([harness, model, slot.task])) ?? [];
     return {
       label,
@@ -131,15 +148,15 @@ export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: 
         // A finding speaks of all the trials of its task.
         ...found.map(({ message }) => (trials > 1 ? `Among this task's trials: ${message}` : message)),
       ],
-      actions: actionViews(task, score),
+      actions: actionViews(task, score, steps),
       stateDiff: episode?.grade?.stateDiff?.map(differenceView) ?? null,
-      steps:
-        episode && score
-          ? stepsOf(episode, score, [
-              ...violationRemarks(figures),
-              ...reviewRemarks(reviewsOf(slot), episode),
-            ])
-          : [],
+      steps,
+      departure: departureView(
+        episode && score ? departureOf(episode, task, score, rules) : undefined,
+        steps,
+      ),
+      requests: requestViews(episode?.traffic ?? [], steps),
+      rejections: rejectionViews(episode?.rejections ?? [], steps),
       memory: episode ? curveOf(episode) : [],
       output: Object.entries(episode?.output ?? {}).flatMap(([stream, text]) =>
         text.trim() ? [{ stream, text }] : [],

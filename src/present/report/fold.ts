@@ -1,15 +1,17 @@
 /** Folds the stretches of a transcript in which nothing new happens. */
 import { counted } from '../../util/text.js';
-import type { Step } from './view.js';
+import type { Entry } from './timeline.js';
 
 export interface Fold {
   kind: 'fold';
   label: string;
-  steps: Step[];
+  steps: Entry[];
 }
 
-/** A step that a reader would miss nothing by skipping. Decisions go with their neighbours. */
-function isDull(step: Step): boolean {
+/** A step that a reader would miss nothing by skipping. Decisions and requests go with their neighbours. */
+function isDull(step: Entry): boolean {
+  if (step.kind === 'departure' || step.kind === 'rejection') return false;
+  if (step.kind === 'request') return step.error === null;
   if (step.kind === 'choice') return step.fault === null;
   return (
     step.repeat &&
@@ -18,7 +20,7 @@ function isDull(step: Step): boolean {
   );
 }
 
-function foldOf(steps: Step[]): Fold | null {
+function foldOf(steps: Entry[]): Fold | null {
   const calls = steps.filter((step) => step.kind === 'call');
   const messages = steps.filter((step) => step.kind === 'say').length;
   if (calls.length < 2 && calls.length + messages < 3) return null;
@@ -33,15 +35,15 @@ function foldOf(steps: Step[]): Fold | null {
   return { kind: 'fold', label: parts.filter(Boolean).join(', '), steps };
 }
 
-/** `keep` is never hidden. */
-export function foldRepeats(steps: readonly Step[], keep?: Step): (Step | Fold)[] {
-  const stretches: { dull: boolean; steps: Step[] }[] = [];
-  for (const step of steps) {
-    const dull = step !== keep && isDull(step);
+/** The step that a departure points at is never hidden. */
+export function foldRepeats(steps: readonly Entry[]): (Entry | Fold)[] {
+  const stretches: { dull: boolean; steps: Entry[] }[] = [];
+  for (const [index, step] of steps.entries()) {
+    const dull = steps[index - 1]?.kind !== 'departure' && isDull(step);
     if (stretches.at(-1)?.dull === dull) stretches.at(-1)!.steps.push(step);
     else stretches.push({ dull, steps: [step] });
   }
-  return stretches.flatMap((stretch): (Step | Fold)[] => {
+  return stretches.flatMap((stretch): (Entry | Fold)[] => {
     const fold = stretch.dull ? foldOf(stretch.steps) : null;
     return fold ? [fold] : stretch.steps;
   });

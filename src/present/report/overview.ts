@@ -1,12 +1,11 @@
 /** The report's first page: the run's document, with charts and the task grid set between its parts. */
 import type { Summary } from '../../records/summary.js';
-import type { Task } from '../../records/task.js';
+import type { Mark } from '../../analysis/marks.js';
 import { dateTime, fraction, mebibytes, rate } from '../../util/format.js';
 import type { Block } from '../document.js';
 import { blockHtml, gridHtml } from '../render/html.js';
 import { canvas, type Content, folded, type Html, html, list, muted, section } from '../render/markup.js';
 import type { SummaryDocument } from '../views/summary-text.js';
-import { taskGrid } from './task-grid.js';
 import { episodeLink, type PageCell, type PageData } from './view.js';
 
 function chart(id: string, title: string, caption: string, description: string, height: number): Html {
@@ -70,34 +69,37 @@ function colophon({ runId, git, twoloopVersion, cells }: Summary): string {
 }
 
 /** The marks are in the header, which stays above a task too, so that no figure is ever seen without them. */
-export function overview(
-  summary: Summary,
-  document: SummaryDocument,
-  tasks: readonly Task[],
-  page: PageData,
-): Html {
-  const { heading, scores, gates, findings, analysis } = document.parts;
-  const show = (blocks: Block[]): Content =>
-    blocks.map((block) => blockHtml(block, (episode) => episodeLink(episode, page.pair)));
-  const lines = heading.flatMap((block) => ('lines' in block ? block.lines : []));
-  const marks = lines.flatMap((line) =>
-    typeof line === 'string' ? [] : html`<span class="${line.severity}">${line.text}</span>`,
-  );
+export function header(title: string, createdAt: string, marks: readonly Mark[]): Html {
   return html`<header>
-      <p class="masthead">
-        <a class="brand" href="#">twoloop</a> <span>${document.title}</span>
-        <span class="muted">${dateTime(summary.createdAt)}</span>
-      </p>
-      ${list(marks, 'marks')}
-    </header>
-    <noscript><p>The charts and transcripts need JavaScript.</p></noscript>
+    <p class="masthead">
+      <a class="brand" href="#">twoloop</a> <span>${title}</span>
+      <span class="muted">${dateTime(createdAt)}</span>
+    </p>
+    ${list(
+      marks.map(({ severity, text }) => html`<span class="${severity}">${text}</span>`),
+      'marks',
+    )}
+  </header>`;
+}
+
+export const blocksHtml = (blocks: readonly Block[]): Content =>
+  blocks.map((block) => blockHtml(block, episodeLink));
+
+export function overview(summary: Summary, document: SummaryDocument, grid: Html, page: PageData): Html {
+  const { heading, scores, gates, findings, analysis } = document.parts;
+  const lines = heading.flatMap((block) => ('lines' in block ? block.lines : []));
+  return html`${header(
+      document.title,
+      summary.createdAt,
+      lines.filter((line) => typeof line !== 'string'),
+    )}
     <main id="overview">
-      <h1>${document.verdict}</h1>
-      ${show([{ lines: lines.filter((line) => typeof line === 'string') }])}
-      <section class="card scores" aria-label="Scores">${scoreCharts(page)} ${show(scores)}</section>
-      ${show(gates)} ${findings.length > 0 ? show(findings) : section('Findings', muted('None.'))}
-      ${taskGrid(summary, tasks, page.pair)} ${show(analysis)}
-      ${section('Memory over time', memory(summary, page))} ${runsOverTime(page)}
+      <h1 tabindex="-1">${document.verdict}</h1>
+      ${blocksHtml([{ lines: lines.filter((line) => typeof line === 'string') }])}
+      <section class="card scores" aria-label="Scores">${scoreCharts(page)} ${blocksHtml(scores)}</section>
+      ${blocksHtml(gates)} ${findings.length > 0 ? blocksHtml(findings) : section('Findings', muted('None.'))}
+      ${grid} ${blocksHtml(analysis)} ${section('Memory over time', memory(summary, page))}
+      ${runsOverTime(page)}
       <footer class="muted small">${colophon(summary)}</footer>
     </main>`;
 }

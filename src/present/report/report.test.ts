@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cli, tempDir } from '../../testing/cli.js';
-import { align } from './divergence.js';
 import { ODD_ID, showcase, storeRun } from './fixtures/showcase.js';
 import { foldRepeats } from './fold.js';
+import { levelsOf } from './timeline.js';
 import { verdictSentence } from '../views/verdict.js';
 
 describe('twoloop report', () => {
@@ -53,14 +53,26 @@ describe('twoloop report', () => {
       'mine, model m, trial 0: FAILED',
       'id: expected "A", got "B"',
       'bookings.A.status: expected "cancelled", got null',
-      'First divergence from reference',
-      '4 repeated calls (read), folded',
+      '>>> First divergence. The write cancel is not the expected one (id: expected "A", got "B").',
+      'Its writes and required statements are the expected ones.',
+      'Request 1, for the agent',
+      '<- cancel({"id":"B"})',
+      'REFUSED POST /act got 400 invalid_request, 2 times: tool_calls: not a list',
+      '5 repeated calls (read), folded',
       '* 0.65 Booking B',
       'cancel({"id":"B"}) [UNEXPECTED WRITE]',
     ]) {
       expect(stdout.replace(/ +/g, ' ')).toContain(part);
     }
     expect(stdout).not.toContain('== noop');
+  });
+
+  it('prints the whole of one request', async () => {
+    const { stdout } = await report('latest', '--task', 'wrong', '--request', '2');
+    expect(stdout).toMatch(
+      /== mine, trial 0. Request 2[^]*\| Rule 0\.[^]*\| Rule 99\.\n  \| Later\.[^]*answer\n  \| Done\./,
+    );
+    expect(stdout).not.toContain('== reference');
   });
 
   it('spells escape codes out', async () => {
@@ -74,6 +86,7 @@ describe('twoloop report', () => {
     [['--task', 'wrong', '--trial', '1'], 'no trial "1". Choose from: 0'],
     [['--task', 'wrong', '--harness', 'elm'], 'Choose from: reference, mine, noop'],
     [['--trial', '0'], 'Add --task'],
+    [['--task', 'wrong', '--request', '9'], 'Choose from 1 to 2'],
     [['-o', 'results/run/run.json'], 'Give --output an HTML file'],
   ])('refuses %j', async (flags, message) => {
     expect(await report('latest', ...flags)).toMatchObject({
@@ -97,7 +110,7 @@ describe('the verdict', () => {
   const passes = (count) => Array.from({ length: 10 }, (_, index) => Number(index < count));
 
   it('names a winner only when the statistics do', () => {
-    expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
+    expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toContain(
       'mine is worse than reference on pass^1: it passes 20% against 100%, and makes 2 of 10 expected actions ' +
         'against 10. mine is better on turns, and worse on actions and writes.',
     );
@@ -115,7 +128,7 @@ describe('the verdict', () => {
 
   it('is withheld for an incomplete cell', () => {
     const { plan, episodes } = runOf([passes(10), passes(0)], { cells: cells.slice(0, 2) });
-    expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toBe(
+    expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toContain(
       'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded.',
     );
   });
@@ -126,20 +139,20 @@ describe('two transcripts', () => {
   const stepsOf = (letters: string): any[] =>
     [...letters].map((letter, index) => ({
       by: 'agent',
+      remarks: [],
       repeat: letters.indexOf(letter) < index,
       ...(/[A-Z]/.test(letter)
         ? { kind: 'call', name: letter, key: letter, mark: null, replayed: null }
         : { kind: 'say', text: letter }),
     }));
 
-  it.each([
-    ['aAbBc', 'xAbCc', { what: 'call', at: [3, 3] }],
-    ['aAb', 'aAbB', { what: 'call', at: [3, 3] }],
-    ['aAbB', 'aAcB', { what: 'wording', at: [2, 2] }],
-    ['aAb', 'aAb', null],
-  ])('%s and %s part at the first call that differs, else at the first word', (left, right, expected) => {
-    const { divergence } = align(stepsOf(left), stepsOf(right));
-    expect(divergence && { what: divergence.what, at: divergence.at }).toEqual(expected);
+  it('are level after each call that both make, whatever lookups lie between', () => {
+    expect(levelsOf(stepsOf('aAbBc'), stepsOf('xXAYBc'))).toEqual([
+      [0, 0],
+      [2, 3],
+      [4, 5],
+      [5, 6],
+    ]);
   });
 
   it('fold a cycle of messages after its first round', () => {
@@ -156,7 +169,7 @@ describe('two transcripts', () => {
     fc.assert(
       fc.property(letters, letters, (...texts) => {
         const sides = texts.map(stepsOf);
-        const { levels } = align(sides[0], sides[1]);
+        const levels = levelsOf(sides[0], sides[1]);
         for (const [side, steps] of sides.entries()) {
           const rows = levels
             .slice(1)

@@ -29,6 +29,7 @@ function choiceStep(decision: Decision, index: number, { missed }: EpisodeScore)
   });
   return {
     kind: 'choice',
+    turn: decision.turn,
     number: index + 1,
     question: bounded(decision.question),
     options: decision.options.map(({ text }, at) => ({
@@ -38,6 +39,7 @@ function choiceStep(decision: Decision, index: number, { missed }: EpisodeScore)
     chosen: decision.choice,
     method: METHODS[decision.method],
     fault: [...new Set(faults)].join('; ') || null,
+    wrong: missed.some(({ diagnosis }) => diagnosis?.decision === index && diagnosis.cause === 'not_chosen'),
   };
 }
 
@@ -47,6 +49,7 @@ function callStep({ name, arguments: args, result }: Call, by: Party, turn: numb
     turn,
     remarks: [],
     by,
+    number: null,
     name: bounded(name, 200),
     arguments: bounded(typeof args === 'string' ? args : (JSON.stringify(args) ?? '')),
     key: canonical([by, name, args]),
@@ -99,9 +102,11 @@ export function stepsOf(
         if (at === 0 && spoken.length === 0) step.remarks.push(...remarksAt(`turn ${turn}`));
         if (given) return { ...step, mark: 'given' };
         const index = made++;
-        if (by === 'agent') step.remarks.push(...remarksAt(`call ${madeByAgent++}`));
+        const number = by === 'agent' ? madeByAgent++ : null;
+        if (number !== null) step.remarks.push(...remarksAt(`call ${number}`));
         return {
           ...step,
+          number,
           mark: matched.has(index) ? 'matched' : unexpected.has(index) ? 'unexpected' : null,
           repeat: isRepeat(step.key),
           replayed:
@@ -113,3 +118,7 @@ export function stepsOf(
   };
   return [...transcript.flatMap(turnSteps), ...choicesAt(transcript.length)];
 }
+
+/** The steps of a score's calls, by the same index. */
+export const scoredCalls = (steps: readonly Step[]): CallStep[] =>
+  steps.filter((step) => step.kind === 'call').filter(({ mark }) => mark !== 'given');

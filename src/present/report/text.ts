@@ -1,11 +1,13 @@
 /** One task's transcripts for a terminal: what the page shows, one episode after another. */
+import { clip } from '../../util/text.js';
 import { hang as hanging } from '../render/wrap.js';
-import { align, divergenceText } from './divergence.js';
 import { type Fold, foldRepeats } from './fold.js';
 import { bounded } from './steps.js';
-import type { ActionView, CallStep, ChoiceStep, DifferenceView, PageEpisode, Step } from './view.js';
+import { type Entry, rejectionText, sameAsText, timeline, wholeMessages } from './timeline.js';
+import type { ActionView, CallStep, ChoiceStep, DifferenceView, PageEpisode, RequestView } from './view.js';
 
 const RESULT_SHOWN = 400;
+const MESSAGE_SHOWN = 160;
 const MARKS = { matched: 'matched', unexpected: 'UNEXPECTED WRITE', given: "from the task's history" };
 const NOTES = { given: "(from the task's history) ", aside: '(not delivered) ' };
 
@@ -20,18 +22,66 @@ function callLines({ by, name, arguments: args, result, error, mark, repeat, rep
   ];
 }
 
-function choiceLines({ number, question, options, chosen, method, fault }: ChoiceStep): string[] {
+function choiceLines({ number, question, options, chosen, method, fault, wrong }: ChoiceStep): string[] {
   return [
     ...hang('  judge  ', `Decision ${number}, ${method}: ${question}`),
     ...options.flatMap(({ text, probability }, index) =>
       hang(`         ${index === chosen ? '*' : ' '} ${probability?.toFixed(2) ?? '   -'} `, text),
     ),
-    ...(fault === null ? [] : hang('         WENT WRONG HERE: ', fault)),
+    ...(fault === null
+      ? []
+      : hang(`         ${wrong ? 'WENT WRONG HERE' : 'THE LOOP STOPPED SHORT HERE'}: `, fault)),
   ];
 }
 
-function stepLines(step: Step | Fold): string[] {
+function answerLines({ answer, error }: RequestView): string[] {
+  if (error !== null) return hang('         <- failed: ', error);
+  return hang(
+    '         <- ',
+    answer === null ? '(no answer was recorded)' : bounded(answer, RESULT_SHOWN) || '(empty)',
+  );
+}
+
+const requestTitle = ({ number, caller, facts }: RequestView): string =>
+  [`Request ${number}, for the ${caller}`, ...facts].join(', ');
+
+function requestLines(request: RequestView): string[] {
+  const notes = [request.changes ? sameAsText(request) : 'The recording was full.'].filter(Boolean);
+  return [
+    ...hang('  model  ', [`${requestTitle(request)}.`, ...notes].join(' ')),
+    ...(request.changes ?? []).flatMap(({ role, kept, text }) =>
+      hanging(
+        '         ',
+        `${role}: ${kept > 0 ? '… ' : ''}${clip(text.slice(0, 4 * MESSAGE_SHOWN), MESSAGE_SHOWN)}`,
+      ),
+    ),
+    ...answerLines(request),
+  ];
+}
+
+/** One request with nothing left out. */
+export function wholeRequestText({ label, trial, requests }: PageEpisode, request: RequestView): string {
+  return [
+    ...hang('== ', `${label}, trial ${trial}. ${requestTitle(request)}`),
+    ...(wholeMessages(requests, request)?.flatMap(({ role, text }) =>
+      part(role, hanging('  | ', text, 'none', '  | ')),
+    ) ?? ['The recording was full.']),
+    ...part(
+      request.error === null ? 'answer' : 'failed',
+      hanging('  | ', request.error ?? request.answer ?? '(none was recorded)', 'none', '  | '),
+    ),
+  ].join('\n');
+}
+
+function stepLines(step: Entry | Fold): string[] {
   if (step.kind === 'fold') return hang('  ...    ', `${step.label}, folded`);
+  if (step.kind === 'departure') return hang('  >>>    ', `First divergence. ${step.text}`);
+  if (step.kind === 'request') return requestLines(step);
+  if (step.kind === 'rejection')
+    return [
+      ...hang('  REFUSED ', rejectionText(step)),
+      ...(step.body === null ? [] : hang('         sent: ', step.body)),
+    ];
   if (step.kind === 'choice') return choiceLines(step);
   const remarks = step.remarks.flatMap(({ label, turn, text }) =>
     hang('  !!!    ', `${label}, turn ${turn}: ${text}`),
@@ -60,34 +110,23 @@ function actionLines(action: ActionView): string[] {
   ];
 }
 
-function transcriptLines(view: PageEpisode, other: PageEpisode | undefined): string[] {
-  const divergence = other && view.steps.length > 0 ? align(view.steps, other.steps).divergence : null;
-  if (!divergence || !other) return foldRepeats(view.steps).flatMap(stepLines);
-  const [at] = divergence.at;
-  return [
-    ...foldRepeats(view.steps.slice(0, at)).flatMap(stepLines),
-    ...hang(
-      '  >>>    ',
-      `First divergence from ${other.label}. ${divergenceText(divergence, [view.label, other.label])}`,
-    ),
-    ...foldRepeats(view.steps.slice(at), divergence.steps[0]).flatMap(stepLines),
-  ];
-}
-
 const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
 
-/** `other` is the episode to mark the first divergence from. */
-export function episodeText(view: PageEpisode, other: PageEpisode | undefined): string {
+export function episodeText(view: PageEpisode): string {
   return [
     ...hang('== ', `${view.label}, model ${view.model}, trial ${view.trial}: ${view.outcome.toUpperCase()}`),
     ...hang('   ', view.facts.join(', ')),
     ...view.notes.flatMap((note) => hang('   - ', note)),
+    ...hang(
+      '   ',
+      view.departure.step === null ? view.departure.text : `First divergence: ${view.departure.text}`,
+    ),
     ...part('Expected actions', view.actions.flatMap(actionLines)),
     ...part(
       'Database difference',
       (view.stateDiff ?? []).flatMap((difference) => differenceLines(difference, '  ')),
     ),
-    ...part('Transcript', transcriptLines(view, other)),
+    ...part('Transcript', foldRepeats(timeline(view)).flatMap(stepLines)),
     ...view.output.flatMap(({ stream, text }) =>
       part(`The harness's ${stream}`, hanging('  | ', text.trimEnd(), 'none', '  | ')),
     ),

@@ -1,5 +1,10 @@
 /** What the report shows of an episode and of a run, as plain data. The page and the terminal both draw from it. */
+import type { Departure } from '../../analysis/departure.js';
+import type { TextMessage } from '../../model/recorded-text.js';
+import type { Caller, Rejection } from '../../records/episode.js';
+import type { Task } from '../../records/task.js';
 import type { Party } from '../../records/transcript.js';
+import type { Anchor } from '../../records/anchor.js';
 import type { Place } from '../document.js';
 
 /** A violation, or a claim of `twoloop review`, at the step that it is about. */
@@ -28,6 +33,8 @@ export interface SayStep extends TurnStep {
 export interface CallStep extends TurnStep {
   kind: 'call';
   by: Party;
+  /** Counts the agent's calls from 0; `null` for any other. */
+  number: number | null;
   name: string;
   /** JSON text. */
   arguments: string;
@@ -43,6 +50,8 @@ export interface CallStep extends TurnStep {
 
 export interface ChoiceStep {
   kind: 'choice';
+  /** How many turns the transcript had when it was asked. */
+  turn: number;
   /** From 1. */
   number: number;
   question: string;
@@ -51,9 +60,52 @@ export interface ChoiceStep {
   method: string;
   /** Set on the decision at which an expected action was lost. */
   fault: string | null;
+  /** The fault is this decision's own. Otherwise it was right, and the loop went wrong around it. */
+  wrong: boolean;
 }
 
 export type Step = SayStep | CallStep | ChoiceStep;
+
+/** A message that the caller's previous request did not have at this index. */
+export interface MessageChange extends TextMessage {
+  index: number;
+  /** How many characters of the message that stood there go before `text`. */
+  kept: number;
+  /** In a page: the payload that holds `text`, which many episodes may share. */
+  payload?: string;
+}
+
+export interface RequestView {
+  kind: 'request';
+  /** From 1. */
+  number: number;
+  caller: Caller;
+  /** Index of the step that followed it. */
+  before: number;
+  /** The number of the caller's previous request. */
+  previous: number | null;
+  /** How many messages it has, counting its settings as the first. */
+  length: number;
+  /** `null` where the recording was full. */
+  changes: MessageChange[] | null;
+  answer: string | null;
+  error: string | null;
+  facts: string[];
+}
+
+export interface RejectionView extends Rejection {
+  kind: 'rejection';
+  /** From 1. */
+  number: number;
+  before: number;
+}
+
+export interface DepartureView {
+  what: Departure['kind'] | 'none' | 'unknown';
+  text: string;
+  /** Index of the step that departs, or their count for what was left out. */
+  step: number | null;
+}
 
 /** Values are JSON text; `null` stands for an absent one. */
 export interface DifferenceView {
@@ -73,6 +125,8 @@ export interface ActionView {
   cause: string | null;
   /** The number of the decision at which it went wrong. */
   decision: number | null;
+  /** The call that matched it, or else the nearest. */
+  call: Anchor | null;
 }
 
 export type EpisodeStatus = 'passed' | 'failed' | 'lost' | 'ungraded';
@@ -93,6 +147,9 @@ export interface PageEpisode {
   /** `null` when it is not known. */
   stateDiff: DifferenceView[] | null;
   steps: Step[];
+  departure: DepartureView;
+  requests: RequestView[];
+  rejections: RejectionView[];
   memory: MemoryCurve;
   output: { stream: string; text: string }[];
 }
@@ -122,33 +179,70 @@ export interface PageCell {
   history: PastRun[];
 }
 
+/** What an address says beside its task. `cell` is the episode that an anchor is in. */
+export type Target = Anchor & Partial<Record<'trial' | 'left' | 'right' | 'cell', number>>;
+
+export interface PageTask extends Pick<Task, 'id' | 'family' | 'heldout'> {
+  /** For each filter of the grid that it passes, the episode that shows why. */
+  fits: Record<string, Target>;
+}
+
 export interface PageData {
   cells: PageCell[];
   /** The cells that a task opens with, left and right. */
   pair: number[];
-  tasks: { id: string; family: string | null; heldout: boolean }[];
+  /** The same for a link that names a cell, by that cell. */
+  pairs: number[][];
+  tasks: PageTask[];
 }
 
 /** Laying out rows is most of the work of opening a large report, so the rest wait until they are asked for. */
 export const GRID_ROWS = 100;
 
-/** The id of the element that holds an episode's packed view. `task` is an index into the run's tasks. */
-export const payloadId = (cell: number, task: number, trial: number): string => `e-${cell}-${task}-${trial}`;
+/**
+ * The id of the element that holds a packed part of an episode. `task` is an index into the page's tasks. Requests
+ * stand apart, so that a search need not unpack them.
+ */
+export const payloadId = (
+  part: 'episode' | 'requests' | 'parting',
+  cell: number,
+  task: number,
+  trial: number,
+): string => `${part}-${cell}-${task}-${trial}`;
 
-/** A link to a task, with the trial and the two cells where they are not the usual ones. */
-export function taskLink(
-  task: string,
-  more: Partial<Record<'trial' | 'left' | 'right' | 'cell' | 'turn', number>> = {},
-): string {
-  const extra = Object.entries(more).map(([key, value]): [string, string] => [key, String(value)]);
-  return `#${new URLSearchParams([['task', task], ...extra])}`;
+export function taskLink(task: string, { trial, ...target }: Target = {}): string {
+  const given = Object.entries({ task, trial: trial || undefined, ...target }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return `#${new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(value)]))}`;
 }
 
-/** A link that shows one cell's episode: in its usual place, or else on the right. `cell` is -1 for none. */
-export function episodeLink({ cell, task, trial, turn }: Place, pair: readonly number[]): string {
+/** `cell` is -1 for none. */
+export function episodeLink({
+  task,
+  trial,
+  cell,
+  turn,
+  call,
+  decision,
+  request,
+  rejection,
+  at,
+}: Place): string {
   return taskLink(task, {
-    ...(trial > 0 && { trial }),
-    ...(cell >= 0 && !pair.includes(cell) && { right: cell }),
-    ...(turn !== undefined && { cell, turn }),
+    trial,
+    cell: cell < 0 ? undefined : cell,
+    turn,
+    call,
+    decision,
+    request,
+    rejection,
+    at,
   });
+}
+
+export function anchorOf(step: Step | RequestView | RejectionView): Anchor {
+  if (step.kind === 'choice') return { decision: step.number };
+  if (step.kind === 'request' || step.kind === 'rejection') return { [step.kind]: step.number };
+  return step.kind === 'call' && step.number !== null ? { call: step.number } : { turn: step.turn };
 }

@@ -1,4 +1,5 @@
 /** Why a run fell short, and what to do next. */
+import { relative } from 'node:path';
 import type { Shortfall } from '../../run/shortfall.js';
 import { clip } from '../../util/text.js';
 
@@ -20,6 +21,10 @@ function causeText(shortfall: Shortfall): string {
 
 const shellWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** `a` and `b` are paths, which mean the same runs whatever is run next and whatever `--out` is. */
+export const diffCommand = (a: string, b: string): string =>
+  ['twoloop diff', ...[a, b].map((path) => shellWord(relative('.', path) || '.'))].join(' ');
 
 /** `config` is the settings file, which holds what the run did not store. */
 export function runAdvice(shortfall: Shortfall | null, runDir: string, config?: string): string | null {

@@ -36,9 +36,9 @@ function violationItems(cell: CellSummary, index: number): Item[] {
     const occurrences = cell.episodes.flatMap(({ task, trial, violations = [] }) =>
       violations
         .filter((violation) => violation.code === code)
-        .map(({ turn, message }) => {
+        .map(({ call, turn, message }) => {
           const where = `Task ${clip(task, 200)}${cell.trials > 1 ? `, trial ${trial}` : ''}, turn ${turn}`;
-          return { cell: index, task, trial, turn, text: `${where}: ${message}` };
+          return { cell: index, task, trial, turn, call: call ?? undefined, text: `${where}: ${message}` };
         }),
     );
     if (occurrences.length === 0) return [];

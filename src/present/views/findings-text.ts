@@ -4,10 +4,17 @@ import { clip, counted } from '../../util/text.js';
 import type { Finding } from '../../records/manifest.js';
 import { type Cause, type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { sum } from '../../analysis/stats/basics.js';
-import type { Item } from '../document.js';
+import { type Ending, isHarnessFault, isOutsideFault } from '../../records/episode.js';
+import { type Item, placesOf } from '../document.js';
 import { CAUSE_WORDS, missDetails } from './misses.js';
 
 const TRACEBACKS_SHOWN = 3;
+
+/** These findings list every episode, even one that never started and so has nothing to tell. */
+const LOSSES: Record<string, (ending: Ending) => boolean> = {
+  lost_episodes: isHarnessFault,
+  incomplete: isOutsideFault,
+};
 
 const METHOD_WORDS: Record<string, string> = {
   logprobs: 'by logprobs',
@@ -17,16 +24,17 @@ const METHOD_WORDS: Record<string, string> = {
 };
 
 /** The end of stderr for each different way in which the cell lost episodes. Numbers vary, so they do not count. */
-function tracebacks({ label, episodes }: CellSummary): Item[] {
+function tracebacks({ label, episodes }: CellSummary, cell: number): Item[] {
   const printed = episodes.filter(({ stderr }) => stderr !== undefined);
   const kinds = [
     ...groupBy(printed, ({ ending, stderr }) => `${ending} ${stderr?.replace(/\d+/g, '')}`).values(),
   ];
   return kinds.slice(0, TRACEBACKS_SHOWN).map((alike) => {
-    const { task, ending, detail, stderr } = alike[0]!;
+    const { task, trial, ending, detail, stderr } = alike[0]!;
     const more = alike.length > 1 ? ` and ${alike.length - 1} more like it` : '';
     const why = detail === undefined ? ending : `${ending} (${detail.replace(/\.$/, '')})`;
-    return { text: `${label}, task ${clip(task, 200)}${more}: ${why}. Its stderr ends:`, quote: stderr };
+    const subject = `${label}, task ${clip(task, 200)}${more}`;
+    return { subject, episode: { cell, task, trial }, text: `${why}. Its stderr ends:`, quote: stderr };
   });
 }
 
@@ -36,16 +44,24 @@ function groupItems(group: readonly Finding[], cells: readonly CellSummary[]): I
   const index = cells.findIndex(sameCell(group[0]!));
   const cell = cells[index];
   const totals = group.filter(({ task }) => task === null);
-  const occurrences = group.flatMap(({ task, message }) =>
-    task === null ? [] : { cell: index, task, trial: 0, text: message },
-  );
+  const isLoss = LOSSES[code];
+  const occurrences =
+    cell && isLoss
+      ? placesOf(
+          index,
+          cell.episodes.filter(({ ending }) => isLoss(ending)),
+          ({ ending }) => ending,
+        )
+      : group.flatMap(({ task, trial = 0, step, message }) =>
+          task === null ? [] : { cell: index, task, trial, ...step, text: message },
+        );
   const items = (totals.length > 0 ? totals : group.slice(0, 1)).map(({ message }, at, all) => ({
     subject: cell?.label ?? harness ?? undefined,
     code,
     text: message,
     occurrences: at === all.length - 1 ? occurrences : [],
   }));
-  return [...items, ...(cell && code === 'lost_episodes' ? tracebacks(cell) : [])];
+  return [...items, ...(cell && code === 'lost_episodes' ? tracebacks(cell, index) : [])];
 }
 
 export function findingItems({ findings, cells }: Summary): Item[] {

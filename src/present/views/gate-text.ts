@@ -1,15 +1,51 @@
 /** The admission checks in words. */
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import { type GateResult, sameCell, type Summary } from '../../records/summary.js';
-import { listed } from '../../util/format.js';
-import type { Item } from '../document.js';
+import {
+  type CellSummary,
+  type EpisodeSummary,
+  type GateResult,
+  sameCell,
+  type Summary,
+} from '../../records/summary.js';
+import { fraction, listed } from '../../util/format.js';
+import { type Item, placesOf } from '../document.js';
 import { missDetails } from './misses.js';
 
 /** Only a run of `twoloop gate` grants an admission. */
 export function admissionText({ admitted, complete }: GateResult, kind: Summary['kind']): string {
   if (!complete) return 'has no verdict, as its run is incomplete';
   return `${kind === 'gate' ? 'is' : 'would be'} ${admitted ? 'admitted' : 'refused'}`;
+}
+
+/** By the name of a check: what to call the episodes that count against it, and how to know them. */
+const AT_FAULT: Record<string, [name: string, test: (episode: EpisodeSummary, limit: number) => boolean]> = {
+  actions: ['Missed actions', ({ matched, expected }) => matched !== expected],
+  peakRssMiB: ['Over the memory limit', ({ peakRssMiB }, limit) => (peakRssMiB ?? 0) >= limit],
+  lost: ['Lost', ({ lost }) => lost],
+  pass1: ['Not passed', ({ passed }) => !passed],
+  unexpectedWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
+  extraWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
+  repeats: ['Repeats', ({ repeats }) => repeats > 0],
+  violations: ['Violations', ({ violations = [] }) => violations.length > 0],
+  writes: [
+    'Drawn, with missed actions',
+    ({ drawn, matched, expected }) => drawn?.reason === 'writes' && matched !== expected,
+  ],
+  limits: ['Stopped by a limit', ({ ending, lost }) => !lost && ending !== 'user_stop'],
+};
+
+/** A check on a total, such as the cost, is down to every episode. */
+function episodesAtFault({ checks }: GateResult, cell: CellSummary, index: number): Item['episodes'] {
+  const lists = checks.flatMap(({ name, ok, limit }) => {
+    const [title, test] = AT_FAULT[name] ?? ['All its tasks', () => true];
+    const episodes = ok ? [] : cell.episodes.filter((episode) => test(episode, limit));
+    return episodes.length > 0 ? [[title, episodes] as const] : [];
+  });
+  return [...new Map(lists)].map(([name, episodes]) => ({
+    name,
+    places: placesOf(index, episodes, (episode) => `${fraction(episode)} actions, ending ${episode.ending}`),
+  }));
 }
 
 export function gateItem(gate: GateResult, summary: Summary): Item {
@@ -31,6 +67,7 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
   ].flatMap((line) => (line ? [{ text: line }] : []));
   return {
     text,
+    episodes: gate.admitted ? [] : episodesAtFault(gate, cell, summary.cells.indexOf(cell)),
     details: [...checks, ...stages, ...(gate.modelSuspect ? [{ text: suspect }] : []), ...misses],
   };
 }

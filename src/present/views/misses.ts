@@ -34,7 +34,12 @@ export function missDetails(cell: CellSummary, { cells }: Summary, limit: number
   const shown = all.slice(0, limit).map(({ task, trial, miss }) => ({
     subject: `Task ${clip(task, 200)}${cell.trials > 1 ? `, trial ${trial}` : ''}`,
     text: missText(miss),
-    episode: { cell: cells.indexOf(cell), task, trial },
+    episode: {
+      cell: cells.indexOf(cell),
+      task,
+      trial,
+      ...(miss.decision ? { decision: miss.decision.index + 1 } : miss.nearestStep),
+    },
   }));
   const more = { text: `And ${all.length - limit} more, in the report's tasks and in --json.` };
   return all.length > limit ? [...shown, more] : shown;

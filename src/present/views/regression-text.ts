@@ -4,14 +4,14 @@ import { dateTime, fraction, listed, mebibytes, rate } from '../../util/format.j
 
 const TITLES = { ok: 'No regression', regressed: 'REGRESSION', inconclusive: 'Inconclusive' };
 
-const COLUMNS: [heading: string, value: (figures: Figures) => string][] = [
+export const COLUMNS: [heading: string, value: (figures: Figures) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
   ['actions', ({ actions }) => fraction(actions)],
   ['peak RSS MiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
   ['lost', ({ lost }) => String(lost)],
 ];
 
-function stampText({ runId, createdAt, git }: RunStamp): string {
+export function stampText({ runId, createdAt, git }: RunStamp): string {
   const commit = git?.commit ? `, commit ${git.commit.slice(0, 7)}` : '';
   return `${runId} (${dateTime(createdAt)}${commit}${git?.dirty ? ', uncommitted code' : ''})`;
 }
@@ -49,8 +49,23 @@ function cellItem({ label, verdict, checks, flipped, changed, baseline, run }: C
   };
 }
 
+/** A fall that chance can explain fails no check, but it is no clean bill either. */
+function titleOf({ verdict, cells }: Regression): string {
+  const falls = cells.flatMap(({ label, checks, baseline, run }) => {
+    const isJudged = checks.some(({ name }) => name === 'pass1');
+    const share = ({ actions }: Figures): number => (actions.matched ?? NaN) / actions.expected;
+    if (isJudged && run.pass1 < baseline.pass1)
+      return `${label}'s pass^1 fell from ${rate(baseline.pass1)} to ${rate(run.pass1)}`;
+    return isJudged && share(run) < share(baseline)
+      ? `${label}'s matched actions fell from ${fraction(baseline.actions)} to ${fraction(run.actions)}`
+      : [];
+  });
+  if (verdict !== 'ok' || falls.length === 0) return TITLES[verdict];
+  return `Lower, but not proven worse: ${falls.join('; ')}. These tasks and trials cannot tell that from chance.`;
+}
+
 export function regressionDocument(regression: Regression): Document {
-  const { cells, verdict } = regression;
+  const { cells, diffCommand } = regression;
   const rows = cells.map(({ label, verdict, baseline, run }) => [
     label,
     verdict,
@@ -58,11 +73,12 @@ export function regressionDocument(regression: Regression): Document {
   ]);
   const head = ['harness', 'verdict', ...COLUMNS.map(([heading]) => heading)];
   return {
-    title: TITLES[verdict],
+    title: titleOf(regression),
     blocks: [
       { lines: regressionHeading(regression) },
       { grid: { head, rows, textColumns: 2 } },
       ...listBlock('Checks', cells.map(cellItem)),
+      ...(diffCommand ? [{ title: 'To see what changed:', code: [diffCommand] }] : []),
     ],
   };
 }

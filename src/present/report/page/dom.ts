@@ -7,11 +7,16 @@ export function fill(element: Element, { markup }: Html): void {
   element.innerHTML = markup;
 }
 
-/** Reads a value that `writeReport` packed; `null` when the page has none by that id. */
+const loaded = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
+
+/** Reads a value that `writePage` packed; `null` when the page has none by that id. */
 export async function unpack<T>(id: string): Promise<T | null> {
+  await loaded;
   const packed = document.getElementById(id)?.textContent;
   if (!packed) return null;
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'));
   return (await new Response(stream).json()) as T;
 }

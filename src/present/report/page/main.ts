@@ -1,10 +1,12 @@
-/** The report's script: it draws the charts, filters the grid, and opens the task that the address names. */
+/** The page's script: it draws the charts, and shows the overview or the task that the address names. */
 import './base.css';
 import './overview.css';
 import './task.css';
-import { GRID_ROWS, type PageData } from '../view.js';
+import type { PageData } from '../view.js';
+import { currentAddress } from './address.js';
 import { drawOverviewCharts } from './charts.js';
 import { byId } from './dom.js';
+import { focusSearch, listenToGrid, rowLink, showGrid } from './grid.js';
 import { showTask } from './task.js';
 
 const data = JSON.parse(byId('data').textContent ?? '') as PageData;
@@ -12,48 +14,51 @@ const [overview, taskPage] = [byId('overview'), byId('task')];
 const title = document.title;
 /** Where the reader left the overview, to return there. */
 let left: { scroll: number; focus: Element | null } | null = null;
+let lastTask: string | null = null;
 
-function filterGrid(form: HTMLFormElement, limit: number): void {
-  const fields = new FormData(form);
-  const [tag, text] = [String(fields.get('filter')), String(fields.get('text')).trim().toLowerCase()];
-  const rows = [...document.querySelectorAll<HTMLElement>('#tasks tbody tr')];
-  let fitting = 0;
-  for (const row of rows) {
-    const name = row.firstElementChild?.textContent?.toLowerCase() ?? '';
-    const fits = row.dataset.tags?.split(' ').includes(tag) && name.includes(text);
-    row.hidden = !fits || ++fitting > limit;
-  }
-  byId('no-tasks').hidden = fitting > 0;
-  byId('more-tasks').hidden = fitting <= limit;
+/** To where the reader was, or else to the row of the task that they come from. */
+function comeBack(task: string): void {
+  const row = rowLink(data.tasks.findIndex(({ id }) => id === task));
+  const isShown = (element: unknown): element is HTMLElement =>
+    element instanceof HTMLElement && overview.contains(element) && element.offsetParent !== null;
+  scrollTo(0, left?.scroll ?? 0);
+  const target = [left?.focus, row, overview.querySelector('h1')].find(isShown);
+  target?.focus({ preventScroll: true });
+  target?.scrollIntoView({ block: 'nearest' });
+  left = null;
 }
 
 async function route(): Promise<void> {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const task = address.get('task');
-  if (task !== null && !overview.hidden) left = { scroll: scrollY, focus: document.activeElement };
+  const address = currentAddress();
+  const [from, task] = [lastTask, address.get('task')];
+  lastTask = task;
+  if (task !== null && from === null) left = { scroll: scrollY, focus: document.activeElement };
   overview.hidden = task !== null;
   taskPage.hidden = task === null;
   document.title = task === null ? title : `Task ${task} · ${title}`;
   if (task !== null) return showTask(taskPage, data, address);
   taskPage.replaceChildren();
-  if (left?.focus instanceof HTMLElement) left.focus.focus({ preventScroll: true });
-  if (left) scrollTo(0, left.scroll);
-  left = null;
+  await showGrid(data);
+  if (from !== null && lastTask === null) comeBack(from);
 }
 
 /** Links name their own key, so a key does just what a click would. */
 function followKey(event: KeyboardEvent): void {
-  const typing = event.target instanceof HTMLSelectElement;
+  const { target, key } = event;
+  const typing = target instanceof HTMLInputElement && target.type === 'search';
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const links = [...taskPage.querySelectorAll('a')];
-  links.find((link) => link.getAttribute('aria-keyshortcuts') === event.key)?.click();
+  const link = [...taskPage.querySelectorAll('a')].find(
+    (one) => one.getAttribute('aria-keyshortcuts') === key,
+  );
+  if (!link && (key !== '/' || overview.hidden)) return;
+  // In a menu the letter would also pick an option.
+  event.preventDefault();
+  if (link) link.click();
+  else focusSearch();
 }
 
-const filters = byId<HTMLFormElement>('filters');
-filters.addEventListener('input', () => filterGrid(filters, GRID_ROWS));
-byId('more-tasks').addEventListener('click', () => filterGrid(filters, Infinity));
-filters.addEventListener('submit', (event) => event.preventDefault());
 history.scrollRestoration = 'manual';
+listenToGrid(data);
 addEventListener('keydown', followKey);
 addEventListener('hashchange', route);
 // The transcripts come after this script.

@@ -1,8 +1,17 @@
 /** One or two transcripts, level wherever they make the same call. */
-import { align, type Divergence, divergenceText } from '../divergence.js';
-import { type Fold, foldRepeats } from '../fold.js';
+import type { Anchor } from '../../../records/anchor.js';
 import { badge, block, type Content, folded, type Html, html, muted } from '../../render/markup.js';
-import type { CallStep, ChoiceStep, PageEpisode, SayStep, Step } from '../view.js';
+import { type Fold, foldRepeats } from '../fold.js';
+import { type Entry, levelsOf, timeline } from '../timeline.js';
+import { anchorOf, type CallStep, type ChoiceStep, type PageEpisode, type SayStep } from '../view.js';
+import { rejectionHtml, requestHtml } from './requests.js';
+
+/** An episode as it stands on the page. `link` gives the address of one of its steps. */
+export interface Shown {
+  view: PageEpisode;
+  cell: number;
+  link(anchor: Anchor): string;
+}
 
 const MARKS = {
   matched: ['passed', 'matched'],
@@ -10,9 +19,6 @@ const MARKS = {
   given: ['', "task's history"],
 };
 const NOTES = { given: "from the task's history", aside: 'sent with calls, so not delivered' };
-
-export const jumpButton = (target: string, text: string): Html =>
-  html`<button type="button" data-jump="${target}">${text}</button>`;
 
 /** Lays JSON out without changing a digit of it: parsing would turn 2.0 into 2. */
 function indented(text: string): string {
@@ -30,15 +36,14 @@ function indented(text: string): string {
   });
 }
 
-function say({ by, text, note }: SayStep, style: string): Html {
+function say({ by, text, note, turn }: SayStep, permalink: Html): Html {
   // prettier-ignore
-  return html`<div class="say ${by} ${style}"><span class="who">${by}${note && `, ${NOTES[note]}`}</span><p>${text || '(empty)'}</p></div>`;
+  return html`<div class="say ${by}" data-at="turn-${turn}" tabindex="-1"><span class="who">${by}${note && `, ${NOTES[note]}`}</span> ${permalink}<p>${text || '(empty)'}</p></div>`;
 }
 
-function call(step: CallStep, style: string): Html {
-  const { by, name, arguments: args, result, error, mark, repeat, replayed } = step;
+function call(step: CallStep, permalink: Html): Html {
+  const { by, name, arguments: args, result, error, mark, repeat, replayed, turn, number } = step;
   const badges = [
-    style !== '' && badge('accent', 'diverges'),
     by === 'user' && badge('', 'by the user'),
     mark && badge(MARKS[mark][0], MARKS[mark][1]),
     repeat && badge('lost', 'repeat'),
@@ -46,15 +51,18 @@ function call(step: CallStep, style: string): Html {
     result === null && badge('', 'never ran'),
     replayed !== null && badge('lost', 'result differs'),
   ];
-  return html`<details class="call ${style}">
+  return html`<details class="call" data-at="turn-${turn} ${number !== null && `call-${number}`}">
     <summary><code class="name">${name}</code>${badges}<code class="args">${args}</code></summary>
-    <span class="who">arguments</span>${block(indented(args))}
+    <span class="who">arguments</span> ${permalink}${block(indented(args))}
     ${result !== null && html`<span class="who">result</span>${block(indented(result))}`}
     ${replayed !== null && html`<span class="who">result when regraded</span>${block(indented(replayed))}`}
   </details>`;
 }
 
-function choice({ number, question, options, chosen, method, fault }: ChoiceStep, side: number): Html {
+function choice(
+  { number, question, options, chosen, method, fault, wrong }: ChoiceStep,
+  permalink: Html,
+): Html {
   const shown = (probability: number | null | undefined): string => probability?.toFixed(2) ?? '-';
   const rows = options.map(
     ({ text, probability }, index) =>
@@ -65,7 +73,7 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
       </li>`,
   );
   return html`<details
-    id="decision-${side}-${number}"
+    data-at="decision-${number}"
     class="choice ${fault === null ? '' : 'fault'}"
     ${fault !== null && 'open'}
   >
@@ -73,66 +81,61 @@ function choice({ number, question, options, chosen, method, fault }: ChoiceStep
       <span class="who">judge ${number}</span><span class="picked">${options[chosen]?.text}</span>
       <span class="count">${shown(options[chosen]?.probability)}</span>
     </summary>
-    ${fault !== null && html`<p>${badge('failed', 'went wrong here')} ${fault}</p>`}
+    ${fault !== null && html`<p>${wrong ? badge('failed', 'went wrong here') : badge('lost', 'the loop stopped short here')} ${fault}</p>`}
     <p class="question">${question}</p>
     <ol>
       ${rows}
     </ol>
-    <p class="muted small">Chosen ${method}.</p>
+    <p class="muted small">Chosen ${method}. ${permalink}</p>
   </details>`;
 }
 
-/** Links to a turn land on its first remark. */
 function remarks(step: SayStep | CallStep): Html[] {
   return step.remarks.map(
     ({ label, turn, text }) =>
-      html`<p class="remark" data-turn="${turn}" tabindex="-1">
+      html`<p
+        class="remark"
+        data-at="turn-${turn} ${step.kind === 'call' && `call-${step.number}`}"
+        tabindex="-1"
+      >
         ${badge('failed', label)} <span class="who">turn ${turn}</span> ${text}
       </p>`,
   );
 }
 
-function stepHtml(step: Step | Fold, side: number, divergent?: Step): Content {
-  const style = step === divergent ? 'divergent' : '';
-  if (step.kind === 'say') return [say(step, style), remarks(step)];
-  if (step.kind === 'call') return [call(step, style), remarks(step)];
-  if (step.kind === 'choice') return choice(step, side);
-  const inside = step.steps.map((inner) => stepHtml(inner, side));
-  return folded(step.label, inside, 'fold');
-}
-
-function column(view: PageEpisode, side: number, steps: Step[], divergent?: Step): Html {
-  return html`<div class="steps" data-side="${side}" role="group" aria-label="${view.label}">
-    ${view.steps.length === 0 && muted('No transcript.')}
-    ${foldRepeats(steps, divergent).map((step) => stepHtml(step, side, divergent))}
-  </div>`;
-}
-
-export function transcripts(views: PageEpisode[]): { content: Content; note: Content } {
-  const [left, right] = views;
-  if (!left?.steps.length || !right?.steps.length) {
-    const columns = views.map((view, side) => column(view, side, view.steps));
-    return { content: html`<div class="sides">${columns}</div>`, note: null };
-  }
-  const { divergence, levels } = align(left.steps, right.steps);
-  const band = (found: Divergence): Html =>
-    html`<p class="divergence" id="divergence" tabindex="-1">
-      <strong>First divergence.</strong> ${divergenceText(found, [left.label, right.label])}
+function entryHtml(entry: Entry | Fold, shown: Shown): Content {
+  if (entry.kind === 'fold')
+    return folded(
+      entry.label,
+      entry.steps.map((inner) => entryHtml(inner, shown)),
+      'fold',
+    );
+  if (entry.kind === 'departure')
+    return html`<p class="divergence" data-at="divergence" tabindex="-1">
+      <strong>First divergence.</strong> ${entry.text}
     </p>`;
-  const content = levels.map((from, index) => {
-    const to = levels[index + 1];
-    const sides =
-      to &&
-      views.map((view, side) =>
-        column(view, side, view.steps.slice(from[side], to[side]), divergence?.steps[side]),
-      );
-    return [
-      divergence && String(from) === String(divergence.at) && band(divergence),
-      sides && html`<div class="sides">${sides}</div>`,
-    ];
-  });
-  const note = divergence
-    ? jumpButton('divergence', 'Go to the first divergence')
-    : html`<span class="muted">The two transcripts are the same.</span>`;
-  return { content, note };
+  const anchor = anchorOf(entry);
+  // A stop for each message would make the transcript slow to get through by keyboard.
+  // prettier-ignore
+  const permalink = html`<a class="permalink" href="${shown.link(anchor)}" ${entry.kind === 'say' && html`tabindex="-1"`}>${Object.entries(anchor).flat().join(' ')}</a>`;
+  if (entry.kind === 'say') return [say(entry, permalink), remarks(entry)];
+  if (entry.kind === 'call') return [call(entry, permalink), remarks(entry)];
+  if (entry.kind === 'choice') return choice(entry, permalink);
+  return entry.kind === 'request' ? requestHtml(entry, permalink) : rejectionHtml(entry, permalink);
+}
+
+export function transcripts(shown: readonly Shown[]): Html[] {
+  const [left = [], right = []] = shown.map(({ view }) => timeline(view));
+  const levels = levelsOf(left, right);
+  const column = (one: Shown, side: number, row: number): Html => {
+    const entries = (side === 0 ? left : right).slice(levels[row]![side], levels[row + 1]?.[side]);
+    return html`<div class="steps" data-side="${side}" role="group" aria-label="${one.view.label}">
+      ${row === 0 && one.view.steps.length === 0 && muted('No transcript.')}
+      ${foldRepeats(entries).map((entry) => entryHtml(entry, one))}
+    </div>`;
+  };
+  return Array.from(
+    { length: Math.max(1, levels.length - 1) },
+    (_, row) => html`<div class="sides">${shown.map((one, side) => column(one, side, row))}</div>`,
+  );
 }

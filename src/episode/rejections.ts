@@ -1,5 +1,5 @@
 /** The requests of a harness that the runner turned down, kept for whoever debugs it. */
-import type { Refusal } from '../records/episode.js';
+import type { Rejection } from '../records/episode.js';
 import { MCP_PATH } from './mcp.js';
 import type { Served } from './server.js';
 
@@ -13,15 +13,23 @@ function head(text: string): string {
   return `${text.slice(0, Math.max(...[' ', '"'].map((mark) => text.lastIndexOf(mark, MAX_TEXT)), 0))}…`;
 }
 
-/** Adds `served` to `refusals` if it was refused. One that is alike only raises the count of the last. */
-export function noteRefusal(refusals: Refusal[], served: Served, turn: number): void {
+/** Adds `served` to `rejections` if it was refused. One that is alike only raises the count of the last. */
+export function noteRejection(rejections: Rejection[], served: Served, turn: number): void {
   const { method, path, body, status, error } = served;
   // An MCP client finds out by this answer that the server offers no stream and keeps no session.
   if (!error || status >= 500 || (path === MCP_PATH && status === 405)) return;
-  const last = refusals.at(-1);
-  const refusal = { turn, method, path: head(path), status, code: error.code, message: head(error.message) };
-  const isAlike = last?.turn === turn && last.path === refusal.path && last.message === refusal.message;
+  const last = rejections.at(-1);
+  const rejection = {
+    turn,
+    method,
+    path: head(path),
+    status,
+    code: error.code,
+    message: head(error.message),
+  };
+  const isAlike = last?.turn === turn && last.path === rejection.path && last.message === rejection.message;
   if (isAlike) last.times++;
-  else if (last && refusals.length === MAX_KEPT) last.notKeptAfter = (last.notKeptAfter ?? 0) + 1;
-  else refusals.push({ ...refusal, body: body === undefined ? null : head(JSON.stringify(body)), times: 1 });
+  else if (last && rejections.length === MAX_KEPT) last.notKeptAfter = (last.notKeptAfter ?? 0) + 1;
+  else
+    rejections.push({ ...rejection, body: body === undefined ? null : head(JSON.stringify(body)), times: 1 });
 }

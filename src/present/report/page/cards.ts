@@ -1,0 +1,103 @@
+/** What stands above a task's transcripts: its scenario, and a card for each episode. */
+import { counted } from '../../../util/text.js';
+import type { Anchor } from '../../../records/anchor.js';
+import { badge, block, type Content, folded, type Html, html, list, muted } from '../../render/markup.js';
+import { type ActionView, anchorOf, type DifferenceView, type PageEpisode } from '../view.js';
+import { seriesStyle } from './canvas.js';
+import type { Shown } from './transcript.js';
+
+const jump = ({ link }: Shown, anchor: Anchor, text: string): Html =>
+  html`<a class="jump" href="${link(anchor)}">${text}</a>`;
+
+/** Short values share a line with their path, and long ones wrap to lines of their own. */
+function differences(rows: DifferenceView[], actualIs: string): Content {
+  const value = (style: string, name: string, text: string | null): Html => {
+    const content = html`<span class="who">${name}</span> <code>${text ?? 'nothing'}</code>`;
+    return html`<span class="value ${style}">${content}</span>`;
+  };
+  const row = ({ path, expected, actual }: DifferenceView): Html => {
+    const values = [value('passed', 'expected', expected), ' ', value('failed', actualIs, actual)];
+    return html`<code>${path}</code> <span class="values">${values}</span>`;
+  };
+  return list(rows.map(row), 'diff plain');
+}
+
+function action(view: ActionView, shown: Shown): Content {
+  const { name, arguments: args, by, matched, cause, decision, call } = view;
+  const toCall = call && jump(shown, call, matched ? 'Go to the call' : 'Go to the nearest call');
+  const line = [
+    matched === null
+      ? badge('lost', 'unknown')
+      : matched
+        ? badge('passed', 'matched')
+        : badge('failed', 'missed'),
+    html`<code class="name">${name}</code> ${by === 'user' && badge('', 'by the user')}`,
+    html`<code class="args">${args}</code>`,
+  ];
+  const why = [
+    cause !== null && `Cause: ${cause}. `,
+    decision !== null && jump(shown, { decision }, `Go to decision ${decision}`),
+    !matched && toCall,
+  ].filter(Boolean);
+  return [
+    folded(line, [block(args), matched && toCall], 'action'),
+    differences(view.differences, 'nearest call'),
+    why.length > 0 && html`<p class="small">${why}</p>`,
+  ];
+}
+
+function conduct(shown: Shown): Content {
+  const rows = shown.view.steps.flatMap((step) =>
+    step.kind === 'choice'
+      ? []
+      : step.remarks.map(
+          ({ label, turn, text }) =>
+            html`${badge('failed', label)} ${text}
+            ${jump(shown, { turn, ...anchorOf(step) }, `Go to turn ${turn}`)}`,
+        ),
+  );
+  return rows.length > 0 && [html`<h3>Conduct</h3>`, list(rows, 'plain small')];
+}
+
+function signposts(shown: Shown): Content {
+  const { departure, rejections } = shown.view;
+  const refused = rejections.reduce((sum, { times, notKeptAfter = 0 }) => sum + times + notKeptAfter, 0);
+  return [
+    departure.step === null
+      ? html`<p class="muted small">${departure.text}</p>`
+      : html`<p class="small">
+          ${departure.text} ${jump(shown, { at: 'divergence' }, 'Go to the first divergence')}
+        </p>`,
+    refused > 0 &&
+      html`<p class="small">
+        ${badge('failed', counted(refused, 'refused request'))}
+        ${jump(shown, { rejection: 1 }, 'Go to the first')}
+      </p>`,
+  ];
+}
+
+export function card(shown: Shown): Html {
+  const { view, cell } = shown;
+  const { label, model, outcome, facts, notes, stateDiff, output } = view;
+  const actions = view.actions.map((one) => action(one, shown));
+  const state = stateDiff === null ? 'Not known.' : 'None: the end state is the expected one.';
+  return html`<section class="card episode" style="${seriesStyle(cell)}">
+    <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
+    <p class="muted small">${facts.join(' · ')}</p>
+    ${list(notes, 'notes')} ${signposts(shown)} ${conduct(shown)}
+    <h3>Expected actions</h3>
+    ${list(actions, 'plain') || muted('None.')}
+    <h3>Database difference</h3>
+    ${differences(stateDiff ?? [], 'actual') || muted(state)}
+    ${output.map(({ stream, text }) => folded(`The harness's ${stream}`, block(text), '', outcome === 'lost'))}
+  </section>`;
+}
+
+export function scenarios(views: PageEpisode[]): Content {
+  const same = views.every(({ scenario }) => scenario === views[0]?.scenario);
+  return (same ? views.slice(0, 1) : views).map(({ scenario, label }) => {
+    const line = html`<strong>Scenario${!same && ` in ${label}`}</strong
+      ><span class="args">${scenario}</span>`;
+    return folded(line, html`<p class="question">${scenario}</p>`, 'card scenario');
+  });
+}
