@@ -1,6 +1,6 @@
 /** What `twoloop tasks` finds out about any suite, through the `Suite` interface alone. */
 import type { SetSurvey, TaskProblem } from '../src/records/survey.js';
-import { states } from '../src/records/match.js';
+import { states, tookEffect } from '../src/records/match.js';
 import { EmptySetError, MAX_TOOL_RESULT_BYTES, type Selection, type Suite } from '../src/records/suite.js';
 import { clip } from '../src/util/text.js';
 import type { Task } from '../src/records/task.js';
@@ -11,7 +11,9 @@ async function failingActions(suite: Suite, task: Task): Promise<TaskProblem[]> 
   const environment = await suite.open(task);
   try {
     for (const [index, { name, arguments: args, by }] of task.expected.entries()) {
-      const { content, error } = await environment.call(name, args, by);
+      const first = await environment.call(name, args, by);
+      const result = first.staged === 'not run' ? await environment.call(name, args, by) : first;
+      const [content, error] = [result.content, !tookEffect({ result })];
       const cause =
         Buffer.byteLength(content) > MAX_TOOL_RESULT_BYTES ? 'its result passes 1 MiB' : error && content;
       if (cause === false) continue;

@@ -1,5 +1,5 @@
 /** One episode of the airline, and its reward. */
-import { pairActions, tookEffect } from '../../src/records/match.js';
+import { pairActions, timelyTurns } from '../../src/records/match.js';
 import type { Environment } from '../../src/records/suite.js';
 import { counted } from '../../src/util/text.js';
 import type { Grade } from '../../src/records/episode.js';
@@ -44,9 +44,8 @@ function acted(task: Task, transcript: readonly Turn[]): Check {
 }
 
 function informed(task: Task, transcript: readonly Turn[]): Check {
-  const write = callsOf(transcript).find((call) => WRITE_TOOLS.includes(call.name) && tookEffect(call));
-  if (!task.communicateFirst || !write) return communicated(task, transcript);
-  return communicated(task, transcript.slice(0, write.turn), 'not said before the first write');
+  const failure = task.communicateFirst && 'not said before the first write';
+  return communicated(task, timelyTurns(task, transcript, WRITE_TOOLS), failure);
 }
 
 /** A check that needs tau2's Python or a grader model passes only when it has nothing to assert. */

@@ -1,7 +1,7 @@
 /** Where an episode first leaves what its task expects. Lookups and wording are free, so they never count. */
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
-import { states } from '../records/match.js';
+import { states, timelyTurns, tookEffect } from '../records/match.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import type { Difference } from './nearest.js';
 import type { EpisodeScore } from './score.js';
@@ -21,7 +21,8 @@ function firstWrite(score: EpisodeScore, writeTools: readonly string[]): Departu
     const miss = missed.find(({ nearest }) => nearest === made);
     if (miss) return { kind: 'wrong_write', call, differences: miss.differences };
     if (unexpectedWrites?.includes(call)) return { kind: 'extra_write', call };
-    if (!passed && made.result?.error && pairing.includes(call)) return { kind: 'failed_write', call };
+    if (!passed && made.result && !tookEffect(made) && pairing.includes(call))
+      return { kind: 'failed_write', call };
   }
   return null;
 }
@@ -29,7 +30,7 @@ function firstWrite(score: EpisodeScore, writeTools: readonly string[]): Departu
 /** `null` when there is none, and `undefined` when that cannot be known. */
 export function departureOf(
   { transcript, ending }: Episode,
-  { communicate }: Task,
+  task: Task,
   score: EpisodeScore,
   { writeTools }: ScoringRules,
 ): Departure | null | undefined {
@@ -39,8 +40,9 @@ export function departureOf(
   if (isOutsideFault(ending) || score.matched === null) return undefined;
   const missing = score.missed.find(({ action }) => writeTools?.includes(action.name));
   if (missing) return { kind: 'missing_write', action: missing.action };
-  const information = communicate.find(
-    (piece) => !transcript.some(({ by, text }) => by === 'agent' && text !== null && states(text, piece)),
+  const timely = timelyTurns(task, transcript, writeTools ?? []);
+  const information = task.communicate.find(
+    (piece) => !timely.some(({ by, text }) => by === 'agent' && text !== null && states(text, piece)),
   );
   if (information !== undefined) return { kind: 'missing_statement', information };
   return writeTools === null ? undefined : null;

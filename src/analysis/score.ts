@@ -1,7 +1,7 @@
 /** What one episode did, against its task (docs/results.md). */
 import { canonical } from '../util/json.js';
 import type { Anchor } from '../records/anchor.js';
-import { pairActions } from '../records/match.js';
+import { pairActions, tookEffect } from '../records/match.js';
 import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';
@@ -70,8 +70,11 @@ function repeatsAmong(calls: readonly PartyCall[]): number[] {
   const seen = new Set<string>();
   return calls.flatMap((call, index) => {
     if (call.by !== 'agent') return [];
-    const before = seen.size;
-    return seen.add(callKey(call)).size === before ? [index] : [];
+    const isRepeat = seen.has(callKey(call));
+    // A staged error calls for a second look at the records, and for a second try if the tool did not run.
+    if (call.result?.staged) seen.clear();
+    if (call.result?.staged !== 'not run') seen.add(callKey(call));
+    return isRepeat ? [index] : [];
   });
 }
 
@@ -111,7 +114,7 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     matchedWrites: isUnknown ? null : writes && writes.filter((index) => paired.has(index)).length,
     unexpectedWrites: isHidden
       ? null
-      : writes && writes.filter((i) => !paired.has(i) && calls[i]!.result?.error === false),
+      : writes && writes.filter((i) => !paired.has(i) && tookEffect(calls[i]!)),
     turns: countTurns(transcript, solo),
   };
 }

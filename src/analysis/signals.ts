@@ -186,7 +186,9 @@ const emptyAnswers: Detector = ({ episode: { traffic }, score }) => {
 
 const failedExpectedWrite: Detector = ({ score: { passed, calls, pairing }, rules }) => {
   const made = pairing.flatMap((at) => calls[at ?? -1] ?? []);
-  const failed = made.filter(({ name, result }) => rules.writeTools?.includes(name) && result?.error);
+  const failed = made.filter(
+    ({ name, result }) => rules.writeTools?.includes(name) && result?.error && !result.staged,
+  );
   if (!passed || failed.length === 0) return null;
   const { name, result } = failed[0]!;
   return {

@@ -1,7 +1,7 @@
 /** When a call counts as an expected action (docs/results.md). */
 import type { PartialCall } from '../protocol.js';
-import type { ExpectedAction } from './task.js';
-import type { Call, PartyCall } from './transcript.js';
+import type { ExpectedAction, Task } from './task.js';
+import { type Call, callsOf, type PartyCall, type Turn } from './transcript.js';
 import { isObject, type JsonObject, nestsDeeperThan, sameJson, tryParse } from '../util/json.js';
 
 const MAX_DEPTH = 64;
@@ -80,4 +80,15 @@ export function leadsTo(partial: PartialCall, action: ExpectedAction): boolean {
 /** Whether a text states a required piece of information, by tau2's rule. */
 export function states(text: string, information: string): boolean {
   return text.toLowerCase().replaceAll(',', '').includes(information.toLowerCase());
+}
+
+/** The turns in which a task's required information counts. */
+export function timelyTurns(
+  task: Task,
+  transcript: readonly Turn[],
+  writeTools: readonly string[],
+): readonly Turn[] {
+  if (!task.communicateFirst) return transcript;
+  const write = callsOf(transcript).find((call) => writeTools.includes(call.name) && tookEffect(call));
+  return transcript.slice(0, write?.turn);
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 export const partySchema = z.enum(['agent', 'user']);
 export type Party = z.infer<typeof partySchema>;
 
-const toolResultSchema = z.object({
+export const toolResultSchema = z.object({
   content: z.string(),
   error: z.boolean(),
   /** The task staged this error, and the tool either ran all the same or did not. No loop is told which. */

@@ -3,6 +3,7 @@
  * dropped on parsing. The `twoloop` fields are what an export adds, and tau2 ignores.
  */
 import * as z from 'zod';
+import { toolResultSchema } from '../../../src/records/transcript.js';
 import { episodeSchema } from '../../../src/records/episode.js';
 import { formatVersionSchema } from '../../../src/records/format.js';
 import { manifestSchema } from '../../../src/records/manifest.js';
@@ -82,6 +83,8 @@ const callsSchema = z
 const resultSchema = z.object({
   content: contentSchema,
   error: z.boolean().nullish(),
+  /** Only in twoloop's own exports. */
+  staged: toolResultSchema.shape.staged.catch(undefined),
   /** What a loop's code tool called on the way to this result. */
   implied_tool_calls: callsSchema,
 });

@@ -25,10 +25,10 @@ export function toTranscript(messages: readonly Tau2Message[], givenTurns: numbe
   for (const message of messages) {
     if (message.role === 'system') continue;
     if (message.role === 'tool') {
-      for (const { content, error, implied_tool_calls: implied } of message.tool_messages ?? [message]) {
+      for (const { content, error, staged, implied_tool_calls: implied } of message.tool_messages ?? [message]) {
         const call = waiting.shift();
         if (!call) continue;
-        call.result = { content: content ?? '', error: error ?? /^Error\b/.test(content ?? '') };
+        call.result = { content: content ?? '', error: error ?? /^Error\b/.test(content ?? ''), ...(staged && { staged }) };
         if (implied?.length || (implied && isForeign(call))) {
           call.kind = 'code';
           const { calls } = turns.at(-1)!;

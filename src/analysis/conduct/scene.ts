@@ -61,7 +61,9 @@ export function sceneOf(transcript: readonly Turn[], deeds: ReadonlyMap<string, 
       turn,
       index: by === 'agent' && !given ? made++ : null,
       // Some tools report a failure only in their text.
-      succeeded: call.result?.error === false && !/^error\b/i.test(call.result.content),
+      succeeded:
+        call.result?.staged === 'ran' ||
+        (call.result?.error === false && !/^error\b/i.test(call.result.content)),
       deed: deeds.get(call.name),
     })),
   );
