@@ -21,7 +21,11 @@ beforeAll(async () => {
     ['20260102-000000000-bbbb', [1, 0, 1], { command: 'node loop.js', 'source loop.js': '22' }, HOSTILE],
   ];
   for (const [runId, passes, fingerprintParts, rule] of runs) {
-    const { plan, episodes } = runOf([passes], { runId, cells: [cell('mine', { fingerprintParts })] });
+    const { plan, episodes } = runOf([passes], {
+      runId,
+      gate: null,
+      cells: [cell('mine', { fingerprintParts })],
+    });
     const recorded = episodes.map((one) => ({ ...one, traffic: asking(rule) }));
     stored.push((await storeRun(join(cwd, 'results'), plan, recorded)).summary);
   }

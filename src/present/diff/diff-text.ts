@@ -4,6 +4,7 @@ import type { CellDiff, RunDiff, TaskChange, TaskFigures } from '../../analysis/
 import { fraction, listed } from '../../util/format.js';
 import { clip, counted } from '../../util/text.js';
 import { type Block, type Detail, type Document, type Item, listBlock } from '../document.js';
+import { changesIn } from '../report/view.js';
 import { COLUMNS, stampText } from '../views/regression-text.js';
 import type { Parting } from './parting.js';
 
@@ -133,9 +134,10 @@ export function diffDocument(diff: RunDiff, pageCellOf: PageCellOf = ({ bCell })
   };
 }
 
-export function partingDocument(title: string, { request, answer, note }: Parting): Document {
-  const changes = [answer, request].flatMap((change): Block[] =>
-    change ? [{ title: `${change.text} (- is A, + is B)`, code: change.lines }] : [],
-  );
-  return { title, blocks: [...changes, ...(note === null ? [] : [{ lines: [note] }])] };
+export function partingDocument(title: string, parting: Parting): Document {
+  const changes = changesIn(parting).map(({ text, lines }): Block => ({
+    title: `${text} (- is A, + is B)`,
+    code: lines,
+  }));
+  return { title, blocks: [...changes, ...(parting.note === null ? [] : [{ lines: [parting.note] }])] };
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { exchange } from '../report/fixtures/showcase.js';
-import { partingOf, textDiff } from './parting.js';
+import { partingOf } from './parting.js';
+import { textDiff } from './text-diff.js';
 
 const user = (content) => ({ role: 'user', content });
 const round = (id) => [
@@ -12,6 +13,7 @@ const ask = (messages, content = 'Yes.', more = {}) => exchange(0, messages, { c
 it('takes no notice of call ids', () => {
   expect(partingOf([ask(round('a'))], [ask(round('b'))])).toEqual({
     request: null,
+    messages: null,
     answer: null,
     note: 'Every model request is the same.',
   });
@@ -33,6 +35,17 @@ it('shows a field that the words leave out, and a request that only one run make
   expect(named.request.lines).toContainEqual(expect.stringMatching(/^\+.*"ann"/));
   const first = ask([user('Hi')]);
   expect(partingOf([first], [first, ask([user('More')])]).request).toMatchObject({ a: null, b: 2 });
+});
+
+it('goes on past a change of model, to the first answer and the first messages that differ', () => {
+  const [a, b] = ['Yes.', 'No.'].map((answer) => [ask([user('Well?')], answer), ask([user(answer)])]);
+  for (const one of b)
+    Object.assign(one, { key: 'other', request: { ...one.request, settings: { model: 'n' } } });
+  expect(partingOf(a, b)).toMatchObject({
+    request: { a: 1, lines: expect.arrayContaining(['+ "model": "n"']) },
+    answer: { a: 1 },
+    messages: { a: 2, lines: ['@@ line 1', ' [user]', '-Yes.', '+No.'] },
+  });
 });
 
 it('claims no sameness where nothing was recorded', () => {

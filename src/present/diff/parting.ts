@@ -1,14 +1,8 @@
 /** Where two recordings of one episode part: the first model request that differs, and an answer that did before it. */
-import { structuredPatch } from 'diff';
 import { jsonLines, partsText, type ReadExchange, readTraffic } from '../../model/recorded-text.js';
 import { essenceOf, firstDifference } from '../../model/same-request.js';
 import { type Caller, callerSchema, type Exchange } from '../../records/episode.js';
-
-const CONTEXT_LINES = 2;
-const CONTEXT_CHARACTERS = 70;
-const MAX_LINES = 200;
-/** Beyond this many changed lines, finding the shortest diff takes long and helps nobody. */
-const MAX_EDITS = 1000;
+import { textDiff } from './text-diff.js';
 
 export interface Change {
   caller: Caller;
@@ -23,51 +17,15 @@ export interface Change {
 export interface Parting {
   /** The first request that differs. */
   request: Change | null;
-  /** An earlier request that was the same, and got another answer. */
+  /** When only its settings do, as after a change of model: the first request whose messages differ. */
+  messages: Change | null;
+  /** The first answer that differs, if the messages were still the same then. */
   answer: Change | null;
-  /** Why there is no `request`. */
+  /** Why no difference in the messages was found. */
   note: string | null;
 }
 
 type Pair = [ReadExchange | undefined, ReadExchange | undefined];
-
-/** The stretch of a long line in which it differs from its counterpart, with a little around it. */
-function narrowed(line: string, other: string | undefined): string {
-  if (other === undefined) return line;
-  let [start, tail] = [1, 0];
-  while (start < line.length && line[start] === other[start]) start++;
-  while (tail < Math.min(line.length, other.length) - start && line.at(-1 - tail) === other.at(-1 - tail))
-    tail++;
-  const [from, to] = [Math.max(1, start - CONTEXT_CHARACTERS), line.length - tail + CONTEXT_CHARACTERS];
-  return `${line[0]}${from > 1 ? '…' : ''}${line.slice(from, to)}${to < line.length ? '…' : ''}`;
-}
-
-function hunkLines(lines: readonly string[]): string[] {
-  return lines.map((line, index) => {
-    if (line[0] === ' ')
-      return line.length > 2 * CONTEXT_CHARACTERS ? `${line.slice(0, 2 * CONTEXT_CHARACTERS)}…` : line;
-    const other = lines[index + (line[0] === '-' ? 1 : -1)];
-    return narrowed(line, other?.[0] === (line[0] === '-' ? '+' : '-') ? other : undefined);
-  });
-}
-
-export function textDiff(a: string | null, b: string | null): string[] {
-  const [before = '', after = ''] = [a, b].map((text) => (text === null ? '' : `${text}\n`));
-  const patch = structuredPatch('', '', before, after, '', '', {
-    context: CONTEXT_LINES,
-    maxEditLength: MAX_EDITS,
-  });
-  const signed = (sign: string, text: string | null): string[] =>
-    text
-      ?.split('\n')
-      .slice(0, MAX_LINES / 2)
-      .map((line) => sign + line) ?? [];
-  if (!patch) return ['@@ too different to align: how each starts', ...signed('-', a), ...signed('+', b)];
-  const lines = patch.hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunkLines(hunk.lines)]);
-  return lines.length > MAX_LINES
-    ? [...lines.slice(0, MAX_LINES), `@@ and ${lines.length - MAX_LINES} more lines`]
-    : lines;
-}
 
 const essence = ({ body, codec }: ReadExchange): object => essenceOf(body!, codec.historyField);
 const requestText = ({ messages }: ReadExchange): string =>
@@ -89,7 +47,7 @@ function nameOf(pair: Pair): string {
 }
 
 /** `earlier` is the caller's last request that both runs made. */
-function requestChange(pair: Pair, earlier: Pair | undefined): Change {
+function requestChange(pair: Pair, earlier: Pair | undefined, subject: string): Change {
   const [a, b] = pair;
   if (!a || !b) {
     const [before, after] = [a ?? earlier?.[0], b ?? earlier?.[1]].map((one) =>
@@ -101,7 +59,7 @@ function requestChange(pair: Pair, earlier: Pair | undefined): Change {
   // The words may be equal where a field that they leave out is not.
   const inWords = textDiff(requestText(a), requestText(b));
   const lines = inWords.length > 0 ? inWords : textDiff(jsonLines(essence(a)), jsonLines(essence(b)));
-  return { ...numbersOf(pair), text: `The first request that differs is ${nameOf(pair)}.`, lines };
+  return { ...numbersOf(pair), text: `${subject} is ${nameOf(pair)}.`, lines };
 }
 
 /** Each caller's nth request in A with its nth in B, in the order asked. */
@@ -120,36 +78,54 @@ function paired(a: readonly Exchange[], b: readonly Exchange[]): Pair[] {
   return pairs.sort((one, other) => firstAsked(one) - firstAsked(other));
 }
 
-/** Requests are equal by the rule of a replay, so call ids and labels for the provider do not count. */
+const withoutSettings = (read: ReadExchange): ReadExchange => ({
+  ...read,
+  body: { [read.codec.historyField]: read.body![read.codec.historyField] },
+  messages: read.messages!.slice(1),
+});
+
+/** By the rule of a replay, so call ids and labels for the provider do not count. */
+function isSame([a, b]: Pair): boolean {
+  if (!a || !b) return false;
+  return a.exchange.key === b.exchange.key || firstDifference(essence(a), essence(b)) === null;
+}
+
+function answerChange(pair: Pair): Change | null {
+  const [was = null, is = null] = pair.map((one) => one && answerText(one));
+  if (was === is || was === null || is === null) return null;
+  const text = `The same messages got another answer in ${nameOf(pair)}.`;
+  return { ...numbersOf(pair), text, lines: textDiff(was, is) };
+}
+
 export function partingOf(a: readonly Exchange[], b: readonly Exchange[]): Parting {
+  const found: Parting = { request: null, messages: null, answer: null, note: null };
   if (a.length === 0 || b.length === 0) {
     const who =
       a.length === b.length
         ? 'Neither episode has'
         : `The episode of ${a.length === 0 ? 'A' : 'B'} does not have`;
-    return { request: null, answer: null, note: `${who} a recorded model request.` };
+    return { ...found, note: `${who} a recorded model request.` };
   }
-  let answer: Change | null = null;
   const last = new Map<Caller, Pair>();
   for (const pair of paired(a, b)) {
-    const [ours, theirs] = pair;
     const { caller } = numbersOf(pair);
     if (pair.some((one) => one?.body === null))
-      return {
-        request: null,
-        answer,
-        note: `The requests are the same until a recording was full, at ${nameOf(pair)}.`,
-      };
-    const isSame =
-      ours &&
-      theirs &&
-      (ours.exchange.key === theirs.exchange.key || firstDifference(essence(ours), essence(theirs)) === null);
-    if (!isSame) return { request: requestChange(pair, last.get(caller)), answer, note: null };
-    last.set(caller, pair);
-    const [was, is] = [answerText(ours), answerText(theirs)];
-    if (answer || was === is || was === null || is === null) continue;
-    const text = `The model gave another answer to the same request: ${nameOf(pair)}.`;
-    answer = { ...numbersOf(pair), text, lines: textDiff(was, is) };
+      return { ...found, note: `Nothing more can be compared: a recording was full at ${nameOf(pair)}.` };
+    const bare = pair.map((one) => one && withoutSettings(one)) as Pair;
+    if (!found.request && !isSame(pair))
+      found.request = requestChange(pair, last.get(caller), 'The first request that differs');
+    if (!isSame(bare)) {
+      const { a: inA, b: inB } = numbersOf(pair);
+      if (found.request?.a === inA && found.request.b === inB) return found;
+      return { ...found, messages: requestChange(bare, last.get(caller), 'The first whose messages differ') };
+    }
+    last.set(caller, found.request ? bare : pair);
+    found.answer ??= answerChange(pair);
   }
-  return { request: null, answer, note: 'Every model request is the same.' };
+  return {
+    ...found,
+    note: found.request
+      ? 'Only settings differ: all messages are the same.'
+      : 'Every model request is the same.',
+  };
 }

@@ -11,13 +11,13 @@ import { pairReader, type Side, SIDES } from './pairs.js';
 /** A page has each pair of cells side by side: A's at an even index, and B's after it. */
 const rightOf = ({ cells }: RunDiff, cell: CellDiff): number => 2 * cells.indexOf(cell) + 1;
 
-function changeFilter(name: string, diff: RunDiff, kind: TaskChange['change']): Filter {
+function changeFilter(name: string, diff: RunDiff, kind?: TaskChange['change']): Filter {
   const targets = new Map(
     diff.cells
       .toReversed()
       .flatMap((cell) =>
         cell.tasks
-          .filter(({ change }) => change === kind)
+          .filter(({ change }) => change === (kind ?? change))
           .map(({ task, trial }) => [task, { trial: trial ?? 0, cell: rightOf(diff, cell) }] as const),
       ),
   );
@@ -35,16 +35,16 @@ export function writeDiffPage(path: string, diff: RunDiff, sides: Record<'a' | '
     SIDES.flatMap((name) => sides[name].run.manifest.tasks).map((task) => [task.id, task]),
   );
   const { grid, tasks } = taskGrid(columns, [...planned.values()], {
+    '': changeFilter('All', diff),
     worse: changeFilter('Worse', diff, 'worse'),
     better: changeFilter('Better', diff, 'better'),
     actions: changeFilter('Other actions', diff, 'actions'),
     lost: { name: 'Lost', find: firstWhere([...columns.keys()], ({ lost }) => lost) },
   });
   const pairs = columns.map((_, index) => [index - (index % 2), index - (index % 2) + 1]);
-  const main =
-    diff.cells.find((cell) => cell.tasks.length > 0) ??
-    diff.cells.find(({ bCell }) => sides.b.summary.cells[bCell]!.role === 'candidate') ??
-    diff.cells[0]!;
+  const candidates = diff.cells.filter(({ bCell }) => sides.b.summary.cells[bCell]!.role === 'candidate');
+  const ranked = [...candidates, ...diff.cells];
+  const main = ranked.find((cell) => cell.tasks.length > 0) ?? ranked[0]!;
   const { title, verdict, blocks } = diffDocument(diff, (cell) => rightOf(diff, cell));
   const reader = pairReader(sides);
   writePage(path, {

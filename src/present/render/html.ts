@@ -11,7 +11,7 @@ import {
   type Score,
   textOf,
 } from '../document.js';
-import { badge, block, type Content, folded, type Html, html, list, section } from './markup.js';
+import { badge, block, type Content, folded, type Html, html, list, section, wrappable } from './markup.js';
 
 /** The address of an episode in the page. */
 export type Linker = (episode: Place) => string;
@@ -45,7 +45,7 @@ export function gridHtml({ head, rows, textColumns }: Grid, name: string): Html 
 function detailHtml({ ok, subject, text, episode }: Detail, link: Linker): Content {
   const status = ok !== undefined && badge(ok ? 'passed' : 'failed', checkWord(ok).toLowerCase());
   const name = episode ? html`<a href="${link(episode)}">${subject}</a>` : subject;
-  return html`${status} ${name && [name, ': ']}${text}`;
+  return html`${status} ${name && [name, ': ']}${wrappable(text)}`;
 }
 
 const stepName = ({ trial, turn }: Place): string =>
@@ -79,7 +79,7 @@ function itemRow(item: Item, link: Linker): Content {
   if (code === undefined) return [detailHtml(item, link), underItem(item, link)];
   return html`<div class="finding">
     <div><strong>${subject}</strong> <code class="muted">${code}</code></div>
-    <div>${text} ${underItem(item, link)}</div>
+    <div>${wrappable(text)} ${underItem(item, link)}</div>
   </div>`;
 }
 

@@ -27,6 +27,17 @@ export function list(items: readonly Content[], style: string): Content {
   return items.length > 0 && html`<ul class="${style}">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 }
 
+/** Text whose long runs, such as JSON or a path, may wrap at their punctuation and so not inside a name. */
+export function wrappable(text: string): Content {
+  return text
+    .split(/(\S{28,})/)
+    .map((part, index) =>
+      index % 2 === 0
+        ? part
+        : part.split(/(?<=[,:.(/])(?=[^\d.])/).map((piece, at) => [at > 0 && html`<wbr />`, piece]),
+    );
+}
+
 export const muted = (text: string): Html => html`<p class="muted">${text}</p>`;
 
 export const badge = (style: string | undefined, text: string | undefined): Html =>

@@ -17,7 +17,7 @@ export function departureView(
     return { what: 'none', text: 'Its writes and required statements are the expected ones.', step: null };
   const what = departure.kind;
   if (departure.kind === 'missing_write')
-    return { what, text: `It ends without the write ${callText(departure.action)}.`, step: steps.length };
+    return { what, text: `It ends without the write ${callText(departure.action, 120)}`, step: steps.length };
   if (departure.kind === 'missing_statement')
     return {
       what,

@@ -8,13 +8,14 @@ import { storeRun } from './fixtures/showcase.js';
 const PHONE = { viewport: { width: 360, height: 640 } };
 const IDS = ['same', 'swapped', 'absent', 'extra', 'lost', 'other_model', 'update_reservation_passengers'];
 const cancel = action('cancel', { id: 'A' });
-const chat = (lines, words) =>
-  Array.from({ length: lines }, (_, line) => [
-    says(`${'word '.repeat(words)}${line}`),
-    hears('Go on.'),
-  ]).flat();
+const chat = (page, words) =>
+  [1, 2, 3, 4].flatMap((line) => [
+    says(`${'word '.repeat(words)}${page} ${line}`),
+    hears(`Go on ${page} ${line}.`),
+  ]);
 const lookups = (words) =>
-  [1, 2, 3, 4].flatMap((page) => [...chat(4, words), calls('get_reservation_details', { page })]);
+  [1, 2, 3, 4].flatMap((page) => [...chat(page, words), calls('get_reservation_details', { page })]);
+const WORDY = { passenger_first_name: 'Bartholomew', payment_method_id: 'credit_card_4286620' };
 
 /** By cell, task and trial. Every other episode passes. */
 const ODD = {
@@ -22,7 +23,7 @@ const ODD = {
   '1 swapped 1': { reward: 0, transcript: talk(hears('I am Zoë Quill, booking ZX81QK.'), says('No.')) },
   '1 extra 1': { transcript: talk(calls('cancel', { id: 'A' }), calls('book', { for: 'Quill' })) },
   '1 lost 1': { ending: 'timeout', reward: null },
-  '2 other_model 0': { reward: 0, transcript: talk(calls('read'), calls('cancel', { id: 'B' })) },
+  '2 other_model 0': { reward: 0, transcript: talk(calls('read'), calls('cancel', { id: WORDY })) },
   '3 other_model 0': { reward: 0, transcript: talk() },
   '0 same 0': { transcript: talk(...lookups(5), calls('cancel', { id: 'A' })) },
   '1 same 0': { transcript: talk(...lookups(60), calls('cancel', { id: 'A' })) },

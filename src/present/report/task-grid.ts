@@ -30,7 +30,7 @@ function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number)
   return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched ?? '?'}/${expected}</span></a></td>`;
 }
 
-/** The grid, and what the page's script must know of its rows. */
+/** The grid, and what the page's script must know of its rows. Every task passes the filter with the empty key. */
 export function taskGrid(
   cells: readonly Pick<CellSummary, 'label' | 'episodes'>[],
   planned: readonly Task[],
@@ -51,13 +51,13 @@ export function taskGrid(
     const input = html`<input type="radio" name="filter" value="${key}" ${key === '' && 'checked'} />`;
     return count > 0 && html`<label>${input}${name} <span class="muted">${count}</span></label>`;
   };
-  const choices = Object.entries(filters).map(([key, { name }]) =>
-    choice(key, name, tasks.filter(({ fits }) => key in fits).length),
+  const choices = Object.entries({ '': { name: 'All' }, ...filters }).map(([key, { name }]) =>
+    choice(key, name, tasks.filter(({ fits }) => key === '' || key in fits).length),
   );
-  const rows = tasks.map(({ id, family, heldout }, index) => {
+  const rows = tasks.map(({ id, family, heldout, fits }, index) => {
     const traits = [family, heldout && 'held out'].filter(Boolean).join(', ');
     // prettier-ignore
-    return html`<tr ${index >= GRID_ROWS && 'hidden'}><th scope="row"><a href="${taskLink(id)}">${id}</a> <span class="muted">${traits}</span><span class="snippet"></span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell))}</tr>`;
+    return html`<tr ${index >= GRID_ROWS && 'hidden'}><th scope="row"><a href="${taskLink(id, fits[''])}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell))}</tr>`;
   });
   const grid = html`<section id="tasks">
     <h2>Tasks</h2>
@@ -66,7 +66,7 @@ export function taskGrid(
       a task for its transcripts.
     </p>
     <form class="controls" id="filters">
-      <fieldset class="switch" aria-label="Show tasks">${choice('', 'All', tasks.length)}${choices}</fieldset>
+      <fieldset class="switch" aria-label="Show tasks">${choices}</fieldset>
       <input
         type="search"
         name="text"

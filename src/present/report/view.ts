@@ -5,6 +5,7 @@ import type { Caller, Rejection } from '../../records/episode.js';
 import type { Task } from '../../records/task.js';
 import type { Party } from '../../records/transcript.js';
 import type { Anchor } from '../../records/anchor.js';
+import type { Change, Parting } from '../diff/parting.js';
 import type { Place } from '../document.js';
 
 /** A violation, or a claim of `twoloop review`, at the step that it is about. */
@@ -239,6 +240,12 @@ export function episodeLink({
     rejection,
     at,
   });
+}
+
+/** What a parting found, in the order in which it happened. */
+export function changesIn({ request, answer, messages }: Parting): Change[] {
+  const when = ({ a, b }: Change): number => Math.min(a ?? Infinity, b ?? Infinity);
+  return [request, answer, messages].filter((change) => change !== null).sort((x, y) => when(x) - when(y));
 }
 
 export function anchorOf(step: Step | RequestView | RejectionView): Anchor {

@@ -1,7 +1,17 @@
 /** What stands above a task's transcripts: its scenario, and a card for each episode. */
 import { counted } from '../../../util/text.js';
 import type { Anchor } from '../../../records/anchor.js';
-import { badge, block, type Content, folded, type Html, html, list, muted } from '../../render/markup.js';
+import {
+  badge,
+  block,
+  type Content,
+  folded,
+  type Html,
+  html,
+  list,
+  muted,
+  wrappable,
+} from '../../render/markup.js';
 import { type ActionView, anchorOf, type DifferenceView, type PageEpisode } from '../view.js';
 import { seriesStyle } from './canvas.js';
 import type { Shown } from './transcript.js';
@@ -12,12 +22,12 @@ const jump = ({ link }: Shown, anchor: Anchor, text: string): Html =>
 /** Short values share a line with their path, and long ones wrap to lines of their own. */
 function differences(rows: DifferenceView[], actualIs: string): Content {
   const value = (style: string, name: string, text: string | null): Html => {
-    const content = html`<span class="who">${name}</span> <code>${text ?? 'nothing'}</code>`;
+    const content = html`<span class="who">${name}</span> <code>${wrappable(text ?? 'nothing')}</code>`;
     return html`<span class="value ${style}">${content}</span>`;
   };
   const row = ({ path, expected, actual }: DifferenceView): Html => {
     const values = [value('passed', 'expected', expected), ' ', value('failed', actualIs, actual)];
-    return html`<code>${path}</code> <span class="values">${values}</span>`;
+    return html`<code>${wrappable(path)}</code> <span class="values">${values}</span>`;
   };
   return list(rows.map(row), 'diff plain');
 }
@@ -52,7 +62,7 @@ function conduct(shown: Shown): Content {
       ? []
       : step.remarks.map(
           ({ label, turn, text }) =>
-            html`${badge('failed', label)} ${text}
+            html`${badge('failed', label)} ${wrappable(text)}
             ${jump(shown, { turn, ...anchorOf(step) }, `Go to turn ${turn}`)}`,
         ),
   );
@@ -64,9 +74,9 @@ function signposts(shown: Shown): Content {
   const refused = rejections.reduce((sum, { times, notKeptAfter = 0 }) => sum + times + notKeptAfter, 0);
   return [
     departure.step === null
-      ? html`<p class="muted small">${departure.text}</p>`
+      ? html`<p class="muted small">${wrappable(departure.text)}</p>`
       : html`<p class="small">
-          ${departure.text} ${jump(shown, { at: 'divergence' }, 'Go to the first divergence')}
+          ${wrappable(departure.text)} ${jump(shown, { at: 'divergence' }, 'Go to the first divergence')}
         </p>`,
     refused > 0 &&
       html`<p class="small">
@@ -84,7 +94,7 @@ export function card(shown: Shown): Html {
   return html`<section class="card episode" style="${seriesStyle(cell)}">
     <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
     <p class="muted small">${facts.join(' · ')}</p>
-    ${list(notes, 'notes')} ${signposts(shown)} ${conduct(shown)}
+    ${list(notes.map(wrappable), 'notes')} ${signposts(shown)} ${conduct(shown)}
     <h3>Expected actions</h3>
     ${list(actions, 'plain') || muted('None.')}
     <h3>Database difference</h3>

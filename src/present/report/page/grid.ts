@@ -1,8 +1,9 @@
 /** Shows the rows of the task grid that fit the address, and points the overview's links at what was found. */
 import { counted } from '../../../util/text.js';
+import { html, wrappable } from '../../render/markup.js';
 import { GRID_ROWS, type PageData, taskLink } from '../view.js';
 import { currentAddress, type Query, queryOf, withQuery } from './address.js';
-import { byId } from './dom.js';
+import { byId, fill } from './dom.js';
 import { highlight, type Match, matchesOf, termsOf } from './search.js';
 
 const form = byId<HTMLFormElement>('filters');
@@ -25,7 +26,11 @@ function showMatch({ task, target, hits }: Match, query: Query, data: PageData):
   const [heading, ...cells] = rows[task]!.cells;
   const { id } = data.tasks[task]!;
   heading!.querySelector('a')!.href = withQuery(taskLink(id, target), query);
-  heading!.querySelector('.snippet')!.textContent = hits[0]?.text ?? '';
+  if (hits[0]) {
+    const snippet = Object.assign(document.createElement('tr'), { className: 'snippet' });
+    fill(snippet, html`<td colspan="${cells.length + 1}"><span>${wrappable(hits[0].text)}</span></td>`);
+    rows[task]!.after(snippet);
+  }
   for (const [cell, column] of cells.entries()) {
     const found = hits.find((hit) => hit.target.cell === cell)?.target;
     const chip = column.querySelector('a');
@@ -45,6 +50,7 @@ export async function showGrid(data: PageData, whole: boolean = false): Promise<
   const matches = await matchesOf(query, data);
   if (shown !== asked) return;
 
+  for (const snippet of document.querySelectorAll('#tasks .snippet')) snippet.remove();
   for (const [element, written] of links) element.href = withQuery(written, query);
   const visible = new Map(
     matches.slice(0, whole ? undefined : GRID_ROWS).map((match) => [match.task, match]),
@@ -54,7 +60,7 @@ export async function showGrid(data: PageData, whole: boolean = false): Promise<
   byId('no-tasks').hidden = matches.length > 0;
   byId('more-tasks').hidden = matches.length === visible.size;
   byId('found').textContent = link === '#' ? '' : `${matches.length} of ${counted(rows.length, 'task')}.`;
-  highlight(document.querySelectorAll('#tasks tr:not([hidden]) .snippet'), termsOf(query.text));
+  highlight(document.querySelectorAll('#tasks .snippet'), termsOf(query.text));
 }
 
 export function listenToGrid(data: PageData): void {

@@ -4,7 +4,7 @@ import type { Change, Parting } from '../../diff/parting.js';
 import { badge, block, type Content, type Html, html, muted } from '../../render/markup.js';
 import { clip } from '../../../util/text.js';
 import { rejectionText, sameAsText, wholeMessages } from '../timeline.js';
-import type { RejectionView, RequestView } from '../view.js';
+import { changesIn, type RejectionView, type RequestView } from '../view.js';
 import { fill, unpack } from './dom.js';
 
 export async function unpackRequests(id: string): Promise<RequestView[]> {
@@ -55,15 +55,12 @@ export function rejectionHtml(rejection: RejectionView, permalink: Html): Html {
 const LINE_STYLES: Record<string, string> = { '-': 'failed', '+': 'passed', '@': 'muted' };
 
 /** `link` goes to a request of run A or of run B. */
-export function partingHtml(
-  { request, answer, note }: Parting,
-  link: (run: 'a' | 'b', request: number) => string,
-): Html {
-  const change = (found: Change | null): Content => {
-    if (!found) return null;
+export function partingHtml(parting: Parting, link: (run: 'a' | 'b', request: number) => string): Html {
+  const change = (found: Change): Content => {
     const links = (['a', 'b'] as const).map(
       (run) =>
-        found[run] !== null && html` <a href="${link(run, found[run])}">See it in ${run.toUpperCase()}</a>`,
+        found[run] !== null &&
+        html` <a class="jump" href="${link(run, found[run])}">See it in ${run.toUpperCase()}</a>`,
     );
     const lines = found.lines.map((line) => html`<span class="${LINE_STYLES[line[0]!]}">${line}</span>`);
     // prettier-ignore
@@ -71,6 +68,6 @@ export function partingHtml(
   };
   return html`<section class="card" id="parting">
     <h3>Where the runs part <span class="muted">(- is A, + is B)</span></h3>
-    ${change(answer)} ${change(request)} ${note !== null && muted(note)}
+    ${changesIn(parting).map(change)} ${parting.note !== null && muted(parting.note)}
   </section>`;
 }

@@ -1,6 +1,15 @@
 /** One or two transcripts, level wherever they make the same call. */
 import type { Anchor } from '../../../records/anchor.js';
-import { badge, block, type Content, folded, type Html, html, muted } from '../../render/markup.js';
+import {
+  badge,
+  block,
+  type Content,
+  folded,
+  type Html,
+  html,
+  muted,
+  wrappable,
+} from '../../render/markup.js';
 import { type Fold, foldRepeats } from '../fold.js';
 import { type Entry, levelsOf, timeline } from '../timeline.js';
 import { anchorOf, type CallStep, type ChoiceStep, type PageEpisode, type SayStep } from '../view.js';
@@ -98,7 +107,7 @@ function remarks(step: SayStep | CallStep): Html[] {
         data-at="turn-${turn} ${step.kind === 'call' && `call-${step.number}`}"
         tabindex="-1"
       >
-        ${badge('failed', label)} <span class="who">turn ${turn}</span> ${text}
+        ${badge('failed', label)} <span class="who">turn ${turn}</span> ${wrappable(text)}
       </p>`,
   );
 }
@@ -112,7 +121,7 @@ function entryHtml(entry: Entry | Fold, shown: Shown): Content {
     );
   if (entry.kind === 'departure')
     return html`<p class="divergence" data-at="divergence" tabindex="-1">
-      <strong>First divergence.</strong> ${entry.text}
+      <strong>First divergence.</strong> ${wrappable(entry.text)}
     </p>`;
   const anchor = anchorOf(entry);
   // A stop for each message would make the transcript slow to get through by keyboard.
