@@ -28,6 +28,34 @@ describe('a plan', () => {
     expect(JSON.stringify(afterYes[0].questions)).not.toContain('asked to be told');
   });
 
+  it('marks the way of paying that leaves least for the credit card', async () => {
+    const cheap = (price) => ({ cabin: 'basic_economy', flights: [leg({ price })] });
+    const rules = [CABIN, /=> Move to economy/, VISA];
+    // The gift card's $40 pays $25 and $15 exactly, but only if the $30 before them is left to the Visa.
+    const { requests } = await talk({ AAA111: cheap(70), BBB222: cheap(75), CCC333: cheap(85) }, [
+      ['Move all my trips to economy, with as little as possible on my Visa.', ...rules],
+    ]);
+    const marked = requests
+      .flatMap(({ questions }) => questions as any[])
+      .flatMap(({ question, options }) =>
+        options
+          .filter((option) => JSON.stringify(option).includes('leaves the least'))
+          .map(({ call }) => [/\$\d+/.exec(question)![0], call.arguments.payment_id]),
+      );
+    expect(marked).toEqual([
+      ['$30', 'credit_card_7000001'],
+      ['$25', 'gift_card_7000002'],
+    ]);
+  });
+
+  it.each([
+    ['Cancel every trip that leaves before 9.', 'May 20 08:00-12:00'],
+    ['Upgrade each trip if it costs under $250.', 'business would mean a charge of $200'],
+  ])('shows the judge what a condition turns on: %s', async (request, fact) => {
+    const { requests } = await talk({ AAA111: {}, BBB222: {} }, [[request]]);
+    expect(requests[0].context).toContain(fact);
+  });
+
   it('adds bags before a downgrade would make them cost', async () => {
     const rules = [BAGS, CABIN, /=> Move to economy/, /=> Keep the/, /=> Add 3,/, VISA];
     const { writes } = await talk({ AAA111: { cabin: 'business' } }, [

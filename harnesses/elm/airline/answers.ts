@@ -138,7 +138,7 @@ function allowance({ user }: Records, trip: Reservation): string {
   );
 }
 
-function cabinQuotes(records: Records, trip: Reservation): string {
+export function cabinQuotes(records: Records, trip: Reservation): string {
   const quotes = CABINS.filter((cabin) => cabin !== trip.cabin).map((cabin) => {
     const legs = inCabin(records, trip, trip.flights, cabin);
     return `${cabinName(cabin)} ${legs ? `would mean ${dueText(fareDifference(trip, legs))}` : 'is not available'}`;

@@ -2,8 +2,9 @@
 import type { Domain, Pack } from '../loop/pack.js';
 import { weekday } from '../text/dates.js';
 import { distinct } from '../text/words.js';
-import { answers, ledgerText } from './answers.js';
+import { answers, cabinQuotes, ledgerText } from './answers.js';
 import { inPlay, type Case } from './clues.js';
+import { CUES } from './cues.js';
 import { factLine, fullName, methodText, tripText } from './describe.js';
 import { gather } from './gather.js';
 import { HAND_OFF } from './hand-off.js';
@@ -46,6 +47,15 @@ Policy
 - Refuse what the policy forbids. Transfer only what the agent cannot handle, such as cancelling a partly flown trip.`;
 }
 
+/** A choice among several trips may turn on what another cabin costs on each. */
+function cabinPrices(c: Case): string[] {
+  const { records, dialogue } = c;
+  if (![CUES.several, CUES.cabin, CUES.price].every((cue) => cue.test(dialogue.text))) return [];
+  return inPlay(c)
+    .filter((trip) => records.active.includes(trip) && trip.flights.every((leg) => records.offerFor(leg)))
+    .map((trip) => cabinQuotes(records, trip));
+}
+
 function facts(c: Case): string {
   const { records } = c;
   const { user } = records;
@@ -59,6 +69,7 @@ function facts(c: Case): string {
     `Customer: ${fullName(user.name)}, ${user.membership} member`,
     `Payment: ${records.methods.map((method) => `${methodText(records, method)} [${method.id}]`).join(', ')}`,
     ...records.all.map((trip) => (inFull.includes(trip) ? factLine : tripText)(records, trip)),
+    ...cabinPrices(c),
     ...records.done.map(({ sentence }) => `Already done: ${sentence}`),
   ].join('\n');
 }

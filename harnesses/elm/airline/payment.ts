@@ -11,6 +11,7 @@ import { balanceOf, canSettle, mayCombine, total } from './fares.js';
 import { advance, type Intent, type Priced } from './plan.js';
 import type { Records } from './records.js';
 import { objection, RULES } from './rules.js';
+import { leastOnCredit } from './thrift.js';
 import type { Method, Payment, Reservation } from './types.js';
 
 type Paid = Pick<Step, 'call' | 'terms'>;
@@ -30,13 +31,28 @@ function methodNotes(records: Records, method: Method, reservation?: Reservation
   return notes.filter(Boolean).join('; ');
 }
 
-/** The one method that pays for a change, or takes its refund. */
-async function settlement({ judge, records }: Case, { call, due, after, action }: Priced): Promise<Paid> {
+/** For each method, what choosing it for this charge means for the credit card once the later ones are paid too. */
+function thriftNotes(records: Records, usable: Method[], due: number, later: number[]): Map<Method, string> {
+  const gifts = records.methods.filter(({ source }) => source === 'gift_card');
+  if (due <= 0 || later.length === 0 || gifts.length === 0) return new Map();
+  const totals = usable.flatMap((method) => {
+    const rest = leastOnCredit(later, gifts.map((gift) => balanceOf(gift) - (gift === method ? due : 0)));
+    return rest === null ? [] : { method, credit: rest + (gifts.includes(method) ? 0 : due) };
+  });
+  const least = Math.min(...totals.map(({ credit }) => credit));
+  const best = totals.filter(({ credit }) => credit === least);
+  const decides = totals.length === usable.length && best.length < totals.length;
+  return new Map(decides ? best.map(({ method }) => [method, 'leaves the least of the whole plan for a credit card']) : []);
+}
+
+/** The one method that pays for a change, or takes its refund. `later` are the plan's further charges. */
+async function settlement({ judge, records }: Case, { call, due, after, action }: Priced, later: number[]): Promise<Paid> {
   const usable = records.methods.filter((method) => canSettle(method, due));
   if (usable.length === 0) {
     const why = `it means ${dueText(due)}, and no one credit card or gift card in your profile covers that`;
     throw new Refusal({ what: action, why });
   }
+  const thrift = thriftNotes(records, usable, due, later);
   const chosen = await judge.find({
     topic: 'payment',
     question:
@@ -45,7 +61,7 @@ async function settlement({ judge, records }: Case, { call, due, after, action }
     options: usable.map((method) => ({
       text: methodText(records, method),
       value: method,
-      source: methodNotes(records, method, after),
+      source: [methodNotes(records, method, after), thrift.get(method)].filter(Boolean).join('; '),
       call: adding(call, { payment_id: method.id }),
       compatible: due === 0,
     })),
@@ -118,10 +134,10 @@ async function splitPayment(c: Case, { call, due: price }: Priced): Promise<Paid
   };
 }
 
-async function paid(c: Case, priced: Priced): Promise<Paid> {
+async function paid(c: Case, priced: Priced, later: number[]): Promise<Paid> {
   const { payment, call } = priced;
   if (typeof payment === 'object') return { call, terms: payment.terms };
-  return payment === 'split' ? splitPayment(c, priced) : settlement(c, priced);
+  return payment === 'split' ? splitPayment(c, priced) : settlement(c, priced, later);
 }
 
 /**
@@ -130,19 +146,24 @@ async function paid(c: Case, priced: Priced): Promise<Paid> {
  */
 export async function pay(c: Case, quotes: readonly Quote<Intent>[]): Promise<(Step<Intent> | Signal)[]> {
   const unpaid = c.records.projection();
+  const prices = quotes.map(({ intent }) => {
+    const priced = intent.price(unpaid);
+    advance(unpaid, priced);
+    return priced;
+  });
+  const chargesAfter = (index: number): number[] =>
+    prices.slice(index + 1).flatMap(({ payment, due }) => (payment === 'one method' && due > 0 ? due : []));
   const atOnce = await Promise.all(
-    quotes.map(({ intent }) => {
-      const priced = intent.price(unpaid);
-      advance(unpaid, priced);
-      return priced.payment === 'one method' ? outcomeOf(() => paid(c, priced)) : undefined;
-    }),
+    prices.map((priced, index) =>
+      priced.payment === 'one method' ? outcomeOf(() => paid(c, priced, chargesAfter(index))) : undefined,
+    ),
   );
   const records = c.records.projection();
   const steps: (Step<Intent> | Signal)[] = [];
   for (const [index, quote] of quotes.entries()) {
     const priced = quote.intent.price(records);
     const untouched = JSON.stringify(records.methods) === JSON.stringify(c.records.methods);
-    const outcome = (untouched && atOnce[index]) || (await outcomeOf(() => paid({ ...c, records }, priced)));
+    const outcome = (untouched && atOnce[index]) || (await outcomeOf(() => paid({ ...c, records }, priced, chargesAfter(index))));
     const denial = isSignal(outcome) ? null : objection(records, outcome.call);
     steps.push(denial ? new Refusal(denial) : isSignal(outcome) ? outcome : { ...quote, ...outcome });
     advance(records, priced, isSignal(outcome) ? priced.call : outcome.call);
