@@ -51,8 +51,8 @@ export function airlineSuite(specifics: Specifics): AirlineSuite {
 /** Without `family`, the task's own `twoloop` key is checked and read for it. */
 export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean, family?: string): Task {
   const extras = family ? undefined : extrasOf(raw, raw.id);
-  const task = toTask(raw, { heldout, family: family ?? extras?.family });
-  if (extras?.commission?.quoteFirst) task.communicateFirst = true;
+  const communicateFirst = extras?.commission?.quoteFirst || undefined;
+  const task = toTask(raw, { heldout, family: family ?? extras?.family, communicateFirst });
   task.passesIdle = passesIdle(db, task, raw);
   return task;
 }

@@ -1,10 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { databaseSchema } from '../adapters/airline/database.js';
-import { oracle } from '../adapters/builtin/oracle.js';
 import { digestOf } from '../src/util/json.js';
-import { callsIn, type Part, textIn } from '../src/model/request.js';
-import { seeded } from '../src/util/random.js';
 import { GENERATOR_DIGEST, openBundledSuite } from './bundled-suite.js';
+import { toolLoop } from './fixtures/oracle-loops.js';
 import { play } from './fixtures/play.js';
 import { FAMILY_NAMES } from './generator/generate.js';
 import { problemsOf } from './survey.js';
@@ -18,6 +16,10 @@ it('builds the same tasks on every machine (after a change on purpose, update GE
   const tasks = [...(await tasksOf('full', own)), ...(await tasksOf('fresh:220:1', own))];
   const worlds = [...new Set(tasks.map((task) => own.databaseOf(task)))];
   expect(digestOf([tasks.map(({ source }) => source), worlds])).toBe(GENERATOR_DIGEST);
+});
+
+it('keeps the data hash of the first release, on which admissions rest', () => {
+  expect(suite.dataHash).toMatch(/^3e28a85af1dfd2f7/);
 });
 
 describe('the fixed sets', () => {
@@ -81,17 +83,7 @@ describe('fresh tasks', () => {
 
   it('are all passed by the oracle in a tool loop, which never has to repeat itself', async () => {
     for (const task of fresh) {
-      const { passed, transcript } = await play(suite, task, async (client, transcript) => {
-        const model = oracle(1)({ task, suite, transcript, random: seeded(task.id) } as any);
-        for (let done = false; !done;) {
-          const parts = model.complete({
-            messages: [],
-            tools: suite.tools.map((tool) => tool.function),
-          }) as Part[];
-          const calls = callsIn(parts).map(({ id, ...call }) => ({ id, function: call }));
-          ({ done } = await client.act({ content: textIn(parts), tool_calls: calls }));
-        }
-      });
+      const { passed, transcript } = await play(suite, task, toolLoop(suite, task));
       const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
       expect([task.id, passed, said]).toEqual([task.id, true, [...new Set(said)]]);
     }

@@ -74,19 +74,25 @@ class Delegator {
     const asksScope = ASKS_SCOPE.test(heard.text) && !heard.closes && !ASKS_GO_AHEAD.test(heard.text);
     if (heard.asksConfirmation && !asksScope) {
       if (this.awaitsQuote) return `Not yet. ${QUOTE_FIRST}`;
+      this.nudged = false;
       const yes = this.words.any('Yes.', 'Yes, please go ahead.', 'Yes, I confirm.');
       return say(yes, asksDetails && this.details(heard));
     }
     if (asksDetails && !asksScope) return this.details(heard);
     if (asksScope || heard.asksOther)
-      return say('Please go by exactly what I said.', this.wording.rules, this.current.text);
+      return this.details(heard, [
+        'Please go by exactly what I said.',
+        this.wording.rules,
+        this.current.text,
+      ]);
     return this.onStatement(heard);
   }
 
   /** Every part of the question gets its answer. A part that has none of its own gets the whole round again. */
-  private details({ asksId, topics }: Heard): string {
+  private details({ asksId, topics, asksMore }: Heard, restated: string[] = []): string {
     const { answers, text } = this.current;
-    return say(asksId && this.identity, ...new Set(topics.map((topic) => answers[topic] ?? text)));
+    const parts = topics.map((topic) => answers[topic] ?? text);
+    return say(asksId && this.identity, ...new Set([...restated, ...parts, asksMore && text]));
   }
 
   /** It cannot tell whether a round is complete, so it moves on only when the agent offers to, or stands still. */

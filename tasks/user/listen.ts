@@ -13,6 +13,8 @@ export interface Heard {
   topics: Topic[];
   /** It asks something that is neither a confirmation nor on any known topic. */
   asksOther: boolean;
+  /** One of its questions is on no known topic, whatever the others are on. */
+  asksMore: boolean;
   asksConfirmation: boolean;
   offersTransfer: boolean;
   transfers: boolean;
@@ -82,6 +84,7 @@ const REQUEST = anyOf(
   /\b(?:please|kindly) (?:(?:also|then|now|just|first) )?(?:provide|tell|give|share|send|specify|state|enter|supply|indicate|clarify|choose|select|pick)\b/,
   /(?:\b(?:please|kindly|just) |^\W*)(?:confirm|reply|respond|answer|say|type)\b/,
   /^\W*(?:(?:and|also|then|next|finally)\W+)*(?:tell me|give me|provide|choose|select)\b/,
+  /\b(?:help(?:ful)?|like|want) to know\b|^your\b.{0,40}, please\b/,
   /\b(?:i|we)(?:'ll|'d| will| would| just| still| also| first)* (?:need|require)\b(?! to (?!know|ask|confirm|verify|get))/,
 );
 /** One that yes or no does not answer. */
@@ -202,6 +205,7 @@ export function listen(message: string): Heard {
     affirmed: affirmed.join('\n'),
     asksId: asks.some(forId),
     topics,
+    asksMore: inquiries.some((ask) => !forId(ask) && keysWhere(TOPICS, [ask]).length === 0),
     asksOther: topics.length === 0 && inquiries.some((ask) => !forId(ask)),
     asksConfirmation: confirmations.length > 0,
     offersTransfer: asks.some((ask) => TRANSFER.test(ask)) || affirmed.some((one) => WILL_TRANSFER.test(one)),

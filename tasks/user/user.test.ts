@@ -59,6 +59,19 @@ describe('details', () => {
     [bags, 'What is the confirmation code?', /not (have|find).*20/],
     [bags, 'I cannot add bags without a way to pay. Which card should I use?', /4242/],
     [book, 'Would you like travel insurance?', /not want insurance|No travel insurance/],
+    [
+      book,
+      'Could you give me your user ID first? Please also tell me which cabin you would like and who is travelling.',
+      /4821.*economy.*1980/,
+    ],
+    [book, 'What is your user id? Also, tell me how many bags you have.', /4821.*checked bags/],
+    [
+      book,
+      'What is your user id? It would also help to know the cabin and how you will pay.',
+      /4821.*economy.*4242/,
+    ],
+    [book, 'Your user id, please, and the cabin and passengers too.', /4821.*economy.*1980/],
+    [cancel, 'What is your user id? And what made you decide on this?', /4821.*I am ill/],
     [book, 'Economy or business?', /^(?!Yes).*economy/],
     [book, 'Who is flying, and how many suitcases?', /1980.*checked bags/],
     [

@@ -221,7 +221,10 @@ class Customer {
     const { open } = this;
     const identity = heard.asksId && this.identity();
     const asked = open.flatMap((errand) => errand.tell(heard.topics));
-    if (identity || asked.length > 0) return say(identity, ...new Set(asked));
+    if (identity || asked.length > 0) {
+      const untold = heard.asksMore ? open.flatMap((errand) => errand.untold()) : [];
+      return say(identity, ...new Set([...asked, ...untold]));
+    }
     const rest = open.flatMap((errand) => errand.untold());
     return say(
       ...(rest.length > 0 ? rest : open.map((errand) => errand.restate('I want to'))),

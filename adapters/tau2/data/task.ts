@@ -89,13 +89,14 @@ function expectedOf(action: z.infer<typeof actionSchema>): ExpectedAction {
 /** `raw` has been through `tau2TaskSchema`. The traits are what the task's own record cannot say. */
 export function toTask(
   raw: Tau2Task,
-  traits: Partial<Pick<Task, 'heldout' | 'passesIdle' | 'family'>> = {},
+  traits: Partial<Pick<Task, 'heldout' | 'passesIdle' | 'family' | 'communicateFirst'>> = {},
 ): Task {
   return {
     id: raw.id,
     scenario: scenarioText(raw.user_scenario),
     expected: (raw.evaluation_criteria?.actions ?? []).map(expectedOf),
     communicate: raw.evaluation_criteria?.communicate_info ?? [],
+    ...(traits.communicateFirst && { communicateFirst: true }),
     family: traits.family ?? null,
     heldout: traits.heldout ?? false,
     passesIdle: traits.passesIdle ?? null,

@@ -23,7 +23,7 @@ export const runExtrasSchema = manifestSchema.pick({ forced: true, replayOf: tru
   suite: suite.omit({ domain: true, policy: true }),
   cell: cells.element.pick({ role: true, builtInModel: true }),
   builtInUser: z.boolean(),
-  tasks: z.array(taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true })),
+  tasks: z.array(taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true })),
 });
 export type RunExtras = z.infer<typeof runExtrasSchema>;
 

@@ -34,9 +34,7 @@ async function play(transcript: Turn[], open: () => Environment, unmade: Set<num
   const [mismatches, implied]: [Mismatch[], Playing['implied']] = [[], new Map()];
   for (const [index, { name, arguments: args, by, turn, result, kind }] of callsOf(transcript).entries()) {
     if (result === null || kind === 'code' || kind === 'opaque' || unmade.has(index)) continue;
-    if (result.staged === 'not run') continue;
     const replayed = isObject(args) ? await environment.call(name, args, by) : NOT_AN_OBJECT;
-    if (result.staged) continue;
     // It would have worked, so the loop's own guard stopped it before it reached the tool.
     if (result.error && !replayed.error) return play(transcript, open, unmade.add(index));
     if (kind === 'implied') implied.set(index, { ...replayed, content: startOf(replayed) });

@@ -20,7 +20,8 @@ export const CUES = {
     /(?<!\b(is|['’]s|in|at|after) )\ball\b|\b(both|every|each|whichever|trips|reservations|bookings|any (trip|reservation|booking|flight))\b/i,
   newest: /\b(most recent(ly)?|recent|latest|newest|just (booked|made)|last (reservation|booking|one))\b/i,
   price: /\b(how much|cost|price|fare|cheap|budget|total|\$\d)/i,
-  schedule: /\b(how long|duration|hours|minutes|what time|when does|layover|stopover|depart|arriv|lands?\b|(flight|flying) time|(leav\w+|takes? off) (before|after))/i,
+  schedule:
+    /\b(how long|duration|hours|minutes|what time|when does|layover|stopover|depart|arriv|lands?\b|(flight|flying) time|(leav\w+|takes? off) (before|after))/i,
   status: /\b(status|on time|delay|cancell?ed)/i,
   payment: /\b(card|certificate|visa|mastercard|pay|voucher)/i,
   balance: /\b(balance|gift ?cards?|certificates?|credit)\b/i,

@@ -36,17 +36,26 @@ function thriftNotes(records: Records, usable: Method[], due: number, later: num
   const gifts = records.methods.filter(({ source }) => source === 'gift_card');
   if (due <= 0 || later.length === 0 || gifts.length === 0) return new Map();
   const totals = usable.flatMap((method) => {
-    const rest = leastOnCredit(later, gifts.map((gift) => balanceOf(gift) - (gift === method ? due : 0)));
+    const rest = leastOnCredit(
+      later,
+      gifts.map((gift) => balanceOf(gift) - (gift === method ? due : 0)),
+    );
     return rest === null ? [] : { method, credit: rest + (gifts.includes(method) ? 0 : due) };
   });
   const least = Math.min(...totals.map(({ credit }) => credit));
   const best = totals.filter(({ credit }) => credit === least);
   const decides = totals.length === usable.length && best.length < totals.length;
-  return new Map(decides ? best.map(({ method }) => [method, 'leaves the least of the whole plan for a credit card']) : []);
+  return new Map(
+    decides ? best.map(({ method }) => [method, 'leaves the least of the whole plan for a credit card']) : [],
+  );
 }
 
 /** The one method that pays for a change, or takes its refund. `later` are the plan's further charges. */
-async function settlement({ judge, records }: Case, { call, due, after, action }: Priced, later: number[]): Promise<Paid> {
+async function settlement(
+  { judge, records }: Case,
+  { call, due, after, action }: Priced,
+  later: number[],
+): Promise<Paid> {
   const usable = records.methods.filter((method) => canSettle(method, due));
   if (usable.length === 0) {
     const why = `it means ${dueText(due)}, and no one credit card or gift card in your profile covers that`;
@@ -163,7 +172,9 @@ export async function pay(c: Case, quotes: readonly Quote<Intent>[]): Promise<(S
   for (const [index, quote] of quotes.entries()) {
     const priced = quote.intent.price(records);
     const untouched = JSON.stringify(records.methods) === JSON.stringify(c.records.methods);
-    const outcome = (untouched && atOnce[index]) || (await outcomeOf(() => paid({ ...c, records }, priced, chargesAfter(index))));
+    const outcome =
+      (untouched && atOnce[index]) ||
+      (await outcomeOf(() => paid({ ...c, records }, priced, chargesAfter(index))));
     const denial = isSignal(outcome) ? null : objection(records, outcome.call);
     steps.push(denial ? new Refusal(denial) : isSignal(outcome) ? outcome : { ...quote, ...outcome });
     advance(records, priced, isSignal(outcome) ? priced.call : outcome.call);

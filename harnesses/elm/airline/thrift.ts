@@ -9,7 +9,9 @@ export function leastOnCredit(charges: readonly number[], balances: readonly num
   let ways = [balances];
   for (const charge of charges) {
     const paying = ways.flatMap((left) =>
-      left.flatMap((balance, at) => (balance >= charge ? [left.with(at, balance - charge).sort((a, b) => a - b)] : [])),
+      left.flatMap((balance, at) =>
+        balance >= charge ? [left.with(at, balance - charge).sort((a, b) => a - b)] : [],
+      ),
     );
     ways = [...new Map([...ways, ...paying].map((left) => [left.join(), left])).values()];
     if (ways.length > MAX_WAYS) return null;
