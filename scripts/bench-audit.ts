@@ -76,6 +76,10 @@ async function open(report: string): Promise<void> {
     const { metrics } = await session.send('Performance.getMetrics');
     const cpu = metrics.find(({ name }) => name === 'ProcessTime')?.value.toFixed(2);
     console.log(`Its report, ${megabytes(report)}, opens in ${took}, renderer CPU ${cpu} s`);
+    const searchStart = performance.now();
+    await page.fill('[name=text]', 'refund');
+    await page.waitForSelector('#found:has-text(" of ")');
+    console.log(`Its first search takes ${secondsSince(searchStart)}`);
   } finally {
     await browser.close();
   }
