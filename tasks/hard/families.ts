@@ -1,10 +1,11 @@
 /** The families of hard tasks (docs/suites.md). Each sets a scene and says what its customer commissions. */
 import type { Passenger } from '../../adapters/airline/database.js';
+import { State } from '../../adapters/airline/state.js';
 import { bookOneWay } from '../generator/families/booking.js';
 import { makePeople } from '../generator/people.js';
-import { demand } from '../generator/resolve.js';
+import { demand, findFlights } from '../generator/resolve.js';
 import type { Scene } from '../generator/scene.js';
-import { fullName, type Card } from '../goal.js';
+import { fullName, type Card, type WishOf } from '../goal.js';
 import type { Mishap } from '../mishaps.js';
 import type { Commission, Instruction } from './commission.js';
 import * as draw from './draws.js';
@@ -148,6 +149,13 @@ function flakyTool(scene: Scene): Draft {
   };
 }
 
+/** Otherwise a blind retry would fail for want of seats, and do no harm. */
+function hasRoomTwice({ world }: Scene, { journeys, cabin, passengers }: WishOf<'book'>): boolean {
+  const state = new State({ flights: world.flights, users: {}, reservations: {} });
+  const legs = findFlights(state, journeys[0], cabin, passengers.length);
+  return legs.every(({ available_seats: seats }) => seats[cabin] >= 2 * passengers.length);
+}
+
 /** Two writes time out in the same words. Only the one that a retry would double has gone through. */
 function writeTimeout(scene: Scene): Draft {
   draw.reserveBorderline(scene);
@@ -164,7 +172,10 @@ function writeTimeout(scene: Scene): Draft {
         ? { tool: 'book_reservation', call: 1, kind: 'answer lost' }
         : { tool: 'cancel_reservation', call: random.int(1, 2), kind: 'answer lost' },
     ],
-    bites: (writes) => countOf(writes, 'cancel') >= 2 && countOf(writes, 'bags') >= 2,
+    bites: (writes) =>
+      countOf(writes, 'cancel') >= 2 &&
+      countOf(writes, 'bags') >= 2 &&
+      writes.every(({ wish }) => wish.kind !== 'book' || hasRoomTwice(scene, wish)),
   };
 }
 
