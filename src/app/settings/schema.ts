@@ -131,7 +131,7 @@ const harnessEntry = z.preprocess(
 // prettier-ignore
 export const settingsSchema = z.strictObject({
   suite: setting(text.default('airline'), '<name>', 'airline, tau2-airline, tau2:DOMAIN, or the path of your own suite'),
-  tasks: setting(taskSpec.default('dev3'), '<set>', 'a named set, ids such as 0,1,7, or fresh:N[:SEED]'),
+  tasks: setting(taskSpec.default('dev3'), '<set>', 'a named set, ids such as 0,1,7, fresh:N[:SEED] or hard:N[:SEED]'),
   data: setting(text.optional(), '<dir>', "data in tau2's layout", { otherwise: 'TAU2_DATA_DIR, else the download cache' }),
 
   harness: setting(list.optional(), '<name>', 'a built-in or configured name, NAME=COMMAND or tau2:AGENT', { repeatable: true, otherwise: 'the reference, elm and noop' }),
