@@ -48,6 +48,47 @@ const PROJECTS: Record<string, [command: string, files: Record<string, string>]>
       'not.md': '',
     },
   ],
+  'files named beside import.meta, require or a comment': [
+    'node a.mjs',
+    {
+      'a.mjs': [
+        `new Worker(new URL('./w.mjs', import.meta.url));`,
+        `readFileSync(new URL('./system.md', import.meta.url));`,
+        `require('fs').readFileSync('prompt.txt'); // from disk`,
+        `import type { T } from './not.ts';`,
+      ].join('\n'),
+      'w.mjs': '',
+      'system.md': '',
+      'prompt.txt': '',
+      'not.ts': '',
+    },
+  ],
+  'settings, and prompts whose names are computed': [
+    'python3 a.py',
+    {
+      'a.py': 'load(open("config.yaml"))\nopen(f"prompts/{name}.txt")\nlog = f"runs/{name}.md"',
+      'config.yaml': '',
+      'prompts/judge.txt': '',
+      'runs/not.md': '',
+    },
+  ],
+  'require under another name': [
+    'node a.mjs',
+    { 'a.mjs': `const load = createRequire(import.meta.url);\nload('./b');`, 'b.js': '', 'not.js': '' },
+  ],
+  "modules after Node's flags": [
+    'node --enable-source-maps -r ./pre dist/main',
+    { 'pre.js': '', 'dist/main.js': '', 'not.js': '' },
+  ],
+  'code in the command': [
+    `python3 -c "import a; a.main()" | node -e "import('./b.mjs')"`,
+    { 'a.py': '', 'b.mjs': '', 'not.py': '' },
+  ],
+  'a Python folder, and joined flags': [
+    'python3 agent && python3 -um pkg.main',
+    { 'agent/__main__.py': '', 'pkg/main.py': '', 'pkg/not.py': '' },
+  ],
+  'a byte order mark': ['python3 a.py', { 'a.py': '\ufeffimport b\r\n', 'b.py': '' }],
   'npm scripts': [
     'npm start',
     {

@@ -7,23 +7,27 @@ import { basename, delimiter, dirname, join, relative, resolve, sep } from 'node
 import { isObject, tryParse } from '../../util/json.js';
 import { packagePath } from '../../util/paths.js';
 import { isOutput, wordsOf } from '../command.js';
-import { captured, isCode, isFile, isPrompt, NOT_THE_PROJECT } from './files.js';
+import { captured, filesUnder, isCode, isFile, isInput, NOT_THE_PROJECT } from './files.js';
 import { moduleAt, nodeImports, resolvedByNode } from './node-imports.js';
 import { addedRoots, moduleFiles, pythonImports } from './python-imports.js';
 
 /** A larger file is a bundle or a program, which holds what it needs. */
 const MAX_SCANNED_BYTES = 1024 * 1024;
 const FILE_NAME = /['"`]([\w./ -]+\.\w+)['"`]/g;
+/** A folder of prompts, named alone or before a computed file name. */
+const PROMPT_FOLDER = /['"`]((?:[\w.-]+\/)*(?:prompts|templates))(?:\/[^'"`]*\{|\/?['"`])/g;
+const COMMENT_OR_TYPES = /^\s*(\/\/|\/?\*|#|(import|export)\s+type\s)/;
 const WRITES = /\b(writeFile|appendFile|createWriteStream|write_text)|\bopen\(.*['"][wax][bt+]*['"]/;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|--run)$/;
 const NODE_RUNNER = /^(node|tsx|bun|ts-node)$/;
+const PYTHON = /^python[\d.]*$/;
 
 const isOurs = (path: string): boolean => path.startsWith(packagePath('dist') + sep);
 
 /** A file that cannot be read is reported when it is hashed. */
 function textOf(path: string): string {
   try {
-    return statSync(path).size > MAX_SCANNED_BYTES ? '' : readFileSync(path, 'utf8');
+    return statSync(path).size > MAX_SCANNED_BYTES ? '' : new TextDecoder().decode(readFileSync(path));
   } catch {
     return '';
   }
@@ -50,18 +54,26 @@ class Walk {
     for (const [index, word] of words.entries()) {
       if (isOutput(words, index)) continue;
       const previous = words[index - 1] ?? '';
+      const isAfter = (program: RegExp): boolean =>
+        words.slice(0, index).some((earlier) => program.test(basename(earlier)));
       const value = word.replace(/^[\w-]+=/, '').replace(/^\$\{?\w+\}?\//, './');
       if (/^(cd|--prefix|--cwd|--directory)$/.test(previous))
         folder = word.includes('$') ? folder : resolve(folder, word);
       else if (word.startsWith('PYTHONPATH=')) this.addRoots(word.slice('PYTHONPATH='.length), folder);
-      else if (previous === '-m') this.pythonModule(word, folder);
-      else if (words.slice(0, index).some((earlier) => SCRIPT_RUNNER.test(earlier)) && /^[\w:-]+$/.test(word))
+      else if (/^-[A-Zu]*m$/.test(previous)) this.pythonModule(word, folder);
+      else if (isAfter(SCRIPT_RUNNER) && /^[\w:-]+$/.test(word))
         this.packageScript(word, folder);
       else if (/\s/.test(value) && !isFile(resolve(folder, value))) this.command(value, folder);
 
       const path = resolve(folder, value);
-      if (isCode(value) || isPrompt(value) || value.startsWith('./')) this.entry(path);
-      if (NODE_RUNNER.test(basename(previous))) this.entry(moduleAt(path) ?? resolvedByNode(path, path));
+      if (isCode(value) || isInput(value) || value.startsWith('./')) this.entry(path);
+      if (isAfter(NODE_RUNNER)) this.entry(moduleAt(path) ?? resolvedByNode(path, path));
+      if (isAfter(PYTHON)) this.entry(join(path, '__main__.py'));
+      if (/^(-c|-e|--eval)$/.test(previous)) {
+        const inline = join(folder, 'inline');
+        if (isAfter(NODE_RUNNER)) this.files(nodeImports(word, inline));
+        if (isAfter(PYTHON)) this.files(pythonImports(word, inline, [...this.pythonRoots, folder]));
+      }
     }
   }
 
@@ -70,8 +82,7 @@ class Walk {
   }
 
   private pythonModule(module: string, folder: string): void {
-    for (const root of this.pythonRoots.add(folder))
-      for (const path of moduleFiles(root, `${module}.__main__`)) this.file(path);
+    for (const root of this.pythonRoots.add(folder)) this.files(moduleFiles(root, `${module}.__main__`));
   }
 
   private packageScript(name: string, folder: string): void {
@@ -87,9 +98,13 @@ class Walk {
   /** Python looks for imports beside the script that it was given. */
   private entry(path: string | undefined): void {
     if (path === undefined || !isFile(path)) return;
-    if (!isCode(path) && !isPrompt(path) && !textOf(path).startsWith('#!')) return;
+    if (!isCode(path) && !isInput(path) && !textOf(path).startsWith('#!')) return;
     this.pythonRoots.add(dirname(path));
     this.file(path);
+  }
+
+  private files(paths: readonly string[]): void {
+    for (const path of paths) this.file(path);
   }
 
   private file(path: string): void {
@@ -113,14 +128,14 @@ class Walk {
     } else if (/^([cm]?[jt]sx?|node)$/.test(language)) {
       loaded = [...nodeImports(source, real), ...this.mentioned(source, real)];
     }
-    for (const next of loaded) this.file(next);
+    this.files(loaded);
   }
 
-  /** Prompts that it reads, and scripts that it starts. A name may be joined to a folder that is named apart. */
+  /** Prompts and settings that it reads, and scripts that it starts. A name may be joined to a folder that is named apart. */
   private mentioned(source: string, path: string): string[] {
     const lines = source
       .split('\n')
-      .filter((line) => !/^\s*(\/\/|\/?\*|#)|\b(import|from|require)\b/.test(line));
+      .filter((line) => !COMMENT_OR_TYPES.test(line));
     const written = new Set(
       lines.filter((line) => WRITES.test(line)).flatMap((line) => captured(line, FILE_NAME)),
     );
@@ -130,10 +145,13 @@ class Walk {
         base,
         ...folders.map((one) => resolve(base, one)),
       ]);
-      return captured(line, FILE_NAME)
+      const named = captured(line, FILE_NAME)
         .filter((name) => !written.has(name))
-        .flatMap((name) => bases.map((base) => resolve(base, name)).find(isFile) ?? [])
-        .filter((found) => isCode(found) || isPrompt(relative(this.cwd, found)));
+        .flatMap((name) => bases.map((base) => resolve(base, name)).find(isFile) ?? []);
+      const inFolders = (WRITES.test(line) ? [] : captured(line, PROMPT_FOLDER))
+        .flatMap((name) => [dirname(path), this.cwd].flatMap((base) => filesUnder(resolve(base, name), '*')));
+      return [...named, ...inFolders]
+        .filter((found) => isCode(found) || isInput(relative(this.cwd, found)));
     });
   }
 }

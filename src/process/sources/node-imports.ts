@@ -8,6 +8,7 @@ const ENDINGS = ['', '.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx', '.jsx
 const COMMENT = /^\s*\/\/.*|^\s*\/\*[^]*?\*\//gm;
 const TYPES_ONLY = /\b(?:import|export)\s+type\s[^;'"]*?\bfrom\s*['"][^'"]*['"]/g;
 const LITERAL = /(?:\bfrom|\bimport|\b(?:import|require)\s*\()\s*(['"`])([^'"`\n$]+)\1(?!\s*\+)/g;
+const REQUIRE_ALIAS = /(\w+)\s*=\s*(?:\w+\.)?createRequire\(/;
 /** Captures the argument, as far as its line goes. */
 const COMPUTED = /(?<![\w.])(?:import|require)\s*\(\s*(?!\s|(['"`])[^'"`\n$]+\1\s*[,)])([^\n;]*)/g;
 
@@ -45,7 +46,11 @@ function locate(specifier: string, importer: string): string | undefined {
 }
 
 export function nodeImports(source: string, path: string): string[] {
-  const code = source.replace(COMMENT, '').replace(TYPES_ONLY, '');
+  const alias = REQUIRE_ALIAS.exec(source)?.[1] ?? 'require';
+  const code = source
+    .replace(COMMENT, '')
+    .replace(TYPES_ONLY, '')
+    .replace(new RegExp(`\\b${alias}\\(`, 'g'), 'require(');
   const named = captured(code, LITERAL).flatMap((specifier) => locate(specifier, path) ?? []);
   const computed = captured(code, COMPUTED).flatMap((argument) => {
     const folder = /['"`](\.[^'"`$]*\/)/.exec(argument)?.[1] ?? '.';
