@@ -49,6 +49,11 @@ describe('twoloop regress', () => {
     expect(strict.stdout).toContain('past the tolerance of 50%');
   });
 
+  it('says when a run is judged against itself', async () => {
+    expect((await twoloop('regress', bad.runDir, 'latest')).stdout).toContain('SAME RUN');
+    expect((await twoloop('regress', good.runDir, 'latest')).stdout).not.toContain('SAME RUN');
+  });
+
   it('takes a committed summary, however it was saved', async () => {
     mkdirSync(join(cwd, 'kept'));
     const text = JSON.stringify(good, null, 2).replaceAll('\n', '\r\n');

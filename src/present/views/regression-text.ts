@@ -3,6 +3,8 @@ import { type Document, type Item, listBlock } from '../document.js';
 import { dateTime, fraction, listed, mebibytes, rate } from '../../util/format.js';
 
 const TITLES = { ok: 'No regression', regressed: 'REGRESSION', inconclusive: 'Inconclusive' };
+const SAME_RUN =
+  'SAME RUN: the baseline is this very run, so no change can show. Make a new run with twoloop compare.';
 
 export const COLUMNS: [heading: string, value: (figures: Figures) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
@@ -23,6 +25,7 @@ export function regressionHeading(regression: Regression): string[] {
     `${subject}.`,
     `Run: ${stampText(run)}`,
     `Baseline: ${stampText(baseline)}`,
+    ...(run.runId === baseline.runId ? [SAME_RUN] : []),
     ...run.marks,
     ...baseline.marks.filter((mark) => !run.marks.includes(mark)).map((mark) => `In the baseline: ${mark}`),
     ...(onlyInBaseline.length > 0 ? [`Not judged, as the run lacks them: ${listed(onlyInBaseline)}.`] : []),
