@@ -1,7 +1,7 @@
 /** The append-only record of every gate's verdicts (docs/gates.md). */
 import { join } from 'node:path';
 import * as z from 'zod';
-import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
+import { digestSchema, FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
 import { gateRulesSchema, type Manifest } from '../records/manifest.js';
 import type { Summary } from '../records/summary.js';
 import { appendRecord, readRecords } from '../store/journal.js';
@@ -14,7 +14,7 @@ const verdictSchema = z.object({
   runId: z.string(),
   harness: z.string(),
   model: z.string(),
-  fingerprint: z.string(),
+  fingerprint: digestSchema,
   fingerprintParts: z.record(z.string(), z.string()),
   fingerprintVersion: z.int().optional(),
   admitted: z.boolean(),

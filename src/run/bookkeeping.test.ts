@@ -84,21 +84,27 @@ describe('an admission', () => {
     expect(await wide()).toContain('void: source a.mjs changed.');
   });
 
-  test('is not revived by a typo in a later refusal', async () => {
+  test.for([
+    ['"admitted":false', '"admitted":flase'],
+    ['"fingerprint":"', '"fingerprint":"x'],
+  ])('is not revived by a typo in a later refusal: %s', async ([right, wrong]) => {
     const { cwd, run, wide } = project('node a.mjs');
     await run(['gate']);
     edit(
       join(cwd, 'results/admissions.jsonl'),
-      (line) => line + line.replace('"admitted":true', '"admitted":flase'),
+      (line) => line + line.replace('"admitted":true', '"admitted":false').replace(right, wrong),
     );
-    expect(await wide()).toContain('admissions.jsonl, line 2 is not a JSON record');
+    expect(await wide()).toContain('admissions.jsonl, line 2 is not');
   });
 });
 
-test('a typo in the exposure record is an error, not an unseen task', async () => {
+test.for([
+  ['"noop",', '"noop"'],
+  ['"taskHash":"', '"taskHash":"x'],
+])('a typo in the exposure record is an error, not an unseen task: %s', async ([right, wrong]) => {
   const args = ['compare', '--tasks', 'fresh:1:5', '--harness', 'noop'];
   const { cwd } = await cli(args);
-  edit(join(cwd, 'results/exposure.jsonl'), (text) => text.replace('"noop",', '"noop"'));
+  edit(join(cwd, 'results/exposure.jsonl'), (text) => text.replace(right, wrong));
   expect(await cli(args, { cwd })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('exposure.jsonl, line 1'),

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { digestOf } from '../util/json.js';
-import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
+import { digestSchema, FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
 import type { Task } from '../records/task.js';
 import { appendRecord, readRecords } from './journal.js';
 
@@ -16,7 +16,7 @@ const exposureSchema = z.object({
   set: z.string().nullable(),
   task: z.string(),
   /** Of the task's content, so that the same task counts under any suite name or id. */
-  taskHash: z.string(),
+  taskHash: digestSchema,
 });
 export type Exposure = z.infer<typeof exposureSchema>;
 

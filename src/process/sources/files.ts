@@ -9,8 +9,9 @@ export const isCode = (name: string): boolean => /\.([cm]?[jt]s|[jt]sx|py|(ba|z)
 
 /** Other data that code names may be its own output or state, so only prompts, templates and settings are followed. */
 export const isInput = (name: string): boolean =>
-  /\.(md|prompt|j2|jinja2?|hbs|mustache|tmpl)$|(prompt|template|system|instruction)[^]*\.(txt|ya?ml|json|toml)$/i.test(name) ||
-  /(config|settings)[^/]*\.(ya?ml|json|toml|ini)$/i.test(name);
+  /\.(md|prompt|j2|jinja2?|hbs|mustache|tmpl)$|(prompt|template|system|instruction)[^]*\.(txt|ya?ml|json|toml)$/i.test(
+    name,
+  ) || /(config|settings)[^/]*\.(ya?ml|json|toml|ini)$/i.test(name);
 
 export function isFile(path: string): boolean {
   try {

@@ -61,8 +61,7 @@ class Walk {
         folder = word.includes('$') ? folder : resolve(folder, word);
       else if (word.startsWith('PYTHONPATH=')) this.addRoots(word.slice('PYTHONPATH='.length), folder);
       else if (/^-[A-Zu]*m$/.test(previous)) this.pythonModule(word, folder);
-      else if (isAfter(SCRIPT_RUNNER) && /^[\w:-]+$/.test(word))
-        this.packageScript(word, folder);
+      else if (isAfter(SCRIPT_RUNNER) && /^[\w:-]+$/.test(word)) this.packageScript(word, folder);
       else if (/\s/.test(value) && !isFile(resolve(folder, value))) this.command(value, folder);
 
       const path = resolve(folder, value);
@@ -133,9 +132,7 @@ class Walk {
 
   /** Prompts and settings that it reads, and scripts that it starts. A name may be joined to a folder that is named apart. */
   private mentioned(source: string, path: string): string[] {
-    const lines = source
-      .split('\n')
-      .filter((line) => !COMMENT_OR_TYPES.test(line));
+    const lines = source.split('\n').filter((line) => !COMMENT_OR_TYPES.test(line));
     const written = new Set(
       lines.filter((line) => WRITES.test(line)).flatMap((line) => captured(line, FILE_NAME)),
     );
@@ -148,10 +145,10 @@ class Walk {
       const named = captured(line, FILE_NAME)
         .filter((name) => !written.has(name))
         .flatMap((name) => bases.map((base) => resolve(base, name)).find(isFile) ?? []);
-      const inFolders = (WRITES.test(line) ? [] : captured(line, PROMPT_FOLDER))
-        .flatMap((name) => [dirname(path), this.cwd].flatMap((base) => filesUnder(resolve(base, name), '*')));
-      return [...named, ...inFolders]
-        .filter((found) => isCode(found) || isInput(relative(this.cwd, found)));
+      const inFolders = (WRITES.test(line) ? [] : captured(line, PROMPT_FOLDER)).flatMap((name) =>
+        [dirname(path), this.cwd].flatMap((base) => filesUnder(resolve(base, name), '*')),
+      );
+      return [...named, ...inFolders].filter((found) => isCode(found) || isInput(relative(this.cwd, found)));
     });
   }
 }
