@@ -124,3 +124,14 @@ describe('what can be compared', () => {
     expect(() => judgeRegression(both, night(0, { cells: [cell('new')] }), {})).toThrow(/same name/);
   });
 });
+
+it("reads a gate's figures on its control set, whatever it drew", () => {
+  const { plan, episodes } = runOf([[1, 1, 1, 0]], { kind: 'gate' });
+  plan.tasks![3] = { ...plan.tasks![3], drawn: { task: '3', reason: 'writes' } };
+  Object.assign(episodes[3], { spend: spent(1, 9), memory: { peakRssMiB: 500, samples: [] } });
+  const gate = summaryOf({ ...plan, cells: [cell('mine', { drawn: ['3'] })] }, episodes);
+  expect(gate.cells[0].planned).toBe(4);
+  const [result] = judgeRegression(night(0, {}, 3), gate, { cost: 0, turns: 0, memory: 0 }).cells;
+  expect(result.verdict).toBe('ok');
+  expect(result.run).toEqual(result.baseline);
+});

@@ -15,6 +15,7 @@ import {
   tasksThatMoved,
   toleranceChecks,
 } from './checks.js';
+import { onControlSet } from './control.js';
 import type {
   CellRegression,
   Figures,
@@ -57,14 +58,10 @@ function isDeterministic(before: CellSummary, after: CellSummary, { baseline, ru
   return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
 }
 
-/** What a gate draws differs from one run to the next. */
-const plannedOf = ({ episodes }: CellSummary): CellSummary['episodes'] =>
-  episodes.filter(({ drawn }) => !drawn);
-
 function differentData({ before, after, pairs }: Match, { baseline, run }: Runs): string | null {
-  if ([before, after].some((cell) => pairs.length * cell.trials !== plannedOf(cell).length)) {
+  if ([before, after].some((cell) => pairs.length * cell.trials !== cell.episodes.length)) {
     const same = new Set(pairs.map(([{ task }]) => task));
-    const ids = new Set([...plannedOf(before), ...plannedOf(after)].map(({ task }) => task));
+    const ids = new Set([...before.episodes, ...after.episodes].map(({ task }) => task));
     const odd = listed([...ids].filter((id) => !same.has(id)));
     return `these tasks are in only one of them, or differ in content: ${odd}`;
   }
@@ -75,7 +72,7 @@ function differentData({ before, after, pairs }: Match, { baseline, run }: Runs)
 }
 
 function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
-  const { pairs } = pairTasks(plannedOf(before), plannedOf(after));
+  const { pairs } = pairTasks(before.episodes, after.episodes);
   const match = { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
   const difference = differentData(match, runs);
   if (difference !== null) {
@@ -160,8 +157,8 @@ export function stampOf(summary: Summary): RunStamp {
 
 /** Throws a `UsageError` when the two share no cell, or ran different task data. */
 export function judgeRegression(baseline: Summary, run: Summary, settings: RegressSettings): Regression {
-  const runs = { baseline, run };
-  const matches = run.cells.flatMap((after) => {
+  const runs = { baseline: onControlSet(baseline), run: onControlSet(run) };
+  const matches = runs.run.cells.flatMap((after) => {
     const before = counterpartOf(after, runs);
     return before ? [matchOf(before, after, runs)] : [];
   });
@@ -171,7 +168,7 @@ export function judgeRegression(baseline: Summary, run: Summary, settings: Regre
       .map(({ label }) => label);
   if (matches.length === 0) {
     throw new UsageError(
-      `No verdict: the baseline has ${listed(unmatched(baseline))} and the run has ${listed(unmatched(run))}. ` +
+      `No verdict: the baseline has ${listed(unmatched(runs.baseline))} and the run has ${listed(unmatched(runs.run))}. ` +
         'Give a harness the same name in both.',
     );
   }
@@ -186,7 +183,7 @@ export function judgeRegression(baseline: Summary, run: Summary, settings: Regre
     baseline: stampOf(baseline),
     run: stampOf(run),
     cells,
-    onlyInBaseline: unmatched(baseline),
-    onlyInRun: unmatched(run),
+    onlyInBaseline: unmatched(runs.baseline),
+    onlyInRun: unmatched(runs.run),
   };
 }
