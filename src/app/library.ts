@@ -1,7 +1,7 @@
 /** The package's main export. Its functions print nothing and read no `.env`. */
 import type { Summary } from '../records/summary.js';
 import { EXIT, TwoloopError, UsageError } from '../util/errors.js';
-import type { CompareOptions as CommandOptions } from './commands/compare.js';
+import type { CompareOptions as CommandOptions } from './compare-options.js';
 import { type SettingOptions, settingsSchema } from './settings/schema.js';
 
 export {
@@ -35,17 +35,18 @@ export class NotAdmittedError extends TwoloopError {
   }
 }
 
-const OPTIONS = [
-  ...Object.keys(settingsSchema.shape),
-  'config',
-  'force',
-  'resume',
-  'replay',
-  'reuse',
-  'shard',
-  'untilDecided',
-  'margin',
-];
+/** Its type keeps it in step with the command's options. */
+const BESIDE_SETTINGS: Record<Exclude<keyof CommandOptions, keyof typeof settingsSchema.shape>, true> = {
+  config: true,
+  force: true,
+  resume: true,
+  replay: true,
+  reuse: true,
+  shard: true,
+  untilDecided: true,
+  margin: true,
+};
+const OPTIONS = Object.keys({ ...settingsSchema.shape, ...BESIDE_SETTINGS });
 
 /** Runs harnesses side by side. An incomplete run is returned too: see each cell's `complete`. */
 export async function compare({

@@ -43,6 +43,13 @@ it('takes a committed baseline for the admission of the loops in it, and of no o
   expect(kinds(fresh)).toEqual(['compare']);
   expect((await nightly(fresh, ...data, ...mine('reference'), '--harness', 'new=true')).status).toBe(1);
   expect(kinds(fresh)).toEqual(['compare', 'gate']);
+
+  // Neither a night that reuses answers nor one on other tasks pays for a gate, and the second runs nothing.
+  const [night] = listRuns(join(fresh, 'results'));
+  expect((await nightly(fresh, ...data, ...mine('reference'), '--reuse', night!)).status).toBe(0);
+  const other = await nightly(fresh, ...data, ...mine('reference'), '--tasks', 'dev3');
+  expect(other).toMatchObject({ status: 2, junit: expect.stringContaining('in only one of the baseline') });
+  expect(kinds(fresh)).toEqual(['compare', 'gate', 'compare']);
 });
 
 it('reports a refusal by the gate, and records no baseline from it', async () => {

@@ -1,6 +1,7 @@
 /** `twoloop nightly`: run the baseline's tasks, judge the run against it, and always leave JUnit and Markdown. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { plannedOf } from '../../analysis/regress/control.js';
 import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
 import { renderMarkdown } from '../../present/render/markdown.js';
 import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
@@ -9,11 +10,13 @@ import { diffCommand } from '../../present/views/advice.js';
 import { loadResults, type Results } from '../../run/load-summary.js';
 import { writeOutput } from '../../store/files.js';
 import { EXIT, messageOf, TwoloopError, UsageError } from '../../util/errors.js';
+import { listed } from '../../util/format.js';
+import type { CompareOptions } from '../compare-options.js';
 import type { Host } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import { type SettingOptions, type Settings, settingsSchema } from '../settings/schema.js';
 import { openSuite, selectTasks } from '../suites.js';
-import { compare, type CompareOptions } from './compare.js';
+import { compare } from './compare.js';
 
 export interface NightlyOptions extends SettingOptions, Pick<CompareOptions, 'force' | 'reuse'> {
   /** The summary to judge against. Default: `baseline/summary.json` in the results folder. */
@@ -37,8 +40,8 @@ function baselineAt(out: string, path: string): Results {
   );
 }
 
-/** Tasks that a loop meets every night are no longer held out. */
-async function refuseHeldOut(settings: Settings, host: Host): Promise<void> {
+/** Tasks that a loop meets every night are no longer held out, and others than the baseline's get no verdict. */
+async function refuseUnfitTasks(settings: Settings, baseline: Summary | undefined, host: Host): Promise<void> {
   const suite = await openSuite(settings, host);
   const { selection } = await selectTasks(suite, settings.tasks, settings.out, host).finally(() =>
     suite.close(),
@@ -47,6 +50,15 @@ async function refuseHeldOut(settings: Settings, host: Host): Promise<void> {
   if (held > 0)
     throw new UsageError(
       `${held} of the tasks in ${settings.tasks} are held out, and a nightly job would spend them. Use dev.`,
+    );
+  if (!baseline) return;
+  const now = new Set(selection.tasks.map(({ id }) => id));
+  const then = new Set(baseline.cells.flatMap((cell) => plannedOf(cell).map(({ task }) => task)));
+  const odd = [...then, ...now].filter((id) => then.has(id) !== now.has(id));
+  if (odd.length > 0)
+    throw new UsageError(
+      `These tasks are in only one of the baseline and ${settings.tasks}: ${listed(odd)}. ` +
+        "Run the baseline's tasks, or record a new one with twoloop nightly --update.",
     );
 }
 
@@ -68,7 +80,7 @@ async function runNight(options: NightlyOptions, out: string, host: Host): Promi
   const baseline = stored?.summary;
   const tasks = baseline ? (baseline.set ?? baseline.tasks) : DEFAULT_TASKS;
   const settings = await loadSettings(options, undefined, { tasks });
-  await refuseHeldOut(settings, host);
+  await refuseUnfitTasks(settings, baseline, host);
   const { summary, status, advice } = await compare(
     { ...options, tasks: settings.tasks },
     host,

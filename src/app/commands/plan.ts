@@ -6,10 +6,10 @@ import { resolveFreshSeed } from '../../run/fresh-seed.js';
 import { recentSummaries } from '../../run/history.js';
 import { stopRuleFor } from '../../run/until-decided.js';
 import { UsageError } from '../../util/errors.js';
+import type { CompareOptions } from '../compare-options.js';
 import { type Host, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import { parseDifference, stoppingOf } from '../stopping-options.js';
-import type { CompareOptions } from './compare.js';
 
 export interface PlanOptions extends CompareOptions {
   /** The difference in pass^1 that the run should find. */

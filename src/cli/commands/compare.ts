@@ -1,4 +1,4 @@
-import type { CompareOptions } from '../../app/commands/compare.js';
+import type { CompareOptions } from '../../app/compare-options.js';
 import { type Command, RUN_FLAGS } from '../command.js';
 import { interruptibly, showRun } from '../run-output.js';
 
