@@ -226,6 +226,8 @@ export const gateResultSchema = z.object({
   ),
   /** A sequential gate that is not finished: the tasks that get a second look, or how many to draw. */
   pending: z.object({ again: z.array(z.string()), draws: count }).optional(),
+  /** In a run that is no gate, when a gate would go on to draw tasks. */
+  firstStageOnly: z.boolean().optional(),
 });
 export type GateResult = z.infer<typeof gateResultSchema>;
 export type GateCheck = GateResult['checks'][number];

@@ -140,3 +140,10 @@ test('more than 30 episodes a cell make a run wide, however few its tasks', asyn
   expect(wide.stderr).toContain('Nothing was spent on the 35 episodes a cell');
   expect(kinds((await cli(['compare', ...mine, '--trials', '6'])).cwd)).toEqual(['compare']);
 });
+
+test('history keeps gates together, and does not size the control set by what they drew', async () => {
+  const cwd = tempDir();
+  await cli(['gate', '--harness', 'elm'], { cwd });
+  const { stdout } = await cli(['history'], { cwd });
+  expect(stdout.replaceAll(/\s+/g, ' ')).toContain('dev3 (gates of 1 trial, each with any tasks that it drew)');
+});

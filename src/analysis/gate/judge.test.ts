@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { gateItem } from '../../present/views/gate-text.js';
 import { gateRulesSchema } from '../../records/manifest.js';
 import { seeded } from '../../util/random.js';
 import { action, cell, episode, making, summaryOf, task } from '../fixtures/records.js';
@@ -8,9 +9,9 @@ const write = action('cancel', { id: 'a' });
 const gate = gateRulesSchema.parse({ policy: 'sequential' });
 
 /** A loop that passes the first stage, and then makes each task's one write with this chance. */
-function play(chance: number, seed: number) {
+function play(chance: number, seed: number, controlTasks = 3) {
   const random = seeded('writes', chance, seed);
-  const tasks = ['0', '1', '2'].map((id) => task(id, [read]));
+  const tasks = Array.from({ length: controlTasks }, (_, id) => task(String(id), [read]));
   const episodes = tasks.map(({ id }) => episode({ task: id, transcript: making([read]) }));
   for (;;) {
     const summary = summaryOf(
@@ -44,4 +45,18 @@ test.each([
   expect(share).toBeGreaterThanOrEqual(least);
   expect(share).toBeLessThanOrEqual(most);
   expect(Math.max(...gates.map(({ episodes }) => episodes))).toBeLessThanOrEqual(15);
+});
+
+test('a large control set leaves the draws their room', () => {
+  expect(play(0, 0, 20)).toEqual({ admitted: false, episodes: 25 });
+});
+
+test('a compare on the control set says that it is not the whole gate', () => {
+  const lines = (rules: typeof gate) => {
+    const plan = { tasks: [task('0', [read])], gate: rules, cells: [cell('mine')] };
+    const summary = summaryOf(plan, [episode({ task: '0', transcript: making([read]) })]);
+    return JSON.stringify(gateItem(summary.gates[0], summary));
+  };
+  expect(lines(gate)).toContain('may still refuse it');
+  expect(lines({ ...gate, policy: 'classic' })).not.toContain('may still refuse it');
 });

@@ -8,8 +8,8 @@ import { actionsOf } from '../tally.js';
 import { checksOf, OF_THE_MODEL } from './checks.js';
 import { evidenceOf } from './evidence.js';
 
-/** What a sequential gate may cost a candidate. */
-export const MAX_GATE_EPISODES = 15;
+/** What a sequential gate may cost a candidate beyond its control set, however large that is. */
+const MAX_FURTHER_EPISODES = 12;
 
 export interface Played {
   /** The figures of all its episodes, and of those on the control set. */
@@ -44,7 +44,7 @@ function sequentially(
   const settled = evidence.flatMap(({ check, needs }) => (check && needs === 0 ? [check] : []));
   const checks = [...first, ...settled];
   const failed = checks.filter(({ ok }) => !ok);
-  const room = MAX_GATE_EPISODES - digests.length;
+  const room = MAX_FURTHER_EPISODES - digests.filter(({ summary }) => summary.drawn).length;
 
   const isNearMiss = ({ name, value, limit }: GateCheck): boolean =>
     name === 'actions' && value !== null && value >= limit / 2;
@@ -98,6 +98,7 @@ export function judgeGates(
         modelSuspect,
         checks,
         ...(candidate.cell.complete && pending && { pending }),
+        ...(rules.policy === 'sequential' && !drawOrder && { firstStageOnly: true }),
       };
     });
 }

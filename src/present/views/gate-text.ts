@@ -64,6 +64,10 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
   const stages = [
     again && `Second look at ${again}. Each task's better attempt counts for actions.`,
     further && `Drawn after the control set: ${further}.`,
+    control &&
+      gate.admitted &&
+      gate.firstStageOnly &&
+      'twoloop gate goes on to draw tasks that need a write, and may still refuse it.',
   ].flatMap((line) => (line ? [{ text: line }] : []));
   return {
     text,

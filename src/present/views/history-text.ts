@@ -27,7 +27,11 @@ function row(entry: HistoryEntry): string[] {
 function seriesOf(entry: HistoryEntry): string {
   const { harness, scriptedUser, suite, set, tasks, taskIds, trials } = entry;
   const players = `${modelText(entry)}${scriptedUser ? ' and the scripted user' : ''}`;
-  return `${harness} with ${players}, on ${suite} ${taskIds === null ? set : `tasks ${listed(taskIds)}`} (${sizeText(tasks, trials)})`;
+  const size =
+    entry.kind === 'gate'
+      ? `gates of ${counted(trials, 'trial')}, each with any tasks that it drew`
+      : sizeText(tasks, trials);
+  return `${harness} with ${players}, on ${suite} ${taskIds === null ? set : `tasks ${listed(taskIds)}`} (${size})`;
 }
 
 export function renderHistory(entries: readonly HistoryEntry[]): string {
