@@ -9,6 +9,8 @@ import { ALPHA } from './stats/paired.js';
 type Measured = Pick<Digest, 'figures'> & { summary: { task: string } };
 
 const MORE_IS_BETTER: readonly Metric[] = ['actions', 'writes'];
+/** The shell that starts a command is in its tree, and a built-in loop has none: a few MiB may be only that. */
+const NEGLIGIBLE: Partial<Record<Metric, number>> = { memory: 4 };
 const UNMEASURED = { a: null, b: null, difference: null, interval: null, p: null, verdict: null };
 
 /** Each task's mean over its trials; `null` when any episode lacks the figure. */
@@ -53,7 +55,8 @@ export function compareMetrics(
       Math.max(bounds[1], difference),
     ];
     const isGain = difference > 0 === MORE_IS_BETTER.includes(metric);
-    const verdict = p > ALPHA ? 'undecided' : isGain ? 'better' : 'worse';
+    const isOpen = p > ALPHA || Math.abs(difference) < (NEGLIGIBLE[metric] ?? 0);
+    const verdict = isOpen ? 'undecided' : isGain ? 'better' : 'worse';
     return [metric, { ...means, difference, interval, p, verdict }];
   });
   return Object.fromEntries(results) as Record<Metric, MetricComparison>;

@@ -41,6 +41,19 @@ describe('the other figures', () => {
     );
   });
 
+  it('do not blame a loop for the memory of the shell that starts it', () => {
+    const base = tied(20, () => ({})).cells[0].peakRssMiB!;
+    const verdictAt = (more: number) =>
+      tied(20, () => ({ memory: { peakRssMiB: base + more, samples: [] } })).comparisons[0]!.metrics!.memory
+        .verdict;
+    expect([1.7, 10].map(verdictAt)).toEqual(['undecided', 'worse']);
+  });
+
+  it('hear every task beside a runaway', () => {
+    const dearer = tied(20, ({ task }) => ({ spend: spent(1, task === '3' ? 50 : 0.26) }));
+    expect(dearer.comparisons[0]!.metrics!.cost.verdict).toBe('worse');
+  });
+
   it('share the 5% among those that differ', () => {
     const cheaper = { spend: spent(1, 0.1) };
     const alone = tied(6, () => cheaper).comparisons[0]!.metrics!.cost;

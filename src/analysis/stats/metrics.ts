@@ -23,7 +23,8 @@ export const FIXED_SIZE: MeanTest = {
     if (differing.length > MAX_PERMUTED)
       return pOfT(sum(differing) / Math.sqrt(sum(differing.map((d) => d ** 2))), differing.length);
     const step = Math.max(...differing.map(Math.abs)) / STEPS;
-    return pTwoSided(differing.map((d) => Math.sign(d) * Math.round(Math.abs(d) / step)));
+    // Beside one runaway, the other tasks would round to nothing and lose their say.
+    return pTwoSided(differing.map((d) => Math.sign(d) * Math.max(1, Math.round(Math.abs(d) / step))));
   },
   interval: (differences, alpha) => (differences.length < 2 ? null : paddedInterval(differences, alpha)),
 };
