@@ -27,7 +27,10 @@ function labelOf(cell: CellPlan, cells: readonly CellPlan[]): string {
 }
 
 /** A lost episode may end before its first sample. Any other gap leaves the peak unknown. */
-export function peakOf(episodes: readonly EpisodeSummary[], figure: 'peakRssMiB' | 'peakPssMiB'): number | null {
+export function peakOf(
+  episodes: readonly EpisodeSummary[],
+  figure: 'peakRssMiB' | 'peakPssMiB',
+): number | null {
   if (episodes.some((episode) => episode[figure] == null && !episode.lost)) return null;
   const peaks = episodes.flatMap((episode) => episode[figure] ?? []);
   return peaks.length === 0 ? null : peaks.reduce((a, b) => Math.max(a, b));

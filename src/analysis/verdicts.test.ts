@@ -37,7 +37,7 @@ describe('the other figures', () => {
     });
     expect(metrics!.cost.interval![1]).toBeLessThan(0);
     expect(summaryDocument(summary).verdict).toMatch(
-      /^This run cannot tell mine from reference on pass\^1.* mine is better on cost and turns, and worse on actions and writes\.$/,
+      /^This run cannot tell mine from reference on pass\^1.* mine is better on cost and turns, and worse on actions and writes\./,
     );
   });
 

@@ -145,5 +145,7 @@ test('history keeps gates together, and does not size the control set by what th
   const cwd = tempDir();
   await cli(['gate', '--harness', 'elm'], { cwd });
   const { stdout } = await cli(['history'], { cwd });
-  expect(stdout.replaceAll(/\s+/g, ' ')).toContain('dev3 (gates of 1 trial, each with any tasks that it drew)');
+  expect(stdout.replaceAll(/\s+/g, ' ')).toContain(
+    'dev3 (gates of 1 trial, each with any tasks that it drew)',
+  );
 });

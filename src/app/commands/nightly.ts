@@ -41,7 +41,11 @@ function baselineAt(out: string, path: string): Results {
 }
 
 /** Tasks that a loop meets every night are no longer held out, and others than the baseline's get no verdict. */
-async function refuseUnfitTasks(settings: Settings, baseline: Summary | undefined, host: Host): Promise<void> {
+async function refuseUnfitTasks(
+  settings: Settings,
+  baseline: Summary | undefined,
+  host: Host,
+): Promise<void> {
   const suite = await openSuite(settings, host);
   const { selection } = await selectTasks(suite, settings.tasks, settings.out, host).finally(() =>
     suite.close(),
