@@ -36,6 +36,7 @@ describe.skipIf(!sharedData)('the shared cases', () => {
     for (const args of [['audit', 'a.json', ...data()], ['report', 'latest', '--task', 'a']]) {
       const { stdout } = await cli(args, { cwd });
       expect(stdout).toContain('unknown');
+      if (args[0] === 'audit') expect(stdout).toMatch(/^llm_agent +1\.000 +- +- /m);
       expect(stdout).not.toMatch(/0\/1|0 of 1 expected|null|MISSED| matched {2}/);
     }
   });

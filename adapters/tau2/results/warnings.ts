@@ -29,7 +29,7 @@ function aboutFile({ name, model, misfits, oddities, tauBench }: NamedFile): Fin
     `${counted(misfits.length, 'conversation does', 'conversations do')} not fit the task id given (${listed(misfits)}): ` +
     "the user or tau2's checks belong to another task. Figures for these are unreliable; check how the file was made.";
   const absent = tauBench?.absentTasks ?? [];
-  const unknown = `Every run of ${listed(absent)} raised, so the file lacks what was expected there. The count of expected actions is too low.`;
+  const unknown = `Every run of ${absent.length === 1 ? 'task' : 'tasks'} ${listed(absent)} raised an error, so the file lacks what was expected there. The count of expected actions is too low.`;
   return [
     ...(absent.length > 0 ? [finding('tasks_absent', unknown)] : []),
     ...(misfits.length > 0 ? [finding('task_id_mismatch', misfit)] : []),

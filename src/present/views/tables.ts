@@ -20,13 +20,18 @@ import {
 import { isBuiltInsConduct } from './conduct-text.js';
 import { modelText } from './heading.js';
 
+/** A pass whose writes are unknown met no check at all, so hiding its calls must not make a loop look clean. */
+function cleanShare({ cleanPassed, planned, episodes }: CellSummary): string {
+  const unseen = episodes.some(
+    ({ passed, unchecked = [] }) => passed && unchecked.some(({ reason }) => reason === 'writes_unknown'),
+  );
+  return cleanPassed === undefined || unseen ? UNKNOWN : rate(cleanPassed / (planned || 1));
+}
+
 const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
-  [
-    'clean',
-    ({ cleanPassed, planned }) => (cleanPassed === undefined ? UNKNOWN : rate(cleanPassed / (planned || 1))),
-  ],
+  ['clean', cleanShare],
   ['actions', ({ actions }) => fraction(actions)],
   ['writes', ({ writes }) => fraction(writes)],
   ['unexp.\nwrites', ({ writes }) => whole(writes.unexpected)],
