@@ -141,9 +141,10 @@ test('more than 30 episodes a cell make a run wide, however few its tasks', asyn
   expect(kinds((await cli(['compare', ...mine, '--trials', '6'])).cwd)).toEqual(['compare']);
 });
 
-test('history keeps gates together, and does not size the control set by what they drew', async () => {
+test('the statistics and the history of a gate tell its control set from what it drew', async () => {
   const cwd = tempDir();
-  await cli(['gate', '--harness', 'elm'], { cwd });
+  const gate = await cli(['gate', '--harness', 'elm', '--harness', 'noop'], { cwd });
+  expect(gate.stdout).toMatch(/on the control set alone\.\n- elm against noop/);
   const { stdout } = await cli(['history'], { cwd });
   expect(stdout.replaceAll(/\s+/g, ' ')).toContain(
     'dev3 (gates of 1 trial, each with any tasks that it drew)',

@@ -45,11 +45,13 @@ export function statisticsItems({ cells, comparisons }: Summary): Item[] {
         `${counted(narrow.tasks, 'task')} can decide nothing: a verdict needs at least ${MIN_TASKS} that differ.`,
       ]
     : [];
+  const hasDraws = cells.some(({ episodes }) => episodes.some(({ drawn }) => drawn));
+  const scope = hasDraws && comparisons.length > 0 ? ['The pairs below are on the control set alone.'] : [];
   const pairItem = (comparison: Comparison): Item => {
     // That a loop does and costs more than `noop` is no news.
     const isTelling = comparison.tasks >= MIN_TASKS && cells[comparison.bCell]!.role !== 'baseline';
     return { text: comparisonText(comparison), details: isTelling ? metricDetails(comparison) : [] };
   };
   const plain = (text: string): Item => ({ text });
-  return [...cells.map(passText).map(plain), ...comparisons.map(pairItem), ...tooFew.map(plain)];
+  return [...[...cells.map(passText), ...scope].map(plain), ...comparisons.map(pairItem), ...tooFew.map(plain)];
 }
