@@ -53,5 +53,9 @@ export function statisticsItems({ cells, comparisons }: Summary): Item[] {
     return { text: comparisonText(comparison), details: isTelling ? metricDetails(comparison) : [] };
   };
   const plain = (text: string): Item => ({ text });
-  return [...[...cells.map(passText), ...scope].map(plain), ...comparisons.map(pairItem), ...tooFew.map(plain)];
+  return [
+    ...[...cells.map(passText), ...scope].map(plain),
+    ...comparisons.map(pairItem),
+    ...tooFew.map(plain),
+  ];
 }
