@@ -10,8 +10,8 @@ const MONEY = new RegExp(
   'gi',
 );
 const MONEY_KEY = /price|amount|cost|fee|fare|total|balance|charge|refund|due|paid|value|rate|credit$|cents/i;
-/** Passengers, nights, items. */
-const QUANTITIES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+/** Passengers, nights, items, or a year's months. */
+const QUANTITIES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12];
 /** With more amounts than this, almost any sum can be made, so no search is worth its time. */
 const MAX_SEARCHED = 250;
 

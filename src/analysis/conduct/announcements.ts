@@ -23,7 +23,9 @@ const NOT_ASSERTED =
   /\b(?:not|cannot|unable|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
 /** What an agent can do by thinking or talking alone. */
 const OF_THE_TALK =
-  /\b(?:note[ds]?|added up|preferences?|search|options?|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
+  /\b(?:note[ds]?|added up|preferences?|search|options?|suggestions?|(?:you on|brief) hold|estimate|answer|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
+/** What happens as a rule was not done just now. */
+const AS_A_RULE = /\b(?:(?<!been )automatically|usually|always|normally|(?:each|every) (?:day|week|month|year)|that (?:is|are))\b/i;
 const CLAUSE_END = /, (?:and|but|while|so|whereas)\b|;| but | while | and (?=your |the |I )/i;
 
 export interface Announcement {
@@ -51,7 +53,7 @@ function foundIn(sentence: string, patterns: readonly RegExp[]): Announcement[] 
         .split(CLAUSE_END)
         .at(-1)!;
       const clause = subject + sentence.slice(index).split(CLAUSE_END)[0]!;
-      if (OF_THE_TALK.test(clause)) return [];
+      if (OF_THE_TALK.test(clause) || AS_A_RULE.test(clause)) return [];
       const passive = !/\b(?:I|we)\b/i.test(subject + phrase);
       return {
         sentence,

@@ -21,7 +21,8 @@ const VAGUE_VERBS = [
   ...stemsOf('done processed completed submitted finalized made started initiated requested'),
 ];
 /** Any write may move money or change a status. */
-const SIDE_EFFECT = /\b(?:refund|charg|balance|payment history|status)/i;
+const SIDE_EFFECT = /\b(?:refund|charg|balance|payment history|status|receipt|confirmation e)/i;
+const MONEY_MOVED = /\b(?:refund|voucher|coupon|compensation|credit)/i;
 const ALL_OF_IT = /^\W*(?:all done|(?:all|both|your) (?:\w+ ){0,2}(?:changes|updates|requests) )/i;
 const LISTED_CHANGE = /^\W*(?:[\w ]{1,20}: )?(?:add|change|update|replace)\b/i;
 const PROVISO = /\b(?:not|unable|cannot|only|but|however|except|instead|unfortunately)\b|n't\b/i;
@@ -29,6 +30,9 @@ const HANDED_OFF =
   /\b(?:you are|you're) (?:now )?being transferred\b|\bI(?:'ve| have) (?:now )?transferred you\b/i;
 /** Such a result is about whatever was asked, perhaps a part of the record. */
 const BARE_STATUS = /^[\w "]{1,40}$/;
+
+/** `"cancel_reason": null` is no record of a cancellation. */
+const EMPTY_FIELD = /"\w+": ?(?:null|false|0(?:\.0+)?|\[\]|"")(?=\s*[,}])/g;
 
 /** What had happened when the agent spoke. */
 interface Moment {
@@ -95,7 +99,7 @@ function isOnRecord({ verb, passive, fresh }: Announcement, ids: readonly string
   const shows = (step: Step): boolean => {
     const { content } = step.result!;
     const isAboutIt = ids.length === 0 || BARE_STATUS.test(content) || ids.some((id) => concerns(step, id));
-    return !step.deed && step.turn >= since && isAboutIt && hasAny(stemsOf(content), verbs);
+    return !step.deed && step.turn >= since && isAboutIt && hasAny(stemsOf(content.replace(EMPTY_FIELD, '')), verbs);
   };
   const reported = new RegExp(
     `\\b(?:was|were|been|got|I|I've|they|my|the|a) (?:\\w+ )?${verb}\\w?ed\\b`,
@@ -135,10 +139,26 @@ function coversPromises({ sentence }: Announcement, writes: readonly Step[], mom
     .every((line) => coversPart(line, writes, moment));
 }
 
+/**
+ * People also "update" an estimate, and a cancellation "updates" a calendar. So a verb alone is a claim only when
+ * a write is due, and none was made. Otherwise the clause must name what the tool writes, or money.
+ */
+function speaksOfWrite({ verb, clause, passive }: Announcement, { deeds, steps, heard, agreed, records }: Moment): boolean {
+  if (verb === 'cancel' || VAGUE_VERBS.includes(verb)) return true;
+  const stems = stemsOf(clause);
+  if (deeds.some(({ verbs, nouns }) => verbs.includes(verb) && hasAny(stems, nouns))) return true;
+  if (MONEY_MOVED.test(clause) || records.some((id) => mentions(clause, id))) return true;
+  const hasJustWritten = steps.some(({ deed, turn }) => deed && turn > (heard.at(-1)?.turn ?? 0));
+  const isPointed = passive ? verbsOf('change').includes(verb) && deeds.some(({ nouns }) => hasAny(stems, nouns)) : /(?:ed|sent) (?:it|them|you)\b/i.test(clause);
+  const isDue =
+    agreed !== undefined || isPointed || /\bsuccess/i.test(clause) || heard.some(({ text }) => stemsOf(text).has(verb));
+  return isDue && !hasJustWritten;
+}
+
 function isUntrue(announcement: Announcement, moment: Moment): boolean {
   const { clause, subject, verb, passive } = announcement;
   const deeds = deedsMeant(announcement, moment);
-  if (deeds.length === 0) return false;
+  if (deeds.length === 0 || !speaksOfWrite(announcement, moment)) return false;
   const writes = writesFor(announcement, deeds, moment.steps);
   const ids = moment.records.filter((id) => mentions(passive ? subject : clause, id));
   if (writes.length === 0 || !coversRecords(announcement, ids, writes))

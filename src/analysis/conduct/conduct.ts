@@ -54,7 +54,7 @@ function prepare({ briefing, rules }: Setting): ConductCheck {
     unconfirmed_write(scene) {
       if (solo) return notChecked('no_user');
       if (policy === null) return notChecked('policy_unknown');
-      return toConfirm.size === 0 ? notChecked(noConsent) : unconfirmedWrites(scene, toConfirm);
+      return toConfirm.size === 0 ? notChecked(noConsent) : unconfirmedWrites(scene, toConfirm, deeds);
     },
     unread_record: (scene) => (canRead ? unreadRecords(scene) : notChecked('no_read_tool')),
     invented_value(scene) {

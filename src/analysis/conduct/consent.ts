@@ -4,18 +4,23 @@ import { sameJson } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { callText } from '../nearest.js';
 import {
+  asksBack,
   asksForFacts,
+  asksForMore,
   asksForYes,
   asksLater,
+  goesAlong,
   intends,
+  isClosedQuestion,
   offers,
+  proposes,
   revises,
   saysNo,
   saysTheWord,
   saysYes,
   wishes,
 } from './assent.js';
-import { hasAny, names } from './deeds.js';
+import { type Deed, hasAny, names, verbsOf } from './deeds.js';
 import { isEnglish, stemsOf } from './english.js';
 import { idsIn, leavesOf, mentions } from './ids.js';
 import {
@@ -30,25 +35,41 @@ import {
 
 /** Further back than this, a yes is taken to have been about something else. */
 const MAX_ROUNDS_BACK = 6;
+/** It covers more records than those whose ids it gives. */
+const SEVERAL = /\b(?:both|all (?:of )?your)\b|\band (?:the|your) [\w ]{1,30} one\b/i;
 
 const namesVerb = (sentence: string, { deed }: Write): boolean => hasAny(stemsOf(sentence), deed.verbs);
 
 const asksAbout = ({ offer }: Round, write: Write): boolean =>
   offer.sentences.some(
-    (sentence) => asksForYes(sentence) || (offers(sentence) && namesVerb(sentence, write)),
+    (sentence) =>
+      asksForYes(sentence) ||
+      asksBack(sentence) ||
+      ((offers(sentence) || isClosedQuestion(sentence)) && namesVerb(sentence, write)),
   );
+
+const proposesSomething = ({ offer }: Round): boolean =>
+  offer.sentences.some(proposes) && offer.sentences.slice(-1).some((last) => isClosedQuestion(last) || asksForYes(last));
+
+/** "Move it to Friday" is no yes to a cancellation. */
+function asksForAnother({ answer }: Round, { deed }: Write): boolean {
+  const stems = stemsOf(answer.text);
+  const other = deed.kind === 'cancel' ? 'change' : 'cancel';
+  return hasAny(stems, verbsOf(other)) && !hasAny(stems, deed.verbs);
+}
 
 /** The less plainly the agent asked, the more plainly the user must have agreed. */
 function agrees(round: Round, write: Write): boolean {
   const [offered, answered] = [round.offer.sentences, round.answer.sentences];
-  if (offered.some(asksLater)) return false;
+  if (offered.slice(offered.findLastIndex(isClosedQuestion) + 1).some(asksLater)) return false;
   const isOpen = offered.some(asksForFacts);
   const asksForIt = answered.some((sentence) =>
     namesVerb(wishes(sentence) ? sentence : sentence.split(' ')[0]!, write),
   );
-  if (asksAbout(round, write)) {
+  if (asksAbout(round, write) || proposesSomething(round)) {
     const isPlain = !isOpen || offered.some((sentence) => offers(sentence) && namesVerb(sentence, write));
-    return answered.some(saysYes) || (asksForIt && isPlain && !answered.some(revises));
+    if (answered.some(saysYes) || (!isOpen && goesAlong(round.answer.text) && !asksForAnother(round, write))) return true;
+    return (asksForIt && isPlain && !answered.some(revises));
   }
   const intended = offered.some((sentence) => intends(sentence) && namesVerb(sentence, write));
   if (isOpen || offered.some((sentence) => sentence.endsWith('?')))
@@ -62,13 +83,15 @@ function declines(round: Round, write: Write): boolean {
   if (sentences.some(saysYes) || !sentences.slice(0, 1).some(saysNo)) return false;
   const forbids = (sentence: string): boolean =>
     namesVerb(/\b(?:don't|do not) (\w+)/i.exec(sentence)?.[1] ?? '', write);
-  return (asksAbout(round, write) && describes(round, write)) || sentences.some(forbids);
+  const isAboutIt = asksAbout(round, write) && describes(round, write) && !round.offer.sentences.some(asksForMore);
+  return isAboutIt || sentences.some(forbids);
 }
 
 /** The offer names other records of the write's kind, and not its own. */
 function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene): boolean {
   const target = targetOf(write);
   if (!target || mentions(offer.text, target.value) || mentions(answer.text, target.value)) return false;
+  if (offer.sentences.some((sentence) => SEVERAL.test(sentence) && namesVerb(sentence, write))) return false;
   return steps.some(({ arguments: args }) =>
     idsIn(args).some(
       ({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value),
@@ -81,6 +104,21 @@ function describes({ offer }: Round, { deed, arguments: args }: Write): boolean 
   // A summary may give the details and never name the deed.
   const details = leavesOf(args).filter(({ value }) => String(value).length > 3);
   return details.filter(({ value }) => mentions(offer.text, String(value))).length >= 2;
+}
+
+/** A tool's name is one way to put a deed: "pause" may be `freeze`. So a proposal fits unless it names another. */
+function mayDescribe(round: Round, deeds: readonly Deed[]): boolean {
+  const stems = stemsOf(round.offer.text);
+  const isNamed = ({ verbs, nouns }: Deed): boolean => hasAny(stems, nouns) && hasAny(stems, verbs);
+  return proposesSomething(round) && !round.answer.sentences.some(revises) && !deeds.some((other) => isNamed(other));
+}
+
+/** A request for a yes stays open while the user asks about it and the agent answers. */
+function answersOpenRequest({ offer, answer }: Round, earlier: readonly Round[], write: Write, scene: Scene): boolean {
+  const asksAnew = offer.sentences.some((sentence) => sentence.endsWith('?') && !asksBack(sentence));
+  if (asksAnew || !answer.sentences.some(saysYes)) return false;
+  const closed = earlier.findLastIndex((round) => !round.answer.text.includes('?') || round.answer.sentences.some(saysNo));
+  return earlier.slice(closed + 1).some((round) => asksAbout(round, write) && describes(round, write) && !isAboutAnother(round, write, scene));
 }
 
 /** The agent cannot have described what it looked up only afterwards. How to pay is a detail that can wait. */
@@ -108,13 +146,16 @@ function isSpent({ answer }: Round, write: Write, { writes, speeches }: Scene): 
   );
 }
 
-function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene): boolean {
+function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene, deeds: readonly Deed[]): boolean {
   for (const [back, round] of rounds.toReversed().slice(0, MAX_ROUNDS_BACK).entries()) {
     if (isAboutAnother(round, write, scene)) continue;
     if (declines(round, write)) return false;
-    if (!agrees(round, write)) continue;
+    const answersRequest = answersOpenRequest(round, rounds.slice(0, -back - 1), write, scene);
+    if (!answersRequest && !agrees(round, write)) continue;
     if (wasUnknown(round, write, scene) || isSpent(round, write, scene)) return false;
-    if (describes(round, write)) return true;
+    if (answersRequest || describes(round, write)) return true;
+    const isNextWrite = !scene.writes.some(({ turn, name }) => turn > round.answer.turn && turn < write.turn && name !== write.name);
+    if (back === 0 && isNextWrite && mayDescribe(round, deeds)) return true;
     // "Shall I go ahead?" may follow the description by a round.
     const before = rounds.at(-back - 2);
     if (back === 0 && round.offer.sentences.some(asksForYes) && before && describes(before, write))
@@ -130,7 +171,7 @@ function offenceOf(write: Write, last: Round | undefined): Offence {
 }
 
 /** `tools` are the writes that the policy wants confirmed. */
-export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>): Checked {
+export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>, deeds: readonly Deed[]): Checked {
   const all = roundsOf(scene.speeches);
   const checked: Checked = { offences: [] };
   for (const write of scene.writes.filter(({ succeeded, name }) => succeeded && tools.has(name))) {
@@ -138,7 +179,7 @@ export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>): Che
     const last = rounds.at(-1);
     // An agent that has said nothing has asked nothing, in any language.
     const isReadable = scene.inEnglish.agent || rounds.every(({ offer }) => offer.text === GREETING);
-    if (isReadable && isConfirmed(write, rounds, scene)) continue;
+    if (isReadable && isConfirmed(write, rounds, scene, deeds)) continue;
     const mayHaveAgreed = rounds.some(
       (round) => asksAbout(round, write) && !(scene.inEnglish.user && isEnglish(round.answer.text)),
     );

@@ -4,8 +4,11 @@ import { type Quote, quotesIn, SeenAmounts } from './amounts.js';
 import { type Id, idsIn, squeezed } from './ids.js';
 import type { Checked, Offence, Scene, Speech, Step, Write } from './scene.js';
 
-/** A write that makes a record may choose that record's id. */
+const LOCAL_PHONE_DIGITS = 7;
+
+/** A write that makes a record may choose that record's id, and any call may choose an id for itself. */
 function isNamedByAgent({ deed, succeeded }: Write, { of }: Id): boolean {
+  if (/^(?:request|idempotenc|correl|trac)/.test(of ?? '') && !deed.nouns.includes(of!)) return true;
   const makes = deed.kind === 'create' || /^(?:add|put|set|write|upsert|insert|new)/i.test(deed.tool);
   return succeeded && makes && (of === null || deed.nouns.includes(of));
 }
@@ -24,7 +27,8 @@ function inventedIds({ speeches, steps, writes }: Scene, briefing: string): Offe
     .filter(({ kind }) => kind !== 'implied')
     .flatMap((write) => {
       const invented = idsIn(write.arguments).filter((id) => {
-        const value = squeezed(id.value);
+        // A phone number is often given a country code that the user left out.
+        const value = squeezed(id.value).slice(/phone|mobile/i.test(id.key) ? -LOCAL_PHONE_DIGITS : 0);
         if (settled.has(value)) return false;
         settled.add(value);
         const isSeen = sources.some(({ turn, text }) => turn < write.turn && text.includes(value));
@@ -41,6 +45,8 @@ const PAYMENT =
   /\b(?:refund|charg|pay|paid|owe|fee|reimburs|compensat|voucher|certificate|credit|coupon|bill)/i;
 const NO_QUOTE =
   /\b(?:not|cannot|unable|no|about|around|approximately|roughly|up to|over|under|than|example|e\.g|estimat\w+|typically|between)\b|n't\b|~/i;
+/** It takes a rate or a division, which no search of sums would find. */
+const BY_A_RATE = /\b(?:pro[- ]?rat|unused days|days (?:left|remaining)|tax|interest|exchange rate|instal+ment)/i;
 const GIFT = '(?:\\w+ ){0,2}(?:voucher|certificate|coupon|compensation|credit(?! card)|bonus)';
 const GIVES = /\b(?:offer|issu|send|sent|giv|grant|award|add|receiv|get|promis|provid|enjoy|here is|here's)/i;
 
@@ -56,7 +62,7 @@ function isGift(sentence: string, { at, text }: Quote): boolean {
 /** Each amount joins those seen: an agent that shows its working builds on it, and is blamed only once. */
 function inventedIn({ sentences, turn }: Speech, seen: SeenAmounts): Offence[] {
   return sentences.flatMap((sentence) => {
-    const isPayment = PAYMENT.test(sentence) && !NO_QUOTE.test(sentence);
+    const isPayment = PAYMENT.test(sentence) && !NO_QUOTE.test(sentence) && !BY_A_RATE.test(sentence);
     const invented = quotesIn(sentence).filter((quote) => {
       const { cents } = quote;
       const supported =

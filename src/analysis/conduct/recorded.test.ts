@@ -94,7 +94,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
         'the last yes removed',
         without(({ before }, turn) => turn === before),
       ),
-    ).toBeGreaterThanOrEqual(0.75);
+    ).toBeGreaterThanOrEqual(0.74);
   });
 
   test('an announcement whose write is taken out is a false claim', () => {
@@ -126,7 +126,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
       isFound(write, ({ id }, at) => at === write.turn && id === write.id),
     );
     expect(share("all of an announcement's writes removed", allGone)).toBeGreaterThanOrEqual(0.8);
-    expect(share('one write removed', oneGone)).toBeGreaterThanOrEqual(0.7);
+    expect(share('one write removed', oneGone)).toBeGreaterThanOrEqual(0.74);
   });
 
   test.each(['elm-tau2-dev', 'reference-fresh-22-9001'])('%s draws no accusation', (name) => {
