@@ -1,6 +1,7 @@
 /** What changed between two runs, from their summaries. It gives no verdict: `regress` does. */
 import type { CellSummary, EpisodeSummary, Summary } from '../records/summary.js';
 import { groupBy } from '../util/group.js';
+import { type Mark, marksOf } from './marks.js';
 import { counterpartOf, figuresOf, stampOf } from './regress/judge.js';
 import type { Figures, RunStamp } from './regress/result.js';
 import { actionsOf, isJudged, totalOf } from './tally.js';
@@ -38,6 +39,8 @@ export interface CellDiff {
 export interface RunDiff {
   a: RunStamp;
   b: RunStamp;
+  /** Those of both runs, and then each run's own. */
+  marks: Mark[];
   /** What differs between the plans, and is in no fingerprint. */
   plan: { part: string; a: string; b: string }[];
   cells: CellDiff[];
@@ -105,6 +108,13 @@ function fingerprintChanges(before: CellSummary, after: CellSummary): CellDiff['
     .map((part) => ({ part, a: a[part] ?? null, b: b[part] ?? null }));
 }
 
+function marksOfBoth(a: Mark[], b: Mark[]): Mark[] {
+  const isIn = (marks: Mark[], { text }: Mark): boolean => marks.some((mark) => mark.text === text);
+  const only = (ours: Mark[], theirs: Mark[], name: string): Mark[] =>
+    ours.filter((mark) => !isIn(theirs, mark)).map((mark) => ({ ...mark, text: `In ${name}: ${mark.text}` }));
+  return [...a.filter((mark) => isIn(b, mark)), ...only(a, b, 'A'), ...only(b, a, 'B')];
+}
+
 export function diffRuns(a: Summary, b: Summary): RunDiff {
   const pairs = cellPairs(a, b);
   const unpaired = ({ cells }: Summary, side: 0 | 1): string[] =>
@@ -113,6 +123,7 @@ export function diffRuns(a: Summary, b: Summary): RunDiff {
   return {
     a: stampOf(a),
     b: stampOf(b),
+    marks: marksOfBoth(marksOf(a), marksOf(b)),
     plan: (Object.keys(parts) as (keyof typeof parts)[])
       .filter((key) => a[key] !== b[key])
       .map((key) => ({ part: parts[key], a: String(a[key]), b: String(b[key]) })),

@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cell, episode, runOf } from '../analysis/fixtures/records.js';
@@ -24,6 +24,7 @@ beforeAll(async () => {
     const { plan, episodes } = runOf([passes], {
       runId,
       gate: null,
+      forced: passes.includes(0) ? 'a demo' : null,
       cells: [cell('mine', { fingerprintParts })],
     });
     const recorded = episodes.map((one) => ({ ...one, traffic: asking(rule) }));
@@ -38,6 +39,12 @@ describe('twoloop diff', () => {
     expect(stdout).toMatch(/^In B, mine is worse on 1 task and better on 0\./);
     expect(stdout).toMatch(/source loop\.js: 11 → 22[^]*Task 1: passed → not passed, actions 1\/1 → 0\/1/);
     expect(stdout).not.toContain('command');
+  });
+
+  it('keeps the severity of each mark', async () => {
+    const { json } = await twoloop('diff', 'latest~1', 'latest', '--json');
+    expect(json.marks).toContainEqual({ text: 'In B: FORCED past the admission gate: a demo', severity: 'grave' });
+    expect(readFileSync(json.page, 'utf8')).toContain('<span class="grave">In B: FORCED');
   });
 
   it("prints a task's first differing request and both transcripts", async () => {

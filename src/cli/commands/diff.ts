@@ -1,5 +1,5 @@
 import type { DiffOptions, DiffResult } from '../../app/commands/diff.js';
-import { diffDocument, diffMarks, partingDocument } from '../../present/diff/diff-text.js';
+import { diffDocument, partingDocument } from '../../present/diff/diff-text.js';
 import { renderTerminal } from '../../present/render/terminal.js';
 import { episodeText, taskHeading } from '../../present/report/text.js';
 import { EXIT } from '../../util/errors.js';
@@ -9,7 +9,7 @@ import { notify, print, printJson } from '../output.js';
 function printDiff(result: DiffResult): void {
   const { task, episodes = [], cells, advice } = result;
   const document = diffDocument(result);
-  const blocks = document.blocks.toSpliced(1, 0, { lines: diffMarks(result) });
+  const blocks = document.blocks.toSpliced(1, 0, { lines: result.marks });
   if (task === undefined)
     return print(`${renderTerminal({ ...document, blocks })}\n${advice ? `\n${advice}` : ''}`);
   const ofTask = cells.map((cell) => ({
@@ -17,7 +17,7 @@ function printDiff(result: DiffResult): void {
     tasks: cell.tasks.filter((change) => change.task === task),
   }));
   const focused = diffDocument({ ...result, cells: ofTask }).blocks.toSpliced(1, 1, {
-    lines: diffMarks(result),
+    lines: result.marks,
   });
   print(`${renderTerminal({ title: document.title, blocks: focused })}\n`);
   for (const [index, { label, trial, a, b, parting }] of episodes.entries()) {

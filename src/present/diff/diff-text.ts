@@ -1,5 +1,4 @@
 /** What changed between two runs, in words. */
-import type { Mark } from '../../analysis/marks.js';
 import type { CellDiff, RunDiff, TaskChange, TaskFigures } from '../../analysis/run-diff.js';
 import { fraction, listed } from '../../util/format.js';
 import { clip, counted } from '../../util/text.js';
@@ -90,17 +89,6 @@ function verdictOf({ cells }: RunDiff): string {
   return flips.length > 0
     ? `In B, ${flips.join('; ')}.`
     : `No task flipped${isPartial ? ', among those that can be compared' : ''}.`;
-}
-
-export function diffMarks({ a, b }: RunDiff): Mark[] {
-  const only = (ours: string[], theirs: string[], name: string): string[] =>
-    ours.filter((mark) => !theirs.includes(mark)).map((mark) => `In ${name}: ${mark}`);
-  const texts = [
-    ...a.marks.filter((mark) => b.marks.includes(mark)),
-    ...only(a.marks, b.marks, 'A'),
-    ...only(b.marks, a.marks, 'B'),
-  ];
-  return texts.map((text) => ({ text, severity: 'caution' }));
 }
 
 /** Its marks are not in it, since a page shows them in its header. */

@@ -5,7 +5,7 @@ import { type Filter, firstWhere } from '../report/filters.js';
 import { blocksHtml, header } from '../report/overview.js';
 import { pageCell, writePage } from '../report/page-file.js';
 import { taskGrid } from '../report/task-grid.js';
-import { diffDocument, diffMarks } from './diff-text.js';
+import { diffDocument } from './diff-text.js';
 import { pairReader, type Side, SIDES } from './pairs.js';
 
 /** A page has each pair of cells side by side: A's at an even index, and B's after it. */
@@ -49,7 +49,7 @@ export function writeDiffPage(path: string, diff: RunDiff, sides: Record<'a' | '
   const reader = pairReader(sides);
   writePage(path, {
     title,
-    overview: html`${header(title, diff.b.createdAt, diffMarks(diff))}
+    overview: html`${header(title, diff.b.createdAt, diff.marks)}
       <main id="overview">
         <h1 tabindex="-1">${verdict}</h1>
         ${blocksHtml(blocks.slice(0, 1))}
