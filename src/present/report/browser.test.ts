@@ -28,7 +28,7 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
 
   it('opens offline with the verdict, marks, gate checks, findings and charts', async () => {
     const page = await open();
-    expect(await page.innerText('h1')).toContain(
+    expect(await page.innerText('h1')).toBe(
       '4 tasks cannot tell mine from reference: mine passes 50% against 100%, and makes 1 of 5 expected actions against 5.',
     );
     expect(await page.innerText('header')).toMatch(/scripted user[^]*FORCED.*a deadline/);

@@ -110,9 +110,10 @@ describe('the verdict', () => {
   const passes = (count) => Array.from({ length: 10 }, (_, index) => Number(index < count));
 
   it('names a winner only when the statistics do', () => {
-    expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toContain(
+    expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
       'mine is worse than reference on pass^1: it passes 20% against 100%, and makes 2 of 10 expected actions ' +
-        'against 10. mine is better on turns, and worse on actions and writes.',
+        'against 10. mine is better on turns, and worse on actions and writes. ' +
+        'reference has a violation in 10 of its 10 passes. mine has a violation in 2 of its 2 passes.',
     );
     expect(verdictSentence(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
       /^This run cannot tell mine from reference/,
@@ -128,8 +129,9 @@ describe('the verdict', () => {
 
   it('is withheld for an incomplete cell', () => {
     const { plan, episodes } = runOf([passes(10), passes(0)], { cells: cells.slice(0, 2) });
-    expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toContain(
-      'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded.',
+    expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toBe(
+      'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded. ' +
+        'reference has a violation in 10 of its 10 passes.',
     );
   });
 });

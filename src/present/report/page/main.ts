@@ -2,6 +2,7 @@
 import './base.css';
 import './overview.css';
 import './task.css';
+import './transcript.css';
 import type { PageData } from '../view.js';
 import { currentAddress } from './address.js';
 import { drawOverviewCharts } from './charts.js';
