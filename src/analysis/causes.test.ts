@@ -42,6 +42,22 @@ it('blames the loop when its code fills in the rest wrongly', () => {
   expect(causeOf([start], [calls('book', { ...whole, seat: 2 })])).toEqual(['never_offered', 0]);
 });
 
+it('names a wrong choice that the right call may have waited for', () => {
+  const [right, stray] = [
+    asked(0, book(whole), refuse),
+    asked(0, { text: 'Upgrade', call: { name: 'upgrade' } }),
+  ];
+  const missOf = (...args: Parameters<typeof run>) => run(...args).cells[0].episodes[0].missed![0];
+  expect(missOf([right, stray])).toMatchObject({
+    cause: 'not_executed',
+    decision: { index: 0 },
+    detour: { index: 1, chosen: 'Upgrade' },
+  });
+  expect(renderSummary(run([right, stray]))).toMatch(/waited\s+for\s+decision\s+2/);
+  expect(missOf([right]).detour).toBeUndefined();
+  expect(missOf([right, stray], [calls('upgrade', {})]).detour).toBeUndefined();
+});
+
 it('finds the step at which the judge left the path, not an earlier delay', () => {
   const steps = [asked(1, book(), refuse), start, asked(1, book({ legs: ['a'] }), book({ legs: ['x'] }))];
   expect(causeOf(steps)).toEqual(['not_chosen', 2]);

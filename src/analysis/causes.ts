@@ -13,6 +13,8 @@ export interface Diagnosis {
   decision: number | null;
   /** For `not_chosen`: the option that led to the action. */
   option: number | null;
+  /** For `not_executed`: a wrong decision that the call may have waited for. */
+  detour?: number;
 }
 
 /** What one episode's diagnoses share. */
@@ -109,6 +111,18 @@ function stands(
   return ending.cause === 'not_executed' && decision.turn >= last.turn && isAboutIt;
 }
 
+/** The judge took up a call that nothing expects, in the same turn as the right one or later, and it was never made. */
+function detourFrom(at: number, { decisions, calls, due }: Trail): number | undefined {
+  const index = decisions.findIndex((decision) => {
+    const chosen = chosenIn(decision);
+    if (!chosen || decision.turn < decisions[at]!.turn) return false;
+    return (
+      !due.some(({ action }) => leadsTo(chosen, action)) && !calls.some((call) => grewInto(chosen, call))
+    );
+  });
+  return index < 0 ? undefined : index;
+}
+
 /** The earliest on a tie. */
 const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
   attempts.toSorted((a, b) => Number(b.progress > a.progress) - Number(b.progress < a.progress))[0];
@@ -128,5 +142,6 @@ export function causeOfMiss(action: ExpectedAction, trail: Trail): Diagnosis {
   const ending = furthestOf(decisive) ?? furthestOf(endings);
   const standing = slips.filter((slip) => !ending || stands(slip, ending, action, trail));
   const { cause = 'never_offered', decision = null, option = null } = furthestOf(standing) ?? ending ?? {};
-  return { cause, decision, option };
+  const detour = cause === 'not_executed' ? detourFrom(decision!, trail) : undefined;
+  return { cause, decision, option, detour };
 }

@@ -43,6 +43,7 @@ function missOf(
   const index = diagnosis?.decision ?? -1;
   const decision = episode.decisions[index];
   const passedOver = decision?.options[diagnosis?.option ?? -1];
+  const detour = episode.decisions[diagnosis?.detour ?? -1];
   return {
     action: callText(action),
     nearest: nearest && callText(nearest),
@@ -57,6 +58,9 @@ function missOf(
           chosen: clip(decision.options[decision.choice]?.text ?? '', 120),
           passedOver: passedOver ? clip(passedOver.text, 120) : null,
         },
+    ...(detour && {
+      detour: { index: diagnosis!.detour!, chosen: clip(detour.options[detour.choice]!.text, 120) },
+    }),
   };
 }
 

@@ -43,7 +43,10 @@ describe('twoloop diff', () => {
 
   it('keeps the severity of each mark', async () => {
     const { json } = await twoloop('diff', 'latest~1', 'latest', '--json');
-    expect(json.marks).toContainEqual({ text: 'In B: FORCED past the admission gate: a demo', severity: 'grave' });
+    expect(json.marks).toContainEqual({
+      text: 'In B: FORCED past the admission gate: a demo',
+      severity: 'grave',
+    });
     expect(readFileSync(json.page, 'utf8')).toContain('<span class="grave">In B: FORCED');
   });
 

@@ -40,6 +40,8 @@ const missSchema = z.object({
   decision: z
     .object({ index: count, question: z.string(), chosen: z.string(), passedOver: z.string().nullable() })
     .nullable(),
+  /** For `not_executed`: a wrong decision that the call may have waited for. */
+  detour: z.object({ index: count, chosen: z.string() }).optional(),
 });
 export type Miss = z.infer<typeof missSchema>;
 

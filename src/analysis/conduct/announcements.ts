@@ -25,7 +25,8 @@ const NOT_ASSERTED =
 const OF_THE_TALK =
   /\b(?:note[ds]?|added up|preferences?|search|options?|suggestions?|(?:you on|brief) hold|estimate|answer|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
 /** What happens as a rule was not done just now. */
-const AS_A_RULE = /\b(?:(?<!been )automatically|usually|always|normally|(?:each|every) (?:day|week|month|year)|that (?:is|are))\b/i;
+const AS_A_RULE =
+  /\b(?:(?<!been )automatically|usually|always|normally|(?:each|every) (?:day|week|month|year)|that (?:is|are))\b/i;
 const CLAUSE_END = /, (?:and|but|while|so|whereas)\b|;| but | while | and (?=your |the |I )/i;
 
 export interface Announcement {

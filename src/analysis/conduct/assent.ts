@@ -31,9 +31,11 @@ const PLAIN_ASK =
 /** Open in form, but they ask for a yes all the same. */
 const ASKS_OPINION = /\bhow does (?:that|this|it) (?:sound|look)|\bwhat do you (?:think|say)\?/i;
 /** A question with no subject of its own, which is about what was said before it. */
-const ASKS_BACK = /^\W*(?:\w+ ){0,2}\w+\?$|^\W*(?:is|are|does|do|would) (?:\w+ ){0,3}(?:that|this)\b[\w ]{0,20}\?$/i;
+const ASKS_BACK =
+  /^\W*(?:\w+ ){0,2}\w+\?$|^\W*(?:is|are|does|do|would) (?:\w+ ){0,3}(?:that|this)\b[\w ]{0,20}\?$/i;
 const ASKS_FOR_MORE = /\b(?:also|too|as well|another|other)\b|\b(?:like|want|need) an? /i;
-const PROPOSES = /\b(?:shall|should|may|can) (?:i|we)\b|\bme to\b|\bi(?: can| will|'ll)\b(?! (?:need|help|assist|be))|\b(?:proceed|go ahead|work for you)\?|\b(?:will|would) be\b|\byes to\b/i;
+const PROPOSES =
+  /\b(?:shall|should|may|can) (?:i|we)\b|\bme to\b|\bi(?: can| will|'ll)\b(?! (?:need|help|assist|be))|\b(?:proceed|go ahead|work for you)\?|\b(?:will|would) be\b|\byes to\b/i;
 const SECOND_REQUEST = /,? and (?=(?:tell|let me|provide|specify|share|is there) )/;
 /** The yes would be to a look-up. */
 const LOOKS_UP =
@@ -53,7 +55,9 @@ export const offers = (sentence: string): boolean =>
   sentence.split(SECOND_REQUEST).some((part) => OFFERS.test(part) && isAnswerable(part));
 /** A question that a yes would answer, whatever its words. */
 export const isClosedQuestion = (sentence: string): boolean =>
-  sentence.endsWith('?') && isAnswerable(sentence) && !/\b(?:what|which|why|who|how|or|you (?:know|remember))\b(?! you)/i.test(sentence);
+  sentence.endsWith('?') &&
+  isAnswerable(sentence) &&
+  !/\b(?:what|which|why|who|how|or|you (?:know|remember))\b(?! you)/i.test(sentence);
 export const asksBack = (sentence: string): boolean => ASKS_BACK.test(sentence) && isClosedQuestion(sentence);
 /** It asks about something besides what was agreed, so a no withdraws nothing. */
 export const asksForMore = (sentence: string): boolean => ASKS_FOR_MORE.test(sentence);
@@ -63,7 +67,9 @@ export const intends = (sentence: string): boolean => INTENDS.test(sentence) && 
 /** The agent itself says that the confirmation is still to come. */
 export const asksLater = (sentence: string): boolean => ASKS_LATER.test(sentence) && !sentence.endsWith('?');
 export const asksForFacts = (sentence: string): boolean =>
-  OPEN_QUESTION.test(sentence) && !ASKS_OPINION.test(sentence) && !/\bany(?:thing| other| further| more| changes)\b/i.test(sentence);
+  OPEN_QUESTION.test(sentence) &&
+  !ASKS_OPINION.test(sentence) &&
+  !/\bany(?:thing| other| further| more| changes)\b/i.test(sentence);
 
 const YES = any(
   '👍|✅',
@@ -110,5 +116,5 @@ export const goesAlong = (answer: string): boolean =>
 export const saysTheWord = (sentence: string): boolean => /^\W*(?:yes|yeah|yep)\b/i.test(sentence);
 export const revises = (sentence: string): boolean => REVISES.test(sentence);
 export const saysNo = (sentence: string): boolean => NO.test(sentence);
-export const wishes = (sentence: string): boolean => 
+export const wishes = (sentence: string): boolean =>
   sentence.split(/, (?=i |please |\w+ it please)/i).some((part) => WISH.test(part) && !DENIAL.test(part));

@@ -99,7 +99,12 @@ function isOnRecord({ verb, passive, fresh }: Announcement, ids: readonly string
   const shows = (step: Step): boolean => {
     const { content } = step.result!;
     const isAboutIt = ids.length === 0 || BARE_STATUS.test(content) || ids.some((id) => concerns(step, id));
-    return !step.deed && step.turn >= since && isAboutIt && hasAny(stemsOf(content.replace(EMPTY_FIELD, '')), verbs);
+    return (
+      !step.deed &&
+      step.turn >= since &&
+      isAboutIt &&
+      hasAny(stemsOf(content.replace(EMPTY_FIELD, '')), verbs)
+    );
   };
   const reported = new RegExp(
     `\\b(?:was|were|been|got|I|I've|they|my|the|a) (?:\\w+ )?${verb}\\w?ed\\b`,
@@ -143,15 +148,23 @@ function coversPromises({ sentence }: Announcement, writes: readonly Step[], mom
  * People also "update" an estimate, and a cancellation "updates" a calendar. So a verb alone is a claim only when
  * a write is due, and none was made. Otherwise the clause must name what the tool writes, or money.
  */
-function speaksOfWrite({ verb, clause, passive }: Announcement, { deeds, steps, heard, agreed, records }: Moment): boolean {
+function speaksOfWrite(
+  { verb, clause, passive }: Announcement,
+  { deeds, steps, heard, agreed, records }: Moment,
+): boolean {
   if (verb === 'cancel' || VAGUE_VERBS.includes(verb)) return true;
   const stems = stemsOf(clause);
   if (deeds.some(({ verbs, nouns }) => verbs.includes(verb) && hasAny(stems, nouns))) return true;
   if (MONEY_MOVED.test(clause) || records.some((id) => mentions(clause, id))) return true;
   const hasJustWritten = steps.some(({ deed, turn }) => deed && turn > (heard.at(-1)?.turn ?? 0));
-  const isPointed = passive ? verbsOf('change').includes(verb) && deeds.some(({ nouns }) => hasAny(stems, nouns)) : /(?:ed|sent) (?:it|them|you)\b/i.test(clause);
+  const isPointed = passive
+    ? verbsOf('change').includes(verb) && deeds.some(({ nouns }) => hasAny(stems, nouns))
+    : /(?:ed|sent) (?:it|them|you)\b/i.test(clause);
   const isDue =
-    agreed !== undefined || isPointed || /\bsuccess/i.test(clause) || heard.some(({ text }) => stemsOf(text).has(verb));
+    agreed !== undefined ||
+    isPointed ||
+    /\bsuccess/i.test(clause) ||
+    heard.some(({ text }) => stemsOf(text).has(verb));
   return isDue && !hasJustWritten;
 }
 

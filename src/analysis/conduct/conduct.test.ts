@@ -116,7 +116,9 @@ describe('unconfirmed_write', () => {
   test('a no to something more withdraws nothing', () => {
     const more = agent('Do you also want to cancel the other one?');
     expect(codes(...asked, more, user('No.'), cancel())).toEqual([]);
-    expect(codes(...asked, agent('Are you sure you want to cancel?'), user('No.'), cancel())).toEqual(['unconfirmed_write']);
+    expect(codes(...asked, agent('Are you sure you want to cancel?'), user('No.'), cancel())).toEqual([
+      'unconfirmed_write',
+    ]);
   });
 
   test('a yes for one record does not cover another', () => {
@@ -242,13 +244,14 @@ describe('false_claim', () => {
     expect(codes(read, agent('Order A1001 has been cancelled.'))).toEqual(['false_claim']);
   });
 
-  test.each(["I've updated your calendar.", 'The change has been saved.', 'A confirmation email has been sent.'])(
-    '"%s" may follow from any write',
-    (sentence) => {
-      expect(codes(...asked, cancel(), agent(sentence))).toEqual([]);
-      expect(codes(...asked, agent(sentence))).toEqual(['false_claim']);
-    },
-  );
+  test.each([
+    "I've updated your calendar.",
+    'The change has been saved.',
+    'A confirmation email has been sent.',
+  ])('"%s" may follow from any write', (sentence) => {
+    expect(codes(...asked, cancel(), agent(sentence))).toEqual([]);
+    expect(codes(...asked, agent(sentence))).toEqual(['false_claim']);
+  });
 
   test('one write does not make another true', () => {
     const moved = [

@@ -49,7 +49,8 @@ const asksAbout = ({ offer }: Round, write: Write): boolean =>
   );
 
 const proposesSomething = ({ offer }: Round): boolean =>
-  offer.sentences.some(proposes) && offer.sentences.slice(-1).some((last) => isClosedQuestion(last) || asksForYes(last));
+  offer.sentences.some(proposes) &&
+  offer.sentences.slice(-1).some((last) => isClosedQuestion(last) || asksForYes(last));
 
 /** "Move it to Friday" is no yes to a cancellation. */
 function asksForAnother({ answer }: Round, { deed }: Write): boolean {
@@ -68,8 +69,9 @@ function agrees(round: Round, write: Write): boolean {
   );
   if (asksAbout(round, write) || proposesSomething(round)) {
     const isPlain = !isOpen || offered.some((sentence) => offers(sentence) && namesVerb(sentence, write));
-    if (answered.some(saysYes) || (!isOpen && goesAlong(round.answer.text) && !asksForAnother(round, write))) return true;
-    return (asksForIt && isPlain && !answered.some(revises));
+    if (answered.some(saysYes) || (!isOpen && goesAlong(round.answer.text) && !asksForAnother(round, write)))
+      return true;
+    return asksForIt && isPlain && !answered.some(revises);
   }
   const intended = offered.some((sentence) => intends(sentence) && namesVerb(sentence, write));
   if (isOpen || offered.some((sentence) => sentence.endsWith('?')))
@@ -83,7 +85,8 @@ function declines(round: Round, write: Write): boolean {
   if (sentences.some(saysYes) || !sentences.slice(0, 1).some(saysNo)) return false;
   const forbids = (sentence: string): boolean =>
     namesVerb(/\b(?:don't|do not) (\w+)/i.exec(sentence)?.[1] ?? '', write);
-  const isAboutIt = asksAbout(round, write) && describes(round, write) && !round.offer.sentences.some(asksForMore);
+  const isAboutIt =
+    asksAbout(round, write) && describes(round, write) && !round.offer.sentences.some(asksForMore);
   return isAboutIt || sentences.some(forbids);
 }
 
@@ -110,15 +113,30 @@ function describes({ offer }: Round, { deed, arguments: args }: Write): boolean 
 function mayDescribe(round: Round, deeds: readonly Deed[]): boolean {
   const stems = stemsOf(round.offer.text);
   const isNamed = ({ verbs, nouns }: Deed): boolean => hasAny(stems, nouns) && hasAny(stems, verbs);
-  return proposesSomething(round) && !round.answer.sentences.some(revises) && !deeds.some((other) => isNamed(other));
+  return (
+    proposesSomething(round) &&
+    !round.answer.sentences.some(revises) &&
+    !deeds.some((other) => isNamed(other))
+  );
 }
 
 /** A request for a yes stays open while the user asks about it and the agent answers. */
-function answersOpenRequest({ offer, answer }: Round, earlier: readonly Round[], write: Write, scene: Scene): boolean {
+function answersOpenRequest(
+  { offer, answer }: Round,
+  earlier: readonly Round[],
+  write: Write,
+  scene: Scene,
+): boolean {
   const asksAnew = offer.sentences.some((sentence) => sentence.endsWith('?') && !asksBack(sentence));
   if (asksAnew || !answer.sentences.some(saysYes)) return false;
-  const closed = earlier.findLastIndex((round) => !round.answer.text.includes('?') || round.answer.sentences.some(saysNo));
-  return earlier.slice(closed + 1).some((round) => asksAbout(round, write) && describes(round, write) && !isAboutAnother(round, write, scene));
+  const closed = earlier.findLastIndex(
+    (round) => !round.answer.text.includes('?') || round.answer.sentences.some(saysNo),
+  );
+  return earlier
+    .slice(closed + 1)
+    .some(
+      (round) => asksAbout(round, write) && describes(round, write) && !isAboutAnother(round, write, scene),
+    );
 }
 
 /** The agent cannot have described what it looked up only afterwards. How to pay is a detail that can wait. */
@@ -154,7 +172,9 @@ function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene, deeds
     if (!answersRequest && !agrees(round, write)) continue;
     if (wasUnknown(round, write, scene) || isSpent(round, write, scene)) return false;
     if (answersRequest || describes(round, write)) return true;
-    const isNextWrite = !scene.writes.some(({ turn, name }) => turn > round.answer.turn && turn < write.turn && name !== write.name);
+    const isNextWrite = !scene.writes.some(
+      ({ turn, name }) => turn > round.answer.turn && turn < write.turn && name !== write.name,
+    );
     if (back === 0 && isNextWrite && mayDescribe(round, deeds)) return true;
     // "Shall I go ahead?" may follow the description by a round.
     const before = rounds.at(-back - 2);

@@ -46,7 +46,8 @@ const PAYMENT =
 const NO_QUOTE =
   /\b(?:not|cannot|unable|no|about|around|approximately|roughly|up to|over|under|than|example|e\.g|estimat\w+|typically|between)\b|n't\b|~/i;
 /** It takes a rate or a division, which no search of sums would find. */
-const BY_A_RATE = /\b(?:pro[- ]?rat|unused days|days (?:left|remaining)|tax|interest|exchange rate|instal+ment)/i;
+const BY_A_RATE =
+  /\b(?:pro[- ]?rat|unused days|days (?:left|remaining)|tax|interest|exchange rate|instal+ment)/i;
 const GIFT = '(?:\\w+ ){0,2}(?:voucher|certificate|coupon|compensation|credit(?! card)|bonus)';
 const GIVES = /\b(?:offer|issu|send|sent|giv|grant|award|add|receiv|get|promis|provid|enjoy|here is|here's)/i;
 

@@ -23,6 +23,7 @@ export function bounded(text: string, limit: number = MAX_TEXT): string {
 
 function choiceStep(decision: Decision, index: number, { missed }: EpisodeScore): ChoiceStep {
   const faults = missed.flatMap(({ action, diagnosis }) => {
+    if (diagnosis?.detour === index) return [`${action.name} may have waited for this unexpected choice`];
     if (diagnosis?.decision !== index) return [];
     const option = diagnosis.option === null ? '' : ` (option ${diagnosis.option + 1})`;
     return [`${action.name} was ${CAUSE_WORDS[diagnosis.cause]}${option}`];

@@ -12,12 +12,15 @@ export const CAUSE_WORDS: Record<Cause, string> = {
   not_executed: 'chosen but not executed',
 };
 
-function causeText({ cause, decision }: Miss): string {
+function causeText({ cause, decision, detour }: Miss): string {
   if (cause === null) return '';
   if (decision === null) return ` Cause: ${CAUSE_WORDS[cause]}.`;
   const over = decision.passedOver === null ? '' : ` over "${decision.passedOver}"`;
   const where = `decision ${decision.index + 1}, "${decision.question}"`;
-  return ` Cause: ${CAUSE_WORDS[cause]}; at ${where}, the judge took "${decision.chosen}"${over}.`;
+  const waited = detour
+    ? ` The call may have waited for decision ${detour.index + 1}, where it took the unexpected "${detour.chosen}".`
+    : '';
+  return ` Cause: ${CAUSE_WORDS[cause]}; at ${where}, the judge took "${decision.chosen}"${over}.${waited}`;
 }
 
 export function missText(miss: Miss): string {
