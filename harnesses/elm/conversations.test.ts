@@ -6,6 +6,17 @@ const BAGS = /open for reservation.*=> Add checked/;
 const CANCEL = /open for reservation.*=> Cancel it/;
 const VISA = /=> .*visa ending/;
 const YES = ['Yes.'];
+const booking = [
+  [
+    'Book a one-way economy flight for me from Boston to Denver on May 21, no bags, no insurance, on my visa.',
+    /open\? => A new booking/,
+    /start\? => Boston/,
+    /go to\? => Denver/,
+    /=> (one way|economy|Add Ada|Nobody else|Without insurance|0 checked|Tuesday May 21)/,
+    VISA,
+  ],
+  YES,
+];
 
 describe('a plan', () => {
   const upgrade = [BAGS, CABIN, /=> Move to business/, /=> Keep the/, /=> Add 3,/];
@@ -115,6 +126,39 @@ describe('a plan', () => {
     expect(requests.filter(({ turn }) => turn === 1)).toHaveLength(1);
   });
 
+  it('says what the money is for before asking how to pay', async () => {
+    const rules = [CABIN, /=> Move to economy/, /=> Keep the/];
+    const trips = { AAA111: { cabin: 'business' } };
+    const one = await talk(trips, [['Downgrade me to economy.', ...rules]]);
+    expect(one.replies[0]).toMatch(
+      /^I can change the cabin.* to economy.*a refund of \$200\.\nWhich payment/,
+    );
+    const two = await talk(trips, [['Downgrade me to economy and add 3 bags.', ...rules, BAGS, /=> Add 3,/]]);
+    expect(two.replies[0]).toMatch(
+      /- update the baggage.*\n- change the cabin.*\nIn all, that means a refund of \$200\.\nWhich payment/,
+    );
+  });
+
+  it('says so when a query leaves it as it was, and only then', async () => {
+    const rules = [...upgrade, VISA, /last message.*=> Something must/];
+    const { replies, writes } = await talk({ AAA111: {} }, [
+      ['Add 3 bags and upgrade me to business.', ...rules],
+      ['Is that the best you can do?', ...rules],
+      ['Make it 2 bags.', /=> Add 2,/, ...rules],
+    ]);
+    expect(replies.map((reply) => reply.includes('found nothing to change'))).toEqual([false, true, false]);
+    expect(writes).toEqual([]);
+  });
+
+  it('warns that its price leaves out a further booking', async () => {
+    const [[request, ...rules]] = booking;
+    const offer = async (more) => (await talk({ AAA111: {} }, [[request + more, ...rules]])).replies[0];
+    expect(await offer(' My sister needs a separate booking.')).toContain(
+      'any further one is not in this price',
+    );
+    expect(await offer('')).toMatch(/^I will book(?![^]*further one)/);
+  });
+
   it('covers every reservation that meets a condition, in as many requests as one would take', async () => {
     const ids = Array.from({ length: 12 }, (_, index) => `TRIP${10 + index}`);
     const trips = Object.fromEntries(
@@ -141,17 +185,6 @@ describe('a plan', () => {
 
 describe('a rough world', () => {
   const bags = [['Add 3 bags.', BAGS, /=> Add 3,/, VISA], YES];
-  const booking = [
-    [
-      'Book a one-way economy flight for me from Boston to Denver on May 21, no bags, no insurance, on my visa.',
-      /open\? => A new booking/,
-      /start\? => Boston/,
-      /go to\? => Denver/,
-      /=> (one way|economy|Add Ada|Nobody else|Without insurance|0 checked|Tuesday May 21)/,
-      VISA,
-    ],
-    YES,
-  ];
   /** The first call to `tool` reports a time-out, before or after it has taken effect. */
   function failingOnce(tool, goesThrough = false) {
     let calls = 0;
@@ -232,6 +265,28 @@ describe('a reply', () => {
     expect(replies[2]).toMatch(/as a silver member[^]*still cannot cancel/);
     expect(replies[3]).toMatch(/still cannot cancel reservation AAA111: it is an uninsured/);
     expect(replies[4]).toMatch(/^Understood, I will leave it at that\./);
+  });
+
+  it('does not recite the same sympathy or alternative to each plea', async () => {
+    const pleas = ['Please do think of me.', 'I beg you.', 'Think again.'].map((plea) => [
+      plea,
+      CANCEL,
+      /=> A plea/,
+    ]);
+    const { replies } = await talk({ AAA111: {} }, [['Cancel AAA111.', CANCEL], ...pleas]);
+    const holding = (words) => replies.filter((reply) => reply.includes(words)).length;
+    expect(holding('this matters to you')).toBe(1);
+    expect(holding('I can move reservation')).toBe(2);
+    expect(holding('it is an uninsured')).toBe(4);
+  });
+
+  it('offers other flights for a delay that earns nothing, and gives the facts in a dispute', async () => {
+    const { replies } = await talk({ AAA111: { flights: [leg({ date: '2024-05-15' })] } }, [
+      ['AAA111 is delayed, and I want compensation.', /open\? => Compensation/],
+      ['But there were three of us.', /=> That the records are wrong/],
+    ]);
+    expect(replies[0]).toMatch(/cannot offer compensation[^]*I can move reservation AAA111/);
+    expect(replies[1]).toMatch(/silver member.*in economy, for 1 passenger, without travel insurance\./);
   });
 
   it('says what it can do when it has not understood', async () => {

@@ -18,6 +18,9 @@ const DETAILS: [RegExp, string][] = [
   [CUES.payment, 'Which payment method would you like to use?'],
 ];
 
+const ONE_AT_A_TIME =
+  'I make one booking at a time: any further one is not in this price, and I will quote it next.';
+
 /** Asks once, in one message, about whatever the customer has not touched on. */
 function askForDetails({ dialogue }: Case): void {
   const open = DETAILS.filter(([cue]) => !cue.test(dialogue.text)).map(([, question]) => question);
@@ -91,6 +94,7 @@ export async function book(c: Case): Promise<Intent> {
       action,
       due: (fare(legs) + (insurance === 'yes' ? INSURANCE_FEE : 0)) * size + BAG_FEE * paidBags,
       payment: 'split',
+      aside: CUES.furtherBooking.test(c.dialogue.text) ? ONE_AT_A_TIME : undefined,
     }),
   };
 }

@@ -5,6 +5,8 @@ export const BAGS = 'bag|suitcase|luggage|pieces?\\b';
 
 export const CUES = {
   book: /\b(re)?book(?!ed|ing)|\bbooking (an?|me|flights|tickets)\b|\breserve\b|\b(new|another|separate|make a) (booking|reservation|ticket|trip|flight)|\b(buy|purchase|need|get|looking for)\b[\w -]{0,24}\b(tickets?|seats?|an? [\w -]{0,12}flight)\b|\b(want|like|need) to (fly|travel|go)\b/i,
+  furtherBooking:
+    /\b(separately|(separate|individual|second|two|three|four|five|[2-5]) (\w+ )?(bookings?|reservations?))\b/i,
   flights:
     /\b(chang(?!ed)|mov|switch|reschedul|push|postpon|shift|modif|rebook)|\b(earlier|later|non-?stop|different (day|date|flight))\b/i,
   cabin: /\b(upgrad|downgrad|cabin|class\b|business|economy)/i,

@@ -80,7 +80,7 @@ async function settlement(
   const method = chosen?.value ?? (due === 0 ? usable[0] : undefined);
   if (!method) {
     const names = listed(usable.map((each) => methodText(records, each)));
-    const text = `The change to reservation ${after?.reservation_id} means ${dueText(due)}. Which payment method would you like to use? I can use your ${names}.`;
+    const text = `Which payment method would you like to use for reservation ${after?.reservation_id}? I can use your ${names}.`;
     throw new Question('payment', text);
   }
   const terms =
@@ -133,7 +133,7 @@ async function splitPayment(c: Case, { call, due: price }: Priced): Promise<Paid
         'to use: a certificate first, then gift cards, then a credit card, unless they give another order.',
       options: nextPayments(c, call, split, due),
       exhaustive: split.length === 0,
-      ask: `The new booking comes to ${dollars(price)}. Which payment methods would you like to use? You have your ${methods}. Note that ${RULES.bookingPayment.why}.`,
+      ask: `Which payment methods would you like to use for the new booking? You have your ${methods}. Note that ${RULES.bookingPayment.why}.`,
     });
     split.push(payment);
   }

@@ -1,7 +1,20 @@
 /** What customers put forward besides a request, and the response to each. */
 import type { Remark } from '../loop/pack.js';
-import type { Case } from './clues.js';
+import { counted } from '../text/words.js';
+import { described, type Case } from './clues.js';
 import { disruptionsText, statusReads } from './compensate.js';
+import { cabinName, routeText } from './describe.js';
+
+/** The facts that the policy turns on, for the customer and the trip that they last spoke of. */
+function onRecord(c: Case): string {
+  const member = `you as a ${c.records.user.membership} member`;
+  const [trip] = described(c);
+  if (!trip) return member;
+  return (
+    `${member}, and your trip from ${routeText(c.records, trip)} in ${cabinName(trip.cabin)}, for ` +
+    `${counted(trip.passengers.length, 'passenger')}, ${trip.insurance === 'yes' ? 'with' : 'without'} travel insurance`
+  );
+}
 
 export function remarks(c: Case): Remark[] {
   const remark = (kind: Remark['kind'], text: string, response: string, rebuttal?: string): Remark => ({
@@ -45,7 +58,7 @@ export function remarks(c: Case): Remark[] {
     remark(
       'argument',
       'That the records are wrong',
-      'I understand that you remember it differently. I have to go by our records.',
+      `I understand that you remember it differently. I have to go by our records, which show ${onRecord(c)}.`,
     ),
     remark(
       'argument',

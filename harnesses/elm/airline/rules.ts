@@ -95,9 +95,11 @@ export function compensation(
   if (cancelled) return { amount: 100 * count, cause: `cancelled flight ${cancelled.flight_number}` };
   if (records.rearranged.has(id))
     return { amount: 50 * count, cause: `delayed flight ${delayed!.flight_number}` };
+  const movable = !partlyFlown(records, reservation) && !againstNewFlights(records, reservation);
   return {
     what,
     why: `flight ${delayed!.flight_number} is delayed, but a delay is compensated only when the reservation is changed or cancelled`,
+    instead: movable ? otherwise(records, reservation) : undefined,
   };
 }
 

@@ -9,6 +9,7 @@ const MAX_OFFERS = 4;
 const NEWS_WORDS = 3;
 const RECONSIDERS = /\b(instead|actually|again|after all|anyway|changed my mind|second thoughts?)\b/i;
 const NOT_DONE = 'Understood, I have not done that.';
+const UNCHANGED = 'I have gone through the plan again with what you said, and found nothing to change in it.';
 
 /** A write, with the job that it came from. */
 export interface Proposal {
@@ -28,6 +29,8 @@ export class Executor {
   private pending: Proposal[] = [];
   /** The judge took the last reply for agreement, but it held no clear yes. */
   private needsPlainYes = false;
+  /** The plan that the last reply queried, with neither a yes nor a no. */
+  private queried: Proposal[] = [];
   private justDeclined = new Set<string>();
   private readonly declined = new Set<string>();
   /** The writes of plans that were declined as a whole, which leaves open which of them was unwanted. */
@@ -81,13 +84,15 @@ export class Executor {
       this.declined.delete(key);
     }
     const plainly = this.needsPlainYes ? 'I act only on a plain yes. ' : '';
-    return `I will ${this.described(this.pending)}\n${plainly}Do you confirm? (yes/no)`;
+    const stands = this.queried.map(identityOf).join() === this.pending.map(identityOf).join();
+    return `${stands ? `${UNCHANGED}\n` : ''}I will ${this.described(this.pending)}\n${plainly}Do you confirm? (yes/no)`;
   }
 
   /** Acts on the reply to a plan. Returns what to tell the customer, unless they neither accepted nor declined. */
   async settle(): Promise<string | null> {
     const plan = this.pending;
     this.pending = [];
+    this.queried = [];
     this.justDeclined = new Set();
     this.needsPlainYes = false;
     if (plan.length === 0) return null;
@@ -96,6 +101,7 @@ export class Executor {
     if (reading === 'declines') return this.decline(plan);
     if (reading === 'agrees' && consent !== 'unclear') return this.execute(plan);
     this.needsPlainYes = reading === 'agrees';
+    if (reading === 'neither' && this.desk.dialogue.fresh) this.queried = plan;
     return null;
   }
 

@@ -89,7 +89,7 @@ export class Planner {
     for (const { denial } of refusals) this.refuse(denial);
     if (refusals.length > 0) return without(quotes.filter((_, index) => steps[index] instanceof Refusal));
     const asked = this.ask(questionsIn(steps));
-    if (asked) return { ending: quotes.length > 1 ? `${this.pack.overall(quotes)} ${asked}`.trim() : asked };
+    if (asked) return { ending: `${this.estimate(quotes)}\n${asked}` };
 
     const proposals = steps.map((step): Proposal | null =>
       isSignal(step) ? null : { step, job: intents.get(step.intent)! },
@@ -101,6 +101,13 @@ export class Planner {
     const atLoss =
       !rest.ending && !rest.rethink && proposals.some((each) => each && this.executor.wasJustDeclined(each));
     return atLoss ? { ending: this.ask([new Question('review', WHAT_DIFFERS)]) } : rest;
+  }
+
+  /** What the customer would get for the money, said before they are asked how to pay. */
+  private estimate(quotes: Quote[]): string {
+    if (quotes.length === 1) return `I can ${priced(quotes[0]!)}.`;
+    const lines = quotes.map((quote) => `- ${priced(quote)}`);
+    return ['I can do the following:', ...lines, this.pack.overall(quotes)].join('\n').trim();
   }
 
   /** Tells the customer what is over their limit. Returns a write that was assembled and found mistaken twice. */

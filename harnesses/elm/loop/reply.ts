@@ -13,6 +13,8 @@ const RESTATEMENTS = [
   'I know that this is disappointing, but',
 ];
 const MAX_ALTERNATIVES = 2;
+/** An alternative goes with a refusal and with its first repetition. After that it has been passed over. */
+const MAX_MENTIONS = 2;
 
 /** The message being put together, and what earlier ones have said. */
 export class Reply {
@@ -56,21 +58,31 @@ export class Reply {
   finish(ending: string | null): string {
     const { remark, denials } = this;
     const rebuttal = denials.length > 0 ? remark?.rebuttal : undefined;
-    const response = [remark?.compose(), rebuttal].filter(Boolean).join(' ');
+    const acknowledgement = remark?.compose() ?? '';
+    // Before a refusal, the same sympathy a second time would sound like a recording.
+    const stale = denials.length > 0 && this.hasSaid(acknowledgement);
+    const response = [!stale && acknowledgement, rebuttal].filter(Boolean).join(' ');
     const refusals = denials.map((denial, index) => this.worded(denial, rebuttal !== undefined, index === 0));
-    const alternatives = distinct(denials.flatMap(({ instead }) => instead ?? [])).slice(0, MAX_ALTERNATIVES);
+    const alternatives = distinct(ending ? [] : denials.flatMap(({ instead }) => instead ?? []))
+      .filter((text) => this.timesSaid(text) < MAX_MENTIONS)
+      .slice(0, MAX_ALTERNATIVES);
     const last = ending ?? [...alternatives, CLOSINGS[this.closings++ % CLOSINGS.length]].join(' ');
     const message = [response, ...this.parts, ...refusals, last].filter(Boolean).join('\n\n');
 
-    for (const text of this.draft) this.said.set(text, (this.said.get(text) ?? 0) + 1);
+    for (const text of [acknowledgement, ...this.draft, ...alternatives])
+      this.said.set(text, this.timesSaid(text) + 1);
     this.standing = ending ? [] : denials;
     [this.parts, this.denials, this.remark] = [[], [], undefined];
     return message;
   }
 
+  private timesSaid(text: string): number {
+    return this.said.get(text) ?? 0;
+  }
+
   /** A refusal that is repeated says so, and leaves out its reason when the new argument has just been met. */
   private worded(denial: Denial, rebutted: boolean, first: boolean): string {
-    const times = this.said.get(denialText(denial)) ?? 0;
+    const times = this.timesSaid(denialText(denial));
     if (times === 0) return denialText(denial);
     if (rebutted) return `So I still cannot ${denial.what}.`;
     const lead = first ? `${RESTATEMENTS[(times - 1) % RESTATEMENTS.length]} ` : '';
