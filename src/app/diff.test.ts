@@ -41,6 +41,15 @@ describe('twoloop diff', () => {
     expect(stdout).not.toContain('command');
   });
 
+  it('warns when the totals are over different tasks', async () => {
+    const other = tempDir();
+    const { plan, episodes } = runOf([[1, 1]], { runId: '20260103-000000000-cccc', gate: null, cells: [cell('mine')] });
+    await storeRun(other, plan, episodes);
+    const warning = 'totals are not comparable';
+    expect((await twoloop('diff', 'latest', join(other, plan.runId))).stdout).toContain(warning);
+    expect((await twoloop('diff', 'latest~1', 'latest')).stdout).not.toContain(warning);
+  });
+
   it('keeps the severity of each mark', async () => {
     const { json } = await twoloop('diff', 'latest~1', 'latest', '--json');
     expect(json.marks).toContainEqual({

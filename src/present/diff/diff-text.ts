@@ -98,12 +98,14 @@ export function diffDocument(diff: RunDiff, pageCellOf: PageCellOf = ({ bCell })
     cell.label,
     ...COLUMNS.map(([, value]) => `${value(cell.a)} → ${value(cell.b)}`),
   ]);
+  const tasksDiffer = cells.some(({ notCompared: left }) => [left.onlyInA, left.onlyInB, left.otherContent].flat().length > 0);
   const lines = [
     `A: ${stampText(a)}`,
     `B: ${stampText(b)}`,
     ...(plan.length > 0
       ? [`The plans differ: ${plan.map((one) => `${one.part} ${one.a} → ${one.b}`).join(', ')}.`]
       : []),
+    ...(tasksDiffer ? ['The runs have different tasks, so their totals are not comparable.'] : []),
     ...(onlyInA.length > 0 ? [`Only in A: ${listed(onlyInA)}.`] : []),
     ...(onlyInB.length > 0 ? [`Only in B: ${listed(onlyInB)}.`] : []),
   ];
