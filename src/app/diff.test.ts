@@ -43,7 +43,11 @@ describe('twoloop diff', () => {
 
   it('warns when the totals are over different tasks', async () => {
     const other = tempDir();
-    const { plan, episodes } = runOf([[1, 1]], { runId: '20260103-000000000-cccc', gate: null, cells: [cell('mine')] });
+    const { plan, episodes } = runOf([[1, 1]], {
+      runId: '20260103-000000000-cccc',
+      gate: null,
+      cells: [cell('mine')],
+    });
     await storeRun(other, plan, episodes);
     const warning = 'totals are not comparable';
     expect((await twoloop('diff', 'latest', join(other, plan.runId))).stdout).toContain(warning);

@@ -98,7 +98,9 @@ export function diffDocument(diff: RunDiff, pageCellOf: PageCellOf = ({ bCell })
     cell.label,
     ...COLUMNS.map(([, value]) => `${value(cell.a)} → ${value(cell.b)}`),
   ]);
-  const tasksDiffer = cells.some(({ notCompared: left }) => [left.onlyInA, left.onlyInB, left.otherContent].flat().length > 0);
+  const tasksDiffer = cells.some(
+    ({ notCompared: left }) => [left.onlyInA, left.onlyInB, left.otherContent].flat().length > 0,
+  );
   const lines = [
     `A: ${stampText(a)}`,
     `B: ${stampText(b)}`,

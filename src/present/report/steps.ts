@@ -40,7 +40,10 @@ function choiceStep(decision: Decision, index: number, { missed }: EpisodeScore)
     chosen: decision.choice,
     method: METHODS[decision.method],
     fault: [...new Set(faults)].join('; ') || null,
-    wrong: missed.some(({ diagnosis }) => diagnosis?.decision === index && diagnosis.cause === 'not_chosen'),
+    wrong: missed.some(
+      ({ diagnosis }) =>
+        index === (diagnosis?.cause === 'not_chosen' ? diagnosis.decision : diagnosis?.detour),
+    ),
   };
 }
 
