@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { namedSets, resolveSpec } from './sets.js';
+import { resolveSpec } from '../../common/sets.js';
+import { namedSets } from './sets.js';
 
 const ids = ['a', 'b', 'c', 'd', 'e'];
 const sets = namedSets(ids, { ' Test': ['b', 'gone'], smoke: ['e'] }, false);

@@ -42,7 +42,10 @@ export const episodeExtrasSchema = episodeSchema
     served: true,
     memory: true,
   })
-  .extend({ givenTurns: z.int().min(0) });
+  .extend({
+ givenTurns: z.int().min(0),
+ /** tau2 demands a number, where this may be unknown. */
+ durationMs: episodeSchema.shape.durationMs.optional() });
 export type EpisodeExtras = z.infer<typeof episodeExtrasSchema>;
 
 /** tau2's calls need an object, so an export keeps other arguments under this key. */
