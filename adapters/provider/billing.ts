@@ -1,28 +1,6 @@
-/** What a request cost, where nobody gave a price: the provider's own bill, or a maintained list. */
-import * as z from 'zod';
+/** What a request cost by a maintained list, where nobody gave a price and the provider sent no bill. */
 import type { PriceList } from '../../src/model/meter.js';
 import type { JsonObject } from '../../src/util/json.js';
-
-const TICKS_PER_DOLLAR = 1e10;
-
-const amount = z.number().min(0).optional().catch(undefined);
-const usageSchema = z.object({
-  cost: amount,
-  cost_in_usd_ticks: amount,
-  is_byok: z.unknown().optional(),
-  cost_details: z.object({ upstream_inference_cost: amount }).optional().catch(undefined),
-});
-
-/** OpenRouter bills in dollars and xAI in ticks. `null` when the answer holds no bill. */
-export function billedUsd(body: JsonObject): number | null {
-  const usage = usageSchema.safeParse(body.usage).data;
-  if (usage?.cost_in_usd_ticks !== undefined) return usage.cost_in_usd_ticks / TICKS_PER_DOLLAR;
-  if (usage?.cost === undefined) return null;
-  if (usage.is_byok !== true) return usage.cost;
-  // With the user's own upstream key, `cost` is only the router's fee.
-  const upstream = usage.cost_details?.upstream_inference_cost;
-  return upstream === undefined ? null : usage.cost + upstream;
-}
 
 interface Listing {
   id: string;

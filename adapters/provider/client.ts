@@ -6,7 +6,7 @@ import { isObject, nestsDeeperThan, tryParse } from '../../src/util/json.js';
 import type { Codec, ServerEvent } from '../../src/model/codecs/codec.js';
 import type { Attempt, Provider } from '../../src/model/attempt.js';
 import { clip } from '../../src/util/text.js';
-import { billedUsd } from './billing.js';
+import { billedUsd } from '../../src/model/billed.js';
 import { readErrorBody } from './error-body.js';
 import { classify, failed } from './failure.js';
 import { CutOffError, openTransport, type Transport } from './transport.js';

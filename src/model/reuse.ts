@@ -1,7 +1,8 @@
 /** Answers an episode from an earlier recording of it, until the first request that is new. */
 import type { Caller, Episode, Exchange, Spend, Usage } from '../records/episode.js';
-import { NOTHING_SPENT, totalSpend } from '../records/usage.js';
+import { NOTHING_SPENT } from '../records/usage.js';
 import type { Slot } from '../store/runs.js';
+import { billedUsd } from './billed.js';
 import { CODECS } from './codecs/table.js';
 import { Meter } from './meter.js';
 import type { Answer, Answerer, Model, PinnedRequest } from './model.js';
@@ -33,7 +34,9 @@ export class EpisodeReuse {
 
   /** `live`, with the recording in front of it. */
   before(live: Answerer, caller: Caller, model: Model): Answerer {
-    const [playback, meter] = [new Playback(this.recorded, caller, CODECS[model.api]), new Meter(model)];
+    const playback = new Playback(this.recorded, caller, CODECS[model.api]);
+    // No opening check may have run, so the recorded answers alone show whether there are bills.
+    const meter = new Meter({ price: model.price, priceList: model.priceList, bills: true });
     this.meters.set(caller, meter);
     return async (pinned: PinnedRequest): Promise<Answer> => {
       const exchange = this.isLive ? null : playback.take(pinned);
@@ -43,8 +46,9 @@ export class EpisodeReuse {
         return live(pinned);
       }
       const answer = await playback.answer(exchange, this.over);
+      const usd = exchange.response && billedUsd(exchange.response);
       meter.send();
-      meter.settle(answer.failure || model.builtIn ? null : { tokens: answer.reply.tokens, usd: null });
+      meter.settle(answer.failure || model.builtIn ? null : { tokens: answer.reply.tokens, usd });
       return answer.failure ? answer : live({ ...pinned, known: answer.reply });
     };
   }
@@ -61,13 +65,6 @@ export class EpisodeReuse {
 
   private usageOf(caller: Caller): Usage {
     const usage = this.meters.get(caller)?.usage();
-    if (!this.recorded || !usage?.requests) return NOTHING_SPENT[caller];
-    // What a provider billed is stored for the whole episode only.
-    const { traffic, spend, reused = NOTHING_SPENT } = this.recorded;
-    const isWhole = usage.requests === traffic.filter((exchange) => exchange.caller === caller).length;
-    return {
-      ...usage,
-      costUsd: usage.costUsd ?? (isWhole ? totalSpend([spend, reused])[caller].costUsd : null),
-    };
+    return usage?.requests ? usage : NOTHING_SPENT[caller];
   }
 }
