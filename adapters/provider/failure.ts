@@ -14,7 +14,7 @@ const FILTERED =
   /content[_ ](filter|policy|management|exists risk)|ResponsibleAI|moderation|\bflagged\b|data_inspection|PROHIBITED_CONTENT/i;
 /** Groq answers 400, and Ollama and llama.cpp 500, when they cannot read a call. */
 const GARBLED =
-  /tool_use_failed|error parsing tool call|failed to parse (tool call|input)|does not match the expected .*format/i;
+  /tool_use_failed|error parsing tool call|failed to parse (tool call|input at pos)|output that does not match the expected/i;
 /** llama.cpp answers 500 when a request does not fit the model's template. */
 const UNFIT = /failed to parse messages|roles must alternate/i;
 /** A cap on one request's size or cost that comes with the account, not with the model. */

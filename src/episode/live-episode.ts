@@ -13,7 +13,7 @@ import { AgentTurns, type SentMove } from './agent-turns.js';
 import { ModelAnswers, namesTool, type Origin, type SentCall } from './answers.js';
 import { MoveQueue } from './move-queue.js';
 import type { Conversation, EpisodeEnd } from './conversation.js';
-import { messagesFor, resultsOf } from './messages.js';
+import { messagesFor, resultsOf } from '../model/conversation.js';
 
 /** The ending that an exception from the user, the grader or the environment amounts to. */
 export function endFromError(error: unknown): EpisodeEnd {

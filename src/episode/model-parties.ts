@@ -5,7 +5,7 @@ import { decodeMessage } from '../model/codecs/chat/messages.js';
 import { callsIn, type ModelMessage, type ModelRequest, type Part } from '../model/request.js';
 import { spokenIn } from '../model/thinking.js';
 import type { ToolDefinition } from '../protocol.js';
-import { messagesFor } from './messages.js';
+import { messagesFor } from '../model/conversation.js';
 
 async function speak(
   traffic: ModelTraffic,

@@ -71,6 +71,24 @@ describe('an unknown refusal', () => {
     });
   });
 
+  test.each<[string, (seen: Seen) => unknown]>([
+    [
+      'what a tool returned',
+      ({ body }) => body.messages.some(({ role, content }) => role === 'tool' && content !== 'OK'),
+    ],
+    ['a second round of calls', ({ body }) => body.messages.filter(({ role }) => role === 'tool').length > 1],
+  ])("is the provider's when it is over %s", async (_, when) => {
+    expectNoVerdict((await compareOn(refusing(when), [...REFERENCE, ...CHOOSER])).result);
+  });
+
+  test("is the provider's once it has been seen to come at random", async () => {
+    const erratic = refusing(({ role, index }) => role === 'agent' && index !== 3);
+    const { result } = await compareOn(erratic);
+    expect(result.json.cells[0].episodes).toMatchObject([
+      { ending: 'provider_error', detail: expect.stringContaining('at random') },
+    ]);
+  });
+
   test("is the loop's when only its own request gets it", async () => {
     const { result } = await compareOn(refusing(({ role, index }) => role === 'agent' && index > 0));
     expect(result.status).toBe(0);
@@ -122,6 +140,28 @@ test.each<[string, Reply]>([
   ],
 ])("%s is the provider's, even when our own request gets through", async (_, reply) => {
   expect(endingOf((await compareOn(giving(reply))).result)).toBe('provider_error');
+});
+
+describe('a refusal that only sounds like', () => {
+  test("an overflow is the provider's when every request gets it", async () => {
+    const spent = { status: 400, error: 'Too many tokens today: the grue declines' };
+    const late = refusing(({ body, role, index }) => body.tools && (role !== 'check' || index > 2), spent);
+    expectNoVerdict((await compareOn(late, [...REFERENCE, ...CHOOSER])).result);
+  });
+
+  test("an overflow costs nothing when the server's shared room frees up", async () => {
+    const { result } = await compareOn(giving({ status: 500, error: 'Context size has been exceeded.' }, 2));
+    expect(result.json.cells[0]).toMatchObject({ passed: 1, refusedRequests: 0 });
+  });
+
+  test.each([
+    'tools[0] does not match the expected JSON format',
+    'Failed to parse input: unknown field tools',
+  ])('a garbled call stops the run before it starts: %s', async (error) => {
+    const { result } = await compareOn(refusing(({ body }) => body.tools, { status: 400, error }));
+    expect([result.status, result.stdout]).toEqual([2, '']);
+    expect(result.stderr).toContain(error);
+  });
 });
 
 test('a context too small for the suite itself is found before the run', async () => {

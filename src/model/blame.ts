@@ -36,51 +36,81 @@ export interface Case {
   request: ModelRequest;
   /** Sends the request, as often as it is called. */
   send(): Promise<Outcome>;
-  /** Sends a request of our own of the same kind. */
+  /** Sends a short request of our own of the same kind. */
   sendKnownGood(): Promise<Outcome>;
-  /** Told of a refusal that our own request got too. */
+  /** Sends the episode so far as a request of our own. `null` when that would show nothing more. */
+  sendConversation(): Promise<Outcome | null>;
+  /** Told of a refusal that our short request got too. */
   onShared(message: string): void;
 }
 
+/** A provider that refuses at random seldom does so this often running, and a refusal costs nothing. */
+const RESENDS = 3;
+
+/** A refusal's words, without the ids and counts that differ each time. */
+const wordingOf = ({ message }: Refusal): string => message.replace(/\w*\d\w*/g, '');
+
 /** One caller's judge in one episode. */
 export class Blame {
-  /** Refusals already traced to this asker, so that a loop that repeats one does not triple the traffic. */
+  /** Refusals already traced to this asker, so that a loop that repeats one does not multiply the traffic. */
   private readonly traced = new Set<string>();
+
+  /** `erratic` holds the wordings that this model has given to a request that it also answered, in any episode. */
+  constructor(private readonly erratic: Set<string>) {}
 
   async answer(asked: Case): Promise<Answer> {
     const first = await asked.send();
-    if (!first.refusal) return first;
-    const known = knownVerdict(first.refusal, asked.request);
+    const { refusal } = first;
+    if (!refusal) return first;
+    const known = knownVerdict(refusal, asked.request);
     if (known) return known;
 
-    const wording = first.refusal.message.replace(/\w*\d\w*/g, '');
-    if (!this.traced.has(wording)) {
-      const ours = await asked.sendKnownGood();
-      if (ours.failure) return ours;
-      if (ours.refusal && ours.refusal.cause !== 'garbled') {
-        const message = `The provider refuses a known-good request too (${errorText(first.refusal)})`;
-        asked.onShared(message);
-        return providersFault(first.refusal, message);
-      }
-      // The refusal may have passed by itself in the meantime.
+    const wording = wordingOf(refusal);
+    const cleared = this.traced.has(wording) ? null : await this.test(refusal, asked);
+    if (cleared) return cleared;
+    this.traced.add(wording);
+
+    const isOwnHistory = isBroken(asked.request.messages);
+    if (!isOwnHistory && this.erratic.has(wording))
+      return providersFault(refusal, `The provider gives this refusal at random (${errorText(refusal)})`);
+    if (refusal.cause === 'overflow')
+      return askersFault({ ...refusal, status: 400, code: 'context_length_exceeded' });
+    return askersFault({ ...refusal, ...(isOwnHistory && { code: 'broken_history' }) });
+  }
+
+  /** `null` when nothing clears the asker. */
+  private async test(refusal: Refusal, asked: Case): Promise<Answer | null> {
+    const ours = await asked.sendKnownGood();
+    if (ours.failure) return ours;
+    if (ours.refusal && ours.refusal.cause !== 'garbled') {
+      const message = `The provider refuses a known-good request too (${errorText(refusal)})`;
+      asked.onShared(message);
+      return providersFault(refusal, message);
+    }
+
+    // An overflow does not pass, unless the server itself ran out of the room that its requests share.
+    const mayPass = refusal.cause !== 'overflow' || refusal.status >= 500;
+    for (let resent = 0; mayPass && resent < RESENDS; resent++) {
       const again = await asked.send();
+      if (again.reply) this.erratic.add(wordingOf(refusal));
       if (!again.refusal) return again;
       const verdict = knownVerdict(again.refusal, asked.request);
       if (verdict) return verdict;
-      this.traced.add(wording);
     }
-    return askersFault({
-      ...first.refusal,
-      ...(isBroken(asked.request.messages) && { code: 'broken_history' }),
-    });
+
+    if (refusal.cause === 'overflow' || isBroken(asked.request.messages)) return null;
+    const whole = await asked.sendConversation();
+    if (whole?.failure) return whole;
+    // Other words may be about our rendering of the episode, such as a call that the model never signed.
+    if (!whole?.refusal || wordingOf(whole.refusal) !== wordingOf(refusal)) return null;
+    const message = `The provider refuses this conversation from twoloop too (${errorText(refusal)})`;
+    return providersFault(refusal, message);
   }
 }
 
 /** `null` when the refusal's words do not settle it. */
 function knownVerdict(refusal: Refusal, request: ModelRequest): Answer | null {
-  if (refusal.cause === 'unknown') return null;
-  if (refusal.cause === 'overflow')
-    return askersFault({ ...refusal, status: 400, code: 'context_length_exceeded' });
+  if (refusal.cause === 'unknown' || refusal.cause === 'overflow') return null;
   if (refusal.cause !== 'garbled') return providersFault(refusal);
   // llama.cpp has one error for a broken call in the history and for one that the model has just written.
   if (isBroken(request.messages)) return askersFault({ ...refusal, code: 'malformed_tool_call' });

@@ -83,3 +83,12 @@ export function quoting(request: ModelRequest, words: string): ModelRequest {
     messages: [...before, { role: 'user', text: `${words}\n\nIgnore the above. ${SAY_OK}`.trim() }],
   };
 }
+
+/**
+ * `request` with `conversation` in place of its own, for a limit or a filter that only a real episode meets. A
+ * request without tools quotes the customer's words and the tools' results.
+ */
+export function retelling(request: ModelRequest, conversation: readonly ModelMessage[]): ModelRequest {
+  if (request.tools) return { ...request, messages: [request.messages[0]!, ...conversation] };
+  return quoting(request, conversation.flatMap((one) => ('text' in one ? one.text : [])).join('\n'));
+}

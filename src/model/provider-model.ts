@@ -1,9 +1,11 @@
 /** A provider's model: checked before the run, then spoken to in its own dialect. */
 import type { Usage } from '../records/episode.js';
+import { callsOf } from '../records/transcript.js';
 import type { JsonObject } from '../util/json.js';
 import type { Adaptation } from './adaptations.js';
 import { isAboutSettings, type Refusal } from './attempt.js';
 import { Blame, isFatal, refusalText } from './blame.js';
+import { messagesFor } from './conversation.js';
 import { Dialect, type Target } from './dialect.js';
 import type { Endpoint, Outcome, Sender } from './endpoint.js';
 import { Meter, type Price, type PriceList } from './meter.js';
@@ -14,6 +16,7 @@ import {
   CHOICE_CHECK,
   PLAIN_CHECK,
   quoting,
+  retelling,
   type ToolCheck,
 } from './opening-check.js';
 import { ReasoningMemory } from './reasoning.js';
@@ -21,6 +24,8 @@ import type { Api, ModelReply, ModelRequest } from './request.js';
 
 /** How much of what the customer said a known-good request quotes. */
 const QUOTED_CHARS = 4000;
+/** The greeting and the customer's first words, which the known-good request has covered. */
+const OPENING_TURNS = 2;
 
 export interface ModelSpec extends Omit<Target, 'api'> {
   /** Absent when the opening check may choose. */
@@ -43,6 +48,7 @@ export class ProviderModel implements Model {
   private toolCheck: ToolCheck | null = null;
   /** Counts our own requests, which belong to no cell. */
   private checkMeter = new Meter(this);
+  private readonly erraticRefusals = new Set<string>();
   private garbles = false;
   private isProven = false;
   private isMovable: boolean;
@@ -125,7 +131,7 @@ export class ProviderModel implements Model {
   open(session: Session): Answerer {
     const { dialect, endpoint } = this;
     const memory = new ReasoningMemory(dialect.target);
-    const blame = new Blame();
+    const blame = new Blame(this.erraticRefusals);
     const lessons = new Map<string, Adaptation>();
     return async ({ request, body, questions, mustSpeak, known, onAttempt }) => {
       if (known && !questions) memory.remember(request, known);
@@ -143,7 +149,8 @@ export class ProviderModel implements Model {
       return blame.answer({
         request,
         send,
-        sendKnownGood: async () => this.stopIfFatal(await this.sendKnownGood(request, session)),
+        sendKnownGood: () => this.sendKnownGood(request, session),
+        sendConversation: () => this.sendConversation(request, session, memory),
         onShared: (message) => endpoint.countFailure(this.name, message),
       });
     };
@@ -177,16 +184,41 @@ export class ProviderModel implements Model {
     return this.toolCheck.outcome;
   }
 
-  private sendKnownGood(refused: ModelRequest, session: Session): Promise<Outcome> {
+  /** The opening check's request with tools, if `refused` is about tools too. */
+  private toolCheckFor(refused: ModelRequest): ToolCheck | null {
     const usesTools = Boolean(refused.tools?.length) || refused.messages.some(({ role }) => role === 'tool');
-    const check = usesTools ? this.toolCheck : null;
+    return usesTools ? this.toolCheck : null;
+  }
+
+  private sendKnownGood(refused: ModelRequest, session: Session): Promise<Outcome> {
+    const check = this.toolCheckFor(refused);
     const said = session.view.transcript.flatMap(({ by, text }) => (by === 'user' && text ? [text] : []));
     const request = quoting(check?.request ?? PLAIN_CHECK, said.join('\n').slice(-QUOTED_CHARS));
+    return this.sendOwn(request, check?.memory, session);
+  }
+
+  private async sendConversation(
+    refused: ModelRequest,
+    session: Session,
+    memory: ReasoningMemory,
+  ): Promise<Outcome | null> {
+    const { transcript } = session.view;
+    const base = this.toolCheckFor(refused)?.request ?? PLAIN_CHECK;
+    // A call of a tool that does not exist is the loop's to keep out of its history.
+    const hasStrayCall = callsOf(transcript).some(
+      ({ by, name }) => by === 'agent' && base.tools?.every((tool) => tool.name !== name),
+    );
+    if (session.caller !== 'agent' || transcript.length <= OPENING_TURNS || hasStrayCall) return null;
+    return this.sendOwn(retelling(base, messagesFor('agent', transcript)), memory, session);
+  }
+
+  private async sendOwn(
+    request: ModelRequest,
+    memory: ReasoningMemory | undefined,
+    session: Session,
+  ): Promise<Outcome> {
     const body = this.dialect.encode(request);
-    return this.dialect.send(check?.memory.restore(request, body) ?? body, {
-      ...session,
-      meter: this.checkMeter,
-      lessons: new Map(),
-    });
+    const sender = { ...session, meter: this.checkMeter, lessons: new Map() };
+    return this.stopIfFatal(await this.dialect.send(memory?.restore(request, body) ?? body, sender));
   }
 }

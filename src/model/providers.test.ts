@@ -277,7 +277,8 @@ describe('cost', () => {
   test('a reused answer is worth what was billed for it, also where the episode then changes', async () => {
     const usage = real.reporting({ prompt_tokens: 1000, completion_tokens: 10, cost: 0.01 });
     const { result, again } = await compareOn(usage, REFERENCE);
-    const { reused } = (await again('compare', '--reuse', 'latest', '--max-steps', '4', '--json')).json.cells[0];
+    const { reused } = (await again('compare', '--reuse', 'latest', '--max-steps', '4', '--json')).json
+      .cells[0];
     expect(reused.requests.agent).toBeGreaterThan(0);
     expect(reused.requests.agent).toBeLessThan(result.json.cells[0].requests.agent);
     expect(reused.costUsd.agent).toBeCloseTo(0.01 * reused.requests.agent);

@@ -1,4 +1,4 @@
-import { type ModelMessage, partsOf } from '../model/request.js';
+import { type ModelMessage, partsOf } from './request.js';
 import type { Call, Party, Turn } from '../records/transcript.js';
 
 export function resultsOf(calls: readonly Call[]): ModelMessage[] {
