@@ -16,9 +16,6 @@ export interface ModelAnswer {
   /** `null` once the loop has said it to the user, so that it is not counted as said twice. */
   text: string | null;
   calls: RequestedCall[];
-  /** The request that it answers: the names of the tools that it offered, and how many messages it had. */
-  offered: string[];
-  historyLength: number;
   /** The positions in `calls` of those that the harness has sent. */
   claimed: Set<number>;
 }
@@ -54,10 +51,12 @@ export class ModelAnswers {
   private readonly answers: ModelAnswer[] = [];
   /** The newest, until the loop speaks. Only its calls are known by name alone, as when a framework fills in defaults. */
   private current: ModelAnswer | null = null;
+  /** What `current` answers. A codec decodes a request's parts on demand, so they are read only when needed. */
+  private asked: Pick<ModelRequest, 'tools' | 'messages'> = { messages: [] };
   /** Since `current`. Such a call may be one of the model's that the loop repaired. */
   private sentOwnCall = false;
 
-  note(parts: readonly Part[], { tools = [], messages }: Pick<ModelRequest, 'tools' | 'messages'>): void {
+  note(parts: readonly Part[], request: Pick<ModelRequest, 'tools' | 'messages'>): void {
     const calls = callsIn(parts);
     if (calls.length === 0) return;
     const text = textIn(parts);
@@ -66,10 +65,9 @@ export class ModelAnswers {
       index,
       text: text?.trim() ? text : null,
       calls,
-      offered: tools.map(({ name }) => name),
-      historyLength: messages.length,
       claimed: new Set(),
     };
+    this.asked = request;
     this.sentOwnCall = false;
     this.answers.unshift(this.current);
     this.answers.splice(MAX_KEPT_ANSWERS);
@@ -103,14 +101,15 @@ export class ModelAnswers {
    * would run: to a tool that nobody has, or to one of `tools` with arguments that are no object. Any other
    * call that never came may have gone to a tool of the loop's own, or have been held back on purpose.
    */
-  claimRejected({ messages }: ModelRequest, tools: readonly string[]): { call: SentCall; origin: Origin }[] {
+  claimRejected(request: ModelRequest, tools: readonly string[]): { call: SentCall; origin: Origin }[] {
     const answer = this.current;
-    if (!answer || this.sentOwnCall) return [];
-    const since = messages.slice(answer.historyLength);
+    if (!answer || this.sentOwnCall || answer.claimed.size === answer.calls.length) return [];
+    const since = request.messages.slice(this.asked.messages.length);
+    const offered = (this.asked.tools ?? []).map(({ name }) => name);
     return answer.calls.flatMap((call, position) => {
       const isAnswered = since.some((message) => message.role === 'tool' && message.callId === call.id);
       if (!isAnswered || answer.claimed.has(position)) return [];
-      const isUnknown = !answer.offered.includes(call.name) && !tools.includes(call.name);
+      const isUnknown = !offered.includes(call.name) && !tools.includes(call.name);
       const isBroken =
         tools.some((tool) => namesTool(call.name, tool)) && !isObject(parseArguments(call.arguments));
       if (!isUnknown && !isBroken) return [];

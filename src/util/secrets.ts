@@ -116,7 +116,8 @@ function decoded(secret: string): string {
 export class Redactor {
   /** Longest first. */
   readonly secrets: string[];
-  private readonly patterns: RegExp[];
+  /** Made when first needed: most redactors see no text long enough to hold a secret. */
+  private patterns: RegExp[] | undefined;
 
   /** `numbered`: each secret gets a placeholder of its own, so that texts that differed still do. */
   constructor(
@@ -127,16 +128,16 @@ export class Redactor {
     this.secrets = [...new Set(long)]
       .filter((secret) => secret !== REDACTED)
       .sort((a, b) => b.length - a.length);
-    this.patterns = this.secrets.map(
-      (secret) => new RegExp(Array.from(decoded(secret).slice(0, MAX_LENGTH), spellingsOf).join(''), 'gu'),
-    );
   }
 
   text(text: string): string {
     if (text.length < MIN_LENGTH) return text;
+    const patterns = (this.patterns ??= this.secrets.map(
+      (secret) => new RegExp(Array.from(decoded(secret).slice(0, MAX_LENGTH), spellingsOf).join(''), 'gu'),
+    ));
     return this.secrets.reduce((result, secret, index) => {
       const placeholder = this.numbered && index > 0 ? `[redacted ${index + 1}]` : REDACTED;
-      return result.replaceAll(secret, placeholder).replace(this.patterns[index]!, placeholder);
+      return result.replaceAll(secret, placeholder).replace(patterns[index]!, placeholder);
     }, text);
   }
 
