@@ -77,9 +77,9 @@ export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Exte
 }
 
 /** The run without the tasks that its summary leaves out, for views that go by the plan. */
-export function countedPart({ dir, manifest }: Run, { tasks }: Pick<Summary, 'tasks'>): Run {
+export function countedPart({ manifest, ...run }: Run, { tasks }: Pick<Summary, 'tasks'>): Run {
   return {
-    dir,
+    ...run,
     manifest: manifest.stopRule ? { ...manifest, tasks: manifest.tasks.slice(0, tasks.length) } : manifest,
   };
 }

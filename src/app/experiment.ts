@@ -14,6 +14,7 @@ import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
+import { KeptEpisodes } from '../store/kept-episodes.js';
 import { episodesOf, type Run, saveManifest } from '../store/runs.js';
 import { EXIT, InconclusiveError, TwoloopError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
@@ -106,6 +107,7 @@ export async function completeRun(
   planned: readonly Cell[],
 ): Promise<RunResult> {
   const { control, redactor } = context;
+  run.kept = new KeptEpisodes();
   const cells = reuse?.cellsFor(planned, run.manifest.tasks) ?? planned;
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { summarize } from '../analysis/summarize.js';
 import { InconclusiveError } from '../util/errors.js';
-import type { Episode } from '../records/episode.js';
 import type { Summary } from '../records/summary.js';
 import { writeReport } from '../present/report/write.js';
 import { writeAtomic } from '../store/files.js';
@@ -17,8 +16,8 @@ export interface Finished {
 }
 
 /** Computes the summary and stores it beside the report. On a full disk the summary still comes back. */
-export async function finishRun(run: Run, episodes: Iterable<Episode> = episodesOf(run)): Promise<Finished> {
-  const summary = summarize(run, episodes);
+export async function finishRun(run: Run): Promise<Finished> {
+  const summary = summarize(run, episodesOf(run));
   try {
     writeAtomic(join(run.dir, 'summary.json'), `${JSON.stringify(summary, null, 2)}\n`);
     return { summary, report: await writeReport(run, summary), unsaved: null };

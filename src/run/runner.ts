@@ -84,7 +84,7 @@ function longestFirst(jobs: readonly Job[], concurrency: number): Job[] {
 }
 
 async function runJob(
-  { dir, manifest }: Run,
+  { dir, manifest, kept }: Run,
   { slot, task, cell, earlier }: Job,
   { suite, scriptedUser, limits }: Execution,
   { control, redactor }: RunContext,
@@ -116,7 +116,7 @@ async function runJob(
       },
     });
     const record = redactEpisode({ ...episode, earlier }, [suite.policy, suite.tools, task], redactor);
-    saveEpisode(dir, record);
+    saveEpisode(dir, record, kept);
     saved = true;
     const { ending, reward, detail, durationMs } = record;
     control.log.info(

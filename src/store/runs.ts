@@ -8,11 +8,14 @@ import { counted } from '../util/text.js';
 import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
 import { cellPlans, type Manifest, manifestSchema } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
+import type { KeptEpisodes } from './kept-episodes.js';
 import { readSpendFile } from './spend-file.js';
 
 export interface Run {
   dir: string;
   manifest: Manifest;
+  /** Present while a command is adding episodes to it. */
+  kept?: KeptEpisodes;
 }
 
 /** One planned episode. */
@@ -106,11 +109,10 @@ export function episodePath(dir: string, { cell, task, trial }: Slot): string {
   return join(dir, 'episodes', `${cell}.${name}.${trial}.json`);
 }
 
-/** Returns the length of what it wrote. */
-export function saveEpisode(dir: string, episode: Episode): number {
+export function saveEpisode(dir: string, episode: Episode, kept?: KeptEpisodes): void {
   const text = JSON.stringify(episode);
   writeAtomic(episodePath(dir, episode), text);
-  return text.length;
+  kept?.add(episode, text);
 }
 
 /** The attempts that a new one comes after. */
@@ -149,10 +151,13 @@ export function* slotsOf(manifest: Manifest): Generator<Slot> {
   }
 }
 
+export const episodeOf = ({ dir, kept }: Run, slot: Slot): Episode | null =>
+  kept?.get(slot) ?? loadEpisode(dir, slot);
+
 /** The saved episodes, read one at a time so that a large run never sits in memory. */
-export function* episodesOf({ dir, manifest }: Run): Generator<Episode> {
-  for (const slot of slotsOf(manifest)) {
-    const episode = loadEpisode(dir, slot);
+export function* episodesOf(run: Run): Generator<Episode> {
+  for (const slot of slotsOf(run.manifest)) {
+    const episode = episodeOf(run, slot);
     if (episode) yield episode;
   }
 }

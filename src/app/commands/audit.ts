@@ -7,30 +7,23 @@ import type { Episode } from '../../records/episode.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
 import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../../store/runs.js';
+import { KeptEpisodes } from '../../store/kept-episodes.js';
 import { type Finished, finishRun } from '../finish.js';
 
-/** Up to this much input is summarised from memory, which saves reading its episodes back. */
-const MAX_KEPT_BYTES = 8 * 1024 * 1024;
-
-/** A refused input leaves nothing behind. `kept` is absent when the episodes are too large to hold. */
-async function importRun(paths: string[], { out, data }: Settings): Promise<{ run: Run; kept?: Episode[] }> {
+/** A refused input leaves nothing behind. */
+async function importRun(paths: string[], { out, data }: Settings): Promise<Run> {
   const runId = newRunId();
   const outIsNew = !existsSync(out);
   const dir = makeRunDir(out, runId);
   try {
     const database = lazyDatabase(data);
-    let kept: Episode[] | undefined = [];
-    let bytes = 0;
-    const save = (episode: Episode): void => {
-      bytes += saveEpisode(dir, episode);
-      if (bytes > MAX_KEPT_BYTES) kept = undefined;
-      kept?.push(episode);
-    };
+    const kept = new KeptEpisodes();
+    const save = (episode: Episode): void => saveEpisode(dir, episode, kept);
     const files: ImportedFile[] = [];
     for (const [cell, path] of paths.entries()) files.push(await importFile(path, { cell, save, database }));
-    const run = { dir, manifest: manifestOf(runId, files) };
+    const run = { dir, manifest: manifestOf(runId, files), kept };
     saveManifest(run);
-    return { run, kept };
+    return run;
   } catch (error) {
     rmSync(dir, { recursive: true, force: true });
     try {
@@ -47,6 +40,5 @@ export async function audit(paths: string[], options: SettingOptions): Promise<F
   const settings = await loadSettings(options);
   if (paths.length === 0)
     throw new UsageError('There is nothing to audit. Give at least one tau2 result file.');
-  const { run, kept } = await importRun(paths, settings);
-  return finishRun(run, kept);
+  return finishRun(await importRun(paths, settings));
 }

@@ -13,7 +13,7 @@ import type { EpisodeReview } from '../../records/review.js';
 import { loadReviews } from '../../store/reviews.js';
 import { digestOf } from '../../util/json.js';
 import { complaintsOf } from '../views/review-text.js';
-import { loadEpisode, type Run, type Slot } from '../../store/runs.js';
+import { episodeOf, type Run, type Slot } from '../../store/runs.js';
 import { dollars, fraction, mebibytes } from '../../util/format.js';
 import { uncheckedText } from '../views/conduct-text.js';
 import { modelText } from '../views/heading.js';
@@ -115,19 +115,19 @@ function curveOf({ memory }: Episode): MemoryCurve {
 }
 
 /** Gives a function from a planned episode to its view. An episode that never ran still shows its task. */
-export function episodeViewer({ dir, manifest }: Run, summary: Summary): (slot: Slot) => PageEpisode {
-  const plans = cellPlans(manifest);
+export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageEpisode {
+  const plans = cellPlans(run.manifest);
   const tasks = plans.map((plan) => new Map(plan.tasks.map((task) => [task.id, task])));
   const figuresByTask = summary.cells.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
   const findings = groupBy(summary.findings, ({ harness, model, task }) =>
     JSON.stringify([harness, model, task]),
   );
-  const reviewsOf = loadReviews(dir);
+  const reviewsOf = loadReviews(run.dir);
   return (slot) => {
     const { label, harness, model, builtInModel, trials } = summary.cells[slot.cell]!;
     const task = tasks[slot.cell]!.get(slot.task)!;
     const figures = figuresByTask[slot.cell]!.get(slot.task)![slot.trial]!;
-    const episode = loadEpisode(dir, slot);
+    const episode = episodeOf(run, slot);
     const { rules } = plans[slot.cell]!;
     const score = episode && scoreEpisode(episode, task, rules);
     const remarks = episode ? [...violationRemarks(figures), ...reviewRemarks(reviewsOf(slot), episode)] : [];
