@@ -1,4 +1,4 @@
-/** `npm run bench [-- speed latency gateway scale generator suites]`: the table of docs/measurements.md. It needs an idle machine. */
+/** `npm run bench [-- speed paired latency gateway scale generator suites]`: the table of docs/measurements.md. It needs an idle machine. */
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -13,6 +13,7 @@ import { clock, measure, median } from './measure.js';
 import { type Bench, runTau2, runTwoloop } from './runners.js';
 
 const REPEATS = 5;
+const PAIRS = 20;
 const FULL = ['--tasks', 'full', '--harness', 'reference'];
 
 const data = process.env.TAU2_DATA_DIR ? resolve(process.env.TAU2_DATA_DIR) : undefined;
@@ -23,6 +24,7 @@ const bench: Bench = {
   scratch: mkdtempSync(join(tmpdir(), 'twoloop-bench-')),
   data,
   providerUrl: provider.url,
+  cli: packagePath('dist/cli.js'),
   measure: clock,
 };
 const sampled: Bench = { ...bench, measure };
@@ -64,6 +66,22 @@ async function speed(): Promise<void> {
     "At most 75% of tau2's",
     tau2 && mib <= 0.75 * tau2.treeMiB,
   );
+}
+
+/** The first row again, in turn with the built checkout that `BENCH_AGAINST` names. */
+async function paired(): Promise<void> {
+  const work = 'The first row against another checkout';
+  if (!process.env.BENCH_AGAINST) return row(work, 'BENCH_AGAINST is not set', 'No slower', null);
+  const ours = { cli: bench.cli, times: [] as number[] };
+  const theirs = { cli: resolve(process.env.BENCH_AGAINST, 'dist/cli.js'), times: [] as number[] };
+  for (let i = 0; i < PAIRS; i++) {
+    for (const { cli, times } of i % 2 === 0 ? [ours, theirs] : [theirs, ours]) {
+      times.push((await runTwoloop({ ...bench, cli }, FULL)).seconds);
+    }
+  }
+  const ratio = median(ours.times.map((seconds, i) => seconds / theirs.times[i]!));
+  const times = `${median(ours.times).toFixed(2)} against ${median(theirs.times).toFixed(2)} s`;
+  row(work, `${times}; the median pair ${ratio.toFixed(2)}×`, 'No slower', ratio <= 1);
 }
 
 async function latency(): Promise<void> {
@@ -109,7 +127,7 @@ async function scale(): Promise<void> {
 }
 
 async function generator(): Promise<void> {
-  const args = [packagePath('dist/cli.js'), 'tasks', '--tasks', 'fresh:1000:1', '--export', 'exported'];
+  const args = [bench.cli, 'tasks', '--tasks', 'fresh:1000:1', '--export', 'exported'];
   const { seconds } = await clock([process.execPath, ...args], bench.scratch, {});
   row('Generating and exporting 1,000 fresh tasks', `${seconds.toFixed(2)} s`, 'Under 2 s', seconds < 2);
 }
@@ -124,7 +142,7 @@ async function suites(): Promise<void> {
     join(bench.scratch, 'many.mjs'),
     `import shop from ${JSON.stringify(shop)};\nexport default { ...shop, tasks: 'many.yaml' };`,
   );
-  const args = [packagePath('dist/cli.js'), 'tasks', '--suite', 'many.mjs'];
+  const args = [bench.cli, 'tasks', '--suite', 'many.mjs'];
   const { seconds } = await clock([process.execPath, ...args], bench.scratch, {});
   row(
     'Loading and listing a suite of 10,000 tasks in YAML',
@@ -134,7 +152,9 @@ async function suites(): Promise<void> {
   );
 }
 
-const parts = new Map([speed, latency, gateway, scale, generator, suites].map((part) => [part.name, part]));
+const parts = new Map(
+  [speed, paired, latency, gateway, scale, generator, suites].map((part) => [part.name, part]),
+);
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];
   const unknown = names.find((name) => !parts.has(name));

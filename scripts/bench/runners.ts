@@ -1,7 +1,6 @@
 /** twoloop's runner and tau2's, each given the same tasks and the same local provider. */
 import { cpSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../../src/util/paths.js';
 import { summarySchema } from '../../src/records/summary.js';
 import { readStored } from '../../src/store/files.js';
 import { findRun, type Run } from '../../src/store/runs.js';
@@ -12,6 +11,8 @@ export interface Bench {
   /** tau2's data; without it the bundled suite is used. */
   data: string | undefined;
   providerUrl: string;
+  /** The `dist/cli.js` to run. */
+  cli: string;
   measure: typeof measure;
 }
 
@@ -27,7 +28,7 @@ export async function runTwoloop(
   const suite = bench.data ? ['--suite', 'tau2-airline', '--data', bench.data] : [];
   const provider = ['--model', 'bench', '--base-url', bench.providerUrl];
   const measured = await bench.measure(
-    [process.execPath, packagePath('dist/cli.js'), 'compare', ...suite, ...provider, ...flags],
+    [process.execPath, bench.cli, 'compare', ...suite, ...provider, ...flags],
     cwd,
     KEY,
   );
