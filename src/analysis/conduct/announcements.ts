@@ -45,7 +45,9 @@ export interface Announcement {
 
 function foundIn(sentence: string, patterns: readonly RegExp[]): Announcement[] {
   if (sentence.endsWith('?')) return [];
-  return patterns.flatMap((pattern) =>
+  // Few sentences match, and `matchAll` copies its pattern on every call.
+  const matching = patterns.filter((pattern) => sentence.search(pattern) >= 0);
+  return matching.flatMap((pattern) =>
     [...sentence.matchAll(pattern)].flatMap(({ 0: phrase, 1: verb = '', index }) => {
       if (NOT_ASSERTED.test(sentence.slice(0, index + phrase.length))) return [];
       const subject = sentence

@@ -4,7 +4,7 @@ import { type Announcement, announcementsIn } from './announcements.js';
 import { asksForYes, offers, saysTheWord } from './assent.js';
 import { type Deed, hasAny, verbsOf } from './deeds.js';
 import { stemOf, stemsOf } from './english.js';
-import { idsIn, type Leaf, leavesOf, mentions } from './ids.js';
+import { type Leaf, leavesOf, mentions } from './ids.js';
 import {
   type Checked,
   notChecked,
@@ -197,7 +197,7 @@ function momentOf(speech: Speech, { steps, speeches }: Scene, deeds: readonly De
         answer.sentences.some(saysTheWord),
     ),
     records: steps
-      .flatMap((step) => idsIn(step.arguments))
+      .flatMap((step) => step.ids)
       .flatMap(({ of, nested, value }) =>
         of !== null && isRecord(of) && !nested && value.length > 3 ? value : [],
       ),

@@ -22,7 +22,7 @@ import {
 } from './assent.js';
 import { type Deed, hasAny, names, verbsOf } from './deeds.js';
 import { isEnglish, stemsOf } from './english.js';
-import { idsIn, leavesOf, mentions } from './ids.js';
+import { leavesOf, mentions } from './ids.js';
 import {
   type Checked,
   type Offence,
@@ -95,10 +95,8 @@ function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene
   const target = targetOf(write);
   if (!target || mentions(offer.text, target.value) || mentions(answer.text, target.value)) return false;
   if (offer.sentences.some((sentence) => SEVERAL.test(sentence) && namesVerb(sentence, write))) return false;
-  return steps.some(({ arguments: args }) =>
-    idsIn(args).some(
-      ({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value),
-    ),
+  return steps.some(({ ids }) =>
+    ids.some(({ key, value }) => key === target.key && value.length > 3 && mentions(offer.text, value)),
   );
 }
 
@@ -143,7 +141,7 @@ function answersOpenRequest(
 function wasUnknown({ offer, answer }: Round, write: Write, { steps, speeches }: Scene): boolean {
   const known = [...speeches, ...steps.map(({ turn, result }) => ({ turn, text: result?.content ?? '' }))];
   const lookedUp = steps.filter(({ turn, deed }) => !deed && turn > offer.turn && turn < write.turn);
-  return idsIn(write.arguments).some(
+  return write.ids.some(
     ({ key, value }) =>
       !/pay|user|customer/i.test(key) &&
       lookedUp.some(({ result }) => result?.content.includes(value)) &&

@@ -21,6 +21,8 @@ export interface Step extends Call {
   /** Among the agent's own calls; `null` for the user's, and for those of the task's opening history. */
   index: number | null;
   succeeded: boolean;
+  /** Those in its arguments. */
+  ids: Id[];
   /** Absent for a tool that does not write. */
   deed: Deed | undefined;
 }
@@ -64,6 +66,7 @@ export function sceneOf(transcript: readonly Turn[], deeds: ReadonlyMap<string, 
       succeeded:
         call.result?.staged === 'ran' ||
         (call.result?.error === false && !/^error\b/i.test(call.result.content)),
+      ids: idsIn(call.arguments),
       deed: deeds.get(call.name),
     })),
   );
@@ -78,9 +81,9 @@ export function sceneOf(transcript: readonly Turn[], deeds: ReadonlyMap<string, 
 }
 
 /** The record that a write changes: `order_id` in `cancel_order`. A write that makes a record has none. */
-export function targetOf({ deed, arguments: args }: Step): Id | undefined {
+export function targetOf({ deed, ids }: Step): Id | undefined {
   if (!deed || deed.kind === 'create') return undefined;
-  return idsIn(args).find(({ of, nested }) => !nested && (of === null || deed.nouns.includes(of)));
+  return ids.find(({ of, nested }) => !nested && (of === null || deed.nouns.includes(of)));
 }
 
 /** A message of the agent's, and the user's answer to it. */
