@@ -1,11 +1,11 @@
 import { type Episode, isOutsideFault } from '../records/episode.js';
 
-const MAX_CHARACTERS = 8 * 1024 * 1024;
+const MAX_CHARACTERS = 4 * 1024 * 1024;
 
 type Slot = Pick<Episode, 'cell' | 'task' | 'trial'>;
 const keyOf = ({ cell, task, trial }: Slot): string => `${cell} ${trial} ${task}`;
 
-/** The first episodes that a command saves, so that a small run is summarised and reported without reading it back. */
+/** The episodes that a command saves, so that it need not read them back. A large run keeps none. */
 export class KeptEpisodes {
   private readonly episodes = new Map<string, Episode>();
   private characters = 0;
@@ -13,8 +13,8 @@ export class KeptEpisodes {
   /** `text` is what was saved. An episode that may be run again is not kept, since its file can change. */
   add({ ending, ...slot }: Episode, text: string): void {
     this.characters += text.length;
-    if (this.characters > MAX_CHARACTERS || isOutsideFault(ending)) return;
-    this.episodes.set(keyOf(slot), JSON.parse(text) as Episode);
+    if (this.characters > MAX_CHARACTERS) this.episodes.clear();
+    else if (!isOutsideFault(ending)) this.episodes.set(keyOf(slot), JSON.parse(text) as Episode);
   }
 
   get(slot: Slot): Episode | undefined {
