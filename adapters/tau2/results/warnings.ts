@@ -82,7 +82,7 @@ export function warningsOf(files: readonly NamedFile[]): Finding[] {
 /** What a reader must know about the figures, as sentences. */
 export function notesOf(files: readonly NamedFile[]): string[] {
   const notes = files.flatMap(({ name, notRegraded, extras, db, tasks }) => [
-    // An earlier audit's reason for not regrading need not hold now.
+    // An earlier audit's reason for not regrading need not hold now. Exports of format 1 hold it only as this note.
     ...(extras?.suite.notes.filter((note) => !/\bnot regraded: /i.test(note)) ?? []),
     ...(notRegraded ? [`${files.length > 1 ? `${name} is not` : 'Not'} regraded: ${notRegraded}`] : []),
     ...(!db && !extras && [...tasks.values()].every(({ task }) => task.passesIdle !== null)
