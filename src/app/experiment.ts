@@ -125,7 +125,7 @@ export async function completeRun(
     control.abort(error.message);
   }
   const finished = await finishRun(run);
-  if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary);
+  if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary, cells);
   control.stopReason &&= redactor.text(control.stopReason);
   const shortfall = shortfallOf(finished.summary, control, episodesOf(run));
   const failed = shortfall?.reason === 'refused' ? EXIT.refused : EXIT.inconclusive;

@@ -115,6 +115,9 @@ async function withLoadedFiles(harness: HarnessSpec, excluded: readonly string[]
     sources: without(sources, excluded),
     loaded: without(filesLoadedBy(command, cwd, env), [...excluded, ...Object.values(sources)]),
     outputs: [...outputs, ...excluded],
+    doubtfulOutputs: harness.doubtfulOutputs?.filter(
+      ({ path }) => !excluded.some((file) => resolve(cwd, file) === path),
+    ),
   };
 }
 

@@ -1,11 +1,11 @@
 /** A harness or a server given as a shell command: whether it can start, and which files it is made of. */
-import { accessSync, constants, existsSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UsageError } from '../util/errors.js';
 import type { HarnessSpec } from '../records/harness.js';
-import { isCode, isFile } from './sources/files.js';
+import { isCode, isFile, isSettingsOrPrompt } from './sources/files.js';
 
 const INTERPRETER = /^(node|deno|bun|tsx|npx|python[\d.]*|uv|(ba|da|z)?sh|env|java|ruby|perl)$/;
 const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|sh|rb|pl|jar)$/;
@@ -24,14 +24,20 @@ export function wordsOf(command: string): string[] {
 
 const OUTPUT_OPTION =
   /(^|[-_])(o|logs?|out|output|trace|cache|dump|save|record|pid|report|metrics|debug|transcript|history|stats)[-_]?(file|path|to)?$|^tee$/i;
-const OUTPUT_NAME = /\.(log|out|err|pid|tmp|lock)(\.\d+)?$|(^|[/_.-])(logs?|traces?|output)[/.]/i;
+/** Those that are no mere switch, as `--debug` may be, so the next word is theirs. */
+const TAKES_A_PATH = /[-_](o|out|output)$|(file|path|to|^tee)$/i;
+const OUTPUT_NAME = /(^|[/_.-])(logs?|traces?|output)[/.]/i;
+const SCRATCH_NAME = /\.(log|out|err|pid|tmp|lock)(\.\d+)?$/i;
 
-/** Whether the word at `index` names a file that the command writes, going by its option or its name. */
+/** Whether the word at `index` seems to name a file that the command writes, going by its option or its name. */
 export function isOutput(words: readonly string[], index: number): boolean {
   const [, own, name = ''] = /^(?:([\w-]+)=)?([^]*)$/.exec(words[index] ?? '') ?? [];
   const before = words[index - 1] === '-a' && words[index - 2] === 'tee' ? 'tee' : (words[index - 1] ?? '');
   const option = own ?? (/^(-[\w-]+|tee)$/.test(before) ? before : '');
-  return !isCode(name) && (OUTPUT_OPTION.test(option) || OUTPUT_NAME.test(name));
+  const isByOption = OUTPUT_OPTION.test(option);
+  if (isSettingsOrPrompt(name))
+    return isByOption && (own !== undefined || TAKES_A_PATH.test(option) || OUTPUT_NAME.test(name));
+  return !isCode(name) && (isByOption || OUTPUT_NAME.test(name) || SCRATCH_NAME.test(name));
 }
 
 function isProgram(path: string): boolean {
@@ -65,15 +71,15 @@ function assertStartable(name: string, command: string, cwd: string, path: strin
   }
 }
 
-/** The files that a command names, less those that it writes. */
-export function filesNamedIn(command: string, cwd: string): Record<string, string> {
+/** The files that a command names: those that it seems to write, or the others. */
+export function filesNamedIn(command: string, cwd: string, { outputs = false } = {}): Record<string, string> {
   const files: Record<string, string> = {};
   let folder = cwd;
   const words = wordsOf(command);
   for (const [index, word] of words.entries()) {
     const previous = words[index - 1];
     if (previous === 'cd') folder = resolve(folder, word);
-    if (isOutput(words, index)) continue;
+    if (isOutput(words, index) !== outputs) continue;
     const module = previous === '-m' && /^[\w.]+$/.test(word) ? word.replaceAll('.', '/') : null;
     const names = module
       ? globSync([`${module}.py`, `${module}/**/*.py`], { cwd: folder })
@@ -113,6 +119,9 @@ export function commandHarness(
   const outputs = wordsOf(command)
     .filter((_, index, words) => isOutput(words, index))
     .map((word) => word.replace(/^[\w-]+=/, ''));
+  const doubtfulOutputs = Object.entries(filesNamedIn(command, cwd, { outputs: true }))
+    .filter(([file]) => !SCRATCH_NAME.test(file))
+    .map(([file, place]) => ({ file, path: place, mtimeMs: statSync(place).mtimeMs }));
   return {
     argv: ['/bin/sh', '-c', command],
     command,
@@ -120,5 +129,6 @@ export function commandHarness(
     env: {},
     sources: filesNamedIn(command, cwd),
     outputs,
+    doubtfulOutputs,
   };
 }

@@ -16,6 +16,8 @@ export interface HarnessSpec {
   loaded?: Record<string, string>;
   /** The names of files that it writes, or that its settings rule out, and so are in neither. */
   outputs?: string[];
+  /** The existing outputs that it may only read after all. A gate sees whether they change from `mtimeMs`. */
+  doubtfulOutputs?: { file: string; path: string; mtimeMs: number }[];
   /** The domains that it can serve; absent means any. */
   domains?: string[];
   /** It is known to send tools to the model, so it cannot run on one that refuses them. */

@@ -5,6 +5,7 @@ import { digestSchema, FORMAT_VERSION, formatVersionSchema } from '../records/fo
 import { gateRulesSchema, type Manifest } from '../records/manifest.js';
 import type { Summary } from '../records/summary.js';
 import { appendRecord, readRecords } from '../store/journal.js';
+import { unwrittenParts } from './fingerprint.js';
 import { inTodaysTerms } from './released-fingerprint.js';
 import type { Cell } from './setup.js';
 
@@ -17,6 +18,8 @@ const verdictSchema = z.object({
   fingerprint: digestSchema,
   fingerprintParts: z.record(z.string(), z.string()),
   fingerprintVersion: z.int().optional(),
+  /** The hashes of files that the fingerprint took for outputs, and that the gate run did not write. */
+  unwritten: z.record(z.string(), z.string()).optional(),
   admitted: z.boolean(),
   /** `tasks` is the control set that was run. */
   rules: gateRulesSchema,
@@ -53,7 +56,12 @@ function perEpisode(parts: (Record<string, number | null> | undefined)[], planne
 }
 
 /** Records a finished gate run. A candidate that an outage kept from being measured gets no verdict. */
-export function recordVerdicts(out: string, manifest: Manifest, summary: Summary): void {
+export function recordVerdicts(
+  out: string,
+  manifest: Manifest,
+  summary: Summary,
+  played: readonly Cell[],
+): void {
   const cells = manifest.cells.map((spec, index) => ({ spec, figures: summary.cells[index]! }));
   const complete = cells.filter(({ figures }) => figures.complete);
   const known = readVerdicts(out).filter(({ runId }) => runId === manifest.runId);
@@ -75,6 +83,7 @@ export function recordVerdicts(out: string, manifest: Manifest, summary: Summary
       fingerprint: spec.fingerprint,
       fingerprintParts: spec.fingerprintParts,
       fingerprintVersion: spec.fingerprintVersion,
+      unwritten: unwrittenParts(played[manifest.cells.indexOf(spec)]!.harness),
       admitted,
       rules: manifest.gate,
       taskCount: new Set(

@@ -29,12 +29,13 @@ test('latest is the run that began last, whatever its copies are called', async 
 });
 
 describe('an admission', () => {
-  const project = (harness: string) => {
+  const project = (harness: string, files = {}) => {
     const cwd = tempDir({
       'twoloop.yaml': `gate: { policy: classic }\nharnesses:\n  mine: ${harness}\n`,
       'package.json': '{ "scripts": { "start": "node a.mjs" } }',
       'a.mjs': `import { appendFileSync } from 'node:fs';\nappendFileSync('agent.log', 'x');\nawait import('./b.mjs');\n`,
       'b.mjs': TOOL_LOOP,
+      ...files,
     });
     const run = (args: string[], env = {}) =>
       cli([...args, ...data, '--harness', 'mine'], {
@@ -63,6 +64,24 @@ describe('an admission', () => {
     expect(codes(covered)).not.toContain('no_code_covered');
     expect(codes(await project('node "$(echo a).mjs"').run(['gate', '--json']))).toContain('no_code_covered');
   });
+
+  test.for(['--debug config.json', '--history examples.jsonl', 'output/schema.json'])(
+    'outlives what the loop writes, but not what it reads: %s',
+    async (words) => {
+      const name = words.split(' ').at(-1)!;
+      const { cwd, wide } = project(`node a.mjs --log errors.log --trace calls.json ${words}`, {
+        [name]: '{}',
+        'errors.log': '',
+        'calls.json': '',
+        'b.mjs': `(await import('node:fs')).appendFileSync('calls.json', 'x');\n${TOOL_LOOP}`,
+      });
+      expect(await wide()).toContain('Admitted');
+      appendFileSync(join(cwd, 'errors.log'), 'x');
+      expect(await wide()).not.toContain('gate runs first');
+      appendFileSync(join(cwd, name), '\n');
+      expect(await wide()).toContain(`void: source ${name} changed.`);
+    },
+  );
 
   test('of the first release holds while what it covered is unchanged', async () => {
     const { cwd, run, wide } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }");

@@ -1,6 +1,6 @@
 /** What a cell's results depend on, hashed so that a change is noticed and can be named. */
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
@@ -31,7 +31,11 @@ function hashFile(path: string): string {
   return hash.digest('hex').slice(0, 16);
 }
 
-export function sourceParts({ name, sources, loaded = {} }: HarnessSpec): Parts {
+export function sourceParts({
+  name,
+  sources,
+  loaded = {},
+}: Pick<HarnessSpec, 'name' | 'sources' | 'loaded'>): Parts {
   const hashes = (kind: string, files: Record<string, string>): Parts =>
     Object.fromEntries(Object.entries(files).map(([file, path]) => [kind + file, hashFile(path)]));
   try {
@@ -39,6 +43,23 @@ export function sourceParts({ name, sources, loaded = {} }: HarnessSpec): Parts 
   } catch (error) {
     throw new UsageError(`Cannot read a source of harness ${name}: ${messageOf(error)}. Check the file.`);
   }
+}
+
+/** What was taken for the harness's outputs and has not been written since: after a gate, files that it reads. */
+export function unwrittenParts({
+  name,
+  doubtfulOutputs = [],
+}: Pick<HarnessSpec, 'name' | 'doubtfulOutputs'>): Parts {
+  const unwritten = doubtfulOutputs.filter(
+    ({ path, mtimeMs }) => statSync(path, { throwIfNoEntry: false })?.mtimeMs === mtimeMs,
+  );
+  return sourceParts({ name, sources: Object.fromEntries(unwritten.map(({ file, path }) => [file, path])) });
+}
+
+/** How the files that a gate found `unwritten` have changed since, in words; empty when none has. */
+export function changesToUnwritten(unwritten: Parts, { name, doubtfulOutputs = [] }: HarnessSpec): string {
+  const read = doubtfulOutputs.filter(({ file }) => SOURCE + file in unwritten);
+  return describeChanges(unwritten, unwrittenParts({ name, doubtfulOutputs: read }));
 }
 
 /** A local server's port says nothing about its model, and differs from one shard to the next. */

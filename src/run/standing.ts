@@ -1,9 +1,10 @@
-/** Whether a cell may start a wide run, as a pure function of the verdicts on record. */
+/** Whether a cell may start a wide run, by the verdicts on record. */
 import { type CellSpec, type Finding, type GateRules, gateRulesSchema } from '../records/manifest.js';
 import { canonical } from '../util/json.js';
 import { counted } from '../util/text.js';
 import type { GateVerdict } from './admissions.js';
-import { describeChanges } from './fingerprint.js';
+import { changesToUnwritten, describeChanges } from './fingerprint.js';
+import type { Cell } from './setup.js';
 
 const MAX_NARROW_TASKS = 5;
 const MAX_NARROW_EPISODES = 30;
@@ -80,7 +81,7 @@ export function standingRefusalText({ harness, model, runId, taskCount }: SizedV
 
 /** `null` when the cell holds an admission, else why it does not. */
 export function lackOfAdmission(
-  cell: CellSpec,
+  { spec: cell, harness: today }: Pick<Cell, 'spec' | 'harness'>,
   rules: GateRules,
   verdicts: readonly SizedVerdict[],
 ): string | null {
@@ -88,7 +89,7 @@ export function lackOfAdmission(
   const latest = verdicts.findLast(({ fingerprint }) => fingerprint === cell.fingerprint);
   if (latest && !latest.admitted) return `${who} was refused by its last gate.`;
   if (latest) {
-    const changes = ruleChanges(latest.rules, rules);
+    const changes = ruleChanges(latest.rules, rules) || changesToUnwritten(latest.unwritten ?? {}, today);
     if (changes) return `The admission of ${who} is void: ${changes}.`;
     const refusal = refusalAbove(latest, cell, verdicts);
     return refusal ? standingRefusalText(refusal) : null;

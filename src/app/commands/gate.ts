@@ -72,7 +72,7 @@ export async function admit(
   const { notice } = context.reporter;
   const verdicts = await sizedVerdicts(settings.out, suite, cells);
   const unadmitted = cells.filter(({ spec, harness }) => {
-    const lack = needsAdmission(spec) ? lackOfAdmission(spec, settings.gate, verdicts) : null;
+    const lack = needsAdmission(spec) ? lackOfAdmission({ spec, harness }, settings.gate, verdicts) : null;
     if (lack !== null) notice(lack);
     const held = verdicts.findLast(({ fingerprint }) => fingerprint === spec.fingerprint);
     const unseen = held && held.fingerprintVersion === undefined ? Object.keys(harness.loaded ?? {}) : [];

@@ -7,11 +7,13 @@ const MAX_DEPTH = 4;
 
 export const isCode = (name: string): boolean => /\.([cm]?[jt]s|[jt]sx|py|(ba|z)?sh|rb|pl|jar)$/i.test(name);
 
-/** Other data that code names may be its own output or state, so only prompts, templates and settings are followed. */
-export const isInput = (name: string): boolean =>
-  /\.(md|prompt|j2|jinja2?|hbs|mustache|tmpl)$|(prompt|template|system|instruction)[^]*\.(txt|ya?ml|json|toml)$/i.test(
+export const isSettingsOrPrompt = (name: string): boolean =>
+  /\.(prompt|j2|jinja2?|hbs|mustache|tmpl)$|(prompt|template|system|instruction)[^]*\.(md|txt|ya?ml|json|toml)$/i.test(
     name,
   ) || /(config|settings)[^/]*\.(ya?ml|json|toml|ini)$/i.test(name);
+
+/** Other data that code names may be its own output or state, so only prompts, templates and settings are followed. */
+export const isInput = (name: string): boolean => /\.md$/i.test(name) || isSettingsOrPrompt(name);
 
 export function isFile(path: string): boolean {
   try {

@@ -72,6 +72,19 @@ const PROJECTS: Record<string, [command: string, files: Record<string, string>]>
       'runs/not.md': '',
     },
   ],
+  'what follows a switch, or shares a line with a write': [
+    'node --trace dist/main --debug config.json --out not-settings.json --no-cache && ./run',
+    {
+      'dist/main.js': `writeFileSync('not.md', readFileSync('prompt.txt'));`,
+      'config.json': '{}',
+      'prompt.txt': '',
+      run: '#!/bin/sh\npython3 a.py',
+      'a.py': 'load(open("settings.yaml"))["x"]\nopen("not.md", mode="w")',
+      'settings.yaml': '',
+      'not-settings.json': '',
+      'not.md': '',
+    },
+  ],
   'require under another name': [
     'node a.mjs',
     { 'a.mjs': `const load = createRequire(import.meta.url);\nload('./b');`, 'b.js': '', 'not.js': '' },

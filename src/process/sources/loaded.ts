@@ -17,7 +17,9 @@ const FILE_NAME = /['"`]([\w./ -]+\.\w+)['"`]/g;
 /** A folder of prompts, named alone or before a computed file name. */
 const PROMPT_FOLDER = /['"`]((?:[\w.-]+\/)*(?:prompts|templates))(?:\/[^'"`]*\{|\/?['"`])/g;
 const COMMENT_OR_TYPES = /^\s*(\/\/|\/?\*|#|(import|export)\s+type\s)/;
-const WRITES = /\b(writeFile|appendFile|createWriteStream|write_text)|\bopen\(.*['"][wax][bt+]*['"]/;
+const WRITES =
+  /\b(writeFile|appendFile|createWriteStream|write_text)|\bopen\((.*,\s*)?(mode=)?['"][wax][bt+]*['"]/;
+const READS = /\breadFile(Sync)?\([^)]*\)/g;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|--run)$/;
 const NODE_RUNNER = /^(node|tsx|bun|ts-node)$/;
 const PYTHON = /^python[\d.]*$/;
@@ -52,7 +54,6 @@ class Walk {
     let folder = start;
     const words = wordsOf(text);
     for (const [index, word] of words.entries()) {
-      if (isOutput(words, index)) continue;
       const previous = words[index - 1] ?? '';
       const isAfter = (program: RegExp): boolean =>
         words.slice(0, index).some((earlier) => program.test(basename(earlier)));
@@ -65,6 +66,8 @@ class Walk {
       else if (/\s/.test(value) && !isFile(resolve(folder, value))) this.command(value, folder);
 
       const path = resolve(folder, value);
+      // After a switch such as `--trace`, what looks like an output may be a program or a module.
+      if (isOutput(words, index) && isInput(path)) continue;
       if (isCode(value) || isInput(value) || value.startsWith('./')) this.entry(path);
       if (isAfter(NODE_RUNNER)) this.entry(moduleAt(path) ?? resolvedByNode(path, path));
       if (isAfter(PYTHON)) this.entry(join(path, '__main__.py'));
@@ -134,7 +137,9 @@ class Walk {
   private mentioned(source: string, path: string): string[] {
     const lines = source.split('\n').filter((line) => !COMMENT_OR_TYPES.test(line));
     const written = new Set(
-      lines.filter((line) => WRITES.test(line)).flatMap((line) => captured(line, FILE_NAME)),
+      lines
+        .filter((line) => WRITES.test(line))
+        .flatMap((line) => captured(line.replace(READS, ''), FILE_NAME)),
     );
     return lines.flatMap((line) => {
       const folders = captured(line, /['"]([\w./-]+)['"]/g);
