@@ -12,7 +12,6 @@ import type { Intent } from './plan.js';
 import { CABINS, type Passenger, type Reservation } from './types.js';
 
 const MAX_CORRECTIONS = 7;
-export const ASK_PASSENGER = 'Please give the first name, last name and date of birth of each passenger.';
 
 export async function addBags(c: Case, reservation: Reservation): Promise<Intent> {
   const { user } = c.records;
@@ -60,6 +59,9 @@ export async function addBags(c: Case, reservation: Reservation): Promise<Intent
   };
 }
 
+const askWho = ({ reservation_id: id }: Reservation): string =>
+  `Which passenger on reservation ${id} should change, and how? For a new passenger, please give the first name, last name and date of birth.`;
+
 function pickOccupant(c: Case, draft: Draft, reservation: Reservation, seat: number): Promise<Passenger> {
   const current = reservation.passengers[seat]!;
   const before = Array.from({ length: seat }, () => ({}));
@@ -78,12 +80,14 @@ function pickOccupant(c: Case, draft: Draft, reservation: Reservation, seat: num
     question: `Passenger ${seat + 1} of ${reservation.reservation_id} is ${personText(current)}. What does the customer want for this seat?`,
     options: [
       option(`Keep ${personText(current)}`, current),
-      ...candidates
-        .slice(0, 2 * PAGE_SIZE - 1)
-        .map(({ value, source }) => option(`Change to ${personText(value)}`, value, source)),
+      ...candidates.slice(0, 2 * PAGE_SIZE - 1).map(({ value, source }, index) => ({
+        ...option(`Change to ${personText(value)}`, value, source),
+        // A page without "Keep" has no true answer for a seat that stays, so it waits for a "someone else".
+        unlikely: index >= PAGE_SIZE - 1,
+      })),
     ],
-    none: 'Change to someone else, or the name or date of birth is missing',
-    ask: `Who should the new passenger be? ${ASK_PASSENGER}`,
+    none: 'Change to someone else, or the customer has not said which passenger or to whom',
+    ask: askWho(reservation),
   });
 }
 
@@ -98,10 +102,7 @@ export async function changePassengers(c: Case, reservation: Reservation): Promi
     unchanged ||
     distinct(passengers, personText).length < distinct(reservation.passengers, personText).length
   ) {
-    throw new Question(
-      'passengers',
-      `Which passenger on reservation ${id} should change, and to whom? ${ASK_PASSENGER}`,
-    );
+    throw new Question('passengers', askWho(reservation));
   }
   return {
     stage: 'passengers',

@@ -2,7 +2,6 @@
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
 import { Question, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
-import { ASK_PASSENGER } from './amend.js';
 import { refOf } from './calls.js';
 import { directionsOf, focus, said, shiftedDates, type Case } from './clues.js';
 import { airportText, cabinName, fullName, personText } from './describe.js';
@@ -79,6 +78,9 @@ export function pickCabin(c: Case, draft: Draft): Promise<Cabin> {
   });
 }
 
+const ASK_PARTY =
+  'Who is travelling? Please give the first name, last name and date of birth of each passenger.';
+
 export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
   const party: Passenger[] = [];
   for (;;) {
@@ -113,7 +115,7 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
       (await c.judge.weigh({ topic: 'passengers', question, options, out: unknown }))?.value ?? 'unknown';
     if (next === 'complete') return party;
     if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
-    if (next === 'unknown') throw new Question('passengers', `Who is travelling? ${ASK_PASSENGER}`);
+    if (next === 'unknown') throw new Question('passengers', ASK_PARTY);
     party.push(next);
   }
 }

@@ -25,34 +25,43 @@ export class Draft {
   }
 }
 
+interface BagTotal {
+  value: number;
+  source?: string;
+}
+
+const MAX_READINGS = 4;
+
 /** The totals that the customer's words about bags could mean, given what is checked and what is free. */
-export function bagTotals(
-  c: Case,
-  checked: number,
-  free: number,
-  party: number,
-): { value: number; source?: string }[] {
+export function bagTotals(c: Case, checked: number, free: number, party: number): BagTotal[] {
   const counts = c.dialogue.heard.toReversed().flatMap((message) => countsOf(message, BAGS));
-  const spoken = counts.flatMap((count) => [
-    { value: checked + count, source: checked > 0 ? `${count} more` : `the customer said ${count}` },
-    { value: count, source: `${count} in all` },
-    { value: checked + count * party, source: `${count}${checked > 0 ? ' more' : ''} for each passenger` },
-    { value: count * party, source: `${count} in all for each passenger` },
-  ]);
+  const spoken = counts.flatMap((count) =>
+    distinct([1, party]).flatMap((times) => {
+      const whose = times > 1 ? ' for each passenger' : '';
+      return checked === 0
+        ? { value: count * times, source: times > 1 ? `${count}${whose}` : `the customer said ${count}` }
+        : [
+            { value: checked + count * times, source: `${count} more${whose}` },
+            { value: count * times, source: `${count} in all${whose}` },
+          ];
+    }),
+  );
   const beyond = /\b(free|allowance)\b/i.test(c.dialogue.text) ? counts : [];
   const every = c.dialogue.hasAsked('bags')
     ? Array.from({ length: 18 }, (_, more) => checked + more + 1)
     : [];
-  return distinct(
-    [
-      ...spoken,
-      { value: free, source: 'the whole free allowance' },
-      ...beyond.map((count) => ({
-        value: free + count,
-        source: `${counted(count, 'bag')} over the allowance`,
-      })),
-      ...every.map((value) => ({ value })),
-    ],
-    ({ value }) => value,
-  );
+  const readings: BagTotal[] = [
+    ...spoken,
+    { value: free, source: 'the whole free allowance' },
+    ...beyond.map((count) => ({
+      value: free + count,
+      source: `${counted(count, 'bag')} over the allowance`,
+    })),
+    ...every.map((value) => ({ value })),
+  ];
+  // One total may fit several readings, and the judge knows which of them the customer meant.
+  return distinct(readings.map(({ value }) => value)).map((value) => {
+    const sources = distinct(readings.flatMap((one) => (one.value === value && one.source) || []));
+    return { value, source: sources.slice(0, MAX_READINGS).join(', or ') || undefined };
+  });
 }

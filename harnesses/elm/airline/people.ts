@@ -61,7 +61,9 @@ const MAX_LISTED = 2;
 export function people(c: Case): Sourced<Passenger>[] {
   const { text } = c.dialogue;
   const [self, ...others] = onRecord(c);
-  const named = others.filter(({ value }) => mentions(text, value.first_name));
+  const named = [fullName, ({ first_name }: Passenger): string => first_name].flatMap((nameOf) =>
+    others.filter(({ value }) => mentions(text, nameOf(value))),
+  );
   return distinct([self!, ...introduced(c).toReversed(), ...named, ...others], ({ value }) =>
     personText(value),
   );
