@@ -65,13 +65,14 @@ export class Proposer {
   }
 
   /**
-   * First the jobs that the customer's words suggest, with all others on the same records. The rest, and then
-   * a hand-off, are taken up when those leave nothing to confirm or ask.
+   * First the jobs that the customer's words suggest and the refusals, which would be stale a turn later, with
+   * all others on the same records. The rest, and then a hand-off, are taken up when those leave nothing to
+   * confirm or ask.
    */
   private async planNext(jobs: Job[], answered: boolean, final: boolean): ReturnType<Planner['plan']> {
     const { text } = this.desk.dialogue;
     const ordinary = jobs.filter(({ handsOff, lastResort }) => !handsOff && !lastResort);
-    const cued = ordinary.filter((job) => job.cuedBy(text));
+    const cued = ordinary.filter((job) => job.cuedBy(text) || 'say' in job.leadsTo);
     const related = (job: Job): boolean =>
       cued.some((other) => other === job || (job.subject && other.subject === job.subject));
     const idle = ordinary.length === 0 && !answered;
