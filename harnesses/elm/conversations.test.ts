@@ -238,7 +238,68 @@ describe('a rough world', () => {
   });
 });
 
+describe('a question to the judge', () => {
+  const optionsOf = (requests, topic) =>
+    requests
+      .flatMap(({ questions }) => questions)
+      .filter(({ question }) => topic.test(question))
+      .map(({ options }) => options.map(({ text }) => text));
+
+  it('names every reading of a bag count that gives the same total', async () => {
+    const trips = { AAA111: { total_baggages: 2, passengers: [ada, { ...ada, first_name: 'Bo' }] } };
+    const { requests } = await talk(trips, [['I want 2 bags per passenger.', BAGS]]);
+    expect(optionsOf(requests, /How many bags/)[0].find((text) => text.includes('making 4'))).toContain(
+      '2 more, or 2 in all for each passenger',
+    );
+  });
+
+  it('offers the person named in full, and keeping the seat, however many share the first name', async () => {
+    const namesakes = Array.from({ length: 50 }, (_, n) => ({
+      first_name: 'Bo',
+      last_name: `Lee${'x'.repeat(n + 1)}`,
+      dob: '1990-01-01',
+    }));
+    const wanted = { first_name: 'Bo', last_name: 'Varga', dob: '1991-01-01' };
+    const trips = { AAA111: {}, BBB222: { passengers: [...namesakes, wanted] } };
+    const { requests, replies } = await talk(trips, [
+      [
+        'Put Bo Varga on AAA111 in my place.',
+        /reservation AAA111.*=> Replace a/,
+        /=> Change to Bo Varga .born 1991/,
+      ],
+    ]);
+    expect(replies[0]).toContain('reservation AAA111 to Bo Varga (born 1991-01-01)');
+    expect(optionsOf(requests, /for this seat/)).toEqual([
+      expect.arrayContaining([expect.stringMatching(/^Keep Ada/)]),
+    ]);
+  });
+});
+
 describe('a reply', () => {
+  it('refuses what no cue suggests at once, beside the plan', async () => {
+    const rules = [CABIN, /=> Move to business/, VISA, /=> To change the origin/];
+    const { replies } = await talk({ AAA111: {} }, [['Upgrade me. Could I land at Newark?', ...rules]]);
+    expect(replies[0]).toMatch(/cannot change the origin[^]*I will change the cabin/);
+  });
+
+  it("says when a cancellation's refund will reach a gift card", async () => {
+    const payment_history = [{ payment_id: 'gift_card_7000002', amount: 300 }];
+    const { replies } = await talk({ AAA111: { cabin: 'business', payment_history } }, [
+      ['Cancel AAA111.', CANCEL],
+      YES,
+    ]);
+    expect(replies[1]).toContain("It will show in the gift card's balance in 5 to 7 business days.");
+  });
+
+  it("gives a total both after and before today's changes", async () => {
+    const { replies } = await talk({ AAA111: { cabin: 'business' }, BBB222: {} }, [
+      ['Cancel AAA111.', /reservation AAA111.*=> Cancel it/],
+      ['Yes. What do my upcoming trips cost?', /=> It agrees/, /=> The upcoming reservations/],
+    ]);
+    expect(replies[0]).toContain('The refund goes back the way you paid: $300 to your visa');
+    expect(replies[1]).toContain("cost $100 in total. Before today's changes you had 2, which cost $400.");
+  });
+
   it('meets a complaint with what the records show, and offers no compensation unasked', async () => {
     const trips = { AAA111: { flights: [leg({ date: '2024-05-15' })] } };
     const { replies } = await talk(trips, [['My flight is delayed and I am upset.', /=> A complaint that/]]);

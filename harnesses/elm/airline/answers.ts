@@ -42,8 +42,15 @@ function balances(records: Records, withIds: boolean): string {
   return `${line(gifts, 'gift cards')} ${line(certificates, 'certificates')}${both}`;
 }
 
-function tripList(c: Case, trips: Reservation[], kind: string): string {
-  if (trips.length === 0) return `You have no ${kind}s.`;
+/** A question may have been put before the writes that its answer follows, so a total that they moved is given too. */
+function tripList(c: Case, kind: string, counts: (trip: Reservation) => boolean = () => true): string {
+  const trips = c.records.active.filter(counts);
+  const earlier = [...c.records.opening.values()].filter((trip) => !trip.status && counts(trip));
+  const before =
+    earlier.length > 0 && paidFor(earlier) !== paidFor(trips)
+      ? ` Before today's changes you had ${earlier.length}, which cost ${paidFor(earlier)}.`
+      : '';
+  if (trips.length === 0) return `You have no ${kind}s.${before}`;
   const named = namedReservations(c).map(({ reservation_id: id }) => id);
   const others = trips.filter(({ reservation_id: id }) => !named.includes(id));
   const apart =
@@ -51,7 +58,7 @@ function tripList(c: Case, trips: Reservation[], kind: string): string {
       ? ` Without those you named, it is ${paidFor(others)}.`
       : '';
   const lines = trips.map((trip) => `- ${tripText(c.records, trip)}, ${paidFor([trip])}`);
-  return `You have ${counted(trips.length, kind)}, which cost ${paidFor(trips)} in total.${apart}\n${lines.join('\n')}`;
+  return `You have ${counted(trips.length, kind)}, which cost ${paidFor(trips)} in total.${apart}${before}\n${lines.join('\n')}`;
 }
 
 export function ledgerText(records: Records): string {
@@ -69,7 +76,7 @@ export function ledgerText(records: Records): string {
 
 function accountAnswers(c: Case): Answer[] {
   const { records } = c;
-  const { user, active } = records;
+  const { user } = records;
   const answer = (text: string, cue: RegExp, compose: () => string): Answer => ({
     text,
     cued: cue.test(c.dialogue.text),
@@ -86,16 +93,12 @@ function accountAnswers(c: Case): Answer[] {
       balances(records, true),
     ),
     answer('The upcoming reservations and their total cost', /\b(upcoming|other|future)\b/i, () =>
-      tripList(
-        c,
-        active.filter((trip) => records.isUpcoming(trip)),
-        'upcoming reservation',
-      ),
+      tripList(c, 'upcoming reservation', (trip) => records.isUpcoming(trip)),
     ),
     answer(
       'All reservations, past ones too, and their total cost',
       /\b(all|spent|reservations|bookings)\b/i,
-      () => tripList(c, active, 'reservation'),
+      () => tripList(c, 'reservation'),
     ),
     answer(
       'The membership level',

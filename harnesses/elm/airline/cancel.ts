@@ -55,7 +55,7 @@ export async function cancel(c: Case, reservation: Reservation, changesCabin: bo
         payment: {
           terms:
             `This is allowed because ${ground ?? 'your travel insurance covers the reason'}. ` +
-            `You will be refunded ${sumText(records, paid)} within 5 to 7 business days.`,
+            `The refund goes back the way you paid: ${sumText(records, paid)}, within 5 to 7 business days.`,
           moves: paid.map((entry) => ({ ...entry, amount: -entry.amount })),
         },
         after: { ...then, status: 'cancelled' },

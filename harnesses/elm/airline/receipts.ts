@@ -21,6 +21,12 @@ function debit(records: Records, payments: readonly Payment[]): string[] {
   });
 }
 
+/** A cancellation's refund takes days to reach a gift card, which a balance quoted next would seem to deny. */
+function delayed({ user }: Records, refunds: readonly Payment[]): string[] {
+  const toGiftCard = refunds.some(({ payment_id: id }) => user.payment_methods[id]?.source === 'gift_card');
+  return toGiftCard ? ["It will show in the gift card's balance in 5 to 7 business days."] : [];
+}
+
 function certificateSent(records: Records, { intent, call }: Step<Intent>, result: string): string {
   const amount = Number(call.arguments.amount);
   records.compensated.add(intent.compensates!);
@@ -53,8 +59,7 @@ function reservationWritten(records: Records, tool: string, after: Reservation):
     total(moved) > 0
       ? `I charged ${paymentsText(records, moved, 'to')}.`
       : `I refunded ${paymentsText(records, refunds, 'to')}.`,
-    // A cancellation's refund takes days to reach a gift card.
-    ...(tool === 'cancel_reservation' ? [] : debit(records, moved)),
+    ...(tool === 'cancel_reservation' ? delayed(records, moved) : debit(records, moved)),
   ];
 }
 

@@ -27,7 +27,7 @@ export function remarks(c: Case): Remark[] {
   return [
     {
       kind: 'grievance',
-      text: 'A complaint that a flight was delayed or cancelled, or a question as to why',
+      text: 'A complaint that a flight was delayed or cancelled, a dispute over that, or a question as to why',
       needs: statusReads(c.records),
       compose: () => `I am sorry for the trouble that this has caused you. ${disruptionsText(c)}`,
     },
@@ -57,7 +57,7 @@ export function remarks(c: Case): Remark[] {
     ),
     remark(
       'argument',
-      'That the records are wrong',
+      "That the records are wrong about something other than a flight's status",
       `I understand that you remember it differently. I have to go by our records, which show ${onRecord(c)}.`,
     ),
     remark(
