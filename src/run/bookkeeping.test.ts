@@ -83,6 +83,34 @@ describe('an admission', () => {
     },
   );
 
+  test.for(['make -s', 'make -s -f Makefile SETTINGS=config.json', 'sh run.sh', 'sh .venv/bin/agent'])(
+    'that covers no code says so, also ahead of a wide run: %s',
+    async (command) => {
+      const { cwd, wide } = project(command, {
+        Makefile: 'run:\n\tnode a.mjs\n',
+        'config.json': '{}',
+        'run.sh': 'exec make -s\n',
+        '.venv/bin/agent': 'exec node a.mjs\n',
+      });
+      expect(await wide()).toContain("No file of mine's code is in its fingerprint");
+      expect(codes(await cli(['report', 'latest~1', '--json'], { cwd }))).toContain('no_code_covered');
+    },
+  );
+
+  test("covers an npm workspace's script, and not the root's of that name", async () => {
+    const { run } = project('npm start -w agent', {
+      'package.json': '{ "workspaces": ["packages/*"], "scripts": { "start": "node a.mjs" } }',
+      'packages/x/package.json': '{ "name": "agent", "scripts": { "start": "node loop.mjs" } }',
+      'packages/x/loop.mjs': TOOL_LOOP,
+    });
+    const { status, json } = await run(['gate', '--json']);
+    const loaded = Object.keys(json.cells[0].fingerprintParts).filter((key) => /^loaded file \w/.test(key));
+    expect([status, loaded]).toEqual([
+      0,
+      ['loaded file packages/x/loop.mjs', 'loaded file packages/x/package.json'],
+    ]);
+  });
+
   test('of the first release holds while what it covered is unchanged', async () => {
     const { cwd, run, wide } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }");
     await run(['gate']);

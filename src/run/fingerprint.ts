@@ -1,7 +1,6 @@
 /** What a cell's results depend on, hashed so that a change is noticed and can be named. */
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import type { CellSpec, Finding } from '../records/manifest.js';
@@ -10,6 +9,7 @@ import { credentialsIn, looksGenerated, masked, type Redactor } from '../util/se
 import { isLoopback } from '../util/url.js';
 import type { Model } from '../model/model.js';
 import type { Models } from '../episode/model-traffic.js';
+import { mayHoldLoop } from '../process/sources/files.js';
 import type { Suite } from '../records/suite.js';
 import type { Cell, Limits } from './setup.js';
 
@@ -128,8 +128,8 @@ export function uncoveredCode({
   spec: { harness, model, role },
   harness: { sources, loaded },
 }: Cell): Finding[] {
-  const files = Object.keys({ ...sources, ...loaded });
-  if (role !== 'candidate' || files.some((file) => basename(file) !== 'package.json')) return [];
+  const files = Object.entries({ ...sources, ...loaded });
+  if (role !== 'candidate' || files.some(([name, path]) => mayHoldLoop(name, path))) return [];
   const message =
     `No file of ${harness}'s code is in its fingerprint, so editing it will not void its admission. ` +
     `List its files in the setting harnesses.${harness}.sources.`;

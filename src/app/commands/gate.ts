@@ -82,6 +82,8 @@ export async function admit(
       );
     return lack !== null;
   });
+  // A gate that admits is not shown, and so neither are its findings.
+  for (const { message } of cells.flatMap(uncoveredCode)) notice(message);
   if (unadmitted.length === 0) return null;
 
   const models = new Set(unadmitted.map(({ spec }) => spec.model));

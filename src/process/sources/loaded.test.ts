@@ -103,13 +103,36 @@ const PROJECTS: Record<string, [command: string, files: Record<string, string>]>
   ],
   'a byte order mark': ['python3 a.py', { 'a.py': '\ufeffimport b\r\n', 'b.py': '' }],
   'npm scripts': [
-    'npm start',
+    'npm start -- -w 4',
     {
       'package.json':
         '{ "scripts": { "start": "npm run -s loop", "loop": "node src/a", "test": "node not.js" } }',
       'src/a.js': `require('./b')`,
       'src/b.js': '',
       'not.js': '',
+    },
+  ],
+  'npm workspaces, by path and by name': [
+    'npm run build && npm run go --workspace=packages/a -w @x/b',
+    {
+      'package.json': '{ "scripts": { "build": "node build.js" } }',
+      'build.js': '',
+      'packages/a/package.json': '{ "scripts": { "go": "node a.js" } }',
+      'packages/a/a.js': '',
+      'packages/b/package.json': '{ "name": "@x/b", "scripts": { "go": "node b.js" } }',
+      'packages/b/b.js': '',
+      'packages/not/package.json': '{ "scripts": { "go": "node c.js" } }',
+      'packages/not/c.js': '',
+    },
+  ],
+  "a pyproject's script": [
+    'uv run my-agent',
+    {
+      'pyproject.toml':
+        '[project.scripts]\nother = "pkg.not:main"\n\nmy-agent = "pkg.cli:main"\n[tool.x]\nrun = "pkg.not:main"',
+      'src/pkg/cli.py': 'from . import loop',
+      'src/pkg/loop.py': '',
+      'src/pkg/not.py': '',
     },
   ],
   'a shell script and Python': [

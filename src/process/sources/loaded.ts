@@ -2,17 +2,15 @@
  * The project files that a command loads, found by reading its code. Watching it run would need a hook inside
  * the harness, which would add to the memory and time being measured, and would miss the branches not taken.
  */
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, relative, resolve, sep } from 'node:path';
-import { isObject, tryParse } from '../../util/json.js';
+import { isObject, type JsonObject, tryParse } from '../../util/json.js';
 import { packagePath } from '../../util/paths.js';
 import { isOutput, wordsOf } from '../command.js';
-import { captured, filesUnder, isCode, isFile, isInput, NOT_THE_PROJECT } from './files.js';
+import { captured, filesUnder, isCode, isFile, isInput, isInstalled, textOf } from './files.js';
 import { moduleAt, nodeImports, resolvedByNode } from './node-imports.js';
-import { addedRoots, moduleFiles, pythonImports } from './python-imports.js';
+import { addedRoots, moduleFiles, pythonImports, scriptModules } from './python-imports.js';
 
-/** A larger file is a bundle or a program, which holds what it needs. */
-const MAX_SCANNED_BYTES = 1024 * 1024;
 const FILE_NAME = /['"`]([\w./ -]+\.\w+)['"`]/g;
 /** A folder of prompts, named alone or before a computed file name. */
 const PROMPT_FOLDER = /['"`]((?:[\w.-]+\/)*(?:prompts|templates))(?:\/[^'"`]*\{|\/?['"`])/g;
@@ -21,18 +19,29 @@ const WRITES =
   /\b(writeFile|appendFile|createWriteStream|write_text)|\bopen\((.*,\s*)?(mode=)?['"][wax][bt+]*['"]/;
 const READS = /\breadFile(Sync)?\([^)]*\)/g;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|--run)$/;
+/** What follows `--` is the script's own, and pnpm's `-w` means the root. */
+const WORKSPACE = /(?<! -- .*| --|pnpm(?= -w)) (?:-w|--workspace|workspace|--filter|-F)[ =](\S+)/g;
 const NODE_RUNNER = /^(node|tsx|bun|ts-node)$/;
 const PYTHON = /^python[\d.]*$/;
 
 const isOurs = (path: string): boolean => path.startsWith(packagePath('dist') + sep);
 
-/** A file that cannot be read is reported when it is hashed. */
-function textOf(path: string): string {
-  try {
-    return statSync(path).size > MAX_SCANNED_BYTES ? '' : new TextDecoder().decode(readFileSync(path));
-  } catch {
-    return '';
-  }
+function manifestAt(path: string): JsonObject | undefined {
+  const manifest = tryParse(textOf(path).trim());
+  return isObject(manifest) ? manifest : undefined;
+}
+
+/** Where a command's scripts are: in the workspaces that it names, by path or by package name, else in `folder`. */
+function packagesIn(words: readonly string[], folder: string): string[] {
+  const names = captured(words.join(' '), WORKSPACE);
+  if (names.length === 0) return [folder];
+  const isNamed = (path: string): boolean =>
+    names.some((name) => resolve(folder, name) === dirname(path) || manifestAt(path)?.name === name);
+  const named = filesUnder(folder, 'package.json')
+    .filter(isNamed)
+    .map((path) => dirname(path));
+  // Of several commands in a row, one may be for the root.
+  return words.filter((word) => SCRIPT_RUNNER.test(word)).length > 1 ? [folder, ...named] : named;
 }
 
 class Walk {
@@ -62,8 +71,14 @@ class Walk {
         folder = word.includes('$') ? folder : resolve(folder, word);
       else if (word.startsWith('PYTHONPATH=')) this.addRoots(word.slice('PYTHONPATH='.length), folder);
       else if (/^-[A-Zu]*m$/.test(previous)) this.pythonModule(word, folder);
-      else if (isAfter(SCRIPT_RUNNER) && /^[\w:-]+$/.test(word)) this.packageScript(word, folder);
+      else if (isAfter(SCRIPT_RUNNER) && /^[\w:-]+$/.test(word))
+        for (const home of packagesIn(words, folder)) this.packageScript(word, home);
       else if (/\s/.test(value) && !isFile(resolve(folder, value))) this.command(value, folder);
+
+      for (const module of scriptModules(textOf(join(folder, 'pyproject.toml')), basename(word))) {
+        this.file(join(folder, 'pyproject.toml'));
+        this.pythonModule(module, folder);
+      }
 
       const path = resolve(folder, value);
       // After a switch such as `--trace`, what looks like an output may be a program or a module.
@@ -84,14 +99,15 @@ class Walk {
   }
 
   private pythonModule(module: string, folder: string): void {
-    for (const root of this.pythonRoots.add(folder)) this.files(moduleFiles(root, `${module}.__main__`));
+    for (const root of this.pythonRoots.add(folder).add(join(folder, 'src')))
+      this.files(moduleFiles(root, `${module}.__main__`));
   }
 
   private packageScript(name: string, folder: string): void {
     const path = join(folder, 'package.json');
-    const manifest = isFile(path) ? tryParse(textOf(path).trim()) : undefined;
-    const scripts = isObject(manifest) && isObject(manifest.scripts) ? manifest.scripts : {};
-    const script = scripts[name] ?? (name === 'start' && isObject(manifest) ? 'node server.js' : null);
+    const manifest = manifestAt(path);
+    const scripts = isObject(manifest?.scripts) ? manifest.scripts : {};
+    const script = scripts[name] ?? (name === 'start' && manifest ? 'node server.js' : null);
     if (typeof script !== 'string') return;
     this.file(path);
     for (const one of [scripts[`pre${name}`], script]) if (typeof one === 'string') this.command(one, folder);
@@ -111,10 +127,12 @@ class Walk {
 
   private file(path: string): void {
     const real = realpathSync(path);
-    const isInstalled = relative(this.cwd, real)
-      .split(sep)
-      .some((name) => NOT_THE_PROJECT.includes(name));
-    if (isInstalled || isOurs(real) || this.found.size === this.found.add(real).size) return;
+    if (
+      isInstalled(relative(this.cwd, real)) ||
+      isOurs(real) ||
+      this.found.size === this.found.add(real).size
+    )
+      return;
     const source = textOf(real);
     const language =
       /\.(\w+)$/.exec(real)?.[1] ?? /^#!.*\b(node|python|(?:ba|z)?sh)[\d.]*\b/.exec(source)?.[1] ?? '';

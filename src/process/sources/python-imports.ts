@@ -16,6 +16,15 @@ export function moduleFiles(root: string, module: string): string[] {
   return stems.flatMap((stem) => [`${stem}.py`, join(stem, '__init__.py')]).filter(isFile);
 }
 
+/** The module that a `pyproject.toml` runs as the command `name`, if any. */
+export function scriptModules(pyproject: string, name: string): string[] {
+  const tables = captured(pyproject, /^\[(?:project|tool\.poetry)\.scripts\]((?:.*\r?\n(?!\[))*.*)/gm).join(
+    '\n',
+  );
+  const entries = [...tables.matchAll(/^\s*['"]?([\w.-]+)['"]?\s*=\s*['"]([\w.]+):/gm)];
+  return entries.flatMap(([, command, module]) => (command === name ? module! : []));
+}
+
 /** The folders that a module may add to `sys.path`: those it names there, from its own folder or one above. */
 export function addedRoots(source: string, path: string, cwd: string): string[] {
   return (source.match(PATH_CHANGE) ?? []).flatMap((line) => {
