@@ -19,6 +19,8 @@ const GARBLED =
 const UNFIT = /failed to parse messages|roles must alternate/i;
 /** A cap on one request's size or cost that comes with the account, not with the model. */
 const PLAN_LIMIT = /rate[_ ]limit|tokens per min|\bquota\b/i;
+/** A 429 that no wait ends: one request is over the account's limit for a minute, or its quota is nothing. */
+const NEVER_FITS = /request too large|\blimit: 0(?![.,]?\d)/i;
 
 function retryAfterMs(headers: Headers | undefined): number | null {
   const millis = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
@@ -60,8 +62,9 @@ export function classify(httpStatus: number, error: ProviderError, headers?: Hea
   const { labels, generation, waitMs } = error;
   const status = httpStatus < 400 ? (error.status ?? httpStatus) : httpStatus;
   const message = clip(error.message, 2000);
+  const neverFits = status === 429 && NEVER_FITS.test(message);
   const passes = isPassing(status, error);
-  const cause = passes ? null : causeOf(status, [...labels, message].join(' '));
+  const cause = neverFits ? 'entitlement' : passes ? null : causeOf(status, [...labels, message].join(' '));
   if (cause) {
     const code = labels[0] ?? 'invalid_request_error';
     return { kind: 'refused', refusal: { cause, status, code, message, generation }, bill: null };

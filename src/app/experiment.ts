@@ -111,7 +111,7 @@ export async function completeRun(
   const cells = reuse?.cellsFor(planned, run.manifest.tasks) ?? planned;
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
-  const dev = run.manifest.drawOrder && (await devTasks(suite));
+  const dev = run.manifest.kind === 'gate' && run.manifest.drawOrder ? await devTasks(suite) : undefined;
   const extend = dev && ((): boolean => drawMore(run, dev));
   try {
     await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models, extend }, context);
@@ -127,7 +127,13 @@ export async function completeRun(
   const finished = await finishRun(run);
   if (run.manifest.kind === 'gate') recordVerdicts(dirname(run.dir), run.manifest, finished.summary, cells);
   control.stopReason &&= redactor.text(control.stopReason);
-  const shortfall = shortfallOf(finished.summary, control, episodesOf(run));
+  const barrier = models.live.find((model) => model.barrier !== null)?.barrier;
+  const shortfall = shortfallOf(
+    finished.summary,
+    control,
+    episodesOf(run),
+    barrier ? redactor.text(barrier) : null,
+  );
   const failed = shortfall?.reason === 'refused' ? EXIT.refused : EXIT.inconclusive;
   const status = control.interrupted ? EXIT.interrupted : shortfall || finished.unsaved ? failed : EXIT.done;
   return { ...finished, status, shortfall, advice: runAdvice(shortfall, run.dir, settings.config) };

@@ -142,6 +142,58 @@ test.each<[string, Reply]>([
   expect(endingOf((await compareOn(giving(reply))).result)).toBe('provider_error');
 });
 
+describe('a limit that waiting does not lift', () => {
+  const VERIFY = { status: 403, error: 'Your organization must be verified' };
+  const TOO_LARGE = {
+    status: 429,
+    error: {
+      message: 'Request too large for test-model on tokens per min (TPM): Limit 3000, Requested 4500.',
+      code: 'rate_limit_exceeded',
+    },
+  };
+  const FLAGS = [...REFERENCE, '--retries', '1'];
+
+  test.each<[string, Imitation]>([
+    ['an entitlement', giving(VERIFY)],
+    ['an entitlement in the opening check', refusing(() => true, VERIFY)],
+    ["an entitlement of the user's model", giving(VERIFY, Infinity, 'user')],
+    ['a request too large for the tier', giving(TOO_LARGE)],
+    [
+      'a quota of nothing',
+      giving({
+        status: 429,
+        error: { message: 'Quota exceeded for metric: requests, limit: 0', status: 'RESOURCE_EXHAUSTED' },
+      }),
+    ],
+    [
+      'one in unknown words',
+      refusing(({ body }) => body.messages.filter(({ role }) => role === 'tool').length > 1),
+    ],
+  ])('is named with a next step that works: %s', async (_, imitation) => {
+    const { result, server, again } = await compareOn(imitation, FLAGS);
+    expect(result.status).toBe(3);
+    expect(result.stderr).toMatch(/Waiting will not.*another model.*Once it is lifted.*--resume/);
+    server.script = play;
+    expect((await again('compare', '--resume', 'latest')).status).toBe(0);
+  });
+
+  test('is named when it keeps a gate from finishing, and by a merge', async () => {
+    const { again, server } = await compareOn(giving(VERIFY), [...REFERENCE, '--shard', '1/1']);
+    const merged = await again('merge', 'results');
+    const wide = await again('compare', ...server.flags, ...loop('mine'), '--tasks', 'dev');
+    for (const { status, stderr } of [merged, wide])
+      expect([status, stderr]).toEqual([3, expect.stringMatching(/must be verified.*Waiting will not/)]);
+  });
+
+  test('is not what a busy provider has, nor a filter until it acts twice', async () => {
+    const busy = await compareOn(giving({ status: 429, error: 'Rate limit reached' }), FLAGS);
+    const filter = await compareOn(giving({ status: 400, error: 'Stopped by the content filter' }));
+    for (const { result } of [busy, filter]) expect(result.stderr).toContain('To finish it');
+    expect((await busy.again('compare', '--resume', 'latest')).stderr).toContain('To finish it');
+    expect((await filter.again('compare', '--resume', 'latest')).stderr).toContain('Waiting will not');
+  });
+});
+
 describe('a refusal that only sounds like', () => {
   test("an overflow is the provider's when every request gets it", async () => {
     const spent = { status: 400, error: 'Too many tokens today: the grue declines' };

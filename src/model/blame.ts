@@ -21,6 +21,13 @@ export const refusalText = (refusal: Refusal): string => `${CAUSES[refusal.cause
 /** No later request can succeed. */
 export const isFatal = ({ cause }: Refusal): boolean => cause === 'key' || cause === 'balance';
 
+/** Of a limit or a filter that twoloop's own telling of the episode meets too. */
+const CONVERSATION_REFUSED = 'conversation_refused';
+
+/** Whether the provider will fail a request so until the account or the model is another. */
+export const isBarrier = ({ fault, code }: { fault: string; code: string }): boolean =>
+  fault === 'provider' && ['entitlement', 'model', CONVERSATION_REFUSED].includes(code);
+
 function providersFault(refusal: Refusal, message: string = refusalText(refusal)): { failure: Failure } {
   const code = refusal.cause === 'filter' ? 'content_filter' : refusal.cause;
   return { failure: { fault: 'provider', status: refusal.status, code, message } };
@@ -104,7 +111,7 @@ export class Blame {
     // Other words may be about our rendering of the episode, such as a call that the model never signed.
     if (!whole?.refusal || wordingOf(whole.refusal) !== wordingOf(refusal)) return null;
     const message = `The provider refuses this conversation from twoloop too (${errorText(refusal)})`;
-    return providersFault(refusal, message);
+    return { failure: { fault: 'provider', status: refusal.status, code: CONVERSATION_REFUSED, message } };
   }
 }
 

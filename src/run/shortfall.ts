@@ -1,11 +1,15 @@
 /** Why a command that ran episodes did not simply succeed. */
+import { isBarrier } from '../model/blame.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Summary } from '../records/summary.js';
 import type { RunControl } from '../util/run-control.js';
 
 export type Shortfall =
-  /** `cause` is `null` when the run went to its end, and lost episodes on the way. */
-  | { reason: 'incomplete'; cause: string | null; overBudget: boolean }
+  /**
+   * `cause` is `null` when the run went to its end, and lost episodes on the way. `barrier` is a refusal of the
+   * provider's that must be lifted before the run can finish.
+   */
+  | { reason: 'incomplete'; cause: string | null; overBudget: boolean; barrier: string | null }
   /** Every unfinished episode would end as it did. */
   | { reason: 'lasting'; cause: string }
   | { reason: 'edited' }
@@ -20,36 +24,49 @@ function wouldRecur({ ending, detail, traffic, earlier }: Episode): boolean {
   return ending === 'not_run' && detail !== null && earlier.at(-1)?.detail === detail;
 }
 
+/** A filter may let the next attempt through, so it counts once it has stopped two alike. */
+export function barrierOf({ ending, detail, traffic, earlier }: Episode): string | null {
+  if (ending !== 'provider_error') return null;
+  const isRepeat = earlier.at(-1)?.detail === detail;
+  const errors = traffic.flatMap(({ error }) => error ?? []);
+  return (
+    errors.find((error) => isBarrier(error) || (isRepeat && error.code === 'content_filter'))?.message ?? null
+  );
+}
+
 function whyIncomplete(
   summary: Summary,
   { stopReason, isOverBudget }: RunControl,
   episodes: Iterable<Episode>,
+  checkBarrier: string | null,
 ): Shortfall {
-  const resumable = { reason: 'incomplete', cause: stopReason, overBudget: isOverBudget } as const;
   if (summary.findings.some(({ code }) => code === 'edited_mid_run')) return { reason: 'edited' };
-  if (stopReason !== null) return resumable;
-  if (summary.replayOf !== null) {
+  if (stopReason === null && summary.replayOf !== null) {
     const diverged = summary.findings.some(({ code }) => code === 'replay_diverged');
     return { reason: diverged ? 'diverged' : 'recording_short' };
   }
+  let [barrier, mayGoOn] = [checkBarrier, stopReason !== null];
   let cause: string | null = null;
   for (const episode of episodes) {
     if (!isOutsideFault(episode.ending)) continue;
-    if (!wouldRecur(episode)) return resumable;
-    cause ??= episode.detail;
+    barrier ??= barrierOf(episode);
+    if (wouldRecur(episode)) cause ??= episode.detail;
+    else mayGoOn = true;
   }
   const unanswered = summary.cells.find(({ hardlyAnswered }) => hardlyAnswered);
   if (unanswered) cause ??= `the provider refused most of ${unanswered.label}'s requests`;
-  return cause === null ? resumable : { reason: 'lasting', cause };
+  if (cause !== null && !mayGoOn) return { reason: 'lasting', cause };
+  return { reason: 'incomplete', cause: stopReason, overBudget: isOverBudget, barrier };
 }
 
-/** `episodes` is read only when the run is incomplete. */
+/** `episodes` is read only when the run is incomplete. `checkBarrier` is one that an opening check met. */
 export function shortfallOf(
   summary: Summary,
   control: RunControl,
   episodes: Iterable<Episode>,
+  checkBarrier: string | null,
 ): Shortfall | null {
-  if (!summary.complete) return whyIncomplete(summary, control, episodes);
+  if (!summary.complete) return whyIncomplete(summary, control, episodes, checkBarrier);
   const candidates = summary.gates.filter(({ admitted }) => !admitted);
   if (summary.kind !== 'gate' || control.interrupted || candidates.length === 0) return null;
   return { reason: 'refused', candidates };

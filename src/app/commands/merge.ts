@@ -2,8 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { EXIT, UsageError } from '../../util/errors.js';
+import { runAdvice } from '../../present/views/advice.js';
 import { mergeShards } from '../../run/merge.js';
-import { findRun, openRun, type Run } from '../../store/runs.js';
+import { barrierOf } from '../../run/shortfall.js';
+import { episodesOf, findRun, openRun, type Run } from '../../store/runs.js';
 import type { RunResult } from '../experiment.js';
 import { finishRun } from '../finish.js';
 import { loadSettings } from '../settings/load.js';
@@ -25,11 +27,13 @@ export async function merge(names: string[], options: SettingOptions): Promise<R
   const merged = mergeShards([first, ...rest], out);
   const finished = await finishRun(merged);
   if (finished.summary.complete) return { ...finished, status: EXIT.done, shortfall: null, advice: null };
-  const advice = `The merged run is incomplete. To finish it: twoloop compare --resume ${merged.dir}`;
-  return {
-    ...finished,
-    status: EXIT.inconclusive,
-    shortfall: { reason: 'incomplete', cause: null, overBudget: false },
-    advice,
-  };
+  let barrier: string | null = null;
+  for (const episode of episodesOf(merged)) barrier ??= barrierOf(episode);
+  const shortfall = {
+    reason: 'incomplete',
+    cause: 'The shards lack some episodes',
+    overBudget: false,
+    barrier,
+  } as const;
+  return { ...finished, status: EXIT.inconclusive, shortfall, advice: runAdvice(shortfall, merged.dir) };
 }

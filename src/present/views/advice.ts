@@ -3,6 +3,10 @@ import { relative } from 'node:path';
 import type { Shortfall } from '../../run/shortfall.js';
 import { clip } from '../../util/text.js';
 
+const sentence = (text: string): string => `${text.replace(/\.$/, '')}.`;
+const LIFT_IT =
+  'Waiting will not lift that. Have the provider allow it, use the key of an account that is allowed, or start a new run with another model.';
+
 function causeText(shortfall: Shortfall): string {
   if (shortfall.reason === 'recording_short')
     return 'The replay is incomplete: the recording lacks some requests. Record a new run.';
@@ -16,7 +20,10 @@ function causeText(shortfall: Shortfall): string {
   }
   if (shortfall.reason === 'refused')
     return `The gate refused ${shortfall.candidates.map(({ harness, model }) => `${harness} (${model})`).join(', ')}.`;
-  return `${(shortfall.cause ?? 'Some episodes were lost through no fault of a harness').replace(/\.$/, '')}.`;
+  const { cause, barrier } = shortfall;
+  if (barrier === null) return sentence(cause ?? 'Some episodes were lost through no fault of a harness');
+  const facts = cause === null || cause === barrier ? [barrier] : [cause, barrier];
+  return [...facts.map(sentence), LIFT_IT].join(' ');
 }
 
 const shellWord = (text: string): string =>
@@ -35,7 +42,8 @@ export function runAdvice(shortfall: Shortfall | null, runDir: string, config?: 
     ...(config ? ['--config', shellWord(config)] : []),
   ];
   const budget = shortfall.overBudget ? ', and goes on only with a higher budget or none' : '';
-  return `${causeText(shortfall)} The run is incomplete${budget}. To finish it: ${command.join(' ')}`;
+  const when = shortfall.barrier === null ? 'To finish it' : 'Once it is lifted, to finish the run';
+  return `${causeText(shortfall)} The run is incomplete${budget}. ${when}: ${command.join(' ')}`;
 }
 
 /** For a gate run that kept a wide run from starting. `size` is that run's, in words. */
@@ -46,6 +54,8 @@ export function blockedAdvice(shortfall: Shortfall | null, size: string): string
       ? 'Fix what the gate lists, or override it with --force REASON.'
       : shortfall?.reason === 'lasting'
         ? ''
-        : 'Run the same command again.';
+        : shortfall?.reason === 'incomplete' && shortfall.barrier !== null
+          ? 'Once it is lifted, run the same command again.'
+          : 'Run the same command again.';
   return `${cause} Nothing was spent on the ${size}. ${next}`.trim();
 }
