@@ -5,7 +5,7 @@ import { listRuns, openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { sharedData } from '../testing/outside.js';
 import { playing } from '../testing/provider.js';
-import { bundledTasks, cellOf, fixture, loop, plainData, provider } from '../testing/runs.js';
+import { bundledTasks, cellOf, fixture, loop, plainData, provider, scoresOf } from '../testing/runs.js';
 
 const broken = (flaw: string) => ['--harness', `${flaw}=node ${fixture('broken-loop.mjs')} ${flaw}`];
 const failed = (gate: any) => gate.checks.filter((c: any) => !c.ok).map((c: any) => c.name);
@@ -110,6 +110,44 @@ test('a gate that was cut short between two draws has no verdict, and resumes to
     whole.json.tasks,
     true,
   ]);
+});
+
+test('a replay of a gate plays what it drew, gives its figures and grants nothing', async () => {
+  const hidden = ['calculate'];
+  const loops = ['--harness', 'reference', ...loop('mine'), ...loop('weak', { hidden })];
+  const { cwd, json: gate } = await cli(['gate', ...(await plainData()), ...loops, '--json']);
+  const admissions = () => readFileSync(join(cwd, 'results/admissions.jsonl'), 'utf8');
+  const before = admissions();
+  const replay = (...flags: string[]) =>
+    cli(['compare', '--replay', gate.runId, ...flags, '--json'], { cwd });
+  const verdicts = ({ gates }: any) =>
+    gates.map((one: any) => [one.admitted, one.checks.length, failed(one)]);
+
+  const { status, json } = await replay();
+  expect([status, json.tasks, scoresOf(json), verdicts(json)]).toEqual([
+    0,
+    gate.tasks,
+    scoresOf(gate),
+    verdicts(gate),
+  ]);
+  expect(admissions()).toBe(before);
+
+  const one = (await replay(...loop('weak', { hidden }))).json;
+  expect([one.tasks, scoresOf(one)]).toEqual([['0', '1', '2'], scoresOf(gate).slice(2)]);
+  expect((await replay('--tasks', '0')).json.notes.join()).toContain('leaves out what the gate drew');
+});
+
+test('the gate ahead of a wide run replays with the cells that it had', async () => {
+  const data = await plainData();
+  const { cwd } = await cli(['gate', ...data, ...loop('old')]);
+  await cli(
+    ['compare', ...data, ...loop('old'), ...loop('new', { hidden: [] }), '--tasks', 'dev', '--shard', '1/6'],
+    { cwd },
+  );
+  const gate = (await cli(['report', 'latest~1', '--json'], { cwd })).json;
+  expect(scoresOf((await cli(['compare', '--replay', gate.runId, '--json'], { cwd })).json)).toEqual(
+    scoresOf(gate),
+  );
 });
 
 test('two gates that drew different tasks can be judged against each other', async () => {

@@ -2,10 +2,12 @@
 import { summarize } from '../analysis/summarize.js';
 import type { Manifest } from '../records/manifest.js';
 import type { Suite } from '../records/suite.js';
-import type { GateResult } from '../records/summary.js';
 import type { Task } from '../records/task.js';
+import { type GateResult, sameCell } from '../records/summary.js';
 import { episodesOf, type Run, saveManifest } from '../store/runs.js';
+import { UsageError } from '../util/errors.js';
 import { seeded } from '../util/random.js';
+import type { Cell } from './setup.js';
 
 /** The `dev` tasks that need a write, in a seeded order, with those of the control set last. */
 export function drawOrderOf(
@@ -71,4 +73,26 @@ export function drawMore(run: Run, dev: readonly Task[]): boolean {
   }
   saveManifest(run);
   return true;
+}
+
+/** For a replay: `cells` with what each drew in the `recorded` gate, and those tasks as `known` has them today. */
+export function recordedDraws(
+  recorded: Manifest,
+  cells: readonly Cell[],
+  known: readonly Task[],
+): { cells: Cell[]; drawn: Task[]; drawOrder: Manifest['drawOrder'] } {
+  const drawing = cells.map((cell) => ({
+    ...cell,
+    spec: { ...cell.spec, drawn: recorded.cells.find(sameCell(cell.spec))?.drawn },
+  }));
+  const tasks = recorded.tasks
+    .filter(({ id }) => drawing.some(({ spec }) => spec.drawn?.includes(id)))
+    .map(({ id, drawn }) => {
+      const task = known.find((one) => one.id === drawn?.task);
+      if (task) return { ...task, id, drawn };
+      throw new UsageError(
+        `Cannot replay ${recorded.runId}: it drew task ${id}, which the dev set no longer has. Choose others with --tasks.`,
+      );
+    });
+  return { cells: drawing, drawn: tasks, drawOrder: recorded.drawOrder };
 }

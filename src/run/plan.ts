@@ -25,6 +25,8 @@ export interface Plan {
   replayOf?: string;
   stopRule?: StopRule;
   drawOrder?: string[];
+  /** In a replay of a gate: the tasks that it drew after `selection`. */
+  drawn?: Task[];
   findings?: Finding[];
 }
 
@@ -77,7 +79,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
       tools,
       hasRules,
     },
-    tasks,
+    tasks: [...tasks, ...(plan.drawn ?? [])],
     trials,
     seed,
     user: { model: user?.name ?? 'scripted', builtIn: !user },

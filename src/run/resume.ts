@@ -35,7 +35,7 @@ export function cellsToResume(
     const changes = describeChanges(before.fingerprintParts, now.spec.fingerprintParts);
     throw refuse(`the fingerprint of ${before.harness} is not the same (${changes})`);
   });
-  if (manifest.kind === 'compare' && cells.length !== matched.length) {
+  if (manifest.kind === 'compare' && manifest.replayOf === null && cells.length !== matched.length) {
     throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
   }
   for (const key of ['trials', 'seed'] as const) {

@@ -3,6 +3,7 @@ import { type CellSummary, sameCell } from '../../records/summary.js';
 import { readVerdicts } from '../../run/admissions.js';
 import { announceEstimate } from '../../run/estimate.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
+import { recordedDraws } from '../../run/gate-draws.js';
 import type { Plan } from '../../run/plan.js';
 import { replayingCells } from '../../run/resume.js';
 import { Reuse } from '../../run/reuse.js';
@@ -15,7 +16,7 @@ import { type CompareOptions, type RunRequest, runRequestOf } from '../compare-o
 import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import { reusedSettings, settingsOfRun } from '../settings/stored.js';
-import { selectTasks } from '../suites.js';
+import { devTasks, selectTasks } from '../suites.js';
 import { admit } from './gate.js';
 import { resume } from './resume.js';
 
@@ -23,6 +24,9 @@ interface Start extends Pick<RunRequest, 'forced' | 'shard' | 'stopping'> {
   admitted: readonly CellSummary[];
   replay?: Run;
 }
+
+const WITHOUT_DRAWS =
+  "This replay has a plan of its own, which leaves out what the gate drew, so its figures are not the gate's.";
 
 async function startRun(
   experiment: Experiment,
@@ -48,6 +52,12 @@ async function startRun(
     stopRule,
     replayOf: replay?.manifest.runId,
   };
+
+  if (replay?.manifest.drawOrder) {
+    if (spec === replay.manifest.settings.tasks && !shard && !stopRule)
+      Object.assign(plan, recordedDraws(replay.manifest, cells, [...tasks, ...(await devTasks(suite))]));
+    else plan.selection = { ...selection, notes: [...selection.notes, WITHOUT_DRAWS] };
+  }
 
   // A replay spends nothing, and trying a changed loop is what it is for.
   const size = wideSize(selection.tasks.length, settings.trials);
@@ -91,9 +101,13 @@ export async function compare(
     const run = findRun(today.out, request.replay);
     const settings = await settingsOfRun(run.manifest, options, today, { offline: true });
     const part = shard ?? (options.tasks === undefined ? (run.manifest.shard ?? undefined) : undefined);
-    return withExperiment(settings, { ...host, offline: true }, (it) =>
-      startRun(it, { ...repeating(run, start, options), shard: part, replay: run }),
-    );
+    const isNamed = options.harness !== undefined || options.model !== undefined;
+    return withExperiment(settings, { ...host, offline: true }, (it) => {
+      // The gate ahead of a wide run has that run's settings, and only the cells that lacked an admission.
+      const recorded = it.cells.filter(({ spec }) => run.manifest.cells.some(sameCell(spec)));
+      const cells = isNamed || recorded.length < run.manifest.cells.length ? it.cells : recorded;
+      return startRun({ ...it, cells }, { ...repeating(run, start, options), shard: part, replay: run });
+    });
   }
   return withExperiment(today, host, (it) => startRun(it, start));
 }
