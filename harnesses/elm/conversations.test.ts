@@ -345,9 +345,19 @@ describe('a reply', () => {
     const { replies } = await talk({ AAA111: { flights: [leg({ date: '2024-05-15' })] } }, [
       ['AAA111 is delayed, and I want compensation.', /open\? => Compensation/],
       ['But there were three of us.', /=> That the records are wrong/],
+      ['And I am sure that I have gold status.', /=> That the records are wrong/],
     ]);
     expect(replies[0]).toMatch(/cannot offer compensation[^]*I can move reservation AAA111/);
-    expect(replies[1]).toMatch(/silver member.*in economy, for 1 passenger, without travel insurance\./);
+    expect(replies[1]).toMatch(/show your trip.*in economy, for 1 passenger, without travel insurance\./);
+    expect(replies[2]).toContain('show you as a silver member, and your trip');
+  });
+
+  it('gives both dates of a round trip', async () => {
+    const back = leg({ flight_number: 'HAT501', origin: 'BOS', destination: 'DEN', date: '2024-05-21' });
+    const { replies } = await talk({ AAA111: { flight_type: 'round_trip', flights: [leg(), back] } }, [
+      ['What are my upcoming trips?', /=> The upcoming reservations/],
+    ]);
+    expect(replies[0]).toContain('to Boston (BOS) and back, May 20 to May 21, economy');
   });
 
   it('says what it can do when it has not understood', async () => {

@@ -102,7 +102,7 @@ function accountAnswers(c: Case): Answer[] {
     ),
     answer(
       'The membership level',
-      /\b(member|gold|silver)/i,
+      CUES.membership,
       () => `Our records show you as a ${user.membership} member.`,
     ),
     answer(

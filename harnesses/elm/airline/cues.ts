@@ -30,6 +30,7 @@ export const CUES = {
   balance: /\b(balance|gift ?cards?|certificates?|credit)\b/i,
   fullId:
     /(?<!user |reservation |confirmation )\b(ids?|numbers?|codes?) (of|for|on)\b|\b(card|certificate) (id|number|code)/i,
+  membership: /\b(member|gold|silver)/i,
   insurance: /\binsur/i,
   party: /\b(myself|me\b|alone|passenger|travell?er|born|people|yourself|of us)/i,
   tripType: /\b(one[- ]way|round[- ]?trip|return|back)\b/i,

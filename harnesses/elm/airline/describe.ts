@@ -46,7 +46,8 @@ export function routeText(
 export function tripText(records: Records, reservation: Reservation): string {
   const { reservation_id: id, flights, cabin, passengers } = reservation;
   const route = routeText(records, reservation);
-  const when = flights[0] ? `, ${shortDate(flights[0].date)}` : '';
+  const days = distinct([flights[0], flights.at(-1)].flatMap((leg) => (leg ? shortDate(leg.date) : [])));
+  const when = days.length > 0 ? `, ${days.join(' to ')}` : '';
   return `${id}: ${route}${when}, ${cabinName(cabin)}, ${counted(passengers.length, 'passenger')}`;
 }
 

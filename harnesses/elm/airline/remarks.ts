@@ -3,15 +3,17 @@ import type { Remark } from '../loop/pack.js';
 import { counted } from '../text/words.js';
 import { described, type Case } from './clues.js';
 import { disruptionsText, statusReads } from './compensate.js';
+import { CUES } from './cues.js';
 import { cabinName, routeText } from './describe.js';
 
-/** The facts that the policy turns on, for the customer and the trip that they last spoke of. */
+/** The facts that the policy turns on: of the trip that the customer last spoke of, and their level if they raise it. */
 function onRecord(c: Case): string {
   const member = `you as a ${c.records.user.membership} member`;
   const [trip] = described(c);
   if (!trip) return member;
+  const level = CUES.membership.test(c.dialogue.news) ? `${member}, and ` : '';
   return (
-    `${member}, and your trip from ${routeText(c.records, trip)} in ${cabinName(trip.cabin)}, for ` +
+    `${level}your trip from ${routeText(c.records, trip)} in ${cabinName(trip.cabin)}, for ` +
     `${counted(trip.passengers.length, 'passenger')}, ${trip.insurance === 'yes' ? 'with' : 'without'} travel insurance`
   );
 }
@@ -64,7 +66,7 @@ export function remarks(c: Case): Remark[] {
       'argument',
       'That they would settle for less, such as a part refund, a voucher or no refund',
       'I appreciate that you are willing to compromise.',
-      'The rule is the same whatever the amount or the form of any refund.',
+      'The rule is the same for a smaller sum, a voucher or no money at all.',
     ),
     remark(
       'argument',
