@@ -99,7 +99,7 @@ function checksOf(
     const advice = before.complete
       ? isImported(after) || run.replayOf !== null
         ? 'the run'
-        : 'the run. Finish it with compare --resume'
+        : 'the run. compare --resume finishes it, or says what must change first'
       : 'the baseline. Record a new one';
     return [{ name: 'complete', ok: null, message: `No verdict: this cell is incomplete in ${advice}.` }];
   }
