@@ -19,8 +19,10 @@ const GARBLED =
 const UNFIT = /failed to parse messages|roles must alternate/i;
 /** A cap on one request's size or cost that comes with the account, not with the model. */
 const PLAN_LIMIT = /rate[_ ]limit|tokens per min|\bquota\b/i;
-/** A 429 that no wait ends: one request is over the account's limit for a minute, or its quota is nothing. */
-const NEVER_FITS = /request too large|\blimit: 0(?![.,]?\d)/i;
+/** Google's words for a model that the account's tier lacks. They come with a wait, like a passing limit's. */
+const NO_QUOTA = /Quota exceeded for metric: \S+, limit: 0(?![.,]?\d)/;
+/** How OpenAI and Groq give a rate limit, passing or not. */
+const SIZES = /\bLimit (\d+), (?:Used \d+, )?Requested ~?(\d+)/;
 
 function retryAfterMs(headers: Headers | undefined): number | null {
   const millis = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
@@ -40,6 +42,13 @@ function isPassing(status: number, { labels, waitMs }: ProviderError): boolean {
   if (labels.includes('openrouter_in_flight_budget')) return true;
   const isGoogles = waitMs !== null || labels.includes('RESOURCE_EXHAUSTED');
   return status === 429 && isGoogles && !labels.some((label) => label.includes('PerDay'));
+}
+
+/** A limit that no wait ends, going by the provider's own figures. */
+function lastingLimit(message: string): RefusalCause | null {
+  const [, limit, requested] = SIZES.exec(message) ?? [];
+  if (limit === '0' || NO_QUOTA.test(message)) return 'entitlement';
+  return Number(requested) > Number(limit) ? 'over_tier' : null;
 }
 
 /** `null` when the same request may yet succeed. */
@@ -62,9 +71,8 @@ export function classify(httpStatus: number, error: ProviderError, headers?: Hea
   const { labels, generation, waitMs } = error;
   const status = httpStatus < 400 ? (error.status ?? httpStatus) : httpStatus;
   const message = clip(error.message, 2000);
-  const neverFits = status === 429 && NEVER_FITS.test(message);
   const passes = isPassing(status, error);
-  const cause = neverFits ? 'entitlement' : passes ? null : causeOf(status, [...labels, message].join(' '));
+  const cause = lastingLimit(message) ?? (passes ? null : causeOf(status, [...labels, message].join(' ')));
   if (cause) {
     const code = labels[0] ?? 'invalid_request_error';
     return { kind: 'refused', refusal: { cause, status, code, message, generation }, bill: null };

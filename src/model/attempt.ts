@@ -6,10 +6,11 @@ import type { ModelReply } from './request.js';
 
 /**
  * `balance` is any spent allowance of money or days. `entitlement` is something that the account may not do.
+ * `over_tier` is one request above the account's rate limit, which the model itself could take.
  * `garbled` is a call of the model's that the provider could not read.
  */
 export type RefusalCause =
-  'key' | 'balance' | 'model' | 'entitlement' | 'filter' | 'overflow' | 'garbled' | 'unknown';
+  'key' | 'balance' | 'model' | 'entitlement' | 'over_tier' | 'filter' | 'overflow' | 'garbled' | 'unknown';
 
 /** A provider's no. `code` and `message` are its own, and `generation` is what a garbling model wrote. */
 export interface Refusal {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Imitation } from '../testing/imitations.js';
-import { compareOn, giving, play, REFERENCE } from '../testing/provider-runs.js';
+import { compareOn, giving, ONE_TASK, play, REFERENCE } from '../testing/provider-runs.js';
 import type { Reply, Seen } from '../testing/provider.js';
 import { episodesIn, loop, misbehave } from '../testing/runs.js';
 
@@ -158,6 +158,14 @@ describe('a limit that waiting does not lift', () => {
     ['an entitlement in the opening check', refusing(() => true, VERIFY)],
     ["an entitlement of the user's model", giving(VERIFY, Infinity, 'user')],
     ['a request too large for the tier', giving(TOO_LARGE)],
+    ["the suite's tools, too large for the tier", refusing(({ body }) => body.tools, TOO_LARGE)],
+    [
+      'a rate limit of nothing',
+      giving({
+        status: 429,
+        error: 'Rate limit reached on tokens per min (TPM): Limit 0, Used 0, Requested 9.',
+      }),
+    ],
     [
       'a quota of nothing',
       giving({
@@ -183,6 +191,39 @@ describe('a limit that waiting does not lift', () => {
     const wide = await again('compare', ...server.flags, ...loop('mine'), '--tasks', 'dev');
     for (const { status, stderr } of [merged, wide])
       expect([status, stderr]).toEqual([3, expect.stringMatching(/must be verified.*Waiting will not/)]);
+  });
+
+  test.each([
+    'Rate limit reached on tokens per min (TPM): Limit 30000, Used 29000, Requested 4500.',
+    'Quota exceeded for metric: requests, limit: 10, model: test-model',
+    'Too many requests. Remaining limit: 0',
+    'Request too large for what is left of this minute',
+  ])('is not one that passes: %s', async (error) => {
+    const { result } = await compareOn(giving({ status: 429, error }, 1), FLAGS);
+    expect([result.status, result.json.cells[0].passed]).toEqual([0, 1]);
+  });
+
+  test("that one loop's requests alone meet names that loop, scores nothing and stops no other", async () => {
+    const greedy = loop('greedy', { request: { max_tokens: 4000 } });
+    const { result } = await compareOn(
+      refusing(({ body }) => body.max_tokens === 4000, TOO_LARGE),
+      [...greedy, ...REFERENCE, '--trials', '11'],
+    );
+    expect(result.json.cells).toMatchObject([
+      { complete: false, requests: { agent: 11 } },
+      { complete: true, passed: 11 },
+    ]);
+    expect([result.status, result.json.comparisons[0].verdict]).toEqual([3, null]);
+    expect(result.stderr).toMatch(/Requested 4500.*came from greedy.*fewer tokens/);
+  });
+
+  test('gets no promise from regress that resuming finishes the run', async () => {
+    const { again, server } = await compareOn(() => play);
+    server.script = refusing(({ role }) => role === 'agent', VERIFY)(play);
+    await again('compare', ...server.flags, ...ONE_TASK, ...REFERENCE);
+    const { status, stdout } = await again('regress', 'latest~1', 'latest');
+    expect([status, stdout.replace(/\s+/g, ' ')]).toEqual([3, expect.stringContaining('what must change')]);
+    expect((await again('compare', '--resume', 'latest')).stderr).toContain('Waiting will not');
   });
 
   test('is not what a busy provider has, nor a filter until it acts twice', async () => {

@@ -10,6 +10,7 @@ const CAUSES = {
   balance: 'The provider says that the balance is empty or a limit is reached',
   model: 'The provider does not know the model',
   entitlement: 'The account may not make this request',
+  over_tier: "The request is too large for the account's rate limit",
   filter: "The provider's content filter intervened",
   overflow: "The request does not fit the model's context",
   garbled: "The provider could not read the model's call",
@@ -26,7 +27,7 @@ const CONVERSATION_REFUSED = 'conversation_refused';
 
 /** Whether the provider will fail a request so until the account or the model is another. */
 export const isBarrier = ({ fault, code }: { fault: string; code: string }): boolean =>
-  fault === 'provider' && ['entitlement', 'model', CONVERSATION_REFUSED].includes(code);
+  fault === 'provider' && ['entitlement', 'over_tier', 'model', CONVERSATION_REFUSED].includes(code);
 
 function providersFault(refusal: Refusal, message: string = refusalText(refusal)): { failure: Failure } {
   const code = refusal.cause === 'filter' ? 'content_filter' : refusal.cause;

@@ -44,7 +44,7 @@ export class ProviderModel implements Model {
   bills = false;
   /** Whether `check` has been tried. */
   checked = false;
-  /** What the account may not do, if that is why `check` failed. */
+  /** What the account may not do, if that is why the opening check stopped the run. */
   barrier: string | null = null;
   private dialect: Dialect;
   private toolCheck: ToolCheck | null = null;
@@ -104,7 +104,6 @@ export class ProviderModel implements Model {
     const plain = brief
       ? await this.dialect.choose(CHOICE_CHECK, 1, sender)
       : await this.dialect.send(this.dialect.encode(PLAIN_CHECK), sender);
-    if (plain.refusal?.cause === 'entitlement') this.barrier = this.stopText(plain.refusal);
     this.isProven ||= brief !== null && plain.reply !== undefined;
     this.bills = this.checkMeter.usage().costSource === 'billed';
     return { tools, plain };

@@ -19,7 +19,9 @@ function toolsText({ name, spec: { where }, endpoint }: ProviderModel, refusal: 
   const advice =
     refusal.cause === 'overflow'
       ? `Give the model a longer context, or change ${where.model}.`
-      : `Turn on tool calling at the server, or change ${where.model}, ${where.args} or ${where.api}.`;
+      : refusal.cause === 'over_tier'
+        ? `Have the provider raise the limit, or change ${where.model}.`
+        : `Turn on tool calling at the server, or change ${where.model}, ${where.args} or ${where.api}.`;
   return `${name} at ${endpoint.baseUrl} cannot work with this suite's policy and tools. ${refusalText(refusal)}. ${advice}`;
 }
 
@@ -41,10 +43,13 @@ async function checkModel(
     return control.abort(
       `The provider at ${baseUrl} did not answer for ${model.name} (${plain.failure.message})`,
     );
-  if (plain.refusal) {
-    if (!isFatal(plain.refusal) && plain.refusal.cause !== 'entitlement')
-      throw unusable(model, plain.refusal);
-    return control.abort(model.stopText(plain.refusal));
+  const refusal =
+    plain.refusal ?? (needsTools && tools?.refusal?.cause === 'over_tier' ? tools.refusal : null);
+  if (refusal) {
+    if (refusal.cause === 'entitlement' || refusal.cause === 'over_tier')
+      model.barrier = model.stopText(refusal);
+    else if (!isFatal(refusal)) throw unusable(model, refusal);
+    return control.abort(model.stopText(refusal));
   }
   if (tools?.failure && needsTools)
     return control.abort(

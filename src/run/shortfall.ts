@@ -25,13 +25,20 @@ function wouldRecur({ ending, detail, traffic, earlier }: Episode): boolean {
 }
 
 /** A filter may let the next attempt through, so it counts once it has stopped two alike. */
-export function barrierOf({ ending, detail, traffic, earlier }: Episode): string | null {
+export function barrierOf(
+  { cell, ending, detail, traffic, earlier }: Episode,
+  { cells }: Summary,
+): string | null {
   if (ending !== 'provider_error') return null;
   const isRepeat = earlier.at(-1)?.detail === detail;
-  const errors = traffic.flatMap(({ error }) => error ?? []);
-  return (
-    errors.find((error) => isBarrier(error) || (isRepeat && error.code === 'content_filter'))?.message ?? null
-  );
+  const { caller, error } =
+    traffic.find(
+      ({ error: one }) => one && (isBarrier(one) || (isRepeat && one.code === 'content_filter')),
+    ) ?? {};
+  if (!error) return null;
+  return error.code === 'over_tier' && caller === 'agent'
+    ? `${error.message}. It came from ${cells[cell]!.label}, and a loop that asks for fewer tokens may fit`
+    : error.message;
 }
 
 function whyIncomplete(
@@ -49,7 +56,7 @@ function whyIncomplete(
   let cause: string | null = null;
   for (const episode of episodes) {
     if (!isOutsideFault(episode.ending)) continue;
-    barrier ??= barrierOf(episode);
+    barrier ??= barrierOf(episode, summary);
     if (wouldRecur(episode)) cause ??= episode.detail;
     else mayGoOn = true;
   }

@@ -28,7 +28,7 @@ export async function merge(names: string[], options: SettingOptions): Promise<R
   const finished = await finishRun(merged);
   if (finished.summary.complete) return { ...finished, status: EXIT.done, shortfall: null, advice: null };
   let barrier: string | null = null;
-  for (const episode of episodesOf(merged)) barrier ??= barrierOf(episode);
+  for (const episode of episodesOf(merged)) barrier ??= barrierOf(episode, finished.summary);
   const shortfall = {
     reason: 'incomplete',
     cause: 'The shards lack some episodes',

@@ -5,7 +5,7 @@ import { clip } from '../../util/text.js';
 
 const sentence = (text: string): string => `${text.replace(/\.$/, '')}.`;
 const LIFT_IT =
-  'Waiting will not lift that. Have the provider allow it, use the key of an account that is allowed, or start a new run with another model.';
+  'Waiting will not lift the refusal. Have the provider allow it, use the key of an account that is allowed, or start a new run with another model.';
 
 function causeText(shortfall: Shortfall): string {
   if (shortfall.reason === 'recording_short')
