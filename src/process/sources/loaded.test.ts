@@ -125,6 +125,10 @@ const PROJECTS: Record<string, [command: string, files: Record<string, string>]>
       'packages/not/c.js': '',
     },
   ],
+  'options that only look like a workspace': [
+    'yarn start -w 4 | grep -F done',
+    { 'package.json': '{ "scripts": { "start": "node a.js" } }', 'a.js': '' },
+  ],
   "a pyproject's script": [
     'uv run my-agent',
     {

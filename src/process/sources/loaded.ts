@@ -40,6 +40,10 @@ function packagesIn(words: readonly string[], folder: string): string[] {
   const named = filesUnder(folder, 'package.json')
     .filter(isNamed)
     .map((path) => dirname(path));
+  const hasWorkspaces =
+    manifestAt(join(folder, 'package.json'))?.workspaces || isFile(join(folder, 'pnpm-workspace.yaml'));
+  // Then the option is the script's or another program's, as in `| grep -F done`.
+  if (named.length === 0 && !hasWorkspaces) return [folder];
   // Of several commands in a row, one may be for the root.
   return words.filter((word) => SCRIPT_RUNNER.test(word)).length > 1 ? [folder, ...named] : named;
 }
