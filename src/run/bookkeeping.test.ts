@@ -97,6 +97,14 @@ describe('an admission', () => {
     },
   );
 
+  test('covers a shell script alone, with no warning, when what it starts cannot be followed', async () => {
+    const { run } = project('sh run.sh', { 'run.sh': 'exec node "$(echo a).mjs"\n' });
+    const result = await run(['gate', '--json']);
+    const files = Object.keys(result.json.cells[0].fingerprintParts).filter((key) => /\.(sh|mjs)$/.test(key));
+    expect(files).toEqual(['source run.sh']);
+    expect(codes(result)).not.toContain('no_code_covered');
+  });
+
   test("covers an npm workspace's script, and not the root's of that name", async () => {
     const { run } = project('npm start -w agent', {
       'package.json': '{ "workspaces": ["packages/*"], "scripts": { "start": "node a.mjs" } }',
