@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { MemoryTrace } from './memory.js';
 
 /** Each sample maps a pid to its [RSS, high-water mark] in MiB. */
@@ -36,33 +36,13 @@ test('a long trace stays small and keeps its peak', () => {
   expect(Math.max(...samples.map(([, mib]) => mib))).toBe(9);
 });
 
-/** One process, of which 20 MiB are counted for others too. */
-function loneProcess(limitMiB?: number) {
-  const trace = new MemoryTrace(limitMiB);
-  const inspect = vi.fn(() => ({ overcountKiB: 20 * 1024, wrappersKiB: {} }));
-  const sample = (atMs: number, mib: number, mayBeLast = false) =>
-    trace.add(atMs, new Map([[1, { rssKiB: mib * 1024, highKiB: 0 }]]), { inspect }, mayBeLast);
-  return { trace, inspect, sample };
-}
-
-test('a short, lone process is inspected once, and its PSS still has its peak', () => {
-  const { trace, inspect, sample } = loneProcess();
-  for (const [step, mib] of [25, 40, 90, 60].entries()) sample(step * 10, mib);
-  sample(50, 60, true);
-  expect(inspect).toHaveBeenCalledTimes(1);
-  expect(trace.result()).toMatchObject({ peakRssMiB: 90, peakPssMiB: 70 });
-});
-
-test('a lone process is inspected as soon as it passes the limit', () => {
-  const { trace, sample } = loneProcess(100);
-  sample(0, 110);
-  expect(trace.confirmedPeakMiB).toBe(90);
-  sample(10, 150);
-  expect(trace.confirmedPeakMiB).toBe(130);
-});
-
-test('a process that dies before it is inspected has an unknown PSS', () => {
-  const { trace, sample } = loneProcess();
-  sample(0, 40);
-  expect(trace.result()).toMatchObject({ peakRssMiB: 40, peakPssMiB: null });
+test('pages that later workers share are not taken off what one process held alone', () => {
+  const trace = new MemoryTrace();
+  const sample = (atMs: number, mibs: number[], overcountMiB: number) =>
+    trace.add(atMs, new Map(mibs.map((mib, pid) => [pid, { rssKiB: mib * 1024, highKiB: 0 }])), {
+      inspect: () => ({ overcountKiB: overcountMiB * 1024, wrappersKiB: {} }),
+    });
+  sample(0, [300], 0);
+  sample(50, [90, 90, 90, 90], 240);
+  expect(trace.result()).toMatchObject({ peakRssMiB: 360, peakPssMiB: 300 });
 });

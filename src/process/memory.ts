@@ -15,28 +15,19 @@ export class MemoryTrace {
   /** `null` where the system has no PSS. */
   private peakPssMiB: number | null = null;
   private wrappersMiB: Record<string, number> = {};
-  private inspected = { pids: '', mib: 0, overcountKiB: null as number | null, dueMs: INSPECTION_MS };
-  /** The most that a lone process has held since it was inspected. */
-  private waitingMiB = 0;
+  private inspected = { pids: '', mib: 0, overcountKiB: null as number | null, dueMs: 0 };
   private previous = new Map<number, Reading>();
   private samples: [number, number][] = [];
   /** Samples closer together than this share a point, which keeps the highest. */
   private spacingMs = 10;
-
-  constructor(private readonly limitMiB: number = Infinity) {}
 
   /** The figure that a limit acts on. RSS counts a page once for every process that shares it. */
   get confirmedPeakMiB(): number {
     return this.peakPssMiB ?? this.peakMiB;
   }
 
-  /** Returns whether the tree changed noticeably since the last sample. `mayBeLast`: the tree is about to end. */
-  add(
-    atMs: number,
-    readings: Map<number, Reading>,
-    census: Pick<Census, 'inspect'> = {},
-    mayBeLast: boolean = false,
-  ): boolean {
+  /** Returns whether the tree changed noticeably since the last sample. */
+  add(atMs: number, readings: Map<number, Reading>, census: Pick<Census, 'inspect'> = {}): boolean {
     if (readings.size === 0) return false;
     // A high-water mark that rose shows a spike between the samples. It is added to what the others held
     // throughout, never to their own marks, since those need not have been reached at the same time.
@@ -54,9 +45,7 @@ export class MemoryTrace {
     }
     this.previous = readings;
     const mib = Math.max(now, throughout + spike) / 1024;
-    // Inspecting every step of a lone process's start would cost a tenth of what that start does.
-    const canWait = readings.size === 1 && !mayBeLast && mib <= this.limitMiB;
-    if (census.inspect) this.notePss(atMs, mib, readings, census.inspect, canWait);
+    if (census.inspect) this.notePss(atMs, mib, readings, census.inspect);
     this.peakMiB = Math.max(this.peakMiB, mib);
     this.plot(Math.round(atMs), mib);
     return moved > 1024;
@@ -64,32 +53,21 @@ export class MemoryTrace {
 
   /** `null` when the tree ended before its first sample. */
   result(): Episode['memory'] {
-    this.raisePss(this.waitingMiB);
     const { peakMiB: peakRssMiB, peakPssMiB, wrappersMiB, samples } = this;
     if (samples.length === 0) return null;
     return { peakRssMiB, peakPssMiB, ...(Object.keys(wrappersMiB).length > 0 && { wrappersMiB }), samples };
   }
 
-  /**
-   * Between inspections, what the same processes gain is taken to be their own. So is a spike. With `canWait`, the
-   * sample counts once the next inspection has told how much is shared.
-   */
+  /** Between inspections, what the same processes gain is taken to be their own. So is a spike. */
   private notePss(
     atMs: number,
     mib: number,
     readings: Map<number, Reading>,
     inspect: NonNullable<Census['inspect']>,
-    canWait: boolean,
   ): void {
     const pids = [...readings.keys()].join();
     const last = this.inspected;
-    const hasMoved = pids !== last.pids || Math.abs(mib - last.mib) > Math.max(4, last.mib / 10);
-    const isDue = atMs >= last.dueMs;
-    if (hasMoved && canWait && !isDue) {
-      this.waitingMiB = Math.max(this.waitingMiB, mib);
-      return;
-    }
-    if (hasMoved || isDue) {
+    if (pids !== last.pids || atMs >= last.dueMs || Math.abs(mib - last.mib) > Math.max(4, last.mib / 10)) {
       const startMs = performance.now();
       const { overcountKiB, wrappersKiB } = inspect(readings);
       const dueMs = atMs + Math.max(INSPECTION_MS, INSPECTION_SHARE * (performance.now() - startMs));
@@ -98,13 +76,7 @@ export class MemoryTrace {
       );
       if (totalOf(wrappers) > totalOf(this.wrappersMiB)) this.wrappersMiB = wrappers;
       this.inspected = { pids, mib, overcountKiB, dueMs };
-      this.raisePss(this.waitingMiB);
-      this.waitingMiB = 0;
     }
-    this.raisePss(mib);
-  }
-
-  private raisePss(mib: number): void {
     const { overcountKiB } = this.inspected;
     if (overcountKiB !== null) this.peakPssMiB = Math.max(this.peakPssMiB ?? 0, mib - overcountKiB / 1024);
   }

@@ -46,7 +46,7 @@ interface Watched extends Family {
   dueMs: number;
   /** How many members it had at its last sample. */
   sampled: number;
-  measure(census: Census, mayBeLast?: boolean): Promise<void>;
+  measure(census: Census): Promise<void>;
 }
 
 const markerPrefix = `${randomBytes(8).toString('hex')}.`;
@@ -100,7 +100,7 @@ export function startTree(options: TreeOptions): Tree {
   const stderr = capture(child.stderr);
 
   const startMs = performance.now();
-  const memory = new MemoryTrace(options.maxRssMiB);
+  const memory = new MemoryTrace();
   let overLimit = false;
   const family: Watched = {
     root: child.pid ?? -1,
@@ -108,9 +108,9 @@ export function startTree(options: TreeOptions): Tree {
     members: new Set(child.pid === undefined ? [] : [child.pid]),
     dueMs: 0,
     sampled: 0,
-    async measure(reader, mayBeLast) {
+    async measure(reader) {
       const readings = await reader.read(family);
-      const changing = memory.add(performance.now() - startMs, readings, reader, mayBeLast);
+      const changing = memory.add(performance.now() - startMs, readings, reader);
       family.sampled = readings.size;
       family.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
       if (overLimit || memory.confirmedPeakMiB <= options.maxRssMiB) return;
@@ -122,7 +122,7 @@ export function startTree(options: TreeOptions): Tree {
   async function sample(): Promise<void> {
     const reader = await census;
     await reader.update([...watched]);
-    await family.measure(reader, true);
+    await family.measure(reader);
   }
 
   watched.add(family);
