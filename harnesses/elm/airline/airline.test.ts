@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { CUES } from './cues.js';
 import { bagCharge, byMethod, canSettle, fareDifference, freeBagsEach, mayCombine } from './fares.js';
 import { userIdsIn } from './gather.js';
 import { duration, priced, superlatives } from './itineraries.js';
@@ -28,16 +27,6 @@ describe("the customer's words", () => {
   it('finds user ids in any case, and not payment ids', () => {
     expect(userIdsIn("I'm 'Ann_Lee_1234'. Use gift_card_77 or credit_card_88.")).toEqual(['ann_lee_1234']);
     expect(userIdsIn('My user ID is u42.')).toEqual(['u42']);
-  });
-
-  it('takes a wish for a nonstop only when no stop is allowed for', () => {
-    const wishes = [
-      'A non-stop, please.',
-      'Direct flights\nonly',
-      'Direct or with one stop.',
-      'A layover is fine.',
-    ];
-    expect(wishes.map((text) => CUES.onlyNonstop.test(text))).toEqual([true, true, false, false]);
   });
 
   it('finds airports by code, city and nickname, in order', () => {

@@ -9,7 +9,6 @@ export const CUES = {
     /\b(separately|(separate|individual|second|two|three|four|five|[2-5]) (\w+ )?(bookings?|reservations?))\b/i,
   flights:
     /\b(chang(?!ed)|mov|switch|reschedul|push|postpon|shift|modif|rebook)|\b(earlier|later|non-?stop|different (day|date|flight))\b/i,
-  onlyNonstop: /^(?!.*\b(?<!non-)(stop|layover|connect)).*\b(non-?stop|direct)\b/is,
   cabin: /\b(upgrad|downgrad|cabin|class\b|business|economy)/i,
   bags: new RegExp(BAGS, 'i'),
   passengers: /\b(passenger|travell?er|name\b|spel|birth\b|replac|swap|instead of|in place of|place\b)/i,

@@ -5,7 +5,6 @@ import { addDays, shortDate, weekday } from '../text/dates.js';
 import { distinct, dollars } from '../text/words.js';
 import { refOf, searches } from './calls.js';
 import { said, travelDates, type Case, type Sourced } from './clues.js';
-import { CUES } from './cues.js';
 import { cabinName } from './describe.js';
 import type { Draft } from './draft.js';
 import { fare } from './fares.js';
@@ -135,12 +134,9 @@ export async function pickItinerary(
     const call = callFor(draft, journey, legs, routeOf(legs));
     return { text: itineraryText(legs), value: legs, source: source.join(', ') || undefined, call };
   });
-  const nonstops = options.filter(({ value }) => value.length === 1);
-  const fitting = nonstops.length > 0 && CUES.onlyNonstop.test(text) ? nonstops : options;
-  const shown = distinct([...fitting.filter(({ source }) => source), ...fitting]).slice(0, LISTED);
-  const noNonstop = nonstops.length === 0 ? 'Every option that day has a stop. ' : '';
-  const kind = fitting.length < options.length ? 'nonstop flights' : 'flights';
-  const ask = `${noNonstop}Which ${kind} would you like for ${where}?\n${shown.map((option) => `- ${option.text}`).join('\n')}`;
+  const shown = distinct([...options.filter(({ source }) => source), ...options]).slice(0, LISTED);
+  const noNonstop = all.every((legs) => legs.length > 1) ? 'Every option that day has a stop. ' : '';
+  const ask = `${noNonstop}Which flights would you like for ${where}?\n${shown.map((option) => `- ${option.text}`).join('\n')}`;
   if (options.length > PAGE_SIZE) options = await narrow(c, draft, journey, options, ask);
   return c.judge.pick({
     topic: `flights of ${label}`,
