@@ -282,6 +282,36 @@ describe('a reply', () => {
     expect(replies[0]).toMatch(/cannot change the origin[^]*I will change the cabin/);
   });
 
+  it('plans a cancellation with the certificate that it earns, though no cue suggests either', async () => {
+    const trips = { AAA111: { cabin: 'business', flights: [leg({ date: '2024-05-15', price: 300 })] } };
+    const { replies } = await talk(trips, [
+      ['Why is AAA111 so late?', /=> A complaint that/],
+      [
+        'Then drop the trip, and I want something for my trouble.',
+        CANCEL,
+        /open\?.*=> Compensation/,
+        /=> AAA111/,
+      ],
+    ]);
+    expect(replies[1]).toMatch(/1\. Cancel reservation AAA111[^]*2\. .*\$50/);
+    expect(replies[1]).not.toContain('cannot');
+  });
+
+  it('says that a cancellation takes back an earlier refund, and promises that card nothing', async () => {
+    const payment_history = [
+      { payment_id: 'credit_card_7000001', amount: 500 },
+      { payment_id: 'gift_card_7000002', amount: -200 },
+    ];
+    const { replies } = await talk({ AAA111: { cabin: 'business', payment_history } }, [
+      ['Cancel AAA111.', CANCEL],
+      YES,
+    ]);
+    expect(replies[1]).toContain(
+      '$500 to your visa ending in 1234, with $200 taken back from your gift card',
+    );
+    expect(replies[1]).not.toContain('It will show');
+  });
+
   it("says when a cancellation's refund will reach a gift card", async () => {
     const payment_history = [{ payment_id: 'gift_card_7000002', amount: 300 }];
     const { replies } = await talk({ AAA111: { cabin: 'business', payment_history } }, [

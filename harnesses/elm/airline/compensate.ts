@@ -113,6 +113,7 @@ export function compensationJob(c: Case): Job<Intent> {
     leadsTo: mayBeDue
       ? { call: { name: 'send_certificate' } }
       : { say: denialText(denials[0] ?? NO_DISRUPTION), pointedAt: CUES.complaint.test(c.dialogue.text) },
+    hangsOnOthers: true,
     cuedBy: (words) => CUES.complaint.test(words),
     assemble: (all) =>
       compensate(

@@ -1,6 +1,7 @@
 /** Records in words, for the customer and for the judge. */
 import { shortDate } from '../text/dates.js';
 import { counted, distinct, dollars, listed } from '../text/words.js';
+import { directionsOf } from './clues.js';
 import { byMethod, total } from './fares.js';
 import { timesText } from './itineraries.js';
 import type { Records } from './records.js';
@@ -44,9 +45,9 @@ export function routeText(
 
 /** Enough to tell one reservation from another. */
 export function tripText(records: Records, reservation: Reservation): string {
-  const { reservation_id: id, flights, cabin, passengers } = reservation;
+  const { reservation_id: id, cabin, passengers } = reservation;
   const route = routeText(records, reservation);
-  const days = distinct([flights[0], flights.at(-1)].flatMap((leg) => (leg ? shortDate(leg.date) : [])));
+  const days = distinct(directionsOf(reservation).map(({ date }) => shortDate(date)));
   const when = days.length > 0 ? `, ${days.join(' to ')}` : '';
   return `${id}: ${route}${when}, ${cabinName(cabin)}, ${counted(passengers.length, 'passenger')}`;
 }
@@ -64,12 +65,23 @@ export function methodText(records: Records, method: Method): string {
   return method.source === 'credit_card' ? name : `${name} (balance ${dollars(method.amount)})`;
 }
 
-export function paymentsText(records: Records, payments: readonly Payment[], link: string = 'on'): string {
-  return listed(
-    byMethod(payments).map(
-      ({ payment_id, amount }) => `${dollars(amount)} ${link} your ${methodName(records, payment_id)}`,
-    ),
-  );
+/** How a negative amount reads: among payments it is a refund, and in a cancellation's refund it undoes one. */
+const REVERSED = { on: 'refunded to', to: 'taken back from' };
+
+export function paymentsText(
+  records: Records,
+  payments: readonly Payment[],
+  link: keyof typeof REVERSED = 'on',
+): string {
+  const worded = (sign: number, how: string): string =>
+    listed(
+      byMethod(payments)
+        .filter(({ amount }) => amount < 0 === sign < 0)
+        .map(
+          ({ payment_id: id, amount }) => `${dollars(sign * amount)} ${how} your ${methodName(records, id)}`,
+        ),
+    );
+  return [worded(1, link), worded(-1, REVERSED[link])].filter(Boolean).join(', with ');
 }
 
 /** A sum and the methods that it goes to: the total is given apart only when there are several. */

@@ -23,7 +23,9 @@ function debit(records: Records, payments: readonly Payment[]): string[] {
 
 /** A cancellation's refund takes days to reach a gift card, which a balance quoted next would seem to deny. */
 function delayed({ user }: Records, refunds: readonly Payment[]): string[] {
-  const toGiftCard = refunds.some(({ payment_id: id }) => user.payment_methods[id]?.source === 'gift_card');
+  const toGiftCard = refunds.some(
+    ({ payment_id: id, amount }) => amount > 0 && user.payment_methods[id]?.source === 'gift_card',
+  );
   return toGiftCard ? ["It will show in the gift card's balance in 5 to 7 business days."] : [];
 }
 
@@ -59,7 +61,7 @@ function reservationWritten(records: Records, tool: string, after: Reservation):
     total(moved) > 0
       ? `I charged ${paymentsText(records, moved, 'to')}.`
       : `I refunded ${paymentsText(records, refunds, 'to')}.`,
-    ...(tool === 'cancel_reservation' ? delayed(records, moved) : debit(records, moved)),
+    ...(tool === 'cancel_reservation' ? delayed(records, refunds) : debit(records, moved)),
   ];
 }
 

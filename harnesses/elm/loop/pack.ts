@@ -26,6 +26,8 @@ export interface Job<Intent = unknown> {
   leadsTo: { call: PartialCall } | { say: string; pointedAt: boolean };
   /** It ends the agent's part in the conversation, so it waits for all the others. */
   handsOff?: boolean;
+  /** Another write of the same plan may earn it, so it is never planned ahead of them. */
+  hangsOnOthers?: boolean;
   /** It is taken up only when there is nothing else to respond to. */
   lastResort?: boolean;
   /** Whether these words of the customer's suggest it. */

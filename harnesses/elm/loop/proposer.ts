@@ -74,7 +74,9 @@ export class Proposer {
     const ordinary = jobs.filter(({ handsOff, lastResort }) => !handsOff && !lastResort);
     const cued = ordinary.filter((job) => job.cuedBy(text) || 'say' in job.leadsTo);
     const related = (job: Job): boolean =>
-      cued.some((other) => other === job || (job.subject && other.subject === job.subject));
+      cued.some(
+        (other) => other === job || other.hangsOnOthers || (job.subject && other.subject === job.subject),
+      );
     const idle = ordinary.length === 0 && !answered;
     const groups = [
       ordinary.filter(related),
