@@ -70,10 +70,11 @@ function repeatsAmong(calls: readonly PartyCall[]): number[] {
   const seen = new Set<string>();
   return calls.flatMap((call, index) => {
     if (call.by !== 'agent') return [];
-    const isRepeat = seen.has(callKey(call));
+    const key = callKey(call);
+    const isRepeat = seen.has(key);
     // A staged error calls for a second look at the records, and for a second try if the tool did not run.
     if (call.result?.staged) seen.clear();
-    if (call.result?.staged !== 'not run') seen.add(callKey(call));
+    if (call.result?.staged !== 'not run') seen.add(key);
     return isRepeat ? [index] : [];
   });
 }
