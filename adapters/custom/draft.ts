@@ -8,7 +8,7 @@ import { clip, printable } from '../../src/util/text.js';
 import { tau2TaskSchema } from '../tau2/data/task.js';
 import type { SuiteTask } from './define.js';
 
-export interface Draft {
+export interface TaskDraft {
   task: SuiteTask;
   /** The task as an item of a YAML list, under comments, so that it can be appended to a task file. */
   yaml: string;
@@ -20,7 +20,7 @@ export function draftTask(
   episode: Episode,
   writeTools: readonly string[],
   origin: string,
-): Draft {
+): TaskDraft {
   const writes = callsOf(episode.transcript).filter(
     ({ by, name }) => by === 'agent' && writeTools.includes(name),
   );

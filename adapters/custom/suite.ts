@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
-import type { Rehearsing, Selection, Suite } from '../../src/records/suite.js';
+import type { ValidationOptions, Selection, Suite } from '../../src/records/suite.js';
 import type { TaskProblem } from '../../src/records/survey.js';
 import type { Task } from '../../src/records/task.js';
 import { UsageError } from '../../src/util/errors.js';
@@ -16,7 +16,7 @@ import { Goals } from './goals.js';
 import { ignoring } from './ignore.js';
 import { partOf } from './input.js';
 import { BrokenTools } from './peer.js';
-import { passesIdle, passesIdleUnplayed, problemsOf } from './rehearsal.js';
+import { passesIdle, passesIdleUnplayed, problemsOf } from './validate.js';
 import { setsOf, splitNotes } from './sets.js';
 import { readTasks, type TaskEntry } from './task-files.js';
 
@@ -74,7 +74,10 @@ function suiteOf(name: string, given: Backend): Suite {
     return { set, tasks, notes };
   }
 
-  async function rehearse(entry: TaskEntry, { depth, signal }: Rehearsing): Promise<TaskProblem[]> {
+  async function validateTask(
+    entry: TaskEntry,
+    { depth, signal }: ValidationOptions,
+  ): Promise<TaskProblem[]> {
     const { task } = entry;
     task.passesIdle ??= await passesIdleUnplayed(entry, backend.initial);
     if (depth === 'read') return problemsOf(entry, null, backend);
@@ -104,11 +107,11 @@ function suiteOf(name: string, given: Backend): Suite {
     variables: backend.variables,
     sets: [...sets.keys()],
     select,
-    async rehearse(tasks, how) {
+    async validateTasks(tasks, how) {
       const limit = pLimit(TASKS_AT_ONCE);
       const wanted = new Set(tasks.map(({ id }) => id));
       const inFileOrder = entries.filter(({ task }) => wanted.has(task.id));
-      return (await Promise.all(inFileOrder.map((entry) => limit(() => rehearse(entry, how))))).flat();
+      return (await Promise.all(inFileOrder.map((entry) => limit(() => validateTask(entry, how))))).flat();
     },
     open: async (task) =>
       environmentOf(entryOf(task), await goals.of(task.expected), await start(), backend.ruledTools),

@@ -22,7 +22,7 @@ import { RunControl } from '../util/run-control.js';
 import { type Finished, finishRun } from './finish.js';
 import { harnessesFor, referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
-import { rehearse } from './rehearse.js';
+import { validateTasks } from './validate-tasks.js';
 import { envWithoutCredentials, redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
@@ -150,7 +150,7 @@ function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): s
 /** Checks the provider, writes the plan, and runs it. */
 export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
   const { settings, suite, models, context, reuse } = experiment;
-  const faults = await rehearse(suite, plan.selection.tasks, context);
+  const faults = await validateTasks(suite, plan.selection.tasks, context);
   const findings = [...faults.findings, ...(plan.findings ?? [])];
   const run = await createPlannedRun(
     { ...plan, findings },

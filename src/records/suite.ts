@@ -18,7 +18,7 @@ export interface Selection {
   notes: string[];
 }
 
-export interface Rehearsing {
+export interface ValidationOptions {
   /** `read` starts nothing. `play` plays each task twice, and `thorough` leaves a second between the two. */
   depth: 'read' | 'play' | 'thorough';
   signal?: AbortSignal;
@@ -48,7 +48,7 @@ export interface Suite {
   /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */
   select(spec: string): Promise<Selection>;
   /** For tasks that are costly to play: finds what is wrong with them, and fills in their `passesIdle`. */
-  rehearse?(tasks: readonly Task[], how: Rehearsing): Promise<TaskProblem[]>;
+  validateTasks?(tasks: readonly Task[], how: ValidationOptions): Promise<TaskProblem[]>;
   /** A fresh state for one episode of a task that `select` returned. */
   open(task: Task): Promise<Environment>;
   /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */

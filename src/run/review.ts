@@ -1,5 +1,5 @@
 /** Has the grader model read episodes, each at most once. */
-import { type Case, reviewPrompt } from '../analysis/review/prompt.js';
+import { type ReviewInput, reviewPrompt } from '../analysis/review/prompt.js';
 import { readingOf } from '../analysis/review/reading.js';
 import { modelGrader } from '../episode/model-parties.js';
 import { ModelFailure, ModelTraffic } from '../episode/model-traffic.js';
@@ -14,7 +14,7 @@ import { seeded } from '../util/random.js';
 import { clip } from '../util/text.js';
 import type { RunContext } from './setup.js';
 
-export interface Subject extends Case {
+export interface Subject extends ReviewInput {
   slot: Slot;
   task: Task;
 }

@@ -20,7 +20,7 @@ import {
 } from '../backend.js';
 import { expecting, parseWritten, text } from '../input.js';
 import { BrokenTools, Peer } from '../peer.js';
-import type { Answer, Request } from './messages.js';
+import type { HostReply, Request } from './messages.js';
 
 /** Keys are exact here, since the module's own process reads them too. */
 function exact<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -88,7 +88,7 @@ async function importsOf(file: string): Promise<Record<string, string>> {
 
 class ModuleWorld implements World {
   private readonly peer: Peer;
-  private readonly waiting = new Map<number, (answer: Answer) => void>();
+  private readonly waiting = new Map<number, (answer: HostReply) => void>();
   private asked = 0;
 
   constructor(
@@ -104,7 +104,7 @@ class ModuleWorld implements World {
       limits,
     });
     this.peer.onMessage = (message) => {
-      if (isObject(message)) this.waiting.get(Number(message.answers))?.(message as Answer);
+      if (isObject(message)) this.waiting.get(Number(message.answers))?.(message as HostReply);
     };
   }
 
@@ -113,7 +113,7 @@ class ModuleWorld implements World {
     const limit = request.method === 'describe' || request.method === 'start' ? 'startTimeout' : 'timeout';
     const answer = await this.peer.watch(doing, limit, () => {
       this.peer.send({ number, ...request });
-      return new Promise<Answer>((settle) => this.waiting.set(number, settle));
+      return new Promise<HostReply>((settle) => this.waiting.set(number, settle));
     });
     this.waiting.delete(number);
     if ('result' in answer) return answer.result;

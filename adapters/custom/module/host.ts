@@ -7,7 +7,7 @@ import { isObject, type JsonObject } from '../../../src/util/json.js';
 import type { Ruling } from '../../common/rulings.js';
 import { schemaBreach } from '../arguments.js';
 import type { SuiteDefinition, SuiteTool } from '../define.js';
-import type { Answer, Request } from './messages.js';
+import type { HostReply, Request } from './messages.js';
 
 /** The part of Standard Schema, which zod implements, that is used here. */
 interface Standard {
@@ -135,7 +135,7 @@ createInterface({ input: process.stdin })
   .on('line', (line) => {
     const { number, ...request } = JSON.parse(line) as Request & { number: number };
     // A child of a tool may have left half a line on stdout.
-    const send = (answer: Answer): unknown => write(`\n${JSON.stringify(answer, plain)}\n`);
+    const send = (answer: HostReply): unknown => write(`\n${JSON.stringify(answer, plain)}\n`);
     serve(request)
       .then((result) => send({ answers: number, result }))
       .catch((error: unknown) => send({ answers: number, failure: explain(error) }));

@@ -6,4 +6,4 @@ export type Request =
   | { method: 'call' | 'rule'; name: string; arguments: JsonObject };
 
 /** `answers` is the request's number. `failure` is an exception outside any tool. */
-export type Answer = { answers: number } & ({ result: unknown } | { failure: string });
+export type HostReply = { answers: number } & ({ result: unknown } | { failure: string });

@@ -186,7 +186,9 @@ test.each([
   ['unmarked_write', moduleOf('state.n++;').replace('write: true,', '')],
 ])('a state that does not follow the writes is named: %s', async (code, source) => {
   const suite = await openCustomSuite(join(tempDir({ 's.mjs': source }), 's.mjs'), 'module');
-  expect(await suite.rehearse!((await suite.select('a')).tasks, { depth: 'play' })).toMatchObject([{ code }]);
+  expect(await suite.validateTasks!((await suite.select('a')).tasks, { depth: 'play' })).toMatchObject([
+    { code },
+  ]);
 });
 
 test("a slow tool's time is not the loop's", async () => {

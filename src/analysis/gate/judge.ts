@@ -18,7 +18,7 @@ export interface Played {
   digests: readonly Digest[];
 }
 
-type Standing = Pick<GateResult, 'checks' | 'pending'>;
+type GateStatus = Pick<GateResult, 'checks' | 'pending'>;
 
 /** Each control task's better attempt: a miss that a second look does not repeat was bad luck. */
 function bestAttempts(digests: readonly Digest[]): { task: string; matched: number; expected: number }[] {
@@ -36,7 +36,7 @@ function sequentially(
   reference: CellSummary | undefined,
   rules: GateRules,
   pool: number | null,
-): Standing {
+): GateStatus {
   const best = bestAttempts(digests);
   const looked = digests.some(({ summary }) => summary.drawn?.reason === 'second_look');
   const first = checksOf(cell, looked ? { ...control, actions: actionsOf(best) } : control, reference, rules);
@@ -71,7 +71,7 @@ export function judgeGates(
 ): GateResult[] {
   if (rules === null) return [];
   const cells = played.map(({ cell }) => cell);
-  const judge = (one: Played, reference?: CellSummary): Standing =>
+  const judge = (one: Played, reference?: CellSummary): GateStatus =>
     rules.policy === 'sequential'
       ? sequentially(one, reference, rules, drawOrder?.length ?? null)
       : { checks: checksOf(one.cell, one.control, reference, rules) };

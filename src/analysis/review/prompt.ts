@@ -25,7 +25,7 @@ Answer with JSON alone:
  "user": [{"turn": 7, "quote": "…", "reason": "one sentence"}],
  "assertions": [{"statement": 1, "met": true, "turn": 6, "quote": "…", "reason": "one sentence"}]}`;
 
-export interface Case {
+export interface ReviewInput {
   /** `null` when it is not known. */
   policy: string | null;
   scenario: string;
@@ -41,7 +41,7 @@ function callView({ name, arguments: args, result }: Call): object {
 }
 
 /** It shows neither the reward nor the expected actions, which would lead the reader. */
-export function reviewPrompt({ policy, scenario, assertions, transcript }: Case): Message[] {
+export function reviewPrompt({ policy, scenario, assertions, transcript }: ReviewInput): Message[] {
   const turns = transcript.map(({ by, text, calls, given }, turn) =>
     JSON.stringify({
       turn,

@@ -4,7 +4,7 @@ import type { Evidence, Reading } from '../../records/review.js';
 import type { Party, Turn } from '../../records/transcript.js';
 import { jsonIn } from '../../util/json.js';
 import { clip } from '../../util/text.js';
-import type { Case } from './prompt.js';
+import type { ReviewInput } from './prompt.js';
 
 /** A shorter quote is in almost any turn, unless it is all that the turn says. */
 const MIN_QUOTE_CHARACTERS = 8;
@@ -55,7 +55,7 @@ function evidenceOf(claim: unknown, transcript: readonly Turn[], by?: Party): Ev
 }
 
 /** `null` when the answer is not in the form that was asked for, which is not the same as finding nothing. */
-export function readingOf(answer: string, { transcript, assertions }: Case): Reading | null {
+export function readingOf(answer: string, { transcript, assertions }: ReviewInput): Reading | null {
   const { data } = answerSchema.safeParse(jsonIn(answer));
   if (!data) return null;
   const policy = data.policy.flatMap((claim) => evidenceOf(claim, transcript, 'agent') ?? []);

@@ -8,7 +8,7 @@ import type { Plan } from '../../run/plan.js';
 import { replayingCells } from '../../run/resume.js';
 import { Reuse } from '../../run/reuse.js';
 import { tasksOfShard } from '../../run/shard.js';
-import { earlierRefusals, wideSize } from '../../run/standing.js';
+import { earlierRefusals, wideSize } from '../../run/admission-status.js';
 import { stopRuleFor } from '../../run/until-decided.js';
 import { findRun, type Run } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';

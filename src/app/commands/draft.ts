@@ -1,5 +1,5 @@
 /** `twoloop tasks --from RUN --task ID`. */
-import { type Draft, draftTask } from '../../../adapters/custom/draft.js';
+import { type TaskDraft, draftTask } from '../../../adapters/custom/draft.js';
 import { cellPlans } from '../../records/manifest.js';
 import { findRun, loadEpisode, slotsOf } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
@@ -23,7 +23,7 @@ export async function draft({
   harness = [],
   model = [],
   ...options
-}: DraftOptions): Promise<Draft> {
+}: DraftOptions): Promise<TaskDraft> {
   if (from === undefined || task === undefined) {
     throw new UsageError('A draft needs a run and a task, as in: twoloop tasks --from latest --task ID');
   }

@@ -12,8 +12,8 @@ import {
   needsAdmission,
   refusalAbove,
   type SizedVerdict,
-  standingRefusalText,
-} from '../../run/standing.js';
+  refusalInForceText,
+} from '../../run/admission-status.js';
 import { EXIT, TwoloopError } from '../../util/errors.js';
 import { listed } from '../../util/format.js';
 import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
@@ -33,21 +33,21 @@ async function sizedVerdicts(out: string, suite: Suite, cells: readonly Cell[]):
   return sized;
 }
 
-/** `standing` has the refusals that a pass of this gate would not lift. */
+/** `inForce` has the refusals that a pass of this gate would not lift. */
 async function planGate(
   { suite, settings: { gate: rules, out, seed }, context }: Experiment,
   cells: Cell[],
   verdicts: readonly SizedVerdict[],
-): Promise<{ plan: Plan; standing: SizedVerdict[] }> {
+): Promise<{ plan: Plan; inForce: SizedVerdict[] }> {
   const { spec, selection } = await selectTasks(suite, rules.tasks, out, context.reporter);
   const specs = cells.map((cell) => cell.spec);
-  const standing = specs.flatMap(
+  const inForce = specs.flatMap(
     (cell) => refusalAbove({ rules, taskCount: selection.tasks.length }, cell, verdicts) ?? [],
   );
   const findings = [
-    ...standing.map((refusal) => {
+    ...inForce.map((refusal) => {
       const { harness, model } = refusal;
-      return { code: 'refusal_stands', harness, model, task: null, message: standingRefusalText(refusal) };
+      return { code: 'refusal_stands', harness, model, task: null, message: refusalInForceText(refusal) };
     }),
     ...earlierRefusals(specs, verdicts),
     ...cells.flatMap(uncoveredCode),
@@ -56,7 +56,7 @@ async function planGate(
     rules.policy === 'sequential'
       ? drawOrderOf(suite, await devTasks(suite), selection.tasks, seed)
       : undefined;
-  return { plan: { kind: 'gate', spec, selection, cells, findings, drawOrder }, standing };
+  return { plan: { kind: 'gate', spec, selection, cells, findings, drawOrder }, inForce };
 }
 
 /**
@@ -90,11 +90,11 @@ export async function admit(
   const gated = experiment.cells.filter(
     (cell) => unadmitted.includes(cell) || (cell.spec.role !== 'candidate' && models.has(cell.spec.model)),
   );
-  const { plan, standing } = await planGate(experiment, gated, verdicts);
-  if (standing.length > 0) {
+  const { plan, inForce } = await planGate(experiment, gated, verdicts);
+  if (inForce.length > 0) {
     const next =
       'Fix the loop, name a control set as large in gate.tasks, or override it with --force REASON.';
-    throw new TwoloopError(`${standing.map(standingRefusalText).join(' ')} ${next}`, EXIT.refused);
+    throw new TwoloopError(`${inForce.map(refusalInForceText).join(' ')} ${next}`, EXIT.refused);
   }
   notice(`A run of ${size} needs admission, so the gate runs first, on ${settings.gate.tasks}.`);
   // One trial: the wide run's --trials must not multiply the cost of finding out that a loop is broken.

@@ -31,8 +31,8 @@ async function describe(
   const isOwn =
     suiteFileKind(settings.suite) !== null || (settings.data !== undefined && suite.pinned !== true);
   const showsHeldOut = options.check && isOwn;
-  const played = Boolean(options.check) || !suite.rehearse || chosen.length <= MAX_PLAYED_UNASKED;
-  const found = await (suite.rehearse?.(chosen, {
+  const played = Boolean(options.check) || !suite.validateTasks || chosen.length <= MAX_PLAYED_UNASKED;
+  const found = await (suite.validateTasks?.(chosen, {
     depth: options.check ? 'thorough' : played ? 'play' : 'read',
   }) ?? problemsOf(suite, chosen));
   const hidden = new Set(chosen.filter(({ heldout }) => heldout && !showsHeldOut).map(({ id }) => id));

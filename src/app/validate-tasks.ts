@@ -36,13 +36,13 @@ function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): F
  * Plays the tasks before anything is spent on them, and says what is wrong with them. In a user's own suite,
  * a task that no agent could do stops the run.
  */
-export async function rehearse(
+export async function validateTasks(
   suite: Suite,
   tasks: readonly Task[],
   { control, reporter }: RunContext,
 ): Promise<{ notes: string[]; findings: Finding[] }> {
   const playing = `Playing the expected actions of ${tasks.length} tasks first.`;
-  if (!suite.rehearse) {
+  if (!suite.validateTasks) {
     const problems: TaskProblem[] = [];
     const slow = setTimeout(() => reporter.notice(playing), QUIET_MS).unref();
     // A task that cannot even be opened says so in its episodes.
@@ -51,7 +51,7 @@ export async function rehearse(
     clearTimeout(slow);
     return { notes: [], findings: findingsOf(problems, tasks) };
   }
-  const impossible = (await suite.rehearse(tasks, { depth: 'read' })).find(
+  const impossible = (await suite.validateTasks(tasks, { depth: 'read' })).find(
     ({ code }) => code === 'unknown_tool',
   );
   if (impossible) {
@@ -61,7 +61,7 @@ export async function rehearse(
     );
   }
   if (tasks.length > QUIET_TASKS) reporter.notice(playing);
-  const problems = await suite.rehearse(tasks, { depth: 'play', signal: control.signal });
+  const problems = await suite.validateTasks(tasks, { depth: 'play', signal: control.signal });
   if (problems.length === 0) return { notes: [], findings: [] };
   const faulty = listed([...new Set(problems.map(({ task, code }) => `${task} (${code})`))]);
   const note = `These tasks have faults of their own, so their results may not be the loops' doing: ${faulty}. See twoloop tasks --check.`;

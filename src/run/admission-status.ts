@@ -72,7 +72,7 @@ export function refusalAbove(
   );
 }
 
-export function standingRefusalText({ harness, model, runId, taskCount }: SizedVerdict): string {
+export function refusalInForceText({ harness, model, runId, taskCount }: SizedVerdict): string {
   return (
     `${harness} (${model}) was refused on ${counted(taskCount, 'task')} by gate run ${runId}, ` +
     'and a smaller set does not override that.'
@@ -92,7 +92,7 @@ export function lackOfAdmission(
     const changes = ruleChanges(latest.rules, rules) || changesToUnwritten(latest.unwritten ?? {}, today);
     if (changes) return `The admission of ${who} is void: ${changes}.`;
     const refusal = refusalAbove(latest, cell, verdicts);
-    return refusal ? standingRefusalText(refusal) : null;
+    return refusal ? refusalInForceText(refusal) : null;
   }
   const own = verdicts.filter(({ harness, admitted }) => admitted && harness === cell.harness);
   const nearest = own.findLast(({ model }) => model === cell.model) ?? own.at(-1);
