@@ -6,7 +6,7 @@ import type { Caller, Decision, Episode, Spend, Usage } from '../records/episode
 import type { Slot } from '../store/runs.js';
 import { choicePrompt, readChoices } from '../model/choose.js';
 import { FREE, Meter } from '../model/meter.js';
-import type { Answer, Answerer, EpisodeView, Failure, Model, PinnedRequest } from '../model/model.js';
+import type { ModelResult, ModelClient, EpisodeView, Failure, Model, PinnedRequest } from '../model/model.js';
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
 import { piecesOf, Recording } from '../model/recording.js';
@@ -38,11 +38,11 @@ export class ModelTraffic {
   readonly served: Episode['served'] = [];
   readonly reuse: EpisodeReuse | undefined;
   private readonly meters: Record<Caller, Meter>;
-  private readonly answerers: Partial<Record<Caller, Answerer>> = {};
+  private readonly answerers: Partial<Record<Caller, ModelClient>> = {};
   private readonly over = new AbortController();
   private readonly abandoned = new AbortController();
   /** Each unanswered request, with the time from which it has not been counted as a delay. */
-  private readonly pending = new Map<Promise<Answer>, number>();
+  private readonly pending = new Map<Promise<ModelResult>, number>();
   private delayMs = 0;
   private delayedUntilMs = 0;
 
@@ -70,7 +70,7 @@ export class ModelTraffic {
     caller: Caller,
     request: ModelRequest,
     how: Pick<PinnedRequest, 'questions' | 'mustSpeak'> = {},
-  ): Promise<Answer> {
+  ): Promise<ModelResult> {
     const model = this.models[caller];
     if (!model) throw new Error(`this run has no ${caller} model`);
     const codec = CODECS[model.api];
@@ -129,7 +129,7 @@ export class ModelTraffic {
     await settled;
   }
 
-  private open(caller: Caller, model: Model): Answerer {
+  private open(caller: Caller, model: Model): ModelClient {
     const live = model.open({
       slot: this.slot,
       caller,

@@ -1,4 +1,4 @@
-/** What one HTTP request to a provider comes to. */
+/** The result of one HTTP request to a provider. */
 import type { Tokens } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
 import type { Codec } from './codecs/codec.js';
@@ -12,7 +12,7 @@ import type { ModelReply } from './request.js';
 export type RefusalCause =
   'key' | 'balance' | 'model' | 'entitlement' | 'over_tier' | 'filter' | 'overflow' | 'garbled' | 'unknown';
 
-/** A provider's no. `code` and `message` are its own, and `generation` is what a garbling model wrote. */
+/** A provider's refusal of a request. `code` and `message` are its own, and `generation` is what a garbling model wrote. */
 export interface Refusal {
   cause: RefusalCause;
   status: number;

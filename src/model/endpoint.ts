@@ -24,15 +24,15 @@ export interface Sender
     Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'>,
     Partial<Pick<PinnedRequest, 'onAttempt'>> {
   /**
-   * Where an episode keeps what its refusals taught. One harness's odd request must not change another's, so
-   * only the opening check, which has none, teaches the whole run.
+   * The adaptations found in this episode, which apply to it alone: one harness's odd request must not change
+   * another's. The opening check has no such map, and what it finds applies to the whole run.
    */
-  lessons?: Map<string, Adaptation>;
+  episodeAdaptations?: Map<string, Adaptation>;
   /** An answer that fails this is retried, and is a failure when it lasts. */
   isUsable?(reply: ModelReply): boolean;
 }
 
-/** A refusal is nobody's fault yet: the model decides that. */
+/** `RefusalClassifier` decides later whose fault a refusal is. */
 export type Outcome =
   | { reply: ModelReply; refusal?: undefined; failure?: undefined }
   | { refusal: Refusal; reply?: undefined; failure?: undefined }

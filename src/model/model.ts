@@ -37,8 +37,8 @@ export interface Failure {
   message: string;
 }
 
-export type Answer = { reply: ModelReply; failure?: undefined } | { failure: Failure };
-export type Answerer = (pinned: PinnedRequest) => Promise<Answer>;
+export type ModelResult = { reply: ModelReply; failure?: undefined } | { failure: Failure };
+export type ModelClient = (pinned: PinnedRequest) => Promise<ModelResult>;
 
 export interface EpisodeView {
   task: Task;
@@ -76,5 +76,5 @@ export interface Model extends Pricing {
   readonly origin?: { baseUrl: string; id: string; api: Api | undefined };
   /** Only in a replay: the episode that this slot repeats. */
   recorded?(slot: Slot): Episode | null;
-  open(session: Session): Answerer;
+  open(session: Session): ModelClient;
 }

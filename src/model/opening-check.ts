@@ -1,15 +1,18 @@
-/** Requests of our own that are shaped like the work. Before a run they teach a dialect; in it they settle blame. */
+/**
+ * Test requests. They find the settings that a model accepts, and whether the provider or the harness caused a
+ * refusal.
+ */
 import { GREETING, type Suite } from '../records/suite.js';
 import { ALTERNATE_ROLES } from './adaptations.js';
 import { choicePrompt } from './choose.js';
-import type { Dialect } from './dialect.js';
+import type { RequestAdapter } from './request-adapter.js';
 import type { Outcome, Sender } from './endpoint.js';
 import { hasBrokenCall } from './history.js';
 import { ReasoningMemory } from './reasoning.js';
 import { callsIn, type ModelMessage, type ModelRequest, partsOf } from './request.js';
 
-/** What every agent is given. A provider that refuses these refuses the suite, and no loop is to blame. */
-export type Brief = Pick<Suite, 'policy' | 'tools'>;
+/** The suite's part of every agent's request. A refusal of it is no loop's fault. */
+export type SuitePrompt = Pick<Suite, 'policy' | 'tools'>;
 
 const PURPOSE = 'This is a connection check. Do exactly as the user asks.';
 const SAY_OK = 'Reply with the word OK.';
@@ -43,17 +46,21 @@ export interface ToolCheck {
 }
 
 /** The policy, the greeting and the suite's tools; then the result of the call that the model was asked for. */
-export async function checkTools(dialect: Dialect, brief: Brief, sender: Sender): Promise<ToolCheck> {
-  const memory = new ReasoningMemory(dialect.target);
+export async function checkTools(
+  adapter: RequestAdapter,
+  suite: SuitePrompt,
+  sender: Sender,
+): Promise<ToolCheck> {
+  const memory = new ReasoningMemory(adapter.target);
   const opening: ModelRequest = {
     messages: [
-      { role: 'system', text: `${PURPOSE}\n\n<policy>\n${brief.policy}\n</policy>` },
+      { role: 'system', text: `${PURPOSE}\n\n<policy>\n${suite.policy}\n</policy>` },
       { role: 'assistant', parts: partsOf(GREETING) },
       { role: 'user', text: `Call ${PING.name} with the word OK. Then: ${SAY_OK}` },
     ],
-    tools: [...brief.tools.map((tool) => tool.function).filter(({ name }) => name !== PING.name), PING],
+    tools: [...suite.tools.map((tool) => tool.function).filter(({ name }) => name !== PING.name), PING],
   };
-  const first = await dialect.send(dialect.encode(opening), sender, [ALTERNATE_ROLES]);
+  const first = await adapter.send(adapter.encode(opening), sender, [ALTERNATE_ROLES]);
   if (!first.reply && first.refusal?.cause !== 'garbled') return { outcome: first, request: opening, memory };
 
   const { reply } = first;
@@ -65,7 +72,7 @@ export async function checkTools(dialect: Dialect, brief: Brief, sender: Sender)
     ...opening,
     messages: [...opening.messages, { role: 'assistant', parts }, ...results],
   };
-  const second = await dialect.send(memory.restore(request, dialect.encode(request)), sender);
+  const second = await adapter.send(memory.restore(request, adapter.encode(request)), sender);
   // A provider may refuse a call that we made up, and still take the model's own.
   const isDoubtful = !called && second.refusal?.cause === 'unknown';
   return { outcome: isDoubtful ? first : second, request, memory };
@@ -88,7 +95,7 @@ export function quoting(request: ModelRequest, words: string): ModelRequest {
  * `request` with `conversation` in place of its own, for a limit or a filter that only a real episode meets. A
  * request without tools quotes the customer's words and the tools' results.
  */
-export function retelling(request: ModelRequest, conversation: readonly ModelMessage[]): ModelRequest {
+export function withConversation(request: ModelRequest, conversation: readonly ModelMessage[]): ModelRequest {
   if (request.tools) return { ...request, messages: [request.messages[0]!, ...conversation] };
   return quoting(request, conversation.flatMap((one) => ('text' in one ? one.text : [])).join('\n'));
 }

@@ -4,10 +4,10 @@ import { type Caller, type Episode, type Exchange, isOutsideFault } from '../rec
 import type { JsonObject } from '../util/json.js';
 import { within } from '../util/time.js';
 import type { Codec } from './codecs/codec.js';
-import type { Answer, Failure, PinnedRequest } from './model.js';
+import type { ModelResult, Failure, PinnedRequest } from './model.js';
 import { MAX_RECORDING_BYTES, requestsOf } from './recording.js';
 import { type ModelRequest, textIn } from './request.js';
-import { essenceOf, firstDifference, reorders } from './same-request.js';
+import { normaliseRequest, firstDifference, reorders } from './normalised-request.js';
 
 /** How long an answer waits for one that came before it, which a changed loop may never ask for. */
 const PATIENCE_MS = 3000;
@@ -18,7 +18,7 @@ interface Entry {
   exchange: Exchange;
   /** `null` where the recording was full. */
   body: JsonObject | null;
-  essence?: JsonObject;
+  normalised?: JsonObject;
 }
 
 const endOf = ({ startMs = 0, durationMs }: Exchange): number => startMs + durationMs;
@@ -29,7 +29,7 @@ function overlap(a: Exchange, b: Exchange): boolean {
   return a.startMs < endOf(b) && b.startMs < endOf(a);
 }
 
-function failure(fault: Failure['fault'], code: string, message: string): Answer {
+function failure(fault: Failure['fault'], code: string, message: string): ModelResult {
   return { failure: { fault, status: null, code, message } };
 }
 
@@ -54,14 +54,14 @@ export class Playback {
   /** The first unused exchange that asked the same; `null` when there is none. */
   take({ request, body, key }: Pick<PinnedRequest, 'request' | 'body' | 'key'>): Exchange | null {
     this.asked++;
-    // The next one goes first even if a later one is the same to the letter, so that twins keep their order.
+    // The next one goes first even if a later one is the same to the letter, so that duplicates keep their order.
     const index =
       this.unused[0]?.exchange.key === key ? 0 : this.indexOfLike(this.asRecorded(request, body), key);
     return index < 0 ? null : this.unused.splice(index, 1)[0]!.exchange;
   }
 
   /** What `exchange` was answered, once the overlapping answers that came before it have been given. */
-  async answer(exchange: Exchange, over: AbortSignal): Promise<Answer> {
+  async answer(exchange: Exchange, over: AbortSignal): Promise<ModelResult> {
     const { response, error } = exchange;
     // The episode ended while it waited, as the loser of a race does.
     if (error?.fault === 'halted' && !this.isUnfinished() && !over.aborted) {
@@ -85,7 +85,7 @@ export class Playback {
   }
 
   /** Why `take` found nothing for `body`. Only a request that the recording shows to be new is a divergence. */
-  miss(body: JsonObject): Answer {
+  miss(body: JsonObject): ModelResult {
     const [next] = this.unused;
     if (next?.body === null) return this.cutShort();
     if (!next && this.isUnfinished()) {
@@ -97,7 +97,7 @@ export class Playback {
       );
     }
     const difference = next
-      ? firstDifference(this.essenceOf(next), essenceOf(body, this.codec.historyField))
+      ? firstDifference(this.normalised(next), normaliseRequest(body, this.codec.historyField))
       : 'the recording ends before it';
     return failure('diverged', 'replay_diverged', `Replay differs at ${this.lastAsked()}: ${difference}`);
   }
@@ -111,29 +111,31 @@ export class Playback {
   }
 
   private indexOfLike(body: JsonObject, key: string): number {
-    const essence = essenceOf(body, this.codec.historyField);
+    const wanted = normaliseRequest(body, this.codec.historyField);
     const same = this.unused.findIndex(
       (entry) =>
         entry.exchange.key === key ||
-        (entry.body && firstDifference(this.essenceOf(entry), essence) === null),
+        (entry.body && firstDifference(this.normalised(entry), wanted) === null),
     );
     if (same >= 0) return same;
-    const twins = this.answersOfTwins();
-    return this.unused.findIndex((entry) => entry.body && reorders(this.essenceOf(entry), essence, twins));
+    const duplicates = this.answersToDuplicates();
+    return this.unused.findIndex(
+      (entry) => entry.body && reorders(this.normalised(entry), wanted, duplicates),
+    );
   }
 
   /** Nothing tells identical requests apart, so each may get the answer that another got when recorded. */
-  private answersOfTwins(): string[] {
-    const hasTwin = (one: Exchange): boolean =>
+  private answersToDuplicates(): string[] {
+    const hasDuplicate = (one: Exchange): boolean =>
       this.exchanges.some((other) => other !== one && other.key === one.key && overlap(one, other));
     const texts = this.exchanges
-      .filter(hasTwin)
+      .filter(hasDuplicate)
       .flatMap(({ response }) => textIn((response && this.codec.decodeReply(response))?.parts ?? []) || []);
     return [...new Set(texts)];
   }
 
-  private essenceOf(entry: Entry): JsonObject {
-    return (entry.essence ??= essenceOf(entry.body!, this.codec.historyField));
+  private normalised(entry: Entry): JsonObject {
+    return (entry.normalised ??= normaliseRequest(entry.body!, this.codec.historyField));
   }
 
   private deliveryOf(exchange: Exchange): { done: Promise<void>; mark(): void } {
@@ -153,7 +155,7 @@ export class Playback {
     return `the ${this.caller}'s request ${this.asked}`;
   }
 
-  private cutShort(): Answer {
+  private cutShort(): ModelResult {
     const limit = `${MAX_RECORDING_BYTES / 2 ** 20} MiB`;
     return failure(
       'halted',

@@ -1,22 +1,22 @@
-/** A provider's model: checked before the run, then spoken to in its own dialect. */
+/** A model that a provider serves: its opening check, and how an episode's requests reach it. */
 import type { Usage } from '../records/episode.js';
 import { callsOf } from '../records/transcript.js';
 import type { JsonObject } from '../util/json.js';
 import type { Adaptation } from './adaptations.js';
 import { isAboutSettings, type Refusal } from './attempt.js';
-import { Blame, isFatal, refusalText } from './blame.js';
+import { RefusalClassifier, isFatal, refusalText } from './refusal-classifier.js';
 import { messagesFor } from './conversation.js';
-import { Dialect, type Target } from './dialect.js';
+import { RequestAdapter, type Target } from './request-adapter.js';
 import type { Endpoint, Outcome, Sender } from './endpoint.js';
 import { Meter, type Price, type PriceList } from './meter.js';
-import type { Answerer, Model, Session } from './model.js';
+import type { ModelClient, Model, Session } from './model.js';
 import {
-  type Brief,
+  type SuitePrompt,
   checkTools,
   CHOICE_CHECK,
   PLAIN_CHECK,
   quoting,
-  retelling,
+  withConversation,
   type ToolCheck,
 } from './opening-check.js';
 import { ReasoningMemory } from './reasoning.js';
@@ -46,7 +46,7 @@ export class ProviderModel implements Model {
   checked = false;
   /** What the account may not do, if that is why the opening check stopped the run. */
   barrier: string | null = null;
-  private dialect: Dialect;
+  private adapter: RequestAdapter;
   private toolCheck: ToolCheck | null = null;
   /** Counts our own requests, which belong to no cell. */
   private checkMeter = new Meter(this);
@@ -60,12 +60,12 @@ export class ProviderModel implements Model {
     readonly endpoint: Endpoint,
   ) {
     ({ name: this.name, price: this.price, priceList: this.priceList } = spec);
-    this.dialect = this.dialectIn(spec.api ?? 'chat');
+    this.adapter = this.adapterFor(spec.api ?? 'chat');
     this.isMovable = spec.api === undefined;
   }
 
   get api(): Api {
-    return this.dialect.target.api;
+    return this.adapter.target.api;
   }
 
   get args(): JsonObject {
@@ -82,29 +82,29 @@ export class ProviderModel implements Model {
 
   keepTo(api: Api): void {
     if (!this.isMovable) return;
-    this.dialect = this.dialectIn(api);
+    this.adapter = this.adapterFor(api);
     this.isMovable = false;
     this.isProven = true;
   }
 
   /**
-   * The opening check. An agent, which has a `brief`, gets tools and a choice, and any other model one plain
+   * The opening check. An agent, which has a `suite`, gets tools and a choice, and any other model one plain
    * request. Returns each step's outcome; `tools` is `null` when they were not tried.
    */
   async check(
-    brief: Brief | null,
+    suite: SuitePrompt | null,
     waits: Omit<Sender, 'meter'>,
   ): Promise<{ tools: Outcome | null; plain: Outcome }> {
     this.checked = true;
     const sender = { ...waits, meter: this.checkMeter };
-    const tools = brief && (await this.checkToolsInAnyFormat(brief, sender));
+    const tools = suite && (await this.checkToolsInAnyFormat(suite, sender));
     // A server with no tool support may answer 500 to tools, and still serve a loop that sends none.
     if (tools?.failure?.status === null || (tools?.refusal && isFatal(tools.refusal)))
       return { tools, plain: tools };
-    const plain = brief
-      ? await this.dialect.choose(CHOICE_CHECK, 1, sender)
-      : await this.dialect.send(this.dialect.encode(PLAIN_CHECK), sender);
-    this.isProven ||= brief !== null && plain.reply !== undefined;
+    const plain = suite
+      ? await this.adapter.choose(CHOICE_CHECK, 1, sender)
+      : await this.adapter.send(this.adapter.encode(PLAIN_CHECK), sender);
+    this.isProven ||= suite !== null && plain.reply !== undefined;
     this.bills = this.checkMeter.usage().costSource === 'billed';
     return { tools, plain };
   }
@@ -122,7 +122,7 @@ export class ProviderModel implements Model {
       ...(this.api === (this.spec.api ?? 'chat')
         ? []
         : ['calls tools only in the Responses format, so every cell uses that']),
-      ...this.dialect.notes(),
+      ...this.adapter.notes(),
       ...(this.garbles
         ? ['wrote calls that its provider could not read, so those were passed on as text']
         : []),
@@ -130,25 +130,25 @@ export class ProviderModel implements Model {
     return notes.map((note) => `${this.name} ${note}.`);
   }
 
-  open(session: Session): Answerer {
-    const { dialect, endpoint } = this;
-    const memory = new ReasoningMemory(dialect.target);
-    const blame = new Blame(this.erraticRefusals);
-    const lessons = new Map<string, Adaptation>();
+  open(session: Session): ModelClient {
+    const { adapter, endpoint } = this;
+    const memory = new ReasoningMemory(adapter.target);
+    const classifier = new RefusalClassifier(this.erraticRefusals);
+    const episodeAdaptations = new Map<string, Adaptation>();
     return async ({ request, body, questions, mustSpeak, known, onAttempt }) => {
       if (known && !questions) memory.remember(request, known);
       if (known) return { reply: known };
-      const isUsable = mustSpeak ? (reply: ModelReply) => dialect.speaks(reply) : undefined;
-      const sender = { ...session, lessons, isUsable, onAttempt };
+      const isUsable = mustSpeak ? (reply: ModelReply) => adapter.speaks(reply) : undefined;
+      const sender = { ...session, episodeAdaptations, isUsable, onAttempt };
       const send = async (): Promise<Outcome> => {
         const outcome = questions
-          ? await dialect.choose(request, questions.length, sender)
-          : await dialect.send(memory.restore(request, body), sender);
+          ? await adapter.choose(request, questions.length, sender)
+          : await adapter.send(memory.restore(request, body), sender);
         if (outcome.reply && !questions) memory.remember(request, outcome.reply);
         if (outcome.refusal?.cause === 'garbled') this.garbles = true;
         return this.stopIfFatal(outcome);
       };
-      return blame.answer({
+      return classifier.answer({
         request,
         send,
         sendKnownGood: () => this.sendKnownGood(request, session),
@@ -170,18 +170,18 @@ export class ProviderModel implements Model {
     return outcome;
   }
 
-  private dialectIn(api: Api): Dialect {
+  private adapterFor(api: Api): RequestAdapter {
     const { name, id, args } = this.spec;
-    return new Dialect({ name, id, api, args }, this.endpoint);
+    return new RequestAdapter({ name, id, api, args }, this.endpoint);
   }
 
-  private async checkToolsInAnyFormat(brief: Brief, sender: Sender): Promise<Outcome> {
-    this.toolCheck = await checkTools(this.dialect, brief, sender);
+  private async checkToolsInAnyFormat(suite: SuitePrompt, sender: Sender): Promise<Outcome> {
+    this.toolCheck = await checkTools(this.adapter, suite, sender);
     const { refusal } = this.toolCheck.outcome;
     if (this.isMovable && isAboutSettings(refusal)) {
-      const dialect = this.dialectIn('responses');
-      const there = await checkTools(dialect, brief, sender);
-      if (there.outcome.reply) [this.dialect, this.toolCheck] = [dialect, there];
+      const adapter = this.adapterFor('responses');
+      const there = await checkTools(adapter, suite, sender);
+      if (there.outcome.reply) [this.adapter, this.toolCheck] = [adapter, there];
     }
     return this.toolCheck.outcome;
   }
@@ -211,7 +211,7 @@ export class ProviderModel implements Model {
       ({ by, name }) => by === 'agent' && base.tools?.every((tool) => tool.name !== name),
     );
     if (session.caller !== 'agent' || transcript.length <= OPENING_TURNS || hasStrayCall) return null;
-    return this.sendOwn(retelling(base, messagesFor('agent', transcript)), memory, session);
+    return this.sendOwn(withConversation(base, messagesFor('agent', transcript)), memory, session);
   }
 
   private async sendOwn(
@@ -219,8 +219,8 @@ export class ProviderModel implements Model {
     memory: ReasoningMemory | undefined,
     session: Session,
   ): Promise<Outcome> {
-    const body = this.dialect.encode(request);
-    const sender = { ...session, meter: this.checkMeter, lessons: new Map() };
-    return this.stopIfFatal(await this.dialect.send(memory?.restore(request, body) ?? body, sender));
+    const body = this.adapter.encode(request);
+    const sender = { ...session, meter: this.checkMeter, episodeAdaptations: new Map() };
+    return this.stopIfFatal(await this.adapter.send(memory?.restore(request, body) ?? body, sender));
   }
 }

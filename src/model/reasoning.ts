@@ -2,12 +2,12 @@
 import { digestOf, isObject, type JsonObject, tryParse } from '../util/json.js';
 import { decodeParts } from './codecs/chat/messages.js';
 import { CODECS } from './codecs/table.js';
-import type { Target } from './dialect.js';
+import type { Target } from './request-adapter.js';
 import { callsIn, type ModelReply, type ModelRequest, type Part } from './request.js';
 import { spokenIn } from './thinking.js';
 
 /** Identifies an answer by what it did first, since clients rewrite ids and arguments, and split parallel calls. */
-function gistOf(parts: readonly Part[]): string {
+function identityOf(parts: readonly Part[]): string {
   const [call] = callsIn(parts);
   return digestOf(call ? [call.name, tryParse(call.arguments) ?? {}] : spokenIn(parts)?.trim());
 }
@@ -40,7 +40,7 @@ export class ReasoningMemory {
     const isSigned =
       isObject(message) && [message, ...objectsOf(message.tool_calls)].some((one) => one.extra_content);
     if (!isSigned && !reply.parts.some(({ type }) => type === 'reasoning')) return;
-    const gist = gistOf(reply.parts);
+    const gist = identityOf(reply.parts);
     const place = request.messages.filter(({ role }) => role === 'assistant').length;
     this.replies.set(gist, reply).set(`${gist} ${place}`, reply);
   }
@@ -75,7 +75,7 @@ export class ReasoningMemory {
   }
 
   private recall(kept: readonly Part[], place: number): ModelReply | undefined {
-    const gist = gistOf(kept);
+    const gist = identityOf(kept);
     return this.replies.get(`${gist} ${place}`) ?? this.replies.get(gist);
   }
 }

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { cli, tempDir } from '../testing/cli.js';
 import type { Script } from '../testing/provider.js';
 import { episodesIn, fixture, provider } from '../testing/runs.js';
-import { essenceOf, firstDifference } from './same-request.js';
+import { normaliseRequest, firstDifference } from './normalised-request.js';
 
 const harness = (body: string) => `import * as p from ${JSON.stringify(fixture('protocol.mjs'))};
 const ask = async (content, more) =>
@@ -83,7 +83,10 @@ test('call ids and the order of their results are no difference, but a changed r
     ],
   });
   const differs = (now: object) =>
-    firstDifference(essenceOf(request(['a', 'b'], [0, 1]), 'messages'), essenceOf({ ...now }, 'messages'));
+    firstDifference(
+      normaliseRequest(request(['a', 'b'], [0, 1]), 'messages'),
+      normaliseRequest({ ...now }, 'messages'),
+    );
   expect(differs(request(['y', 'x'], [1, 0]))).toBeNull();
   expect(differs(request(['a', 'b'], [0, 1], 'zwei'))).toContain('"two" and is now "zwei"');
 });

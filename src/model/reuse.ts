@@ -5,7 +5,7 @@ import type { Slot } from '../store/runs.js';
 import { billedUsd } from './billed.js';
 import { CODECS } from './codecs/table.js';
 import { Meter } from './meter.js';
-import type { Answer, Answerer, Model, PinnedRequest } from './model.js';
+import type { ModelResult, ModelClient, Model, PinnedRequest } from './model.js';
 import { Playback } from './playback.js';
 
 /** Where one cell's earlier answers are. */
@@ -33,12 +33,12 @@ export class EpisodeReuse {
   }
 
   /** `live`, with the recording in front of it. */
-  before(live: Answerer, caller: Caller, model: Model): Answerer {
+  before(live: ModelClient, caller: Caller, model: Model): ModelClient {
     const playback = new Playback(this.recorded, caller, CODECS[model.api]);
     // No opening check may have run, so the recorded answers alone show whether there are bills.
     const meter = new Meter({ price: model.price, priceList: model.priceList, bills: true });
     this.meters.set(caller, meter);
-    return async (pinned: PinnedRequest): Promise<Answer> => {
+    return async (pinned: PinnedRequest): Promise<ModelResult> => {
       const exchange = this.isLive ? null : playback.take(pinned);
       if (exchange === null || !isReusable(exchange)) {
         this.isLive = true;

@@ -1,6 +1,6 @@
 import { errorText, type Refusal } from '../model/attempt.js';
-import { isFatal, refusalText } from '../model/blame.js';
-import type { Brief } from '../model/opening-check.js';
+import { isFatal, refusalText } from '../model/refusal-classifier.js';
+import type { SuitePrompt } from '../model/opening-check.js';
 import type { ProviderModel } from '../model/provider-model.js';
 import type { Usage } from '../records/episode.js';
 import { sumUsage } from '../records/usage.js';
@@ -27,14 +27,14 @@ function toolsText({ name, spec: { where }, endpoint }: ProviderModel, refusal: 
 
 async function checkModel(
   model: ProviderModel,
-  { brief, needsTools }: { brief: Brief | null; needsTools: boolean },
+  { suite, needsTools }: { suite: SuitePrompt | null; needsTools: boolean },
   { control, reporter }: RunContext,
 ): Promise<void> {
   const { baseUrl } = model.endpoint;
   const delayed = (ms: number): void => {
     if (ms >= NOTICE_MS) reporter.notice(`The provider at ${baseUrl} failed. Trying again.`);
   };
-  const { tools, plain } = await model.check(brief, {
+  const { tools, plain } = await model.check(suite, {
     over: control.signal,
     abandoned: control.signal,
     delayed,
@@ -65,7 +65,7 @@ async function checkModel(
  * outage stops the run instead, so that it can be resumed.
  */
 export async function preflight(
-  { models, suite, cells }: { models: RunModels; suite: Brief; cells: readonly Cell[] },
+  { models, suite, cells }: { models: RunModels; suite: SuitePrompt; cells: readonly Cell[] },
   context: RunContext,
 ): Promise<Usage[]> {
   const { control } = context;
@@ -73,7 +73,7 @@ export async function preflight(
   const usages: Usage[] = [];
   for (const model of models.live.filter(({ checked }) => !checked)) {
     if (control.stopReason !== null) break;
-    await checkModel(model, { brief: models.agents.includes(model) ? suite : null, needsTools }, context);
+    await checkModel(model, { suite: models.agents.includes(model) ? suite : null, needsTools }, context);
     const usage = model.takeCheckUsage();
     if (usage) usages.push(usage);
     // Only an answer shows whether the provider says what it bills.

@@ -1,5 +1,5 @@
 /** Why a command that ran episodes did not simply succeed. */
-import { isBarrier } from '../model/blame.js';
+import { isBarrier } from '../model/refusal-classifier.js';
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { Summary } from '../records/summary.js';
 import type { RunControl } from '../util/run-control.js';

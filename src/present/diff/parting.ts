@@ -1,6 +1,6 @@
 /** Where two recordings of one episode part: the first model request that differs, and an answer that did before it. */
 import { jsonLines, partsText, type ReadExchange, readTraffic } from '../../model/recorded-text.js';
-import { essenceOf, firstDifference } from '../../model/same-request.js';
+import { normaliseRequest, firstDifference } from '../../model/normalised-request.js';
 import { type Caller, callerSchema, type Exchange } from '../../records/episode.js';
 import { textDiff } from './text-diff.js';
 
@@ -27,7 +27,7 @@ export interface Parting {
 
 type Pair = [ReadExchange | undefined, ReadExchange | undefined];
 
-const essence = ({ body, codec }: ReadExchange): object => essenceOf(body!, codec.historyField);
+const normalised = ({ body, codec }: ReadExchange): object => normaliseRequest(body!, codec.historyField);
 const requestText = ({ messages }: ReadExchange): string =>
   messages!.map(({ role, text }) => `[${role}]\n${text}`).join('\n');
 
@@ -58,7 +58,7 @@ function requestChange(pair: Pair, earlier: Pair | undefined, subject: string): 
   }
   // The words may be equal where a field that they leave out is not.
   const inWords = textDiff(requestText(a), requestText(b));
-  const lines = inWords.length > 0 ? inWords : textDiff(jsonLines(essence(a)), jsonLines(essence(b)));
+  const lines = inWords.length > 0 ? inWords : textDiff(jsonLines(normalised(a)), jsonLines(normalised(b)));
   return { ...numbersOf(pair), text: `${subject} is ${nameOf(pair)}.`, lines };
 }
 
@@ -87,7 +87,7 @@ const withoutSettings = (read: ReadExchange): ReadExchange => ({
 /** By the rule of a replay, so call ids and labels for the provider do not count. */
 function isSame([a, b]: Pair): boolean {
   if (!a || !b) return false;
-  return a.exchange.key === b.exchange.key || firstDifference(essence(a), essence(b)) === null;
+  return a.exchange.key === b.exchange.key || firstDifference(normalised(a), normalised(b)) === null;
 }
 
 function answerChange(pair: Pair): Change | null {

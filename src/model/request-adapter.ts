@@ -1,4 +1,4 @@
-/** How one model must be spoken to in one format. A lesson is kept only once a retry has proved it. */
+/** Changes requests to suit one model in one format. Keeps an adaptation only if the retried request succeeds. */
 import { type JsonObject, sameJson } from '../util/json.js';
 import { type Adaptation, NO_LOGPROBS, suggestedBy } from './adaptations.js';
 import { isAboutSettings } from './attempt.js';
@@ -22,7 +22,7 @@ export interface Target {
   args: JsonObject;
 }
 
-export class Dialect {
+export class RequestAdapter {
   /** A model that thinks first would spend a short token limit before its label. */
   private thinks = false;
   private thinksAloud = false;
@@ -44,11 +44,11 @@ export class Dialect {
    */
   async send(body: JsonObject, sender: Sender, guesses: readonly Adaptation[] = []): Promise<Outcome> {
     const plain = cachingAlike({ ...body, model: this.target.id }, this.target);
-    const { lessons } = sender;
+    const { episodeAdaptations } = sender;
     const tried = new Set<string>();
     const helping: Adaptation[] = [];
     const adapted = (): JsonObject =>
-      [...this.learned.values(), ...(lessons?.values() ?? []), ...helping].reduce(
+      [...this.learned.values(), ...(episodeAdaptations?.values() ?? []), ...helping].reduce(
         (now, one) => one.apply(now),
         plain,
       );
@@ -57,8 +57,8 @@ export class Dialect {
       const outcome = await this.endpoint.send(this.target, sent, sender);
       if (outcome.reply) {
         for (const one of helping) {
-          (lessons ?? this.learned).set(one.note, one);
-          if (lessons) this.learnedInEpisodes.add(one.note);
+          (episodeAdaptations ?? this.learned).set(one.note, one);
+          if (episodeAdaptations) this.learnedInEpisodes.add(one.note);
         }
         this.observe(outcome.reply);
       }
@@ -68,7 +68,7 @@ export class Dialect {
         helping.pop();
         sent = adapted();
       }
-      const next = [...suggestedBy(message), ...(lessons ? [] : guesses)].find(
+      const next = [...suggestedBy(message), ...(episodeAdaptations ? [] : guesses)].find(
         ({ note, setting = 'model', apply }) =>
           !tried.has(note) && !(setting in this.target.args) && !sameJson(apply(sent), sent),
       );
@@ -96,7 +96,7 @@ export class Dialect {
     return long;
   }
 
-  /** Whether an answer holds a call, or words that are not thinking. */
+  /** Whether a reply holds a call, or words that are not thinking. */
   speaks({ parts, finish }: ModelReply): boolean {
     // Thinking that is cut off before its closing tag may have no tag at all.
     if (finish === 'length' && this.thinksAloud && !thinksAloud(parts)) return false;

@@ -24,7 +24,7 @@ function withResultsSorted(items: unknown[]): unknown[] {
 }
 
 /** A request without its labels, with call ids numbered as they first appear, and with results in one order. */
-export function essenceOf(body: JsonObject, historyField: string): JsonObject {
+export function normaliseRequest(body: JsonObject, historyField: string): JsonObject {
   const ids = new Map<string, string>();
   const numbered = (id: string): string => ids.get(id) ?? ids.set(id, `#${ids.size}`).get(id)!;
   const visit = (value: unknown): unknown => {

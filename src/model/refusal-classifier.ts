@@ -1,8 +1,8 @@
-/** Decides whose fault a refusal is. It is the asker's only when its own request caused it. */
+/** Decides whose fault a refusal is. It is the caller's only when its own request caused it. */
 import { errorText, type Refusal } from './attempt.js';
 import type { Outcome } from './endpoint.js';
 import { isBroken } from './history.js';
-import type { Answer, Failure } from './model.js';
+import type { ModelResult, Failure } from './model.js';
 import { type ModelRequest, partsOf } from './request.js';
 
 const CAUSES = {
@@ -22,10 +22,10 @@ export const refusalText = (refusal: Refusal): string => `${CAUSES[refusal.cause
 /** No later request can succeed. */
 export const isFatal = ({ cause }: Refusal): boolean => cause === 'key' || cause === 'balance';
 
-/** Of a limit or a filter that twoloop's own telling of the episode meets too. */
+/** The code for a limit or a filter that also refuses twoloop's own rendering of the episode. */
 const CONVERSATION_REFUSED = 'conversation_refused';
 
-/** Whether the provider will fail a request so until the account or the model is another. */
+/** Whether this failure will last until the user changes the account or the model. */
 export const isBarrier = ({ fault, code }: { fault: string; code: string }): boolean =>
   fault === 'provider' && ['entitlement', 'over_tier', 'model', CONVERSATION_REFUSED].includes(code);
 
@@ -34,13 +34,13 @@ function providersFault(refusal: Refusal, message: string = refusalText(refusal)
   return { failure: { fault: 'provider', status: refusal.status, code, message } };
 }
 
-function askersFault({ status, code, message }: Refusal): { failure: Failure } {
+function callersFault({ status, code, message }: Refusal): { failure: Failure } {
   return {
     failure: { fault: 'request', status: status >= 400 && status < 500 ? status : 400, code, message },
   };
 }
 
-export interface Case {
+export interface RefusalTests {
   request: ModelRequest;
   /** Sends the request, as often as it is called. */
   send(): Promise<Outcome>;
@@ -48,7 +48,7 @@ export interface Case {
   sendKnownGood(): Promise<Outcome>;
   /** Sends the episode so far as a request of our own. `null` when that would show nothing more. */
   sendConversation(): Promise<Outcome | null>;
-  /** Told of a refusal that our short request got too. */
+  /** Called when our short request is refused too. */
   onShared(message: string): void;
 }
 
@@ -58,56 +58,56 @@ const RESENDS = 3;
 /** A refusal's words, without the ids and counts that differ each time. */
 const wordingOf = ({ message }: Refusal): string => message.replace(/\w*\d\w*/g, '');
 
-/** One caller's judge in one episode. */
-export class Blame {
-  /** Refusals already traced to this asker, so that a loop that repeats one does not multiply the traffic. */
+/** Classifies the refusals of one caller in one episode. */
+export class RefusalClassifier {
+  /** Refusals already traced to this caller, so that a loop that repeats one does not multiply the traffic. */
   private readonly traced = new Set<string>();
 
   /** `erratic` holds the wordings that this model has given to a request that it also answered, in any episode. */
   constructor(private readonly erratic: Set<string>) {}
 
-  async answer(asked: Case): Promise<Answer> {
-    const first = await asked.send();
+  async answer(tests: RefusalTests): Promise<ModelResult> {
+    const first = await tests.send();
     const { refusal } = first;
     if (!refusal) return first;
-    const known = knownVerdict(refusal, asked.request);
+    const known = knownVerdict(refusal, tests.request);
     if (known) return known;
 
     const wording = wordingOf(refusal);
-    const cleared = this.traced.has(wording) ? null : await this.test(refusal, asked);
+    const cleared = this.traced.has(wording) ? null : await this.test(refusal, tests);
     if (cleared) return cleared;
     this.traced.add(wording);
 
-    const isOwnHistory = isBroken(asked.request.messages);
+    const isOwnHistory = isBroken(tests.request.messages);
     if (!isOwnHistory && this.erratic.has(wording))
       return providersFault(refusal, `The provider gives this refusal at random (${errorText(refusal)})`);
     if (refusal.cause === 'overflow')
-      return askersFault({ ...refusal, status: 400, code: 'context_length_exceeded' });
-    return askersFault({ ...refusal, ...(isOwnHistory && { code: 'broken_history' }) });
+      return callersFault({ ...refusal, status: 400, code: 'context_length_exceeded' });
+    return callersFault({ ...refusal, ...(isOwnHistory && { code: 'broken_history' }) });
   }
 
-  /** `null` when nothing clears the asker. */
-  private async test(refusal: Refusal, asked: Case): Promise<Answer | null> {
-    const ours = await asked.sendKnownGood();
+  /** Sends test requests. `null` when none of them shows the provider to be at fault. */
+  private async test(refusal: Refusal, tests: RefusalTests): Promise<ModelResult | null> {
+    const ours = await tests.sendKnownGood();
     if (ours.failure) return ours;
     if (ours.refusal && ours.refusal.cause !== 'garbled') {
       const message = `The provider refuses a known-good request too (${errorText(refusal)})`;
-      asked.onShared(message);
+      tests.onShared(message);
       return providersFault(refusal, message);
     }
 
     // An overflow does not pass, unless the server itself ran out of the room that its requests share.
     const mayPass = refusal.cause !== 'overflow' || refusal.status >= 500;
     for (let resent = 0; mayPass && resent < RESENDS; resent++) {
-      const again = await asked.send();
+      const again = await tests.send();
       if (again.reply) this.erratic.add(wordingOf(refusal));
       if (!again.refusal) return again;
-      const verdict = knownVerdict(again.refusal, asked.request);
+      const verdict = knownVerdict(again.refusal, tests.request);
       if (verdict) return verdict;
     }
 
-    if (refusal.cause === 'overflow' || isBroken(asked.request.messages)) return null;
-    const whole = await asked.sendConversation();
+    if (refusal.cause === 'overflow' || isBroken(tests.request.messages)) return null;
+    const whole = await tests.sendConversation();
     if (whole?.failure) return whole;
     // Other words may be about our rendering of the episode, such as a call that the model never signed.
     if (!whole?.refusal || wordingOf(whole.refusal) !== wordingOf(refusal)) return null;
@@ -117,11 +117,11 @@ export class Blame {
 }
 
 /** `null` when the refusal's words do not settle it. */
-function knownVerdict(refusal: Refusal, request: ModelRequest): Answer | null {
+function knownVerdict(refusal: Refusal, request: ModelRequest): ModelResult | null {
   if (refusal.cause === 'unknown' || refusal.cause === 'overflow') return null;
   if (refusal.cause !== 'garbled') return providersFault(refusal);
   // llama.cpp has one error for a broken call in the history and for one that the model has just written.
-  if (isBroken(request.messages)) return askersFault({ ...refusal, code: 'malformed_tool_call' });
+  if (isBroken(request.messages)) return callersFault({ ...refusal, code: 'malformed_tool_call' });
   // Other servers hand over an unreadable call as text, which leaves the loop a chance to recover.
   return { reply: { id: 'garbled', parts: partsOf(refusal.generation ?? ''), finish: 'stop', tokens: null } };
 }
