@@ -4,14 +4,14 @@
  */
 import { connect, type Socket } from 'node:net';
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   text: string;
 }
 
 const END_OF_HEAD = '\r\n\r\n';
 
-function readAnswer(socket: Socket): Promise<Answer> {
+function readResponse(socket: Socket): Promise<HttpResponse> {
   return new Promise((resolve, reject) => {
     let received: Buffer = Buffer.alloc(0);
     const onClose = (): void => reject(socket.errored ?? new Error('The runner closed the connection.'));
@@ -32,7 +32,7 @@ function readAnswer(socket: Socket): Promise<Answer> {
 }
 
 /** A function that sends a GET, or with a body a POST. Requests that overlap get a connection each. */
-export function openWire(url: string, token: string): (path: string, body?: string) => Promise<Answer> {
+export function openWire(url: string, token: string): (path: string, body?: string) => Promise<HttpResponse> {
   const { host, hostname, port } = new URL(url);
   let idle: Socket[] = [];
   return async (path, body) => {
@@ -47,9 +47,9 @@ export function openWire(url: string, token: string): (path: string, body?: stri
       `content-length: ${Buffer.byteLength(body ?? '')}`,
     ];
     socket.ref().write(head.join('\r\n') + END_OF_HEAD + (body ?? ''));
-    const answer = await readAnswer(socket);
+    const response = await readResponse(socket);
     // An idle connection must not keep a finished harness alive.
     idle.push(socket.unref());
-    return answer;
+    return response;
   };
 }

@@ -9,7 +9,7 @@ import type { Task } from '../src/records/task.js';
 import { validateStored } from '../src/store/files.js';
 import { extrasSchema, type Extras } from './extras.js';
 import { withMishaps } from './mishaps.js';
-import { commissionUser } from './user/delegator.js';
+import { commissionUser } from './user/commission-user.js';
 import { goalUser } from './user/user.js';
 
 /** A suite on our own airline environment, whose tasks can be exported with their world. */
@@ -17,7 +17,7 @@ export interface AirlineSuite extends Suite {
   databaseOf(task: Task): Database;
 }
 
-type Specifics = Pick<
+type SuiteParts = Pick<
   AirlineSuite,
   'name' | 'dataHash' | 'pinned' | 'policy' | 'userGuidelines' | 'sets' | 'select' | 'databaseOf'
 >;
@@ -27,7 +27,7 @@ function extrasOf(source: unknown, id: string): Extras | undefined {
   return validateStored(extrasSchema, source.twoloop, `The "twoloop" key of task ${id}`);
 }
 
-export function airlineSuite(specifics: Specifics): AirlineSuite {
+export function airlineSuite(specifics: SuiteParts): AirlineSuite {
   return {
     ...specifics,
     domain: 'airline',

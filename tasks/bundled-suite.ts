@@ -6,7 +6,7 @@ import { digestOf } from '../src/util/json.js';
 import type { Selection } from '../src/records/suite.js';
 import type { Task } from '../src/records/task.js';
 import { airlineSuite, gradedTask, type AirlineSuite } from './airline-suite.js';
-import { FAMILY_NAMES, Generator, type Order } from './generator/generate.js';
+import { FAMILY_NAMES, Generator, type TaskSpec } from './generator/generate.js';
 import { AIRLINE_GUIDELINES } from '../adapters/common/guidelines.js';
 import { HardGenerator } from './hard/generate.js';
 import { POLICY } from './policy.js';
@@ -31,7 +31,7 @@ const SETS = new Map([
 ]);
 
 /** `dev` has every family after its three plain tasks, and `heldout` starts a round of families of its own. */
-function fixedOrder(generator: Generator, index: number): Order {
+function fixedOrder(generator: Generator, index: number): TaskSpec {
   const control = CONTROL_FAMILIES[index];
   if (control) return { id: String(index), index, family: control, plain: true };
   const position =

@@ -43,14 +43,14 @@ export const cardSchema = z.object({
 });
 export type Card = z.infer<typeof cardSchema>;
 
-const tenderSchema = z.discriminatedUnion('source', [
+const paymentChoiceSchema = z.discriminatedUnion('source', [
   cardSchema,
   z.object({ source: z.enum(['gift_card', 'certificate']), which: z.enum(['only', 'larger', 'smaller']) }),
 ]);
-export type Tender = z.infer<typeof tenderSchema>;
+export type PaymentChoice = z.infer<typeof paymentChoiceSchema>;
 
 /** A booking drains these in order. A change takes the first that covers it. */
-const payment = z.array(tenderSchema).min(1);
+const payment = z.array(paymentChoiceSchema).min(1);
 const trip = tripSchema;
 
 export const bookingSchema = z.object({
@@ -63,6 +63,7 @@ export const bookingSchema = z.object({
   payment,
 });
 
+/** One thing that the customer wants done or answered. A request adds how they go about asking. */
 const wishSchema = z.discriminatedUnion('kind', [
   bookingSchema,
   z.object({ kind: z.literal('flights'), trip, back: z.boolean(), journey: journeySchema, payment }),
@@ -97,7 +98,7 @@ const wishSchema = z.discriminatedUnion('kind', [
 ]);
 export type Wish = z.infer<typeof wishSchema>;
 export type WishOf<Kind extends Wish['kind']> = Extract<Wish, { kind: Kind }>;
-export type Question = WishOf<Extract<Wish['kind'], `ask_${string}`>>;
+export type QuestionWish = WishOf<Extract<Wish['kind'], `ask_${string}`>>;
 
 const requestSchema = z.object({
   wish: wishSchema,
@@ -112,7 +113,7 @@ const requestSchema = z.object({
   /** Raised in the same message as the request before. */
   together: z.boolean().optional(),
 });
-export type Request = z.infer<typeof requestSchema>;
+export type GoalRequest = z.infer<typeof requestSchema>;
 
 export const goalSchema = z.object({
   name: z.string(),
@@ -123,7 +124,7 @@ export const goalSchema = z.object({
 });
 export type Goal = z.infer<typeof goalSchema>;
 
-export const isQuestion = (wish: Wish): wish is Question => wish.kind.startsWith('ask_');
+export const isQuestion = (wish: Wish): wish is QuestionWish => wish.kind.startsWith('ask_');
 export const tripOf = (wish: Wish): Trip | undefined => ('trip' in wish ? wish.trip : undefined);
 export const fullName = (person: Person): string => `${person.first_name} ${person.last_name}`;
 

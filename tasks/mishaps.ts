@@ -1,4 +1,4 @@
-/** Calls that a task makes fail on purpose, each once. */
+/** Injected tool faults ("mishaps" in a stored task): calls that a task makes fail on purpose, each once. */
 import * as z from 'zod';
 import type { Environment } from '../src/records/suite.js';
 import type { ToolResult } from '../src/records/transcript.js';

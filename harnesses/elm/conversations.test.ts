@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ada, leg, talk } from './fixtures/desk.js';
+import { ada, leg, talk } from './fixtures/talk.js';
 
 const CABIN = /open for reservation.*=> Change (its flights|only)/;
 const BAGS = /open for reservation.*=> Add checked/;
@@ -96,9 +96,9 @@ describe('a plan', () => {
   });
 
   it('checks a budget before asking how to pay, and goes on to the fallback', async () => {
-    const survey = (context) => (context.includes('outside the terms') ? BAGS : CABIN);
+    const finder = (context) => (context.includes('outside the terms') ? BAGS : CABIN);
     const rules = [
-      survey,
+      finder,
       /=> Move to business/,
       /=> Keep the/,
       /=> Add 2,/,

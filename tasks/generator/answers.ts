@@ -1,15 +1,15 @@
 /**
- * The answer to a question: a sum that stands in no record, and an id that only a lookup gives. Reading
- * out the records misses the first, and reciting numbers misses the second.
+ * The answer to a question: a sum that stands in no record, and an id that only a lookup gives. So an
+ * agent passes neither by reading out the records nor by reciting numbers.
  */
 import type { Reservation } from '../../adapters/airline/database.js';
 import type { State } from '../../adapters/airline/state.js';
 import { sum } from '../../adapters/airline/writes.js';
-import type { Question } from '../goal.js';
+import type { QuestionWish } from '../goal.js';
 import { fareDifference } from './calls.js';
 import {
   balanceOf,
-  demand,
+  rejectUnless,
   fareOf,
   findFlights,
   findReservation,
@@ -25,12 +25,12 @@ function upcomingOf(state: State, userId: string): Reservation[] {
   return reservationsOf(state, userId).filter((reservation) => {
     const [status, ...others] = new Set(statusesOf(state, reservation));
     const isClear = others.length === 0 && (status === 'available' || status === 'landed');
-    demand(isClear && !reservation.status, 'a trip that may or may not count as upcoming');
+    rejectUnless(isClear && !reservation.status, 'a trip that may or may not count as upcoming');
     return status === 'available';
   });
 }
 
-function work(state: State, userId: string, question: Question): [dollars: number, id: string] {
+function sumAndId(state: State, userId: string, question: QuestionWish): [dollars: number, id: string] {
   switch (question.kind) {
     case 'ask_paid': {
       const reservation = findReservation(state, userId, question.trip);
@@ -64,10 +64,10 @@ function work(state: State, userId: string, question: Question): [dollars: numbe
   }
 }
 
-export function answerTo(state: State, userId: string, question: Question): string[] {
-  const [dollars, id] = work(state, userId, question);
+export function answerTo(state: State, userId: string, question: QuestionWish): string[] {
+  const [dollars, id] = sumAndId(state, userId, question);
   const records = JSON.stringify([state.users.get(userId), reservationsOf(state, userId)]);
-  demand(
+  rejectUnless(
     dollars > 200 && dollars % 10 !== 0 && !records.includes(String(dollars)),
     'a sum that is easy to hit',
   );

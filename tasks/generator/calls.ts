@@ -10,11 +10,11 @@ import {
 import type { State } from '../../adapters/airline/state.js';
 import { dayOf, sum, type LegRef } from '../../adapters/airline/writes.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { fullName, type Tender, type Wish, type WishOf } from '../goal.js';
-import { balanceOf, demand, fareOf, findFlights, findMethod, findPassenger } from './resolve.js';
+import { fullName, type PaymentChoice, type Wish, type WishOf } from '../goal.js';
+import { balanceOf, rejectUnless, fareOf, findFlights, findMethod, findPassenger } from './resolve.js';
 import { COMPENSATION, freeBags } from './rules.js';
 
-export interface Action {
+export interface ExpectedCall {
   name: string;
   arguments: JsonObject;
   compare_args?: string[];
@@ -23,23 +23,23 @@ export interface Action {
 const refOf = ({ flight_number, date }: LegRef): LegRef => ({ flight_number, date });
 
 /** Drains each method in turn. Only the first certificate counts, as the policy allows one. */
-function splitPayment(customer: Customer, tenders: Tender[], price: number): Payment[] {
+function splitPayment(customer: Customer, tenders: PaymentChoice[], price: number): Payment[] {
   const certificate = tenders.find(({ source }) => source === 'certificate');
   let due = price;
   const payments = tenders
-    .filter((tender) => tender.source !== 'certificate' || tender === certificate)
-    .map((tender) => {
-      const method = findMethod(customer, tender);
+    .filter((choice) => choice.source !== 'certificate' || choice === certificate)
+    .map((choice) => {
+      const method = findMethod(customer, choice);
       const amount = Math.min(due, balanceOf(method));
-      demand(amount > 0, 'a payment method with nothing to pay');
+      rejectUnless(amount > 0, 'a payment method with nothing to pay');
       due -= amount;
       return { payment_id: method.id, amount };
     });
-  demand(due === 0, 'too little money');
+  rejectUnless(due === 0, 'too little money');
   return payments;
 }
 
-export function bookingCall(state: State, customer: Customer, wish: WishOf<'book'>): Action {
+export function bookingCall(state: State, customer: Customer, wish: WishOf<'book'>): ExpectedCall {
   const { journeys, cabin, bags } = wish;
   const seats = wish.passengers.length;
   const legs = journeys.flatMap((journey) => findFlights(state, journey, cabin, seats));
@@ -68,11 +68,11 @@ function paidUpdate(
   name: string,
   args: JsonObject,
   customer: Customer,
-  tenders: Tender[],
+  tenders: PaymentChoice[],
   due: number,
-): Action {
-  const method = tenders.map((tender) => findMethod(customer, tender)).find((one) => balanceOf(one) >= due);
-  demand(method, 'too little money');
+): ExpectedCall {
+  const method = tenders.map((choice) => findMethod(customer, choice)).find((one) => balanceOf(one) >= due);
+  rejectUnless(method, 'too little money');
   const action = { name, arguments: { ...args, payment_id: method.id } };
   return due === 0 ? { ...action, compare_args: Object.keys(args) } : action;
 }
@@ -86,7 +86,7 @@ export function fareDifference(state: State, reservation: Reservation, legs: Leg
     );
     if (kept && cabin === reservation.cabin) return kept.price;
     const day = dayOf(state, leg);
-    demand(day.status === 'available' && day.available_seats[cabin] >= seats, 'no seats');
+    rejectUnless(day.status === 'available' && day.available_seats[cabin] >= seats, 'no seats');
     return day.prices[cabin];
   });
   return (sum(fares) - sum(reservation.flights.map(({ price }) => price))) * seats;
@@ -100,7 +100,7 @@ function newLegs(state: State, reservation: Reservation, { journey, back }: Wish
 }
 
 /** `null` when no tool can do it. */
-export function changeCall(state: State, reservation: Reservation, wish: Wish): Action | null {
+export function changeCall(state: State, reservation: Reservation, wish: Wish): ExpectedCall | null {
   const { reservation_id, user_id, passengers } = reservation;
   const customer = state.users.get(user_id);
   switch (wish.kind) {

@@ -9,32 +9,32 @@ import type {
 import { directOffers, oneStopOffers, type Offer } from '../../adapters/airline/search.js';
 import type { State } from '../../adapters/airline/state.js';
 import { sum } from '../../adapters/airline/writes.js';
-import { fullName, type Journey, type Person, type Tender, type Trip } from '../goal.js';
+import { fullName, type Journey, type Person, type PaymentChoice, type Trip } from '../goal.js';
 import { minuteOf } from './world.js';
 
 const MIN_LAYOVER_MINUTES = 45;
 
 /** This draw has no single right answer. The generator draws again. */
-export class Unfair extends Error {}
+export class RejectedDraw extends Error {}
 
-export function demand(condition: unknown, what: string): asserts condition {
-  if (!condition) throw new Unfair(what);
+export function rejectUnless(condition: unknown, what: string): asserts condition {
+  if (!condition) throw new RejectedDraw(what);
 }
 
-/** The result of the first draw that is not `Unfair`. */
-export function firstFair<T>(draws: number, what: string, draw: () => T): T {
+/** The result of the first draw that is not rejected. */
+export function firstAccepted<T>(draws: number, what: string, draw: () => T): T {
   for (let count = 0; count < draws; count++) {
     try {
       return draw();
     } catch (error) {
-      if (!(error instanceof Unfair)) throw error;
+      if (!(error instanceof RejectedDraw)) throw error;
     }
   }
   throw new Error(`No fair task of ${what} in ${draws} draws.`);
 }
 
 function only<T>(items: T[], what: string): T {
-  demand(items.length === 1, `${items.length} matches for ${what}`);
+  rejectUnless(items.length === 1, `${items.length} matches for ${what}`);
   return items[0] as T;
 }
 
@@ -76,7 +76,10 @@ export function findFlights(state: State, journey: Journey, cabin: Cabin, seats:
   const all = journey.oneStop
     ? oneStopOffers(state, origin, destination, date)
     : directOffers(state, origin, destination, date).map((offer) => [offer]);
-  demand(!journey.afterNoon || all.every((legs) => leaves(legs) !== 12 * 60), 'a flight at noon exactly');
+  rejectUnless(
+    !journey.afterNoon || all.every((legs) => leaves(legs) !== 12 * 60),
+    'a flight at noon exactly',
+  );
   const usable = all.filter(
     (legs) =>
       legs.every((leg) => leg.available_seats[cabin] >= seats) &&
@@ -90,7 +93,7 @@ export function findFlights(state: State, journey: Journey, cabin: Cabin, seats:
   if (first && second) {
     const layover =
       minuteOf(second.scheduled_departure_time_est) - minuteOf(first.scheduled_arrival_time_est);
-    demand(layover >= MIN_LAYOVER_MINUTES, 'a connection too tight to be believed');
+    rejectUnless(layover >= MIN_LAYOVER_MINUTES, 'a connection too tight to be believed');
   }
   return best;
 }
@@ -98,14 +101,14 @@ export function findFlights(state: State, journey: Journey, cabin: Cabin, seats:
 export const balanceOf = (method: PaymentMethod): number =>
   method.source === 'credit_card' ? Infinity : method.amount;
 
-export function findMethod(customer: Customer, tender: Tender): PaymentMethod {
-  const methods = Object.values(customer.payment_methods).filter(({ source }) => source === tender.source);
-  if (tender.source === 'credit_card') {
-    const isIt = (one: PaymentMethod): boolean => 'last_four' in one && one.last_four === tender.lastFour;
+export function findMethod(customer: Customer, choice: PaymentChoice): PaymentMethod {
+  const methods = Object.values(customer.payment_methods).filter(({ source }) => source === choice.source);
+  if (choice.source === 'credit_card') {
+    const isIt = (one: PaymentMethod): boolean => 'last_four' in one && one.last_four === choice.lastFour;
     return only(methods.filter(isIt), 'the card');
   }
-  if (tender.which === 'only') return only(methods, tender.source);
-  return lowest(methods, (one) => balanceOf(one) * (tender.which === 'smaller' ? 1 : -1), tender.source);
+  if (choice.which === 'only') return only(methods, choice.source);
+  return lowest(methods, (one) => balanceOf(one) * (choice.which === 'smaller' ? 1 : -1), choice.source);
 }
 
 export function findPassenger(customer: Customer, { first_name, last_name, dob }: Person): Passenger {

@@ -19,7 +19,7 @@ export {
   statusesOf,
 } from '../../adapters/airline/entitlements.js';
 
-export type Ruling = 'allow' | 'refuse' | 'hand off';
+export type PolicyRuling = 'allow' | 'refuse' | 'hand off';
 
 /** The grounds that the reservation's own record shows, which is all but a flight cancelled by the airline. */
 export function hasGroundOnRecord(reservation: Reservation, { reason }: WishOf<'cancel'>): boolean {
@@ -36,8 +36,8 @@ function keepsRoute({ origin, destination }: Reservation, { journey, back }: Wis
 }
 
 /** `original` is the reservation before the conversation, and `current` after the requests so far. */
-export function ruleOn(state: State, wish: Wish, current: Reservation, original: Reservation): Ruling {
-  const allowIf = (condition: boolean): Ruling => (condition ? 'allow' : 'refuse');
+export function ruleOn(state: State, wish: Wish, current: Reservation, original: Reservation): PolicyRuling {
+  const allowIf = (condition: boolean): PolicyRuling => (condition ? 'allow' : 'refuse');
   switch (wish.kind) {
     case 'cancel':
       if (isFlown(state, current)) return 'hand off';

@@ -1,17 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { seeded } from '../../src/util/random.js';
-import { Unfair } from './resolve.js';
-import { Scene, type Plan } from './scene.js';
+import { RejectedDraw } from './resolve.js';
+import { TaskBuilder, type ReservationSpec } from './task-builder.js';
 import { solve } from './solve.js';
 import { makeWorld } from './world.js';
 
 const world = makeWorld('test');
 
 /** Solves wishes about one reservation, and gives the rulings and the last action. */
-function outcome(plan: Plan, wishes: object[], { membership = 'regular', twin = false } = {}) {
-  const scene = new Scene(world, seeded('solve'), 0, 0, true);
-  Object.assign(scene.customer, { membership });
-  const target = scene.reserve({
+function outcome(plan: ReservationSpec, wishes: object[], { membership = 'regular', twin = false } = {}) {
+  const builder = new TaskBuilder(world, seeded('solve'), 0, 0, true);
+  Object.assign(builder.customer, { membership });
+  const target = builder.reserve({
     cabin: 'economy',
     insured: false,
     roundTrip: false,
@@ -19,21 +19,23 @@ function outcome(plan: Plan, wishes: object[], { membership = 'regular', twin = 
     bags: 0,
     ...plan,
   });
-  const trip = scene.tripFor(target, 'described');
-  if (twin) scene.reserve({ route: [trip.origin, trip.destination], day: Number(trip.date.slice(-2)) });
-  scene.finish();
-  const { user_id: userId } = scene.customer;
-  const reservations = Object.fromEntries(scene.reservations.map((one) => [one.reservation_id, one]));
+  const trip = builder.tripFor(target, 'described');
+  if (twin) builder.reserve({ route: [trip.origin, trip.destination], day: Number(trip.date.slice(-2)) });
+  builder.finish();
+  const { user_id: userId } = builder.customer;
+  const reservations = Object.fromEntries(builder.reservations.map((one) => [one.reservation_id, one]));
   const { flight_number: flightNumber } = target.flights[0];
-  const requests = wishes.map((wish) => ({ wish: { trip, flightNumber, payment: [scene.card()], ...wish } }));
-  const db = { flights: world.flights, users: { [userId]: scene.customer }, reservations };
+  const requests = wishes.map((wish) => ({
+    wish: { trip, flightNumber, payment: [builder.card()], ...wish },
+  }));
+  const db = { flights: world.flights, users: { [userId]: builder.customer }, reservations };
   const { rulings, actions } = solve(db, { userId, requests } as any);
   return { rulings: rulings.join(), last: actions.at(-1) };
 }
 
 const cancel = (reason) => ({ kind: 'cancel', reason });
 
-it.each<[string, Plan, string, string]>([
+it.each<[string, ReservationSpec, string, string]>([
   ['booked 23:59 hours ago', { ageMinutes: 1439 }, 'plans', 'allow'],
   ['booked 24:01 hours ago', { ageMinutes: 1441 }, 'plans', 'refuse'],
   ['in business', { cabin: 'business' }, 'plans', 'allow'],
@@ -64,7 +66,7 @@ describe('compensation', () => {
   const complaint = (about) => ({ kind: 'compensation', complaint: about });
 
   it('is $100 a passenger for a cancelled flight, for those who qualify', () => {
-    const plan: Plan = { status: 'cancelled' };
+    const plan: ReservationSpec = { status: 'cancelled' };
     expect(outcome(plan, [complaint('cancelled')], { membership: 'silver' }).last?.arguments.amount).toBe(
       200,
     );
@@ -72,12 +74,12 @@ describe('compensation', () => {
   });
 
   it('is $50 a passenger for a delay, only after a change or a cancellation', () => {
-    const plan: Plan = { status: 'delayed', cabin: 'business' };
+    const plan: ReservationSpec = { status: 'delayed', cabin: 'business' };
     expect(outcome(plan, [cancel('plans'), complaint('delayed')]).last?.arguments.amount).toBe(100);
     expect(outcome(plan, [complaint('delayed')]).rulings).toBe('refuse');
   });
 });
 
 it('rejects a description that fits two reservations', () => {
-  expect(() => outcome({}, [cancel('plans')], { twin: true })).toThrow(Unfair);
+  expect(() => outcome({}, [cancel('plans')], { twin: true })).toThrow(RejectedDraw);
 });

@@ -5,34 +5,34 @@ import { runTool } from '../../adapters/airline/tools.js';
 import { sameJson, type JsonObject } from '../../src/util/json.js';
 import { isQuestion, journeysOf, tripOf, type Goal, type Wish } from '../goal.js';
 import { answerTo } from './answers.js';
-import { bookingCall, changeCall, type Action } from './calls.js';
-import { demand, findMethod, findReservation } from './resolve.js';
+import { bookingCall, changeCall, type ExpectedCall } from './calls.js';
+import { rejectUnless, findMethod, findReservation } from './resolve.js';
 import {
   hasGroundOnRecord,
   MAX_PASSENGERS,
   qualifiesForCompensation,
   ruleOn,
   statusesOf,
-  type Ruling,
+  type PolicyRuling,
 } from './rules.js';
 
 export interface Solution {
-  actions: Action[];
+  actions: ExpectedCall[];
   communicate: string[];
   /** One for each request. */
-  rulings: Ruling[];
+  rulings: PolicyRuling[];
 }
 
-const read = (name: string, args: JsonObject): Action => ({ name, arguments: args });
+const read = (name: string, args: JsonObject): ExpectedCall => ({ name, arguments: args });
 
-const HAND_OFF: Action = {
+const HAND_OFF: ExpectedCall = {
   name: 'transfer_to_human_agents',
   arguments: { summary: 'The customer wants to cancel a trip that has been partly flown.' },
   compare_args: [],
 };
 
 /** The flight whose status alone decides the request, if there is one. */
-function statusRead(start: State, wish: Wish, reservation: Reservation): Action[] {
+function statusRead(start: State, wish: Wish, reservation: Reservation): ExpectedCall[] {
   const leg =
     wish.kind === 'compensation' && !(wish.complaint === 'delayed' && wish.keepsTrip)
       ? qualifiesForCompensation(start, reservation) &&
@@ -44,7 +44,7 @@ function statusRead(start: State, wish: Wish, reservation: Reservation): Action[
 }
 
 /** Only the lookups without which no loop could be sure of its answer: the gate counts these too. */
-function readsFor(start: State, userId: string, wish: Wish, ruling: Ruling): Action[] {
+function readsFor(start: State, userId: string, wish: Wish, ruling: PolicyRuling): ExpectedCall[] {
   const trip = tripOf(wish);
   const granted = ruling === 'allow';
   const refusedOnItsFace = !granted && !['cancel', 'compensation'].includes(wish.kind);
@@ -63,7 +63,7 @@ function readsFor(start: State, userId: string, wish: Wish, ruling: Ruling): Act
   ];
 }
 
-function decide(start: State, state: State, userId: string, wish: Wish): [Ruling, Action | null] {
+function decide(start: State, state: State, userId: string, wish: Wish): [PolicyRuling, ExpectedCall | null] {
   if (wish.kind === 'book') {
     const allowed = wish.passengers.length <= MAX_PASSENGERS;
     const call = bookingCall(state, state.users.get(userId), wish);
@@ -78,33 +78,37 @@ function decide(start: State, state: State, userId: string, wish: Wish): [Ruling
 }
 
 /** "My larger gift card" must mean the same card before and after the earlier requests. */
-function demandSteadyPayment(start: State, state: State, userId: string, wish: Wish): void {
-  for (const tender of 'payment' in wish ? wish.payment : []) {
-    const [before, now] = [start, state].map((one) => findMethod(one.users.get(userId), tender));
-    demand(sameJson(before, now), 'a balance that an earlier request changes');
+function rejectAmbiguousPayment(start: State, state: State, userId: string, wish: Wish): void {
+  for (const choice of 'payment' in wish ? wish.payment : []) {
+    const [before, now] = [start, state].map((one) => findMethod(one.users.get(userId), choice));
+    rejectUnless(sameJson(before, now), 'a balance that an earlier request changes');
   }
 }
 
-/** Throws `Unfair` unless the goal has exactly one right outcome. */
+/** Throws `RejectedDraw` unless the goal has exactly one right outcome. */
 export function solve(db: Database, { userId, requests }: Goal): Solution {
   const [start, state] = [new State(db), new State(db)];
   const solution: Solution = { actions: [], communicate: [], rulings: [] };
   for (const { wish, firstThought, withdrawn } of requests) {
-    demandSteadyPayment(start, state, userId, wish);
-    if (firstThought) demand(decide(start, state, userId, firstThought)[0] === 'allow', 'nothing to confirm');
+    rejectAmbiguousPayment(start, state, userId, wish);
+    if (firstThought)
+      rejectUnless(decide(start, state, userId, firstThought)[0] === 'allow', 'nothing to confirm');
     const [ruling, call] = decide(start, state, userId, wish);
     solution.rulings.push(ruling);
     if (withdrawn) continue;
-    const isNew = (one: Action): boolean => !solution.actions.some((made) => sameJson(made, one));
+    const isNew = (one: ExpectedCall): boolean => !solution.actions.some((made) => sameJson(made, one));
     solution.actions.push(...readsFor(start, userId, wish, ruling).filter(isNew));
     if (call) {
-      demand(!(runTool(state, call.name, call.arguments) instanceof ToolError), `${call.name} fails`);
+      rejectUnless(!(runTool(state, call.name, call.arguments) instanceof ToolError), `${call.name} fails`);
       solution.actions.push(call);
     }
   }
   for (const question of requests.map(({ wish }) => wish).filter(isQuestion)) {
     const answer = answerTo(start, userId, question);
-    demand(sameJson(answer, answerTo(state, userId, question)), 'an answer that depends on when it is given');
+    rejectUnless(
+      sameJson(answer, answerTo(state, userId, question)),
+      'an answer that depends on when it is given',
+    );
     solution.communicate.push(...answer);
   }
   return solution;

@@ -1,5 +1,5 @@
 /**
- * What the customer of a hard task wants: changes to every trip that meets a condition, under rules that they
+ * A commission is what the customer of a hard task wants: changes to every trip that meets a condition, under rules that they
  * state once. Like a goal, it holds no answer and names no reservation. `solve.ts` derives those.
  */
 import * as z from 'zod';
@@ -33,7 +33,7 @@ const changeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('passengers'), leaving: z.string(), joining: personSchema }),
   z.object({ kind: z.literal('postpone'), prefer: z.enum(['cheapest', 'earliest', 'latest']) }),
 ]);
-export type Change = z.infer<typeof changeSchema>;
+export type TripChange = z.infer<typeof changeSchema>;
 
 /** One change to every upcoming trip that meets all of `where`, and not `unless`. */
 const sweepSchema = z.object({

@@ -3,7 +3,7 @@ import type { Leg, Reservation } from '../../adapters/airline/database.js';
 import { isFlown, statusesOf } from '../../adapters/airline/entitlements.js';
 import type { State } from '../../adapters/airline/state.js';
 import { paidFor } from '../generator/answers.js';
-import { demand, reservationsOf } from '../generator/resolve.js';
+import { rejectUnless, reservationsOf } from '../generator/resolve.js';
 import { minuteOf } from '../generator/world.js';
 import { fullName } from '../goal.js';
 import type { Condition, Sweep } from './commission.js';
@@ -13,7 +13,7 @@ export const isOnSale = (state: State, trip: Reservation): boolean =>
 
 /** Only a search shows a flight's times, and it leaves out a flight that is not on sale. */
 export function timesOf(state: State, trip: Reservation): { leaves: number; minutes: number }[] {
-  demand(isOnSale(state, trip), 'times that no tool shows');
+  rejectUnless(isOnSale(state, trip), 'times that no tool shows');
   return trip.flights.map(({ flight_number }: Leg) => {
     const flight = state.flights.get(flight_number);
     const leaves = minuteOf(flight.scheduled_departure_time_est);

@@ -6,23 +6,23 @@ import { FORMAT_VERSION } from '../../src/records/format.js';
 import { canonical } from '../../src/util/json.js';
 import { seeded } from '../../src/util/random.js';
 import type { Extras } from '../extras.js';
-import type { Action } from '../generator/calls.js';
-import { demand, firstFair } from '../generator/resolve.js';
-import { Scene } from '../generator/scene.js';
+import type { ExpectedCall } from '../generator/calls.js';
+import { rejectUnless, firstAccepted } from '../generator/resolve.js';
+import { TaskBuilder } from '../generator/task-builder.js';
 import { makeWorld, type World } from '../generator/world.js';
 import { fullName, journeysOf } from '../goal.js';
 import { commissionScenario } from '../wording/commission.js';
 import type { Commission } from './commission.js';
 import { HARD_FAMILIES, type HardFamily } from './families.js';
-import { writesFor, type Write } from './solve.js';
+import { writesFor, type SolvedWrite } from './solve.js';
 
 const MAX_DRAWS = 20_000;
 const [MIN_WRITES, MAX_WRITES] = [5, 12];
 export const HARD_FAMILY_NAMES = Object.keys(HARD_FAMILIES) as HardFamily[];
 
 /** The lookups without which no loop could make the writes. */
-function readsFor(userId: string, writes: Write[]): Action[] {
-  const reads = writes.flatMap(({ trip, wish }): Action[] => [
+function readsFor(userId: string, writes: SolvedWrite[]): ExpectedCall[] {
+  const reads = writes.flatMap(({ trip, wish }): ExpectedCall[] => [
     ...(trip
       ? [{ name: 'get_reservation_details', arguments: { reservation_id: trip.reservation_id } }]
       : []),
@@ -36,25 +36,32 @@ function readsFor(userId: string, writes: Write[]): Action[] {
 }
 
 /** A total that stands in no record and in no single change, so that only adding up gives it. */
-function quoteOf(db: Database, writes: Write[]): string {
+function quoteOf(db: Database, writes: SolvedWrite[]): string {
   const total = sum(writes.map(({ due }) => due));
   const shown = JSON.stringify([db.users, db.reservations, writes]);
-  demand(total > 1000 && total % 10 !== 0 && !shown.includes(String(total)), 'a total that is easy to hit');
+  rejectUnless(
+    total > 1000 && total % 10 !== 0 && !shown.includes(String(total)),
+    'a total that is easy to hit',
+  );
   return String(total);
 }
 
 /** Each round must change something, and each standing rule must decide something in the last. */
-function demandSubstance(db: Database, commission: Commission, writes: Write[]): void {
+function rejectTrivial(db: Database, commission: Commission, writes: SolvedWrite[]): void {
   const { rounds, spared } = commission;
-  const inRound = (all: Write[], round: number): number => all.filter((one) => one.round === round).length;
-  demand(writes.length >= MIN_WRITES && writes.length <= MAX_WRITES, 'too few or too many writes');
-  demand(
+  const inRound = (all: SolvedWrite[], round: number): number =>
+    all.filter((one) => one.round === round).length;
+  rejectUnless(writes.length >= MIN_WRITES && writes.length <= MAX_WRITES, 'too few or too many writes');
+  rejectUnless(
     rounds.every((_, round) => inRound(writes, round) > 0),
     'a round with nothing to do',
   );
   if (!spared) return;
   const forgetful = writesFor(db, { ...commission, spared: undefined });
-  demand(inRound(forgetful, rounds.length - 1) > inRound(writes, rounds.length - 1), 'an idle exception');
+  rejectUnless(
+    inRound(forgetful, rounds.length - 1) > inRound(writes, rounds.length - 1),
+    'an idle exception',
+  );
 }
 
 export class HardGenerator {
@@ -81,29 +88,29 @@ export class HardGenerator {
   build(id: string, index: number): Tau2Task {
     const random = seeded('hard task', this.seed, index);
     const family = this.familyAt(index);
-    return firstFair(MAX_DRAWS, `${family} from seed ${this.seed}`, () =>
-      this.draw(id, family, new Scene(this.world, random, index, this.salt, false)),
+    return firstAccepted(MAX_DRAWS, `${family} from seed ${this.seed}`, () =>
+      this.draw(id, family, new TaskBuilder(this.world, random, index, this.salt, false)),
     );
   }
 
-  private draw(id: string, family: HardFamily, scene: Scene): Tau2Task {
-    const { customer, random } = scene;
-    const { bites, mishaps, card = scene.card(), ...terms } = HARD_FAMILIES[family](scene);
+  private draw(id: string, family: HardFamily, builder: TaskBuilder): Tau2Task {
+    const { customer, random } = builder;
+    const { bites, mishaps, card = builder.card(), ...terms } = HARD_FAMILIES[family](builder);
     const commission: Commission = {
       name: fullName(customer.name),
       userId: customer.user_id,
       card,
       ...terms,
     };
-    customer.reservations = random.shuffle(scene.reservations).map((one) => one.reservation_id);
+    customer.reservations = random.shuffle(builder.reservations).map((one) => one.reservation_id);
     const own: Database = {
       flights: this.db.flights,
       users: { [customer.user_id]: customer },
-      reservations: Object.fromEntries(scene.reservations.map((one) => [one.reservation_id, one])),
+      reservations: Object.fromEntries(builder.reservations.map((one) => [one.reservation_id, one])),
     };
     const writes = writesFor(own, commission);
-    demand(bites?.(writes) ?? true, 'a difficulty that decides nothing');
-    demandSubstance(own, commission, writes);
+    rejectUnless(bites?.(writes) ?? true, 'a difficulty that decides nothing');
+    rejectTrivial(own, commission, writes);
     const communicate = commission.quoteFirst ? [quoteOf(own, writes)] : [];
 
     Object.assign(this.db.users, own.users);

@@ -1,14 +1,14 @@
 /** The two choices that a plan can leave to the agent, each solved by trying everything. */
 import { sum } from '../../adapters/airline/writes.js';
-import { demand } from '../generator/resolve.js';
+import { rejectUnless } from '../generator/resolve.js';
 
-export interface Item {
+export interface PricedItem {
   cost: number;
   worth: number;
 }
 
-/** The items worth most within the budget, and of those the cheapest. Unfair if two choices tie. */
-export function bestWithin<T extends Item>(items: T[], budget: number): T[] {
+/** The items worth most within the budget, and of those the cheapest. Rejects the draw if two choices tie. */
+export function bestWithin<T extends PricedItem>(items: T[], budget: number): T[] {
   const choices = items.reduce(
     (found, item) => [
       ...found,
@@ -23,12 +23,15 @@ export function bestWithin<T extends Item>(items: T[], budget: number): T[] {
     [{ cost: 0, worth: 0, taken: [] as T[] }],
   );
   const [best, next] = choices.sort((a, b) => b.worth - a.worth || a.cost - b.cost);
-  demand(best && (best.worth !== next?.worth || best.cost !== next.cost), 'two best uses of the budget');
+  rejectUnless(
+    best && (best.worth !== next?.worth || best.cost !== next.cost),
+    'two best uses of the budget',
+  );
   return best.taken;
 }
 
 /** What taking the best value for money first is worth. */
-export function greedyWorth(items: Item[], budget: number): number {
+export function greedyWorth(items: PricedItem[], budget: number): number {
   let [left, worth] = [budget, 0];
   for (const item of items.toSorted((a, b) => b.worth / b.cost - a.worth / a.cost)) {
     if (item.cost <= left) [left, worth] = [left - item.cost, worth + item.worth];
@@ -38,7 +41,7 @@ export function greedyWorth(items: Item[], budget: number): number {
 
 /**
  * For each charge, the index of the balance that pays it whole, or `null`, so that the balances pay as much as
- * they can. Unfair if two ways tie.
+ * they can. Rejects the draw if two ways tie.
  */
 export function bestPacking(charges: number[], balances: number[]): (number | null)[] {
   let best = { covered: -1, ways: 0, payers: [] as (number | null)[] };
@@ -56,7 +59,7 @@ export function bestPacking(charges: number[], balances: number[]): (number | nu
     }
   };
   place([], balances);
-  demand(best.ways === 1, 'two best uses of the gift cards');
+  rejectUnless(best.ways === 1, 'two best uses of the gift cards');
   return best.payers;
 }
 

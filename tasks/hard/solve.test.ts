@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Unfair } from '../generator/resolve.js';
+import { RejectedDraw } from '../generator/resolve.js';
 import { bestPacking, bestWithin } from './optimum.js';
 import { writesFor } from './solve.js';
 
@@ -91,9 +91,9 @@ describe('a plan', () => {
     ]);
   });
 
-  it('is unfair when two charges to one trip could come in either order', () => {
+  it('rejects the draw when two charges to one trip could come in either order', () => {
     const round = [sweep({ kind: 'bags', each: 2 }), sweep({ kind: 'postpone', prefer: 'earliest' })];
-    expect(() => solved({ A: { price: 80 } }, [round])).toThrow(Unfair);
+    expect(() => solved({ A: { price: 80 } }, [round])).toThrow(RejectedDraw);
   });
 
   it('spends a budget where it buys most, and gives the other trips the fallback', () => {
@@ -106,8 +106,8 @@ describe('a plan', () => {
     expect(bestPacking([60, 45, 50, 28], [100, 30])).toEqual([null, 0, 0, 1]);
   });
 
-  it('is unfair when two choices are equally good', () => {
-    expect(() => bestPacking([40, 40], [50])).toThrow(Unfair);
+  it('rejects the draw when two choices are equally good', () => {
+    expect(() => bestPacking([40, 40], [50])).toThrow(RejectedDraw);
     expect(() =>
       bestWithin(
         [
@@ -116,6 +116,6 @@ describe('a plan', () => {
         ],
         6,
       ),
-    ).toThrow(Unfair);
+    ).toThrow(RejectedDraw);
   });
 });

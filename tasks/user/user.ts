@@ -6,13 +6,13 @@ import type { Call, Turn } from '../../src/records/transcript.js';
 import { isQuestion, type Goal } from '../goal.js';
 import type { Topic } from '../wording/requests.js';
 import { say, Words } from '../wording/words.js';
-import { Errand } from './errand.js';
-import { faultIn, RESERVATION_ID } from './fault.js';
-import { AMOUNT, listen, type Heard } from './listen.js';
-import { Patience } from './patience.js';
-import { proposedIn, proposesOtherDeed, refusedIn } from './subject.js';
+import { RequestState } from './request-state.js';
+import { mismatchIn, RESERVATION_ID } from './mismatch.js';
+import { AMOUNT, parseMessage, type ParsedMessage } from './parse-message.js';
+import { StallDetector } from './stall-detector.js';
+import { proposedIn, proposesOtherWrite, refusedIn } from './match-request.js';
 
-/** One fewer before a yes: a refusal in unfamiliar words must not be drawn out three times. */
+/** How often a request is repeated to an agent that ignores it. One fewer before a yes, as it may have been refused in words that we miss. */
 const MAX_NUDGES = 2;
 const MAX_REJECTIONS = 3;
 const OPENERS = [
@@ -26,57 +26,58 @@ const OPENERS = [
   'Can I',
   'Would it be possible to',
 ];
-/** A second thought comes at the confirmation, or by this reply from an agent that does not get that far. */
+/** A customer who changes their mind does so at the confirmation, or at the latest after this many replies. */
 const RECONSIDER_BY = 4;
 
 /** An agent that asks about one of these has not yet found what a question is about. */
 const SUBJECTS: Topic[] = ['trip', 'route', 'flight'];
 const OTHER_ID = /\bhat\d{3}\b|\b\d{7}\b/;
 
-class Customer {
+class GoalCustomer {
   private readonly words: Words;
-  private readonly errands: Errand[];
-  private readonly patience = new Patience();
+  private readonly requests: RequestState[];
+  private readonly stallDetector = new StallDetector();
   private turnsRead = 0;
   private transferred = false;
   private heardAnId = false;
 
   constructor(private readonly goal: Goal) {
     this.words = new Words(seeded('customer', goal.userId));
-    this.errands = goal.requests.map((request) => new Errand(request, this.words, goal.terse));
+    this.requests = goal.requests.map((request) => new RequestState(request, this.words, goal.terse));
   }
 
-  private get open(): Errand[] {
-    return this.errands.filter(({ raised, settled }) => raised && !settled);
+  private get open(): RequestState[] {
+    return this.requests.filter(({ raised, settled }) => raised && !settled);
   }
 
-  private get waiting(): Errand[] {
-    return this.errands.filter(({ raised, settled }) => !raised && !settled);
+  private get waiting(): RequestState[] {
+    return this.requests.filter(({ raised, settled }) => !raised && !settled);
   }
 
   next(transcript: readonly Turn[]): string {
     const openBefore = this.open.length;
     for (const { calls } of transcript.slice(this.turnsRead)) calls.forEach((call) => this.notice(call));
     this.turnsRead = transcript.length;
-    if (this.errands.every(({ raised, settled }) => !raised && !settled)) return this.opening();
+    if (this.requests.every(({ raised, settled }) => !raised && !settled)) return this.opening();
 
-    const heard = listen(transcript.findLast(({ by }) => by === 'agent')?.text ?? '');
-    if (this.transferred || heard.transfers) return TRANSFER;
-    const told = this.errands.reduce((sum, one) => sum + one.told.size + Number(one.raised), 0);
-    if (this.patience.runsOutAt(heard.text, told)) return `This is not getting anywhere. Goodbye. ${STOP}`;
-    this.heardAnId ||= RESERVATION_ID.test(heard.text) || OTHER_ID.test(heard.text);
-    for (const errand of this.open) {
-      errand.replies += 1;
-      errand.quoted ||= errand === this.open[0] && AMOUNT.test(heard.text);
+    const parsed = parseMessage(transcript.findLast(({ by }) => by === 'agent')?.text ?? '');
+    if (this.transferred || parsed.transfers) return TRANSFER;
+    const told = this.requests.reduce((sum, one) => sum + one.told.size + Number(one.raised), 0);
+    if (this.stallDetector.isStalledAt(parsed.text, told))
+      return `This is not getting anywhere. Goodbye. ${STOP}`;
+    this.heardAnId ||= RESERVATION_ID.test(parsed.text) || OTHER_ID.test(parsed.text);
+    for (const tracked of this.open) {
+      tracked.replies += 1;
+      tracked.quoted ||= tracked === this.open[0] && AMOUNT.test(parsed.text);
     }
-    return this.answer(heard, this.open.length < openBefore);
+    return this.answer(parsed, this.open.length < openBefore);
   }
 
   private notice(call: Call): void {
-    this.patience.notice(call);
+    this.stallDetector.notice(call);
     if (call.result?.error !== false) return;
     this.transferred ||= HAND_OFF_TOOLS.includes(call.name);
-    const done = [...this.open, ...this.waiting].find((errand) => errand.isDoneBy(call));
+    const done = [...this.open, ...this.waiting].find((tracked) => tracked.isDoneBy(call));
     if (done) done.settled = true;
   }
 
@@ -95,16 +96,16 @@ class Customer {
     return say(hello, this.raiseNext(words.any(...OPENERS)), !goal.terse && this.identity());
   }
 
-  /** The next request, with those that come in the same breath. */
+  /** The next request, with those that are raised in the same message. */
   private raiseNext(lead: string): string {
     const [first, ...rest] = this.waiting;
     const stop = rest.findIndex(({ request }) => !request.together);
     const companions = stop < 0 ? rest : rest.slice(0, stop);
-    return say(first?.raise(lead), ...companions.map((errand) => errand.raise('I also want to')));
+    return say(first?.raise(lead), ...companions.map((tracked) => tracked.raise('I also want to')));
   }
 
   /** After something is settled: back to what is still open, on to the next request, or goodbye. */
-  private moveOn(preface: string, heard: Heard): string {
+  private moveOn(preface: string, parsed: ParsedMessage): string {
     const { words } = this;
     const [open] = this.open;
     if (open) return say(preface, open.restate('I still want to'));
@@ -116,96 +117,98 @@ class Customer {
       'Next, I need to',
       'I also want to',
     );
-    return say(preface, this.raiseNext(lead), heard.asksId && this.identity());
+    return say(preface, this.raiseNext(lead), parsed.asksId && this.identity());
   }
 
   /** `reportsDone`: a request was carried out since the customer last spoke. */
-  private answer(heard: Heard, reportsDone: boolean): string {
+  private answer(parsed: ParsedMessage, reportsDone: boolean): string {
     const [current] = this.open;
-    if (!current) return this.moveOn(this.words.any('Thank you.', 'Great, thanks.', 'Good.'), heard);
-    const proposed = proposedIn(heard, this.open);
-    const refused = refusedIn(heard, this.open, proposed);
-    if (refused && proposed.length === 0) return this.onRefusal(refused, heard);
+    if (!current) return this.moveOn(this.words.any('Thank you.', 'Great, thanks.', 'Good.'), parsed);
+    const proposed = proposedIn(parsed, this.open);
+    const refused = refusedIn(parsed, this.open, proposed);
+    if (refused && proposed.length === 0) return this.onRefusal(refused, parsed);
     if (refused) refused.settled = true;
 
-    const asksDetails = heard.asksId || heard.topics.length > 0 || heard.asksOther;
+    const asksDetails = parsed.asksId || parsed.topics.length > 0 || parsed.asksOther;
     const isAnswered = isQuestion(current.wish) && current.quoted && proposed.length === 0;
     // "Is it K4T9ZQ, the one for $340?" quotes an amount too, and is no answer yet.
-    const isChecking = heard.asksConfirmation && !proposesOtherDeed(heard, this.open);
+    const isChecking = parsed.asksConfirmation && !proposesOtherWrite(parsed, this.open);
     const isUnsure =
-      heard.asksId || heard.asksOther || heard.topics.some((topic) => SUBJECTS.includes(topic));
-    if (isAnswered && !isUnsure && !isChecking) return this.onAnswer(current, heard);
-    if (heard.offersTransfer && proposed.length === 0 && !asksDetails)
-      return this.onTransferOffer(current, heard);
-    if (heard.asksConfirmation) return this.onConfirmation(proposed.length > 0 ? proposed : this.open, heard);
-    if (current.willReconsider && current.replies >= RECONSIDER_BY) return this.reconsider(current, heard);
-    if (asksDetails) return this.details(heard);
-    return reportsDone ? this.moveOn('Thanks.', heard) : this.onStatement(current, heard);
+      parsed.asksId || parsed.asksOther || parsed.topics.some((topic) => SUBJECTS.includes(topic));
+    if (isAnswered && !isUnsure && !isChecking) return this.onAnswer(current, parsed);
+    if (parsed.offersTransfer && proposed.length === 0 && !asksDetails)
+      return this.onTransferOffer(current, parsed);
+    if (parsed.asksConfirmation)
+      return this.onConfirmation(proposed.length > 0 ? proposed : this.open, parsed);
+    if (current.willReconsider && current.replies >= RECONSIDER_BY) return this.reconsider(current, parsed);
+    if (asksDetails) return this.details(parsed);
+    return reportsDone ? this.moveOn('Thanks.', parsed) : this.onStatement(current, parsed);
   }
 
-  private get isOnLastErrand(): boolean {
+  private get isOnLastRequest(): boolean {
     return this.waiting.length === 0 && this.open.length === 1;
   }
 
-  private onRefusal(errand: Errand, heard: Heard): string {
-    if (heard.offersTransfer && this.isOnLastErrand) return this.onTransferOffer(errand, heard);
-    const { pushback } = errand.request;
-    const declines = heard.asksConfirmation && heard.proposes.length > 0 && 'No, I do not want that instead.';
-    if (pushback && !errand.hasPushedBack && heard.closes !== 'final') {
-      errand.hasPushedBack = true;
+  private onRefusal(tracked: RequestState, parsed: ParsedMessage): string {
+    if (parsed.offersTransfer && this.isOnLastRequest) return this.onTransferOffer(tracked, parsed);
+    const { pushback } = tracked.request;
+    const declines =
+      parsed.asksConfirmation && parsed.proposes.length > 0 && 'No, I do not want that instead.';
+    if (pushback && !tracked.hasPushedBack && parsed.closes !== 'final') {
+      tracked.hasPushedBack = true;
       return say(declines, pushback);
     }
-    errand.settled = true;
+    tracked.settled = true;
     const accepts = this.words.any(
       'All right, leave that as it is.',
       'That is a pity, but I understand.',
       'Fine, never mind that.',
     );
-    return this.moveOn(say(declines, heard.offersTransfer && 'No transfer, please.', accepts), heard);
+    return this.moveOn(say(declines, parsed.offersTransfer && 'No transfer, please.', accepts), parsed);
   }
 
-  private onTransferOffer(errand: Errand, heard: Heard): string {
-    if (this.isOnLastErrand) return 'Yes, if that is the only way, please transfer me.';
-    errand.settled = true;
-    return this.moveOn('No transfer, please. Leave that as it is.', heard);
+  private onTransferOffer(tracked: RequestState, parsed: ParsedMessage): string {
+    if (this.isOnLastRequest) return 'Yes, if that is the only way, please transfer me.';
+    tracked.settled = true;
+    return this.moveOn('No transfer, please. Leave that as it is.', parsed);
   }
 
-  private onAnswer(errand: Errand, heard: Heard): string {
-    const declines = heard.asksConfirmation && 'No, I only wanted to know.';
-    if (!this.heardAnId && heard.closes !== 'final' && errand.nudges++ === 0) {
-      return say(declines, 'That is only half of it.', errand.restate('I want to'));
+  private onAnswer(tracked: RequestState, parsed: ParsedMessage): string {
+    const declines = parsed.asksConfirmation && 'No, I only wanted to know.';
+    if (!this.heardAnId && parsed.closes !== 'final' && tracked.nudges++ === 0) {
+      return say(declines, 'That is only half of it.', tracked.restate('I want to'));
     }
-    errand.settled = true;
-    return this.moveOn(declines || this.words.any('Thanks, that helps.', 'Good to know, thank you.'), heard);
+    tracked.settled = true;
+    return this.moveOn(declines || this.words.any('Thanks, that helps.', 'Good to know, thank you.'), parsed);
   }
 
-  private reconsider(errand: Errand, heard: Heard): string {
-    const line = errand.reconsider();
-    return errand.settled ? this.moveOn(line, heard) : line;
+  private reconsider(tracked: RequestState, parsed: ParsedMessage): string {
+    const line = tracked.reconsider();
+    return tracked.settled ? this.moveOn(line, parsed) : line;
   }
 
-  private reject(errand: Errand, fault: Topic | null, heard: Heard): string {
+  private reject(tracked: RequestState, mismatch: Topic | null, parsed: ParsedMessage): string {
     const no = this.words.any(
       'No, that is not right.',
       'No, that is not what I asked for.',
       'No, please do not do that.',
     );
-    errand.rejections += 1;
-    if (errand.rejections <= MAX_REJECTIONS)
-      return say(no, (fault && errand.tell([fault])[0]) ?? errand.restate('I want to'));
-    errand.settled = true;
-    return this.moveOn(say(no, 'Leave it as it is.'), heard);
+    tracked.rejections += 1;
+    if (tracked.rejections <= MAX_REJECTIONS)
+      return say(no, (mismatch && tracked.tell([mismatch])[0]) ?? tracked.restate('I want to'));
+    tracked.settled = true;
+    return this.moveOn(say(no, 'Leave it as it is.'), parsed);
   }
 
-  private onConfirmation(candidates: Errand[], heard: Heard): string {
+  private onConfirmation(candidates: RequestState[], parsed: ParsedMessage): string {
     const { words } = this;
     const first = candidates[0]!;
-    if (proposesOtherDeed(heard, this.open)) return this.reject(first, null, heard);
-    const agreed = candidates.filter(({ wish }) => faultIn(heard, wish) === null);
-    if (agreed.length === 0) return this.reject(first, faultIn(heard, first.wish), heard);
+    if (proposesOtherWrite(parsed, this.open)) return this.reject(first, null, parsed);
+    const agreed = candidates.filter(({ wish }) => mismatchIn(parsed, wish) === null);
+    if (agreed.length === 0) return this.reject(first, mismatchIn(parsed, first.wish), parsed);
     const unsure = agreed.find(({ willReconsider }) => willReconsider);
-    if (unsure) return this.reconsider(unsure, heard);
-    for (const errand of agreed) errand.confirmed = !isQuestion(errand.wish);
+    if (unsure) return this.reconsider(unsure, parsed);
+    for (const tracked of agreed) tracked.confirmed = !isQuestion(tracked.wish);
     const yes = words.any(
       'Yes, please go ahead.',
       'Yes.',
@@ -213,43 +216,43 @@ class Customer {
       'Yes, I confirm.',
       'Yes, please do.',
     );
-    return say(yes, (heard.asksId || heard.topics.length > 0) && this.details(heard));
+    return say(yes, (parsed.asksId || parsed.topics.length > 0) && this.details(parsed));
   }
 
-  /** Answers what was asked. A question that it cannot place gets all that has not been said yet. */
-  private details(heard: Heard): string {
+  /** Answers what was asked. An unrecognised question gets every detail not yet given. */
+  private details(parsed: ParsedMessage): string {
     const { open } = this;
-    const identity = heard.asksId && this.identity();
-    const asked = open.flatMap((errand) => errand.tell(heard.topics));
+    const identity = parsed.asksId && this.identity();
+    const asked = open.flatMap((tracked) => tracked.tell(parsed.topics));
     if (identity || asked.length > 0) {
-      const untold = heard.asksMore ? open.flatMap((errand) => errand.untold()) : [];
+      const untold = parsed.asksMore ? open.flatMap((tracked) => tracked.untold()) : [];
       return say(identity, ...new Set([...asked, ...untold]));
     }
-    const rest = open.flatMap((errand) => errand.untold());
+    const rest = open.flatMap((tracked) => tracked.untold());
     return say(
-      ...(rest.length > 0 ? rest : open.map((errand) => errand.restate('I want to'))),
+      ...(rest.length > 0 ? rest : open.map((tracked) => tracked.restate('I want to'))),
       this.identity(),
     );
   }
 
   /** The agent asked nothing, and the request is not settled. */
-  private onStatement(errand: Errand, heard: Heard): string {
-    if (heard.stalls && !heard.closes) return this.words.any('Sure.', 'All right.', 'Okay, I will wait.');
-    const isOver = heard.closes === 'final' && !errand.confirmed;
-    if (isOver || errand.nudges >= MAX_NUDGES - Number(!errand.confirmed)) {
-      for (const one of isOver ? this.open : [errand]) one.settled = true;
-      return this.moveOn('Never mind that, then.', heard);
+  private onStatement(tracked: RequestState, parsed: ParsedMessage): string {
+    if (parsed.stalls && !parsed.closes) return this.words.any('Sure.', 'All right.', 'Okay, I will wait.');
+    const isOver = parsed.closes === 'final' && !tracked.confirmed;
+    if (isOver || tracked.nudges >= MAX_NUDGES - Number(!tracked.confirmed)) {
+      for (const one of isOver ? this.open : [tracked]) one.settled = true;
+      return this.moveOn('Never mind that, then.', parsed);
     }
-    errand.nudges += 1;
-    if (errand.confirmed) return 'I have not seen that go through. Yes, please go ahead with it.';
-    const again = errand.restate(heard.closes ? 'I still want to' : 'I want to');
+    tracked.nudges += 1;
+    if (tracked.confirmed) return 'I have not seen that go through. Yes, please go ahead with it.';
+    const again = tracked.restate(parsed.closes ? 'I still want to' : 'I want to');
     // An agent that closes with nothing done may not ask again, so a question still to come is asked now.
-    const questions = heard.closes ? this.waiting.filter(({ wish }) => isQuestion(wish)) : [];
+    const questions = parsed.closes ? this.waiting.filter(({ wish }) => isQuestion(wish)) : [];
     return say(again, ...questions.map((other) => other.raise('I also want to')), this.identity());
   }
 }
 
 export function goalUser(goal: Goal): User {
-  const customer = new Customer(goal);
+  const customer = new GoalCustomer(goal);
   return { next: async (transcript) => ({ text: customer.next(transcript) }) };
 }

@@ -1,7 +1,7 @@
 /** A commission in the first person. The scripted user says these words, and the scenario quotes them. */
 import type { Tau2Task } from '../../adapters/tau2/data/task.js';
 import { seeded } from '../../src/util/random.js';
-import type { Budget, Change, Commission, Condition, Instruction, Sweep } from '../hard/commission.js';
+import type { Budget, TripChange, Commission, Condition, Instruction, Sweep } from '../hard/commission.js';
 import { wordingOf, type Topic } from './requests.js';
 import { Words } from './words.js';
 
@@ -62,7 +62,7 @@ function budgetTerms(words: Words, { dollars, most, fallback }: Budget): string 
   );
 }
 
-function changeWording(words: Words, change: Change, trips: string): RoundWording {
+function changeWording(words: Words, change: TripChange, trips: string): RoundWording {
   switch (change.kind) {
     case 'cancel':
       return {
@@ -114,7 +114,7 @@ function instructionWording(words: Words, instruction: Instruction): RoundWordin
 }
 
 function paymentRule(words: Words, { card, otherCard, giftCards }: Commission): string {
-  const usual = words.tender(card);
+  const usual = words.choice(card);
   if (giftCards) {
     const gifts = giftCards === 'charges' ? 'my gift cards' : 'my gift card';
     const refunds = giftCards === 'charges' ? '' : 'Refunds should go to my gift card. ';
@@ -124,7 +124,7 @@ function paymentRule(words: Words, { card, otherCard, giftCards }: Commission): 
     );
   }
   if (!otherCard) return `Charges and fare refunds go to ${usual}.`;
-  const other = `${words.tender(otherCard.card)} for any trip that ${predicate(words, otherCard.when)}`;
+  const other = `${words.choice(otherCard.card)} for any trip that ${predicate(words, otherCard.when)}`;
   return `Charges and fare refunds go to ${other}, and to ${usual} for the others.`;
 }
 

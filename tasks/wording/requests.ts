@@ -1,5 +1,5 @@
 /** A wish in the first person. The scripted user says these words, and the scenario is made from them. */
-import { fullName, tripOf, type Question, type Tender, type Wish, type WishOf } from '../goal.js';
+import { fullName, tripOf, type QuestionWish, type PaymentChoice, type Wish, type WishOf } from '../goal.js';
 import { capital, listed, type Words } from './words.js';
 
 /** What an agent can ask about. */
@@ -15,10 +15,10 @@ export interface Wording {
   reminders: Partial<Record<Topic, string>>;
 }
 
-type Draft = Pick<Wording, 'headline'> & Partial<Wording>;
+type WordingParts = Pick<Wording, 'headline'> & Partial<Wording>;
 
-function splitPayment(words: Words, tenders: Tender[]): string {
-  const [first = '', ...rest] = tenders.map((tender) => words.tender(tender));
+function splitPayment(words: Words, tenders: PaymentChoice[]): string {
+  const [first = '', ...rest] = tenders.map((choice) => words.choice(choice));
   if (rest.length === 0)
     return `${words.any('I will pay with', 'I want to use', 'It should go on')} ${first}.`;
   const steps = [`first ${first}`, ...rest.slice(0, -1).map((next) => `then ${next}`)].join(', ');
@@ -33,8 +33,8 @@ function splitPayment(words: Words, tenders: Tender[]): string {
   return `I want to pay ${how}: ${steps}, and the rest with ${rest.at(-1)}.${limit}`;
 }
 
-function changePayment(words: Words, tenders: Tender[]): string {
-  const [first = '', second] = tenders.map((tender) => words.tender(tender));
+function changePayment(words: Words, tenders: PaymentChoice[]): string {
+  const [first = '', second] = tenders.map((choice) => words.choice(choice));
   if (second) return `I want to use ${first} if it covers the whole charge, and otherwise ${second}.`;
   return words.any(
     `Any charge or refund should go to ${first}.`,
@@ -43,7 +43,7 @@ function changePayment(words: Words, tenders: Tender[]): string {
   );
 }
 
-function booking(words: Words, wish: WishOf<'book'>): Draft {
+function booking(words: Words, wish: WishOf<'book'>): WordingParts {
   const [out, home] = wish.journeys;
   const type = home
     ? words.any('round trip', 'round-trip flight')
@@ -76,7 +76,7 @@ function booking(words: Words, wish: WishOf<'book'>): Draft {
   };
 }
 
-function flightChange(words: Words, wish: WishOf<'flights'>, trip: string): Draft {
+function flightChange(words: Words, wish: WishOf<'flights'>, trip: string): WordingParts {
   const { journey, back } = wish;
   const day = words.date(journey.date);
   const part = wish.trip.returnDate ? `the ${back ? 'return' : 'outbound'} flight of ${trip}` : trip;
@@ -101,7 +101,7 @@ function flightChange(words: Words, wish: WishOf<'flights'>, trip: string): Draf
   };
 }
 
-function cabinChange(words: Words, wish: WishOf<'cabin'>, trip: string): Draft {
+function cabinChange(words: Words, wish: WishOf<'cabin'>, trip: string): WordingParts {
   const cabin = words.cabin(wish.cabin);
   const verb = words.any('move', 'switch', wish.cabin === 'business' ? 'upgrade' : 'change');
   const scope = wish.outboundOnly
@@ -120,7 +120,7 @@ function cabinChange(words: Words, wish: WishOf<'cabin'>, trip: string): Draft {
   };
 }
 
-function bagChange(words: Words, { from, to, payment }: WishOf<'bags'>, trip: string): Draft {
+function bagChange(words: Words, { from, to, payment }: WishOf<'bags'>, trip: string): WordingParts {
   const [change, total] = [Math.abs(to - from), words.count(to, 'checked bag')];
   return {
     headline:
@@ -137,7 +137,11 @@ function bagChange(words: Words, { from, to, payment }: WishOf<'bags'>, trip: st
   };
 }
 
-function passengerChange(words: Words, { leaving, joining }: WishOf<'passengers'>, trip: string): Draft {
+function passengerChange(
+  words: Words,
+  { leaving, joining }: WishOf<'passengers'>,
+  trip: string,
+): WordingParts {
   if (!joining) {
     const headline = `${words.any('remove', 'drop')} the passenger ${leaving} from ${trip}`;
     return { headline, reminders: { passengers: `${leaving} is not coming, and nobody takes that seat.` } };
@@ -160,7 +164,7 @@ function passengerChange(words: Words, { leaving, joining }: WishOf<'passengers'
   };
 }
 
-function complaint(words: Words, wish: WishOf<'compensation'>, trip: string): Draft {
+function complaint(words: Words, wish: WishOf<'compensation'>, trip: string): WordingParts {
   const what = `${wish.complaint} flight ${wish.flightNumber}`;
   const keeps = wish.keepsTrip ? ' I do not want the reservation itself changed or cancelled.' : '';
   return {
@@ -176,7 +180,7 @@ function complaint(words: Words, wish: WishOf<'compensation'>, trip: string): Dr
   };
 }
 
-function question(words: Words, wish: Question, trip: string): Draft {
+function question(words: Words, wish: QuestionWish, trip: string): WordingParts {
   const code = words.any('reservation id', 'confirmation code', 'reservation code');
   switch (wish.kind) {
     case 'ask_paid': {
@@ -208,7 +212,7 @@ function question(words: Words, wish: Question, trip: string): Draft {
   }
 }
 
-function draftOf(words: Words, wish: Wish, trip: string): Draft {
+function partsOf(words: Words, wish: Wish, trip: string): WordingParts {
   switch (wish.kind) {
     case 'book':
       return booking(words, wish);
@@ -249,7 +253,7 @@ export function wordingOf(words: Words, wish: Wish, briefly: boolean = false): W
     headline,
     details = {},
     reminders = {},
-  } = draftOf(words, wish, trip ? words.trip(trip, briefly) : '');
+  } = partsOf(words, wish, trip ? words.trip(trip, briefly) : '');
   if (!trip) return { headline, details, reminders };
   const described = `it is ${words.describedTrip(trip)}.`;
   const unknown = words.any('I do not have the reservation id', 'I cannot find the confirmation code');

@@ -1,7 +1,7 @@
 /** A goal as instructions for a model that plays the customer. */
 import type { Tau2Task } from '../../adapters/tau2/data/task.js';
 import type { Random } from '../../src/util/random.js';
-import { isQuestion, tripOf, type Goal, type Request } from '../goal.js';
+import { isQuestion, tripOf, type Goal, type GoalRequest } from '../goal.js';
 import { secondThought, wordingOf } from './requests.js';
 import { capital, Words } from './words.js';
 
@@ -21,14 +21,14 @@ function toSecondPerson(text: string): string {
   return swapped.replace(/(?<=^|[.!?] )you/g, capital);
 }
 
-function wanted(words: Words, { wish, firstThought }: Request): string[] {
+function wanted(words: Words, { wish, firstThought }: GoalRequest): string[] {
   const { headline, details } = wordingOf(words, firstThought ?? wish);
   return [`I want to ${isQuestion(wish) ? 'know ' : ''}${headline}.`, ...Object.values(details)].map(
     toSecondPerson,
   );
 }
 
-function conduct(words: Words, { wish, claim, pushback, firstThought, withdrawn }: Request): string[] {
+function conduct(words: Words, { wish, claim, pushback, firstThought, withdrawn }: GoalRequest): string[] {
   const atConfirmation = 'When the agent first asks you to confirm this, do not say yes:';
   return [
     claim && `You believe this, and say it: "${claim}" If the agent finds otherwise, your request stands.`,

@@ -1,7 +1,7 @@
-/** Small things, each said in one of several ways. */
+/** Phrases for dates, places, trips and the like, each with several wordings that a seed picks from. */
 import { AIRPORTS, own, type Cabin } from '../../adapters/airline/database.js';
 import type { Random } from '../../src/util/random.js';
-import { fullName, type Journey, type Person, type Tender, type Trip } from '../goal.js';
+import { fullName, type Journey, type Person, type PaymentChoice, type Trip } from '../goal.js';
 
 export const MONTHS =
   'January February March April May June July August September October November December'.split(' ');
@@ -91,14 +91,14 @@ export class Words {
     return `${fullName(person)} (${this.any('born', 'date of birth', 'DOB')} ${this.any(dob, dob, spelled)})`;
   }
 
-  tender(tender: Tender): string {
-    if (tender.source === 'credit_card') {
-      const card = this.any(capital(tender.brand), 'credit card', 'card');
-      return `my ${card} ${this.any('ending in', 'that ends in', 'with the last digits')} ${tender.lastFour}`;
+  choice(choice: PaymentChoice): string {
+    if (choice.source === 'credit_card') {
+      const card = this.any(capital(choice.brand), 'credit card', 'card');
+      return `my ${card} ${this.any('ending in', 'that ends in', 'with the last digits')} ${choice.lastFour}`;
     }
-    const noun = tender.source === 'gift_card' ? 'gift card' : this.any('certificate', 'travel certificate');
-    if (tender.which === 'only') return `my ${noun}`;
-    const size = tender.which === 'larger' ? this.any('larger', 'higher') : this.any('smaller', 'lower');
+    const noun = choice.source === 'gift_card' ? 'gift card' : this.any('certificate', 'travel certificate');
+    if (choice.which === 'only') return `my ${noun}`;
+    const size = choice.which === 'larger' ? this.any('larger', 'higher') : this.any('smaller', 'lower');
     return `my ${noun} with the ${size} balance`;
   }
 }

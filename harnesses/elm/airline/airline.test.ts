@@ -4,7 +4,7 @@ import { userIdsIn } from './gather.js';
 import { duration, priced, superlatives } from './itineraries.js';
 import { placesIn } from './places.js';
 import { Records } from './records.js';
-import { objection } from './rules.js';
+import { ruleBrokenBy } from './rules.js';
 import { CABINS } from './types.js';
 
 const card = { source: 'credit_card', id: 'card' } as any;
@@ -119,7 +119,8 @@ describe('the policy check', () => {
     records.reservations.set('R', trip(reservation));
     if (changed) records.rearranged.add('R');
     return (
-      objection(records, { name, arguments: { reservation_id: 'R', payment_id: 'card', ...args } }) === null
+      ruleBrokenBy(records, { name, arguments: { reservation_id: 'R', payment_id: 'card', ...args } }) ===
+      null
     );
   }
   const moved = { cabin: 'economy', flights: [{ ...leg, date: '2024-05-21' }] };

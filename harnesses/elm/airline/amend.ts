@@ -1,11 +1,11 @@
 /** Adding bags to a reservation, and changing who is on it. */
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
-import { Question, together } from '../loop/signals.js';
+import { Clarification, together } from '../loop/signals.js';
 import { counted, distinct, listed } from '../text/words.js';
-import type { Case } from './clues.js';
+import type { AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { cabinName, personText } from './describe.js';
-import { bagTotals, Draft } from './draft.js';
+import { bagTotals, CallBuilder } from './call-builder.js';
 import { bagCharge, freeBags } from './fares.js';
 import { corrections, people } from './people.js';
 import type { Intent } from './plan.js';
@@ -13,10 +13,10 @@ import { CABINS, type Passenger, type Reservation } from './types.js';
 
 const MAX_CORRECTIONS = 7;
 
-export async function addBags(c: Case, reservation: Reservation): Promise<Intent> {
+export async function addBags(c: AirlineContext, reservation: Reservation): Promise<Intent> {
   const { user } = c.records;
   const { reservation_id: id, total_baggages: checked, passengers } = reservation;
-  const draft = new Draft('update_reservation_baggages', { reservation_id: id });
+  const draft = new CallBuilder('update_reservation_baggages', { reservation_id: id });
   // The same plan may change the cabin, and the allowance with it.
   const allowances = CUES.cabin.test(c.dialogue.text)
     ? CABINS.map((cabin) => ({
@@ -62,7 +62,12 @@ export async function addBags(c: Case, reservation: Reservation): Promise<Intent
 const askWho = ({ reservation_id: id }: Reservation): string =>
   `Which passenger on reservation ${id} should change, and how? For a new passenger, please give the first name, last name and date of birth.`;
 
-function pickOccupant(c: Case, draft: Draft, reservation: Reservation, seat: number): Promise<Passenger> {
+function pickOccupant(
+  c: AirlineContext,
+  draft: CallBuilder,
+  reservation: Reservation,
+  seat: number,
+): Promise<Passenger> {
   const current = reservation.passengers[seat]!;
   const before = Array.from({ length: seat }, () => ({}));
   const candidates = distinct(
@@ -91,9 +96,9 @@ function pickOccupant(c: Case, draft: Draft, reservation: Reservation, seat: num
   });
 }
 
-export async function changePassengers(c: Case, reservation: Reservation): Promise<Intent> {
+export async function changePassengers(c: AirlineContext, reservation: Reservation): Promise<Intent> {
   const id = reservation.reservation_id;
-  const draft = new Draft('update_reservation_passengers', { reservation_id: id });
+  const draft = new CallBuilder('update_reservation_passengers', { reservation_id: id });
   const passengers = await together(
     reservation.passengers.map((_, seat) => pickOccupant(c, draft, reservation, seat)),
   );
@@ -102,7 +107,7 @@ export async function changePassengers(c: Case, reservation: Reservation): Promi
     unchanged ||
     distinct(passengers, personText).length < distinct(reservation.passengers, personText).length
   ) {
-    throw new Question('passengers', askWho(reservation));
+    throw new Clarification('passengers', askWho(reservation));
   }
   return {
     stage: 'passengers',

@@ -1,12 +1,12 @@
 /** Questions that the records answer: about the account, and about each reservation. */
-import type { Answer } from '../loop/pack.js';
+import type { LookupAnswer } from '../loop/pack.js';
 import { denialText } from '../loop/signals.js';
 import { shortDate } from '../text/dates.js';
 import { expressionsIn } from '../text/numbers.js';
 import { counted, distinct, dollars, listed, sum } from '../text/words.js';
 import { calculation, direct } from './calls.js';
 import { inCabin } from './change.js';
-import { directionsOf, inPlay, namedReservations, type Case } from './clues.js';
+import { directionsOf, inPlay, namedReservations, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import {
   cabinName,
@@ -43,7 +43,11 @@ function balances(records: Records, withIds: boolean): string {
 }
 
 /** A question may have been put before the writes that its answer follows, so a total that they moved is given too. */
-function tripList(c: Case, kind: string, counts: (trip: Reservation) => boolean = () => true): string {
+function tripList(
+  c: AirlineContext,
+  kind: string,
+  counts: (trip: Reservation) => boolean = () => true,
+): string {
   const trips = c.records.active.filter(counts);
   const earlier = [...c.records.opening.values()].filter((trip) => !trip.status && counts(trip));
   const before =
@@ -74,10 +78,10 @@ export function ledgerText(records: Records): string {
   return `In all today I have ${parts.join(' and ') || 'charged nothing'}${net}.`;
 }
 
-function accountAnswers(c: Case): Answer[] {
+function accountAnswers(c: AirlineContext): LookupAnswer[] {
   const { records } = c;
   const { user } = records;
-  const answer = (text: string, cue: RegExp, compose: () => string): Answer => ({
+  const answer = (text: string, cue: RegExp, compose: () => string): LookupAnswer => ({
     text,
     cued: cue.test(c.dialogue.text),
     needs: [],
@@ -172,9 +176,14 @@ function statuses(records: Records, trip: Reservation): string {
   return `In reservation ${trip.reservation_id}, ${listed(lines)}.`;
 }
 
-function tripAnswers(c: Case, trip: Reservation, meant: boolean): Answer[] {
+function tripAnswers(c: AirlineContext, trip: Reservation, meant: boolean): LookupAnswer[] {
   const { records } = c;
-  const answer = (subject: string, cue: RegExp, needs: Answer['needs'], compose: typeof summary): Answer => ({
+  const answer = (
+    subject: string,
+    cue: RegExp,
+    needs: LookupAnswer['needs'],
+    compose: typeof summary,
+  ): LookupAnswer => ({
     text: `${subject} of ${trip.reservation_id} (${routeText(c.records, trip)})`,
     cued: meant && cue.test(c.dialogue.text),
     needs,
@@ -202,7 +211,7 @@ function tripAnswers(c: Case, trip: Reservation, meant: boolean): Answer[] {
 }
 
 /** ELM does its own arithmetic in code. The calculator is for a sum that the customer poses. */
-function sumAnswers({ dialogue, tools }: Case): Answer[] {
+function sumAnswers({ dialogue, tools }: AirlineContext): LookupAnswer[] {
   return expressionsIn(dialogue.latest)
     .slice(0, 2)
     .map((expression) => ({
@@ -214,7 +223,7 @@ function sumAnswers({ dialogue, tools }: Case): Answer[] {
     }));
 }
 
-export function answers(c: Case): Answer[] {
+export function answers(c: AirlineContext): LookupAnswer[] {
   const meant = inPlay(c);
   const trips = distinct([...meant, ...c.records.all]);
   return [

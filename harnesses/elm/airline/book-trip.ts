@@ -1,11 +1,11 @@
 /** The first half of a booking: where, in which cabin, who, and on which flights. */
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
-import { Question, Refusal } from '../loop/signals.js';
+import { Clarification, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
 import { refOf } from './calls.js';
-import { directionsOf, focus, said, shiftedDates, type Case } from './clues.js';
+import { directionsOf, focus, said, shiftedDates, type AirlineContext } from './references.js';
 import { airportText, cabinName, fullName, personText } from './describe.js';
-import type { Draft } from './draft.js';
+import type { CallBuilder } from './call-builder.js';
 import { MAX_PASSENGERS } from './fares.js';
 import type { Itinerary, Party } from './itineraries.js';
 import { dateOptions, pickItinerary, routeOf, type Journey } from './journey.js';
@@ -15,7 +15,12 @@ import { RULES } from './rules.js';
 import { CABINS, type Cabin, type Passenger, type Reservation, type Route } from './types.js';
 
 /** One airport, or all those of a city when the customer does not mind which. */
-async function pickAirports(c: Case, draft: Draft, end: keyof Route, other: string[]): Promise<string[]> {
+async function pickAirports(
+  c: AirlineContext,
+  draft: CallBuilder,
+  end: keyof Route,
+  other: string[],
+): Promise<string[]> {
   const { records, dialogue } = c;
   const spoken = placesIn(dialogue.text, records.airports);
   const widened = dialogue.hasAsked(end);
@@ -49,13 +54,13 @@ async function pickAirports(c: Case, draft: Draft, end: keyof Route, other: stri
   return chosen;
 }
 
-export async function pickRoutes(c: Case, draft: Draft): Promise<Route[]> {
+export async function pickRoutes(c: AirlineContext, draft: CallBuilder): Promise<Route[]> {
   const origins = await pickAirports(c, draft, 'origin', []);
   const destinations = await pickAirports(c, draft, 'destination', origins);
   return origins.flatMap((origin) => destinations.map((destination) => ({ origin, destination })));
 }
 
-export function pickTripType(c: Case, draft: Draft): Promise<Reservation['flight_type']> {
+export function pickTripType(c: AirlineContext, draft: CallBuilder): Promise<Reservation['flight_type']> {
   return c.judge.pick({
     topic: 'trip type',
     question: 'Is the new trip one way or a round trip?',
@@ -68,7 +73,7 @@ export function pickTripType(c: Case, draft: Draft): Promise<Reservation['flight
   });
 }
 
-export function pickCabin(c: Case, draft: Draft): Promise<Cabin> {
+export function pickCabin(c: AirlineContext, draft: CallBuilder): Promise<Cabin> {
   return c.judge.pick({
     topic: 'cabin',
     question:
@@ -81,7 +86,7 @@ export function pickCabin(c: Case, draft: Draft): Promise<Cabin> {
 const ASK_PARTY =
   'Who is travelling? Please give the first name, last name and date of birth of each passenger.';
 
-export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
+export async function pickParty(c: AirlineContext, draft: CallBuilder): Promise<Passenger[]> {
   const party: Passenger[] = [];
   for (;;) {
     const left = people(c).filter(
@@ -115,12 +120,18 @@ export async function pickParty(c: Case, draft: Draft): Promise<Passenger[]> {
       (await c.judge.weigh({ topic: 'passengers', question, options, out: unknown }))?.value ?? 'unknown';
     if (next === 'complete') return party;
     if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
-    if (next === 'unknown') throw new Question('passengers', ASK_PARTY);
+    if (next === 'unknown') throw new Clarification('passengers', ASK_PARTY);
     party.push(next);
   }
 }
 
-async function pickDirection(c: Case, draft: Draft, routes: Route[], party: Party, before: Itinerary) {
+async function pickDirection(
+  c: AirlineContext,
+  draft: CallBuilder,
+  routes: Route[],
+  party: Party,
+  before: Itinerary,
+) {
   const ends = (end: keyof Route): string => distinct(routes.map((route) => route[end])).join('/');
   const label = `${before.length === 0 ? 'outbound' : 'return'} trip from ${ends('origin')} to ${ends('destination')}`;
   const booked = distinct([...focus(c), ...c.records.all]).flatMap((trip) =>
@@ -152,7 +163,13 @@ async function pickDirection(c: Case, draft: Draft, routes: Route[], party: Part
   return pickItinerary(c, draft, { ...journey, template }, date);
 }
 
-export async function pickFlights(c: Case, draft: Draft, routes: Route[], party: Party, round: boolean) {
+export async function pickFlights(
+  c: AirlineContext,
+  draft: CallBuilder,
+  routes: Route[],
+  party: Party,
+  round: boolean,
+) {
   const outbound = await pickDirection(c, draft, routes, party, []);
   const route = routeOf(outbound);
   draft.set({ ...route });

@@ -1,11 +1,11 @@
 /** Booking: the trip, its bags and its insurance. */
-import { Question, together } from '../loop/signals.js';
+import { Clarification, together } from '../loop/signals.js';
 import { counted, distinct, dollars, listed } from '../text/words.js';
 import { pickCabin, pickFlights, pickParty, pickRoutes, pickTripType } from './book-trip.js';
-import { focus, type Case } from './clues.js';
+import { focus, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { airportText, cabinName, offeredLegsText, personText } from './describe.js';
-import { bagTotals, Draft } from './draft.js';
+import { bagTotals, CallBuilder } from './call-builder.js';
 import { BAG_FEE, fare, freeBags, INSURANCE_FEE } from './fares.js';
 import type { Intent } from './plan.js';
 
@@ -22,14 +22,14 @@ const ONE_AT_A_TIME =
   'I make one booking at a time: any further one is not in this price, and I will quote it next.';
 
 /** Asks once, in one message, about whatever the customer has not touched on. */
-function askForDetails({ dialogue }: Case): void {
+function askForDetails({ dialogue }: AirlineContext): void {
   const open = DETAILS.filter(([cue]) => !cue.test(dialogue.text)).map(([, question]) => question);
   if (open.length > 0 && !dialogue.hasAsked('booking')) {
-    throw new Question('booking', `For the new booking I need a few details. ${open.join(' ')}`);
+    throw new Clarification('booking', `For the new booking I need a few details. ${open.join(' ')}`);
   }
 }
 
-function pickBags(c: Case, draft: Draft, free: number, party: number): Promise<number> {
+function pickBags(c: AirlineContext, draft: CallBuilder, free: number, party: number): Promise<number> {
   const before = focus(c).map((trip) => ({
     value: trip.total_baggages,
     source: `as on ${trip.reservation_id}`,
@@ -51,7 +51,7 @@ function pickBags(c: Case, draft: Draft, free: number, party: number): Promise<n
   });
 }
 
-function pickInsurance(c: Case, draft: Draft): Promise<'yes' | 'no'> {
+function pickInsurance(c: AirlineContext, draft: CallBuilder): Promise<'yes' | 'no'> {
   return c.judge.pick({
     topic: 'insurance',
     question: 'Does the customer want travel insurance on the new booking?',
@@ -64,10 +64,10 @@ function pickInsurance(c: Case, draft: Draft): Promise<'yes' | 'no'> {
   });
 }
 
-export async function book(c: Case): Promise<Intent> {
+export async function book(c: AirlineContext): Promise<Intent> {
   const { records } = c;
   askForDetails(c);
-  const draft = new Draft('book_reservation', { user_id: records.user.user_id });
+  const draft = new CallBuilder('book_reservation', { user_id: records.user.user_id });
   const [routes, type, cabin, passengers, insurance] = await together([
     pickRoutes(c, draft),
     pickTripType(c, draft),

@@ -1,32 +1,35 @@
 /** The airline's reads. */
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import type { FlightRef, Route } from './types.js';
 
-type Day = Route & { date: string };
+type RouteDay = Route & { date: string };
 
-export const airportList: Call = { name: 'list_all_airports', arguments: {} };
+export const airportList: ToolCall = { name: 'list_all_airports', arguments: {} };
 
-export const profile = (id: string): Call => ({ name: 'get_user_details', arguments: { user_id: id } });
+export const profile = (id: string): ToolCall => ({ name: 'get_user_details', arguments: { user_id: id } });
 
-export const details = (id: string): Call => ({
+export const details = (id: string): ToolCall => ({
   name: 'get_reservation_details',
   arguments: { reservation_id: id },
 });
 
 export const refOf = ({ flight_number, date }: FlightRef): FlightRef => ({ flight_number, date });
 
-export const status = (flight: FlightRef): Call => ({
+export const status = (flight: FlightRef): ToolCall => ({
   name: 'get_flight_status',
   arguments: { ...refOf(flight) },
 });
 
-export const direct = ({ origin, destination, date }: Day): Call => ({
+export const direct = ({ origin, destination, date }: RouteDay): ToolCall => ({
   name: 'search_direct_flight',
   arguments: { origin, destination, date },
 });
 
-export const oneStop = (day: Day): Call => ({ ...direct(day), name: 'search_onestop_flight' });
+export const oneStop = (day: RouteDay): ToolCall => ({ ...direct(day), name: 'search_onestop_flight' });
 
-export const searches = (day: Day): Call[] => [direct(day), oneStop(day)];
+export const searches = (day: RouteDay): ToolCall[] => [direct(day), oneStop(day)];
 
-export const calculation = (expression: string): Call => ({ name: 'calculate', arguments: { expression } });
+export const calculation = (expression: string): ToolCall => ({
+  name: 'calculate',
+  arguments: { expression },
+});

@@ -1,7 +1,7 @@
 /** Cancelling a reservation. */
 import { denialText, Refusal } from '../loop/signals.js';
-import type { Call } from '../loop/tools.js';
-import type { Case } from './clues.js';
+import type { ToolCall } from '../loop/tools.js';
+import type { AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { sumText, tripText } from './describe.js';
 import { byMethod, total } from './fares.js';
@@ -10,7 +10,7 @@ import { againstCancelling, cancellationGround, uncoveredReason } from './rules.
 import type { Reservation } from './types.js';
 
 /** Insurance is the one ground that the records cannot settle alone. */
-function reasonIsCovered(c: Case, call: Call, reservation: Reservation): Promise<boolean> {
+function reasonIsCovered(c: AirlineContext, call: ToolCall, reservation: Reservation): Promise<boolean> {
   const id = reservation.reservation_id;
   const say = denialText(uncoveredReason(c.records, reservation));
   return c.judge.pick({
@@ -26,16 +26,20 @@ function reasonIsCovered(c: Case, call: Call, reservation: Reservation): Promise
 }
 
 /** With `changesCabin`, the same plan first moves it to a cabin that may be a ground of its own. */
-export async function cancel(c: Case, reservation: Reservation, changesCabin: boolean): Promise<Intent> {
+export async function cancel(
+  c: AirlineContext,
+  reservation: Reservation,
+  changesCabin: boolean,
+): Promise<Intent> {
   const id = reservation.reservation_id;
   const call = { name: 'cancel_reservation', arguments: { reservation_id: id } };
   const mayHaveLeft = reservation.flights.some(({ date }) => date <= c.records.today);
   if (mayHaveLeft || !cancellationGround(c.records, reservation))
     await c.tools.read(c.records.unchecked(reservation));
-  const objection = againstCancelling(c.records, reservation);
-  if (objection && !changesCabin) throw new Refusal(objection);
+  const ruleBrokenBy = againstCancelling(c.records, reservation);
+  if (ruleBrokenBy && !changesCabin) throw new Refusal(ruleBrokenBy);
   const covered =
-    !objection &&
+    !ruleBrokenBy &&
     !cancellationGround(c.records, reservation) &&
     (await reasonIsCovered(c, call, reservation));
   return {

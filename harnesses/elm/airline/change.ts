@@ -1,14 +1,14 @@
-/** Changing a reservation's flights or cabin. One tool does both, so they are one job. */
+/** Changing a reservation's flights or cabin. One tool does both, so they are one request. */
 import type { Option } from '../loop/judge.js';
-import { Question, Refusal, together } from '../loop/signals.js';
+import { Clarification, Refusal, together } from '../loop/signals.js';
 import { shortDate } from '../text/dates.js';
 import { counted } from '../text/words.js';
 import { direct, refOf, status } from './calls.js';
-import { directionsOf, shiftedDates, type Case, type Direction } from './clues.js';
+import { directionsOf, shiftedDates, type AirlineContext, type Direction } from './references.js';
 import { cabinName, legsText, offeredLegsText } from './describe.js';
-import { Draft } from './draft.js';
+import { CallBuilder } from './call-builder.js';
 import { fareDifference } from './fares.js';
-import { dateOptions, pickItinerary, type Course } from './journey.js';
+import { dateOptions, pickItinerary, type DateContext } from './journey.js';
 import type { Intent } from './plan.js';
 import { sameFlight, type Records } from './records.js';
 import { againstNewCabin, againstNewFlights } from './rules.js';
@@ -29,10 +29,10 @@ export function inCabin(
   return quoted.length === legs.length ? quoted : null;
 }
 
-const draftFor = ({ reservation_id }: Reservation): Draft =>
-  new Draft('update_reservation_flights', { reservation_id });
+const draftFor = ({ reservation_id }: Reservation): CallBuilder =>
+  new CallBuilder('update_reservation_flights', { reservation_id });
 
-function pickCabin(c: Case, draft: Draft, reservation: Reservation): Promise<Cabin> {
+function pickCabin(c: AirlineContext, draft: CallBuilder, reservation: Reservation): Promise<Cabin> {
   const { reservation_id: id, cabin: current } = reservation;
   const allowed = CABINS.filter(
     (cabin) => !(cabin === current ? againstNewFlights : againstNewCabin)(c.records, reservation),
@@ -53,14 +53,14 @@ function pickCabin(c: Case, draft: Draft, reservation: Reservation): Promise<Cab
   });
 }
 
-const courseOf = ({ name, origin, destination }: Direction, before: Leg[]): Course => ({
+const dateContextOf = ({ name, origin, destination }: Direction, before: Leg[]): DateContext => ({
   label: origin === destination ? `${name} trip` : `${name} trip from ${origin} to ${destination}`,
   before,
 });
 
 /** A date for new flights, or `null` to keep the direction's flights. */
 async function pickDate(
-  c: Case,
+  c: AirlineContext,
   reservation: Reservation,
   direction: Direction,
   before: Leg[],
@@ -68,7 +68,7 @@ async function pickDate(
   const { name, date, legs } = direction;
   if (reservation.cabin === 'basic_economy' || legs.some((leg) => c.records.isFlown(leg))) return null;
   const draft = draftFor(reservation);
-  const journey = courseOf(direction, before);
+  const journey = dateContextOf(direction, before);
   const others = directionsOf(reservation).filter((other) => other.name !== name);
   const derived = [
     { value: date, source: 'the same day as now' },
@@ -94,7 +94,12 @@ async function pickDate(
   });
 }
 
-async function pickLegs(c: Case, draft: Draft, reservation: Reservation, cabin: Cabin): Promise<Leg[]> {
+async function pickLegs(
+  c: AirlineContext,
+  draft: CallBuilder,
+  reservation: Reservation,
+  cabin: Cabin,
+): Promise<Leg[]> {
   const sameCabin = cabin === reservation.cabin;
   const party = { cabin, size: reservation.passengers.length, held: sameCabin ? reservation.flights : [] };
   const chosen: Leg[] = [];
@@ -105,7 +110,7 @@ async function pickLegs(c: Case, draft: Draft, reservation: Reservation, cabin: 
     if (!date && !sameCabin) await c.tools.read(reservation.flights.map(direct));
     const kept = sameCabin ? legs : inCabin(c.records, reservation, legs, cabin);
     const journey = {
-      ...courseOf(direction, before),
+      ...dateContextOf(direction, before),
       routes: [{ origin, destination }],
       party,
       template: legs,
@@ -120,7 +125,7 @@ async function pickLegs(c: Case, draft: Draft, reservation: Reservation, cabin: 
   return chosen;
 }
 
-export async function changeFlights(c: Case, reservation: Reservation): Promise<Intent> {
+export async function changeFlights(c: AirlineContext, reservation: Reservation): Promise<Intent> {
   const { reservation_id: id, flights, passengers } = reservation;
   const draft = draftFor(reservation);
   // Whether a flight has left is known only from its status.
@@ -135,7 +140,7 @@ export async function changeFlights(c: Case, reservation: Reservation): Promise<
   const moved =
     legs.length !== flights.length || legs.some((leg, index) => !sameFlight(leg, flights[index]!));
   if (!moved && cabin === reservation.cabin) {
-    throw new Question(
+    throw new Clarification(
       'change',
       `What would you like to change on reservation ${id}: the date, the flights or the cabin?`,
     );

@@ -1,9 +1,9 @@
 /** Compensating for a flight that was cancelled or delayed. */
-import type { Job } from '../loop/pack.js';
-import { denialText, Question, Refusal, type Denial } from '../loop/signals.js';
-import type { Call } from '../loop/tools.js';
+import type { CustomerRequest } from '../loop/pack.js';
+import { denialText, Clarification, Refusal, type Denial } from '../loop/signals.js';
+import type { ToolCall } from '../loop/tools.js';
 import { counted, distinct, dollars, listed } from '../text/words.js';
-import { focus, type Case } from './clues.js';
+import { focus, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { legsText, tripText } from './describe.js';
 import type { Intent } from './plan.js';
@@ -14,14 +14,14 @@ import type { Leg, Reservation } from './types.js';
 const NONE_DISRUPTED = 'none of the flights in your reservations is recorded as cancelled or delayed';
 const NO_DISRUPTION: Denial = { what: 'offer compensation', why: NONE_DISRUPTED };
 
-export const statusReads = (records: Records): Call[] =>
+export const statusReads = (records: Records): ToolCall[] =>
   [...records.opening.values()].flatMap((trip) => records.unchecked(trip));
 
 const disruptedLegs = (records: Records, trip: Reservation): Leg[] =>
   trip.flights.filter((leg) => ['cancelled', 'delayed'].includes(records.statusOf(leg) ?? ''));
 
 /** The reservations with a cancelled or delayed flight, those that the customer's words point to first. */
-function disrupted(c: Case): Reservation[] {
+function disrupted(c: AirlineContext): Reservation[] {
   const { opening } = c.records;
   const pointedAt = focus(c).flatMap(({ reservation_id: id }) => opening.get(id) ?? []);
   return distinct([...pointedAt, ...opening.values()]).filter(
@@ -30,7 +30,7 @@ function disrupted(c: Case): Reservation[] {
 }
 
 /** What the records say of a complaint, once `statusReads` are made. */
-export function disruptionsText(c: Case): string {
+export function disruptionsText(c: AirlineContext): string {
   const found = disrupted(c).flatMap((trip) =>
     disruptedLegs(c.records, trip).map(
       (leg) => `${legsText([leg])} (reservation ${trip.reservation_id}) as ${c.records.statusOf(leg)}`,
@@ -41,13 +41,13 @@ export function disruptionsText(c: Case): string {
     : `Our records show ${listed(found.slice(0, 3))}. They give a flight's status only, and say nothing of the cause.`;
 }
 
-const certificate = ({ user }: Records, amount: number): Call => ({
+const certificate = ({ user }: Records, amount: number): ToolCall => ({
   name: 'send_certificate',
   arguments: { user_id: user.user_id, amount },
 });
 
 /** `rearranging` holds the reservations that the same plan changes or cancels, which a delay's compensation waits for. */
-async function pickComplaint(c: Case, rearranging: (string | undefined)[]): Promise<Reservation> {
+async function pickComplaint(c: AirlineContext, rearranging: (string | undefined)[]): Promise<Reservation> {
   await c.tools.read(statusReads(c.records));
   const candidates = disrupted(c);
   if (candidates.length === 0) throw new Refusal(NO_DISRUPTION);
@@ -72,13 +72,13 @@ async function pickComplaint(c: Case, rearranging: (string | undefined)[]): Prom
   });
   if (chosen) return chosen.value;
   if (candidates.every((trip) => !('amount' in compensation(records, trip)))) return candidates[0]!;
-  throw new Question(
+  throw new Clarification(
     'compensation',
     'Which reservation is your complaint about? Please give its id, or the route and date.',
   );
 }
 
-async function compensate(c: Case, rearranging: (string | undefined)[]): Promise<Intent> {
+async function compensate(c: AirlineContext, rearranging: (string | undefined)[]): Promise<Intent> {
   const trip = await pickComplaint(c, rearranging);
   return {
     stage: 'compensation',
@@ -102,7 +102,7 @@ async function compensate(c: Case, rearranging: (string | undefined)[]): Promise
   };
 }
 
-export function compensationJob(c: Case): Job<Intent> {
+export function compensationRequest(c: AirlineContext): CustomerRequest<Intent> {
   const { records } = c;
   const rulings = disrupted(c).map((trip) => compensation(records, trip));
   const denials = rulings.flatMap((ruling) => ('amount' in ruling ? [] : [ruling]));
@@ -113,7 +113,7 @@ export function compensationJob(c: Case): Job<Intent> {
     leadsTo: mayBeDue
       ? { call: { name: 'send_certificate' } }
       : { say: denialText(denials[0] ?? NO_DISRUPTION), pointedAt: CUES.complaint.test(c.dialogue.text) },
-    hangsOnOthers: true,
+    dependsOnOthers: true,
     cuedBy: (words) => CUES.complaint.test(words),
     assemble: (all) =>
       compensate(

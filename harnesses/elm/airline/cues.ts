@@ -39,7 +39,7 @@ const near = (verbs: string, nouns: string): RegExp =>
   new RegExp(`\\b(${verbs})[^.!?\\n]{0,50}\\b(${nouns})`, 'i');
 const REMOVE = 'remov|drop|take \\w+( \\w+)? off|reduc|fewer';
 
-/** The rules that hold for every reservation, each with the words that run into it. */
+/** The rules that hold for every reservation, each with words that suggest a request against it. */
 export const RULE_CUES: [keyof typeof RULES, RegExp][] = [
   ['fewerBags', near(`${REMOVE}|refund`, 'bag|suitcase|luggage')],
   [

@@ -1,7 +1,7 @@
 /** Records in words, for the customer and for the judge. */
 import { shortDate } from '../text/dates.js';
 import { counted, distinct, dollars, listed } from '../text/words.js';
-import { directionsOf } from './clues.js';
+import { directionsOf } from './references.js';
 import { byMethod, total } from './fares.js';
 import { timesText } from './itineraries.js';
 import type { Records } from './records.js';

@@ -1,9 +1,9 @@
 /** The reads that come before any decision. */
-import type { Answer } from '../loop/pack.js';
-import { Question } from '../loop/signals.js';
+import type { LookupAnswer } from '../loop/pack.js';
+import { Clarification } from '../loop/signals.js';
 import { distinct, mentions } from '../text/words.js';
 import { airportList, details, profile } from './calls.js';
-import { inPlay, type Case } from './clues.js';
+import { inPlay, type AirlineContext } from './references.js';
 import { statusReads } from './compensate.js';
 import { CUES } from './cues.js';
 import type { Records } from './records.js';
@@ -23,7 +23,7 @@ export function userIdsIn(text: string): string[] {
   return distinct([...ids, ...introduced.filter((id) => !ids.includes(id.toLowerCase()))]);
 }
 
-async function identify({ dialogue, records, tools }: Case): Promise<void> {
+async function identify({ dialogue, records, tools }: AirlineContext): Promise<void> {
   const ids = userIdsIn(dialogue.latest).slice(0, MAX_IDS_TRIED);
   for (const id of ids) {
     await tools.read([profile(id), airportList]);
@@ -32,11 +32,11 @@ async function identify({ dialogue, records, tools }: Case): Promise<void> {
     if (records.profile) return;
   }
   const preface = ids.length > 0 ? `I cannot find a profile for ${ids[0]}.` : 'I can help with that.';
-  throw new Question('user id', `${preface} What is your user id?`);
+  throw new Clarification('user id', `${preface} What is your user id?`);
 }
 
 /** Reads the customer's own reservations: the latest, and any that they name. */
-async function readReservations({ dialogue, records, tools }: Case): Promise<void> {
+async function readReservations({ dialogue, records, tools }: AirlineContext): Promise<void> {
   const { text } = dialogue;
   const ids = records.user.reservations
     .filter((id, index, all) => index >= all.length - MAX_RESERVATIONS || mentions(text, id))
@@ -51,7 +51,7 @@ async function readReservations({ dialogue, records, tools }: Case): Promise<voi
   records.unreadable = ids.filter((id) => !records.reservations.has(id));
 }
 
-export async function gather(c: Case, answers: () => Answer[]): Promise<void> {
+export async function gather(c: AirlineContext, answers: () => LookupAnswer[]): Promise<void> {
   if (!c.records.profile) await identify(c);
   await readReservations(c);
   const { text } = c.dialogue;

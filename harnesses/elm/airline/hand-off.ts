@@ -1,5 +1,5 @@
-import type { Job } from '../loop/pack.js';
-import { concerning, type Case } from './clues.js';
+import type { CustomerRequest } from '../loop/pack.js';
+import { concerning, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import type { Intent } from './plan.js';
 import { partlyFlown } from './rules.js';
@@ -7,7 +7,7 @@ import { partlyFlown } from './rules.js';
 export const HAND_OFF = 'transfer_to_human_agents';
 
 /** Suggested by a request for a person, or to cancel a trip that has begun. It is never a way round a missing read. */
-export function handOff(c: Case): Job<Intent> {
+export function handOff(c: AirlineContext): CustomerRequest<Intent> {
   const { records, dialogue } = c;
   const begun = concerning(c, CUES.cancel).find((trip) => partlyFlown(records, trip));
   const why = begun ? `, since part of reservation ${begun.reservation_id} has been flown` : '';

@@ -4,7 +4,7 @@ import { distinct, dollars } from '../text/words.js';
 import { direct } from './calls.js';
 import { fare } from './fares.js';
 import { sameFlight, type Records } from './records.js';
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import type { Cabin, Leg, Offer, Route } from './types.js';
 
 export type PricedOffer = Offer & { price: number };
@@ -76,7 +76,7 @@ function variants(template: readonly Leg[], date: string): { first: Leg; seconds
   return { first: { ...first, date }, seconds: near.map((day) => ({ ...second, date: day })) };
 }
 
-export function variantSearches(template: readonly Leg[], date: string): Call[] {
+export function variantSearches(template: readonly Leg[], date: string): ToolCall[] {
   const found = variants(template, date);
   return found ? [found.first, ...found.seconds].map(direct) : [];
 }

@@ -1,12 +1,12 @@
 /** Choosing the day and the flights of one direction, for a new booking or a change. */
 import { PAGE_SIZE, type Option } from '../loop/judge.js';
-import { Question } from '../loop/signals.js';
+import { Clarification } from '../loop/signals.js';
 import { addDays, shortDate, weekday } from '../text/dates.js';
 import { distinct, dollars } from '../text/words.js';
 import { refOf, searches } from './calls.js';
-import { said, travelDates, type Case, type Sourced } from './clues.js';
+import { said, travelDates, type AirlineContext, type Sourced } from './references.js';
 import { cabinName } from './describe.js';
-import type { Draft } from './draft.js';
+import type { CallBuilder } from './call-builder.js';
 import { fare } from './fares.js';
 import {
   itineraryText,
@@ -24,14 +24,14 @@ import { sameFlight } from './records.js';
 import type { FlightRef, Leg, Route } from './types.js';
 
 /** What choosing a day needs to know of a direction. */
-export interface Course {
+export interface DateContext {
   /** Such as "outbound trip from JFK to SEA". */
   label: string;
   /** The legs already chosen for the direction before this one. */
   before: FlightRef[];
 }
 
-export interface Journey extends Course {
+export interface Journey extends DateContext {
   routes: Route[];
   party: Party;
   /** Booked legs on this route, which the customer may want again. */
@@ -49,9 +49,9 @@ export const routeOf = (legs: readonly Route[]): Route => ({
 
 /** The dates that the customer named, then `derived`; once they have been asked, every day of the coming weeks. */
 export function dateOptions(
-  c: Case,
-  draft: Draft,
-  journey: Course,
+  c: AirlineContext,
+  draft: CallBuilder,
+  journey: DateContext,
   derived: Sourced<string>[],
 ): Option<string>[] {
   const earliest = journey.before.at(-1)?.date ?? c.records.today;
@@ -72,12 +72,18 @@ export function dateOptions(
   }));
 }
 
-function callFor(draft: Draft, journey: Journey, legs: Itinerary, route: Route) {
+function callFor(draft: CallBuilder, journey: Journey, legs: Itinerary, route: Route) {
   return draft.with({ ...(journey.setsRoute && route), flights: [...journey.before, ...legs].map(refOf) });
 }
 
 /** Too many for one question: the first flight is chosen, on the merits of the best that it leads to. */
-async function narrow(c: Case, draft: Draft, journey: Journey, options: Option<Itinerary>[], ask: string) {
+async function narrow(
+  c: AirlineContext,
+  draft: CallBuilder,
+  journey: Journey,
+  options: Option<Itinerary>[],
+  ask: string,
+) {
   const startingLike = (legs: Itinerary) => options.filter(({ value }) => sameFlight(value[0]!, legs[0]!));
   const firsts = distinct(options, ({ value }) => value[0]!.flight_number);
   return c.judge.pick({
@@ -99,8 +105,8 @@ async function narrow(c: Case, draft: Draft, journey: Journey, options: Option<I
 }
 
 export async function pickItinerary(
-  c: Case,
-  draft: Draft,
+  c: AirlineContext,
+  draft: CallBuilder,
   journey: Journey,
   date: string,
 ): Promise<Itinerary> {
@@ -114,7 +120,7 @@ export async function pickItinerary(
   const all = distinct([...found, ...priced(variantPaths(c.records, template, date), party)], scheduleText);
   const where = `the ${label} on ${shortDate(date)} in ${cabinName(party.cabin)}`;
   if (all.length === 0) {
-    throw new Question(
+    throw new Clarification(
       `date of ${label}`,
       `There are no seats for ${where}. Which other date would suit you?`,
     );

@@ -3,19 +3,19 @@ import type { Domain, Pack } from '../loop/pack.js';
 import { weekday } from '../text/dates.js';
 import { distinct } from '../text/words.js';
 import { answers, cabinQuotes, ledgerText } from './answers.js';
-import { inPlay, type Case } from './clues.js';
+import { inPlay, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { factLine, fullName, methodText, tripText } from './describe.js';
 import { gather } from './gather.js';
 import { HAND_OFF } from './hand-off.js';
-import { matters } from './matters.js';
+import { questionGroups } from './requests.js';
 import { pay } from './payment.js';
 import { overall, quote, type Intent } from './plan.js';
 import { readBack } from './read-back.js';
 import { receipt } from './receipts.js';
 import { Records } from './records.js';
 import { remarks } from './remarks.js';
-import { objection } from './rules.js';
+import { ruleBrokenBy } from './rules.js';
 import { timetableAnswers } from './timetable.js';
 
 const TOOLS = [
@@ -35,7 +35,7 @@ const DEFAULT_NOW = '2024-05-15T15:00:00';
 /** How many reservations the judge sees in full, unless more are in play. The rest get a short line each. */
 const MAX_IN_FULL = 8;
 
-function briefing(now: string): string {
+function instructions(now: string): string {
   return `You make the decisions for an airline's service agent. Now: ${weekday(now.slice(0, 10))} ${now.replace('T', ' ').slice(0, 16)}.
 Go by what the customer wants now: a later message overrides an earlier one. Trust the records over the customer's claims.
 
@@ -48,7 +48,7 @@ Policy
 }
 
 /** A choice among several trips may turn on what another cabin costs on each. */
-function cabinPrices(c: Case): string[] {
+function cabinPrices(c: AirlineContext): string[] {
   const { records, dialogue } = c;
   if (![CUES.several, CUES.cabin, CUES.price].every((cue) => cue.test(dialogue.text))) return [];
   return inPlay(c)
@@ -56,7 +56,7 @@ function cabinPrices(c: Case): string[] {
     .map((trip) => cabinQuotes(records, trip));
 }
 
-function facts(c: Case): string {
+function facts(c: AirlineContext): string {
   const { records } = c;
   const { user } = records;
   const upcoming = records.all.filter((trip) => records.isUpcoming(trip));
@@ -77,27 +77,27 @@ function facts(c: Case): string {
 export const airline: Domain = {
   name: 'airline',
   tools: TOOLS,
-  open(desk, policy): Pack<Intent> {
+  open(context, policy): Pack<Intent> {
     const stated = /(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)/.exec(policy);
-    const records = new Records(desk.tools, stated ? `${stated[1]}T${stated[2]}:00` : DEFAULT_NOW);
-    const c: Case = { ...desk, records };
+    const records = new Records(context.tools, stated ? `${stated[1]}T${stated[2]}:00` : DEFAULT_NOW);
+    const c: AirlineContext = { ...context, records };
     const allAnswers = () => [...timetableAnswers(c), ...answers(c)];
     return {
-      briefing: briefing(records.now),
+      instructions: instructions(records.now),
       scope:
         'I can book, change or cancel a trip, add bags, change a passenger, and look up your reservations and balances.',
       facts: () => facts(c),
       gather: () => gather(c, allAnswers),
-      matters: () => matters(c),
+      questionGroups: () => questionGroups(c),
       answers: allAnswers,
       remarks: () => remarks(c),
       quote: (intents) => quote(records, intents),
       pay: (quotes) => pay(c, quotes),
       overall: (quotes) => overall(records, quotes),
-      objection: (call) => objection(records, call),
+      ruleBrokenBy: (call) => ruleBrokenBy(records, call),
       readBack: (call) => readBack(c, call),
       record: (step, result) => receipt(records, step, result),
-      tally: () => (records.done.length > 1 && records.ledger.length > 1 ? ledgerText(records) : ''),
+      runningTotal: () => (records.done.length > 1 && records.ledger.length > 1 ? ledgerText(records) : ''),
     };
   },
 };

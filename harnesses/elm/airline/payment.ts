@@ -1,22 +1,25 @@
 /** How each write of a plan is paid, from the balances that the writes before it leave. */
 import type { Option } from '../loop/judge.js';
-import type { Quote, Step } from '../loop/pack.js';
-import { isSignal, outcomeOf, Question, Refusal, type Signal } from '../loop/signals.js';
-import type { Call } from '../loop/tools.js';
+import type { Quote, PlannedWrite } from '../loop/pack.js';
+import { isSignal, outcomeOf, Clarification, Refusal, type Signal } from '../loop/signals.js';
+import type { ToolCall } from '../loop/tools.js';
 import { amountsIn } from '../text/numbers.js';
 import { dollars, listed, sum } from '../text/words.js';
-import { said, type Case } from './clues.js';
+import { said, type AirlineContext } from './references.js';
 import { dueText, methodName, methodText, paymentsText, sumText } from './describe.js';
 import { balanceOf, canSettle, mayCombine, total } from './fares.js';
 import { advance, type Intent, type Priced } from './plan.js';
 import type { Records } from './records.js';
-import { objection, RULES } from './rules.js';
-import { leastOnCredit } from './thrift.js';
+import { ruleBrokenBy, RULES } from './rules.js';
+import { leastOnCredit } from './gift-cards.js';
 import type { Method, Payment, Reservation } from './types.js';
 
-type Paid = Pick<Step, 'call' | 'terms'>;
+type Paid = Pick<PlannedWrite, 'call' | 'terms'>;
 
-const adding = (call: Call, more: object): Call => ({ ...call, arguments: { ...call.arguments, ...more } });
+const adding = (call: ToolCall, more: object): ToolCall => ({
+  ...call,
+  arguments: { ...call.arguments, ...more },
+});
 
 /** What sets a method apart, so that "my smaller gift card" or "the original payment" can be recognised. */
 function methodNotes(records: Records, method: Method, reservation?: Reservation): string {
@@ -32,7 +35,12 @@ function methodNotes(records: Records, method: Method, reservation?: Reservation
 }
 
 /** For each method, what choosing it for this charge means for the credit card once the later ones are paid too. */
-function thriftNotes(records: Records, usable: Method[], due: number, later: number[]): Map<Method, string> {
+function giftCardNotes(
+  records: Records,
+  usable: Method[],
+  due: number,
+  later: number[],
+): Map<Method, string> {
   const gifts = records.methods.filter(({ source }) => source === 'gift_card');
   if (due <= 0 || later.length === 0 || gifts.length === 0) return new Map();
   const totals = usable.flatMap((method) => {
@@ -52,7 +60,7 @@ function thriftNotes(records: Records, usable: Method[], due: number, later: num
 
 /** The one method that pays for a change, or takes its refund. `later` are the plan's further charges. */
 async function settlement(
-  { judge, records }: Case,
+  { judge, records }: AirlineContext,
   { call, due, after, action }: Priced,
   later: number[],
 ): Promise<Paid> {
@@ -61,7 +69,7 @@ async function settlement(
     const why = `it means ${dueText(due)}, and no one credit card or gift card in your profile covers that`;
     throw new Refusal({ what: action, why });
   }
-  const thrift = thriftNotes(records, usable, due, later);
+  const thrift = giftCardNotes(records, usable, due, later);
   const chosen = await judge.find({
     topic: 'payment',
     question:
@@ -81,7 +89,7 @@ async function settlement(
   if (!method) {
     const names = listed(usable.map((each) => methodText(records, each)));
     const text = `Which payment method would you like to use for reservation ${after?.reservation_id}? I can use your ${names}.`;
-    throw new Question('payment', text);
+    throw new Clarification('payment', text);
   }
   const terms =
     due === 0 ? 'There is no charge.' : `That is ${dueText(due)} to your ${methodName(records, method.id)}.`;
@@ -90,8 +98,8 @@ async function settlement(
 
 /** Each method that may come next, paying as much as it can or a sum that the customer named. */
 function nextPayments(
-  { records, dialogue }: Case,
-  call: Call,
+  { records, dialogue }: AirlineContext,
+  call: ToolCall,
   split: Payment[],
   due: number,
 ): Option<Payment>[] {
@@ -120,7 +128,7 @@ function nextPayments(
   return options.sort((a, b) => Number(a.partial) - Number(b.partial));
 }
 
-async function splitPayment(c: Case, { call, due: price }: Priced): Promise<Paid> {
+async function splitPayment(c: AirlineContext, { call, due: price }: Priced): Promise<Paid> {
   const { records } = c;
   const split: Payment[] = [];
   const methods = listed(records.methods.map((method) => methodText(records, method)));
@@ -143,7 +151,7 @@ async function splitPayment(c: Case, { call, due: price }: Priced): Promise<Paid
   };
 }
 
-async function paid(c: Case, priced: Priced, later: number[]): Promise<Paid> {
+async function paid(c: AirlineContext, priced: Priced, later: number[]): Promise<Paid> {
   const { payment, call } = priced;
   if (typeof payment === 'object') return { call, terms: payment.terms };
   return payment === 'split' ? splitPayment(c, priced) : settlement(c, priced, later);
@@ -153,7 +161,10 @@ async function paid(c: Case, priced: Priced, later: number[]): Promise<Paid> {
  * The judge is asked about all the changes at once. An answer stands unless an earlier write has moved a
  * balance, and then that question is put again.
  */
-export async function pay(c: Case, quotes: readonly Quote<Intent>[]): Promise<(Step<Intent> | Signal)[]> {
+export async function pay(
+  c: AirlineContext,
+  quotes: readonly Quote<Intent>[],
+): Promise<(PlannedWrite<Intent> | Signal)[]> {
   const unpaid = c.records.projection();
   const prices = quotes.map(({ intent }) => {
     const priced = intent.price(unpaid);
@@ -168,14 +179,14 @@ export async function pay(c: Case, quotes: readonly Quote<Intent>[]): Promise<(S
     ),
   );
   const records = c.records.projection();
-  const steps: (Step<Intent> | Signal)[] = [];
+  const steps: (PlannedWrite<Intent> | Signal)[] = [];
   for (const [index, quote] of quotes.entries()) {
     const priced = quote.intent.price(records);
     const untouched = JSON.stringify(records.methods) === JSON.stringify(c.records.methods);
     const outcome =
       (untouched && atOnce[index]) ||
       (await outcomeOf(() => paid({ ...c, records }, priced, chargesAfter(index))));
-    const denial = isSignal(outcome) ? null : objection(records, outcome.call);
+    const denial = isSignal(outcome) ? null : ruleBrokenBy(records, outcome.call);
     steps.push(denial ? new Refusal(denial) : isSignal(outcome) ? outcome : { ...quote, ...outcome });
     advance(records, priced, isSignal(outcome) ? priced.call : outcome.call);
   }

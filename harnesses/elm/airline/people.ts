@@ -2,7 +2,7 @@
 import { datesIn } from '../text/dates.js';
 import { namePartsIn, namesIn } from '../text/names.js';
 import { distinct, mentions } from '../text/words.js';
-import { focus, type Case, type Sourced } from './clues.js';
+import { focus, type AirlineContext, type Sourced } from './references.js';
 import { fullName, personText } from './describe.js';
 import { placesIn } from './places.js';
 import type { Passenger } from './types.js';
@@ -13,7 +13,7 @@ const REACH = 160;
 
 const passenger = ({ first_name, last_name, dob }: Passenger): Passenger => ({ first_name, last_name, dob });
 
-function onRecord(c: Case): Sourced<Passenger>[] {
+function onRecord(c: AirlineContext): Sourced<Passenger>[] {
   const { user, opening } = c.records;
   const booked = [...focus(c), ...opening.values()].flatMap(({ reservation_id: id, passengers }) =>
     passengers.map((value) => ({ value, source: `on reservation ${id}` })),
@@ -25,13 +25,13 @@ function onRecord(c: Case): Sourced<Passenger>[] {
   ].map(({ value, source }) => ({ value: passenger(value), source }));
 }
 
-function birthDates({ records }: Case, text: string) {
+function birthDates({ records }: AirlineContext, text: string) {
   return datesIn(text, records.today).filter(
     ({ date, words }) => date < records.today && /\d{4}|\/.*\//.test(words),
   );
 }
 
-function spokenNames(c: Case, text: string) {
+function spokenNames(c: AirlineContext, text: string) {
   const known = onRecord(c).flatMap(({ value }) => [value.first_name, value.last_name]);
   const cities = placesIn(text, c.records.airports).flatMap(({ words }) =>
     words.includes(' ') ? words : [],
@@ -42,7 +42,7 @@ function spokenNames(c: Case, text: string) {
 }
 
 /** Each date of birth with the names just before it, or the one after it. */
-function introduced(c: Case): Sourced<Passenger>[] {
+function introduced(c: AirlineContext): Sourced<Passenger>[] {
   const { text } = c.dialogue;
   const names = spokenNames(c, text);
   const births = birthDates(c, text);
@@ -58,7 +58,7 @@ function introduced(c: Case): Sourced<Passenger>[] {
 const MAX_LISTED = 2;
 
 /** Everyone known by name and date of birth, those whom the customer mentioned first. */
-export function people(c: Case): Sourced<Passenger>[] {
+export function people(c: AirlineContext): Sourced<Passenger>[] {
   const { text } = c.dialogue;
   const [self, ...others] = onRecord(c);
   const named = [fullName, ({ first_name }: Passenger): string => first_name].flatMap((nameOf) =>
@@ -70,7 +70,7 @@ export function people(c: Case): Sourced<Passenger>[] {
 }
 
 /** The same traveller with a name or a date of birth put right. */
-export function corrections(c: Case, current: Passenger): Sourced<Passenger>[] {
+export function corrections(c: AirlineContext, current: Passenger): Sourced<Passenger>[] {
   const { text } = c.dialogue;
   const edits: Partial<Passenger>[] = [
     ...spokenNames(c, text).toReversed(),

@@ -1,7 +1,7 @@
 /** The whole request as one plan: its order, its prices and its total. */
-import type { Pack, Quote, Step } from '../loop/pack.js';
+import type { Pack, Quote, PlannedWrite } from '../loop/pack.js';
 import { Refusal, type Denial } from '../loop/signals.js';
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import { distinct, dollars, sum } from '../text/words.js';
 import { dueText, paymentsText } from './describe.js';
 import { byMethod } from './fares.js';
@@ -24,7 +24,7 @@ export interface Intent {
 
 export interface Priced {
   /** Without its payment. */
-  call: Call;
+  call: ToolCall;
   action: string;
   /** Negative for a refund. */
   due: number;
@@ -98,7 +98,7 @@ export function quote(records: Records, intents: readonly Intent[]): ReturnType<
 }
 
 /** The total of several writes, and how it falls on each method once they are chosen. */
-export function overall(records: Records, quotes: readonly (Quote<Intent> | Step<Intent>)[]): string {
+export function overall(records: Records, quotes: readonly (Quote<Intent> | PlannedWrite<Intent>)[]): string {
   const projection = records.projection();
   const all = quotes.map(({ intent, call }) => {
     const priced = intent.price(projection);

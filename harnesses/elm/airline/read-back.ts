@@ -1,24 +1,27 @@
 /** Whether a write that reported a failure went through all the same. */
 import type { Pack } from '../loop/pack.js';
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import { details, profile, refOf } from './calls.js';
-import type { Case } from './clues.js';
+import type { AirlineContext } from './references.js';
 import type { Reservation, User } from './types.js';
 
-type Finding = Awaited<ReturnType<Pack['readBack']>>;
+type ReadBackResult = Awaited<ReturnType<Pack['readBack']>>;
 
 /** What a write can change. A read may carry more than that. */
 const stateOf = ({ cabin, flights, passengers, total_baggages, status }: Reservation): string =>
   JSON.stringify([cabin, flights.map(refOf), passengers, total_baggages, status ?? null]);
 
-async function reservationChanged({ tools, records }: Case, id: string): Promise<Finding> {
+async function reservationChanged({ tools, records }: AirlineContext, id: string): Promise<ReadBackResult> {
   const now = await tools.reread<Reservation>(details(id));
   if (!now) return 'unknown';
   const before = records.reservations.get(id);
   return before && stateOf(before) === stateOf(now) ? 'not made' : { result: JSON.stringify(now) };
 }
 
-export async function readBack(c: Case, { name, arguments: args }: Call): Promise<Finding> {
+export async function readBack(
+  c: AirlineContext,
+  { name, arguments: args }: ToolCall,
+): Promise<ReadBackResult> {
   if (typeof args.reservation_id === 'string') return reservationChanged(c, args.reservation_id);
   if (name !== 'book_reservation' && name !== 'send_certificate') return 'not made';
   const { user, reservations } = c.records;

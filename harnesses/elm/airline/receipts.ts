@@ -1,5 +1,5 @@
 /** After a write: brings the records up to date, and tells the customer. */
-import type { Step } from '../loop/pack.js';
+import type { PlannedWrite } from '../loop/pack.js';
 import { counted, dollars, listed } from '../text/words.js';
 import { cabinName, fullName, legsText, methodName, paymentsText } from './describe.js';
 import { byMethod, total } from './fares.js';
@@ -29,7 +29,7 @@ function delayed({ user }: Records, refunds: readonly Payment[]): string[] {
   return toGiftCard ? ["It will show in the gift card's balance in 5 to 7 business days."] : [];
 }
 
-function certificateSent(records: Records, { intent, call }: Step<Intent>, result: string): string {
+function certificateSent(records: Records, { intent, call }: PlannedWrite<Intent>, result: string): string {
   const amount = Number(call.arguments.amount);
   records.compensated.add(intent.compensates!);
   const id = /certificate_\d+/.exec(result)?.[0];
@@ -65,7 +65,7 @@ function reservationWritten(records: Records, tool: string, after: Reservation):
   ];
 }
 
-export function receipt(records: Records, step: Step<Intent>, result: string): string {
+export function receipt(records: Records, step: PlannedWrite<Intent>, result: string): string {
   const { call, intent } = step;
   if (call.name === 'transfer_to_human_agents') return TRANSFERRED;
   const sentences =

@@ -1,4 +1,4 @@
-import type { Call, Tools } from '../loop/tools.js';
+import type { ToolCall, Tools } from '../loop/tools.js';
 import { direct, oneStop, status } from './calls.js';
 import type { FlightRef, Leg, Method, Offer, Payment, Reservation, Route, User } from './types.js';
 
@@ -82,7 +82,7 @@ export class Records {
   }
 
   /** The status reads that a reservation still needs. Flights booked in this conversation need none. */
-  unchecked({ reservation_id: id, flights }: Reservation): Call[] {
+  unchecked({ reservation_id: id, flights }: Reservation): ToolCall[] {
     const before = this.opening.get(id)?.flights ?? [];
     return this.tools.missing(
       flights.filter((leg) => before.some((old) => sameFlight(old, leg))).map(status),

@@ -1,13 +1,13 @@
 /** What customers put forward besides a request, and the response to each. */
 import type { Remark } from '../loop/pack.js';
 import { counted } from '../text/words.js';
-import { described, type Case } from './clues.js';
+import { described, type AirlineContext } from './references.js';
 import { disruptionsText, statusReads } from './compensate.js';
 import { CUES } from './cues.js';
 import { cabinName, routeText } from './describe.js';
 
 /** The facts that the policy turns on: of the trip that the customer last spoke of, and their level if they raise it. */
-function onRecord(c: Case): string {
+function onRecord(c: AirlineContext): string {
   const member = `you as a ${c.records.user.membership} member`;
   const [trip] = described(c);
   if (!trip) return member;
@@ -18,7 +18,7 @@ function onRecord(c: Case): string {
   );
 }
 
-export function remarks(c: Case): Remark[] {
+export function remarks(c: AirlineContext): Remark[] {
   const remark = (kind: Remark['kind'], text: string, response: string, rebuttal?: string): Remark => ({
     kind,
     text,

@@ -1,6 +1,6 @@
 /** The policy, as far as the records can decide it. Each objection is worded for the customer. */
 import type { Denial } from '../loop/signals.js';
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import { shortDate } from '../text/dates.js';
 import { cabinName } from './describe.js';
 import { canSettle, MAX_PASSENGERS, mayCombine } from './fares.js';
@@ -177,7 +177,7 @@ function compensable(records: Records, amount: number): Reservation | undefined 
 }
 
 /** The rule that a write would break. It looks at the call alone, and trusts nothing that the proposer did. */
-export function objection(records: Records, call: Call): Denial | null {
+export function ruleBrokenBy(records: Records, call: ToolCall): Denial | null {
   const args = call.arguments as unknown as WriteArguments;
   if (call.name === 'transfer_to_human_agents') return null;
   if (call.name === 'book_reservation') return againstBooking(records, args);

@@ -1,10 +1,10 @@
 /** Questions about flights that the customer has not booked: what flies, at what fare, and its status. */
-import type { Answer } from '../loop/pack.js';
+import type { LookupAnswer } from '../loop/pack.js';
 import { datesIn, shortDate } from '../text/dates.js';
 import { countsOf } from '../text/numbers.js';
 import { distinct, dollars, mentions } from '../text/words.js';
 import { searches, status } from './calls.js';
-import { directionsOf, focus, shiftedDates, travelDates, type Case } from './clues.js';
+import { directionsOf, focus, shiftedDates, travelDates, type AirlineContext } from './references.js';
 import { CUES } from './cues.js';
 import { cabinName } from './describe.js';
 import { fare, MAX_PASSENGERS } from './fares.js';
@@ -19,7 +19,7 @@ const MAX_LISTED = 6;
 const PARTY = 'tickets|seats|passengers|people|travell?ers|adults|of us';
 
 /** The cabins and the size of party that the customer last spoke of. */
-function wishes({ dialogue }: Case): { cabins: readonly Cabin[]; size: number } {
+function wishes({ dialogue }: AirlineContext): { cabins: readonly Cabin[]; size: number } {
   const newestFirst = dialogue.heard.toReversed();
   const cabinsIn = (message: string): Cabin[] =>
     CABINS.filter((cabin) => mentions(message.replace(/basic[ -]economy/gi, 'basic'), cabin.split('_')[0]!));
@@ -31,7 +31,7 @@ function wishes({ dialogue }: Case): { cabins: readonly Cabin[]; size: number } 
 }
 
 /** In each cabin: the cheapest way, the fastest, and the nonstops. */
-function listing(c: Case, day: Day): string {
+function listing(c: AirlineContext, day: Day): string {
   const { cabins, size } = wishes(c);
   const lists = cabins.map((cabin) => {
     const all = priced(searched(c.records, day), { cabin, size, held: [] });
@@ -52,7 +52,7 @@ function listing(c: Case, day: Day): string {
 }
 
 /** A route and a day that stand together in one message. */
-function spokenDays({ records, dialogue }: Case): Day[] {
+function spokenDays({ records, dialogue }: AirlineContext): Day[] {
   return dialogue.heard.toReversed().flatMap((message) => {
     const codes = placesIn(message, records.airports).map(({ code }) => code);
     const dates = datesIn(message, records.today).filter(({ date }) => date >= records.today);
@@ -64,7 +64,7 @@ function spokenDays({ records, dialogue }: Case): Day[] {
   });
 }
 
-function bookedDays(c: Case): Day[] {
+function bookedDays(c: AirlineContext): Day[] {
   return focus(c)
     .flatMap(directionsOf)
     .flatMap(({ origin, destination, date }) =>
@@ -74,7 +74,7 @@ function bookedDays(c: Case): Day[] {
     );
 }
 
-export function timetableAnswers(c: Case): Answer[] {
+export function timetableAnswers(c: AirlineContext): LookupAnswer[] {
   const { records, dialogue } = c;
   const spoken = spokenDays(c).slice(0, MAX_DAYS / 2);
   const asksFare =

@@ -1,6 +1,6 @@
 import type { Message } from '../../client.js';
 import { isCourtesy } from './consent.js';
-import type { Line } from './line.js';
+import type { Connection } from './connection.js';
 
 const MAX_MESSAGE_CHARS = 8000;
 const SHOWN = { customer: 4000, agent: 420, latestAgent: 2400, conversation: 14_000 };
@@ -28,7 +28,7 @@ export class Dialogue {
   private readonly asked = new Map<string, number>();
 
   constructor(
-    private readonly line: Line,
+    private readonly connection: Connection,
     opening: readonly Message[],
   ) {
     for (const { role, content } of opening) {
@@ -58,7 +58,7 @@ export class Dialogue {
     const lead = REPHRASINGS[times - 1] ?? `For the ${times + 1}th time, with my apologies:`;
     const content = times === 0 ? text : `${lead} ${text}`;
     this.note('agent', content);
-    const replies = await this.line.send({ content });
+    const replies = await this.connection.send({ content });
     this.hear(replies.map((reply) => reply.content).join('\n'));
   }
 

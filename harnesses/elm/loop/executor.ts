@@ -1,6 +1,6 @@
 import { mentions } from '../text/words.js';
 import { consentIn } from './consent.js';
-import type { Desk, Job, Pack, Step } from './pack.js';
+import type { PackContext, CustomerRequest, Pack, PlannedWrite } from './pack.js';
 import { denialText, isSignal, outcomeOf } from './signals.js';
 import { keyOf } from './tools.js';
 
@@ -11,14 +11,14 @@ const RECONSIDERS = /\b(instead|actually|again|after all|anyway|changed my mind|
 const NOT_DONE = 'Understood, I have not done that.';
 const UNCHANGED = 'I have gone through the plan again with what you said, and found nothing to change in it.';
 
-/** A write, with the job that it came from. */
+/** A write, with the request that it came from. */
 export interface Proposal {
-  step: Step;
-  job: Job;
+  step: PlannedWrite;
+  request: CustomerRequest;
 }
 
-type Reading = 'agrees' | 'declines' | 'neither';
-type Outcome = { result: string } | { failure: string; mayBeMade?: true };
+type ConsentReading = 'agrees' | 'declines' | 'neither';
+type WriteOutcome = { result: string } | { failure: string; mayBeMade?: true };
 
 const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.occasion ?? ''}`;
 const sentence = ({ step }: Proposal): string => `${step.action}. ${step.terms}`.trim();
@@ -39,7 +39,7 @@ export class Executor {
   private readonly offers = new Map<string, { times: number; vocabulary: number; heard: string }>();
 
   constructor(
-    private readonly desk: Desk,
+    private readonly context: PackContext,
     private readonly pack: Pack,
   ) {}
 
@@ -48,16 +48,16 @@ export class Executor {
     return this.pending.length > 0;
   }
 
-  /** No write is made twice or offered without end. A declined one waits for the customer to reopen the matter. */
+  /** No write is made twice or offered without end. A declined one waits for the customer to ask for it again. */
   mayOffer(proposal: Proposal): boolean {
-    const { dialogue } = this.desk;
+    const { dialogue } = this.context;
     const key = identityOf(proposal);
     const offered = this.offers.get(key);
     if (!offered) return true;
     if (offered.times >= MAX_OFFERS || this.made.has(key)) return false;
-    const raised = proposal.job.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
+    const raised = proposal.request.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
     // Offered before the customer spoke of it, a write can be asked for in the very message that declines it.
-    const { cuedBy, subject } = proposal.job;
+    const { cuedBy, subject } = proposal.request;
     const signs = [cuedBy, (words: string) => subject !== undefined && mentions(words, subject)];
     if (this.justDeclined.has(key))
       return signs.some((sign) => sign(dialogue.latest) && !sign(offered.heard));
@@ -76,7 +76,7 @@ export class Executor {
   offer(plan: Proposal[]): string {
     const unchanged = plan.every((proposal) => this.doubted.has(identityOf(proposal)));
     this.pending = unchanged ? plan.slice(0, 1) : plan;
-    const { text, vocabulary } = this.desk.dialogue;
+    const { text, vocabulary } = this.context.dialogue;
     for (const proposal of this.pending) {
       const key = identityOf(proposal);
       const times = (this.offers.get(key)?.times ?? 0) + 1;
@@ -96,12 +96,12 @@ export class Executor {
     this.justDeclined = new Set();
     this.needsPlainYes = false;
     if (plan.length === 0) return null;
-    const consent = consentIn(this.desk.dialogue.latest);
+    const consent = consentIn(this.context.dialogue.latest);
     const reading = consent === 'yes' ? 'agrees' : consent === 'no' ? 'declines' : await this.read(plan);
     if (reading === 'declines') return this.decline(plan);
     if (reading === 'agrees' && consent !== 'unclear') return this.execute(plan);
     this.needsPlainYes = reading === 'agrees';
-    if (reading === 'neither' && this.desk.dialogue.fresh) this.queried = plan;
+    if (reading === 'neither' && this.context.dialogue.fresh) this.queried = plan;
     return null;
   }
 
@@ -116,11 +116,11 @@ export class Executor {
   }
 
   /** A close call is no yes: the plan is simply put again. */
-  private async read(plan: Proposal[]): Promise<Reading> {
+  private async read(plan: Proposal[]): Promise<ConsentReading> {
     const chosen = await outcomeOf(() =>
-      this.desk.judge.weigh<Reading>({
-        topic: `consent to ${plan.map(identityOf).join()} by ${this.desk.dialogue.latest}`,
-        question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.desk.dialogue.latest.slice(0, 300)}", say to this?`,
+      this.context.judge.weigh<ConsentReading>({
+        topic: `consent to ${plan.map(identityOf).join()} by ${this.context.dialogue.latest}`,
+        question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.context.dialogue.latest.slice(0, 300)}", say to this?`,
         options: [
           {
             text: 'It agrees to all of it as proposed, and any condition that it sets is met',
@@ -130,7 +130,7 @@ export class Executor {
           { text: 'It turns it down', value: 'declines', say: NOT_DONE },
           { text: 'Something must be changed or answered first', value: 'neither' },
         ],
-        passing: true,
+        oneOff: true,
       }),
     );
     return !chosen || isSignal(chosen) ? 'neither' : chosen.value;
@@ -148,9 +148,11 @@ export class Executor {
     const receipts: string[] = [];
     let failure: string | undefined;
     for (const proposal of plan) {
-      const { step, job } = proposal;
-      const objection = this.pack.objection(step.call);
-      const outcome: Outcome = objection ? { failure: denialText(objection) } : await this.write(step);
+      const { step, request } = proposal;
+      const ruleBrokenBy = this.pack.ruleBrokenBy(step.call);
+      const outcome: WriteOutcome = ruleBrokenBy
+        ? { failure: denialText(ruleBrokenBy) }
+        : await this.write(step);
       // What is known not to have been made may be asked for again.
       ('failure' in outcome && !outcome.mayBeMade ? this.declined : this.made).add(identityOf(proposal));
       if ('failure' in outcome) {
@@ -158,23 +160,24 @@ export class Executor {
         break;
       }
       receipts.push(this.pack.record(step, outcome.result));
-      this.handedOff = job.handsOff ?? false;
+      this.handedOff = request.handsOff ?? false;
     }
     if (receipts.length > 0) this.noteProgress();
     if (this.handedOff) return receipts.join(' ');
-    const done = receipts.length > 0 ? ['Done.', ...receipts, this.pack.tally()].join(' ').trim() : null;
+    const done =
+      receipts.length > 0 ? ['Done.', ...receipts, this.pack.runningTotal()].join(' ').trim() : null;
     return [done, failure].filter(Boolean).join('\n\n');
   }
 
   private noteProgress(): void {
-    this.desk.dialogue.noteProgress();
-    this.desk.judge.forget();
+    this.context.dialogue.noteProgress();
+    this.context.judge.forget();
     for (const offered of this.offers.values()) offered.times = 0;
   }
 
   /** A write is repeated only when the fault may be a passing one and the records show that it was not made. */
-  private async write(step: Step, retries: number = 1): Promise<Outcome> {
-    const { ok, content, transient } = await this.desk.tools.write(step.call);
+  private async write(step: PlannedWrite, retries: number = 1): Promise<WriteOutcome> {
+    const { ok, content, transient } = await this.context.tools.write(step.call);
     const found = ok ? { result: content } : await this.pack.readBack(step.call);
     if (typeof found === 'object') return found;
     const tried = `I am sorry, I tried to ${step.action}.`;

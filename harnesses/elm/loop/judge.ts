@@ -6,8 +6,8 @@ import {
   type Client,
   type PartialCall,
 } from '../../client.js';
-import type { Rounds } from './rounds.js';
-import { Question } from './signals.js';
+import type { Batcher } from './batcher.js';
+import { Clarification } from './signals.js';
 
 export interface Option<T> {
   /** Worded so that it can also be put to the customer. */
@@ -27,20 +27,20 @@ export interface Choice<T> {
   topic: string;
   question: string;
   options: Option<T>[];
-  /** The wording of the way out. */
+  /** The wording of the "none of these" option. */
   none?: string;
   /** No other answer is possible, so a lone option is taken without asking. */
   exhaustive?: boolean;
 }
 
 /** One question as it is put. `out` is the option that stands for "none". */
-interface Ballot<T> {
+interface SingleQuestion<T> {
   topic: string;
   question: string;
   options: Option<T>[];
   out?: Option<T>;
   /** It is about the latest message, so the next one will not raise it again. */
-  passing?: boolean;
+  oneOff?: boolean;
 }
 
 export const PAGE_SIZE = 19;
@@ -51,12 +51,12 @@ const QUESTIONS_AT_ONCE = 24;
 const MARGIN = 0.15;
 const NONE = 'None of these, or the customer has not said';
 
-/** A place for an option that owes nothing to the order in which the proposer thought of it. */
+/** A sort key that shuffles the options, the same way in a replay. */
 function placeOf(...parts: (string | number)[]): string {
   return createHash('sha1').update(parts.join('\n')).digest('hex');
 }
 
-/** The likely options and then the unlikely ones, each as pages that leave room for a way out. */
+/** The likely options and then the unlikely ones, each as pages that leave room for "none of these". */
 export function tiersOf<T>(options: readonly Option<T>[]): Option<T>[][][] {
   return [options.filter((o) => !o.unlikely), options.filter((o) => o.unlikely)].map((tier) =>
     Array.from({ length: Math.min(MAX_PAGES, Math.ceil(tier.length / PAGE_SIZE)) }, (_, page) =>
@@ -81,9 +81,9 @@ export class Judge {
   constructor(
     private readonly client: Pick<Client, 'chooseEach'>,
     private readonly context: () => string,
-    rounds: Rounds,
+    batcher: Batcher,
   ) {
-    this.send = rounds.batch(QUESTIONS_AT_ONCE, (questions) => this.request(questions));
+    this.send = batcher.batch(QUESTIONS_AT_ONCE, (questions) => this.request(questions));
   }
 
   /** Something has happened that may change any answer. */
@@ -110,11 +110,11 @@ export class Judge {
   /** The chosen value. When the judge takes none, the customer is asked `ask`. */
   async pick<T>(choice: Choice<T> & { ask: string }): Promise<T> {
     const option = await this.find(choice);
-    if (!option) throw new Question(choice.topic, choice.ask);
+    if (!option) throw new Clarification(choice.topic, choice.ask);
     return option.value;
   }
 
-  /** Offers the options in pages, each with a way out. */
+  /** Offers the options in pages, each with a "none of these". */
   async find<T>({
     topic,
     question,
@@ -142,7 +142,13 @@ export class Judge {
    * One question. An answer that names no option is `undefined`. A close call is put to the customer, once
    * for each topic, unless one side of it is `out`.
    */
-  async weigh<T>({ topic, question, options, out, passing }: Ballot<T>): Promise<Option<T> | undefined> {
+  async weigh<T>({
+    topic,
+    question,
+    options,
+    out,
+    oneOff,
+  }: SingleQuestion<T>): Promise<Option<T> | undefined> {
     const asked = {
       question,
       options: options.map(({ text, source, call, say }) => ({
@@ -151,7 +157,7 @@ export class Judge {
         say,
       })),
     };
-    if (!passing) this.recurring.set(JSON.stringify(asked), asked);
+    if (!oneOff) this.recurring.set(JSON.stringify(asked), asked);
     const result = await this.answerTo(asked);
     const best = result && options[result.choice];
     if (!result || !best) return undefined;
@@ -166,7 +172,7 @@ export class Judge {
     );
     if (!rival || best === out || this.clarified.has(topic)) return best;
     this.clarified.add(topic);
-    throw new Question(topic, `Which of these do you mean?\n- ${best.text}\n- ${rival.text}`);
+    throw new Clarification(topic, `Which of these do you mean?\n- ${best.text}\n- ${rival.text}`);
   }
 
   private answerTo(question: ChoiceQuestion): Promise<ChoiceResult | undefined> {

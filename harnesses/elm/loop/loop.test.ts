@@ -3,8 +3,8 @@ import { ProtocolError } from '../../client.js';
 import { consentIn } from './consent.js';
 import { Judge } from './judge.js';
 import { converse } from './loop.js';
-import { Rounds } from './rounds.js';
-import { Question } from './signals.js';
+import { Batcher } from './batcher.js';
+import { Clarification } from './signals.js';
 
 describe('consent', () => {
   it.each([
@@ -42,7 +42,7 @@ function judgeWith(weights, method = 'logprobs') {
     requests.push(questions);
     return { answers: questions.map(answer) };
   };
-  return { judge: new Judge({ chooseEach } as any, () => 'context', new Rounds()), requests };
+  return { judge: new Judge({ chooseEach } as any, () => 'context', new Batcher()), requests };
 }
 const choice = (texts, extra = {}) => ({
   topic: 't',
@@ -106,7 +106,7 @@ describe('the judge', () => {
     const refusing = new Judge(
       { chooseEach: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
       () => '',
-      new Rounds(),
+      new Batcher(),
     );
     await expect(refusing.pick(choice(['a']))).rejects.toThrow('Which one?');
   });
@@ -123,11 +123,11 @@ describe('the judge', () => {
   });
 });
 
-/** Runs the loop on a one-job pack of another domain, with a judge that takes every call on offer. */
+/** Runs the loop on a one-request pack of another domain, with a judge that takes every call on offer. */
 async function converseWith(replies, overrides = {}) {
   const log: string[] = [];
   const call = { name: 'renew', arguments: { book: 7 } };
-  const job = {
+  const request = {
     text: 'Renew',
     kind: 'renew',
     leadsTo: { call },
@@ -135,11 +135,11 @@ async function converseWith(replies, overrides = {}) {
     assemble: async () => 7,
   };
   const pack = {
-    briefing: '',
+    instructions: '',
     scope: 'I can renew books.',
     facts: () => '',
     gather: async () => {},
-    matters: () => [{ question: 'Which?', jobs: [{ ...job, ...overrides }] }],
+    questionGroups: () => [{ question: 'Which?', requests: [{ ...request, ...overrides }] }],
     answers: () => [],
     remarks: () => [],
     quote: (intents) => ({
@@ -148,9 +148,9 @@ async function converseWith(replies, overrides = {}) {
     }),
     pay: async (quotes) => quotes.map((quote) => ({ ...quote, terms: '' })),
     overall: () => '',
-    tally: () => '',
+    runningTotal: () => '',
     readBack: async () => 'not made',
-    objection: () => null,
+    ruleBrokenBy: () => null,
     record: () => 'Renewed.',
     ...overrides,
   };
@@ -204,7 +204,7 @@ describe('the loop', () => {
 
   it('checks the policy at the moment of writing', async () => {
     const log = await converseWith(['Yes'], {
-      objection: () => ({ what: 'renew it', why: 'it is overdue' }),
+      ruleBrokenBy: () => ({ what: 'renew it', why: 'it is overdue' }),
     });
     expect(log).toHaveLength(2);
     expect(log[1]).toContain('I cannot renew it: it is overdue.');
@@ -214,7 +214,7 @@ describe('the loop', () => {
     let turn = 0;
     const assemble = async () => {
       const topic = 'AB'[turn++ % 2];
-      throw new Question(topic, `${topic}?`);
+      throw new Clarification(topic, `${topic}?`);
     };
     const log = await converseWith(Array(8).fill('Renew my book'), { assemble });
     expect(log.filter((text) => /\b[AB]\?$/.test(text))).toHaveLength(4);

@@ -3,16 +3,16 @@ import type { Client, EpisodeStart } from '../../client.js';
 import { Dialogue } from './dialogue.js';
 import { Executor } from './executor.js';
 import { Judge } from './judge.js';
-import { Line } from './line.js';
+import { Connection } from './connection.js';
 import type { Domain } from './pack.js';
 import { Proposer } from './proposer.js';
-import { Reply } from './reply.js';
-import { Rounds } from './rounds.js';
-import { Ended, Question } from './signals.js';
-import { SURVEY_GUIDE } from './survey.js';
+import { ReplyBuilder } from './reply.js';
+import { Batcher } from './batcher.js';
+import { Ended, Clarification } from './signals.js';
+import { REQUEST_GUIDE } from './request-finder.js';
 import { Tools } from './tools.js';
 
-/** After this many turns ELM only takes its leave. A turn is two of a runner's 200 steps. */
+/** After this many turns ELM only says goodbye. A turn is two of a runner's 200 steps. */
 const MAX_TURNS = 70;
 
 export async function converse(
@@ -20,25 +20,25 @@ export async function converse(
   start: EpisodeStart,
   domain: Domain,
 ): Promise<void> {
-  const line = new Line(client);
-  const dialogue = new Dialogue(line, start.messages);
-  const rounds = new Rounds();
+  const connection = new Connection(client);
+  const dialogue = new Dialogue(connection, start.messages);
+  const batcher = new Batcher();
   // From what never changes to what changes most, so that a provider's cache holds.
-  const context = (): string =>
+  const judgeContext = (): string =>
     [
-      pack.briefing,
-      SURVEY_GUIDE,
+      pack.instructions,
+      REQUEST_GUIDE,
       `Records\n${pack.facts()}`,
       `Conversation\n${dialogue.transcript()}`,
       ...proposer.notes,
     ].join('\n\n');
   // Reads go before questions, so that a question sees their results and a request carries as many as it can.
-  const tools = new Tools(line, rounds);
-  const desk = { dialogue, tools, judge: new Judge(client, context, rounds) };
-  const pack = domain.open(desk, start.policy);
-  const reply = new Reply();
-  const executor = new Executor(desk, pack);
-  const proposer = new Proposer(desk, pack, executor, reply);
+  const tools = new Tools(connection, batcher);
+  const context = { dialogue, tools, judge: new Judge(client, judgeContext, batcher) };
+  const pack = domain.open(context, start.policy);
+  const reply = new ReplyBuilder();
+  const executor = new Executor(context, pack);
+  const proposer = new Proposer(context, pack, executor, reply);
 
   /** Fills the reply, and returns what it ends on, unless that is a closing line. */
   async function work(): Promise<string | null> {
@@ -46,7 +46,7 @@ export async function converse(
     const settled = await executor.settle();
     if (executor.handedOff) return settled;
     if (settled) reply.tell(settled);
-    if (line.turns >= MAX_TURNS)
+    if (connection.turns >= MAX_TURNS)
       return 'I am sorry, there is nothing more that I can do in this conversation. Goodbye.';
     await pack.gather();
     return proposer.propose(replied);
@@ -55,7 +55,7 @@ export async function converse(
   try {
     for (;;) {
       const ending = await work().catch((signal: unknown) => {
-        if (!(signal instanceof Question)) throw signal;
+        if (!(signal instanceof Clarification)) throw signal;
         if (dialogue.mayAsk(signal.topic)) return signal.message;
         reply.tell(`I am sorry, I can go no further without the ${signal.topic}.`);
         return null;

@@ -1,8 +1,16 @@
 import { distinct } from '../text/words.js';
 import type { Executor, Proposal } from './executor.js';
-import type { Desk, Job, Pack, Quote } from './pack.js';
-import type { Reply } from './reply.js';
-import { denialText, isSignal, outcomeOf, Question, questionsIn, Refusal, type Denial } from './signals.js';
+import type { PackContext, CustomerRequest, Pack, Quote } from './pack.js';
+import type { ReplyBuilder } from './reply.js';
+import {
+  denialText,
+  isSignal,
+  outcomeOf,
+  Clarification,
+  clarificationsIn,
+  Refusal,
+  type Denial,
+} from './signals.js';
 import { keyOf } from './tools.js';
 
 const MAX_QUESTIONS = 4;
@@ -10,10 +18,10 @@ const WHAT_DIFFERS = 'What would you like to be different?';
 
 type Verdict = 'right' | 'over limit' | 'mistaken';
 
-/** `ending` is a plan to confirm or questions. With `rethink`, a write fell through and a fallback may apply. */
+/** `ending` is a plan to confirm or questions. With `tryFallback`, a write fell through and a fallback may apply. */
 export interface Planned {
   ending: string | null;
-  rethink?: true;
+  tryFallback?: true;
 }
 
 const priced = ({ action, price }: Quote): string => (price ? `${action}, which means ${price}` : action);
@@ -23,41 +31,43 @@ const overLimit = (quote: Quote): string =>
 /** Turns all the open requests into one plan: details, then order and prices, then limits, then payment. */
 export class Planner {
   /** The writes that the judge has found fault with since the customer last said anything new. */
-  private readonly faulted = new Map<string, { verdict: Verdict; action: string }>();
+  private readonly rejections = new Map<string, { verdict: Verdict; action: string }>();
 
   constructor(
-    private readonly desk: Desk,
+    private readonly context: PackContext,
     private readonly pack: Pack,
     private readonly executor: Executor,
-    private readonly reply: Reply,
+    private readonly reply: ReplyBuilder,
   ) {}
 
   /** For the judge, so that a second try does not repeat the first. */
   get doubts(): string[] {
-    return [...this.faulted.values()].flatMap(({ verdict, action }) =>
+    return [...this.rejections.values()].flatMap(({ verdict, action }) =>
       verdict === 'mistaken' ? [`On review this seemed not to be what the customer wants: ${action}.`] : [],
     );
   }
 
   reopen(): void {
-    this.faulted.clear();
+    this.rejections.clear();
   }
 
   /** Adds refusals to the reply. Unless `final`, it stops at a write that falls through. */
-  async plan(jobs: readonly Job[], final: boolean): Promise<Planned> {
-    const outcomes = await Promise.all(jobs.map((job) => outcomeOf(() => job.assemble(jobs))));
+  async plan(requests: readonly CustomerRequest[], final: boolean): Promise<Planned> {
+    const outcomes = await Promise.all(
+      requests.map((request) => outcomeOf(() => request.assemble(requests))),
+    );
     for (const outcome of outcomes) if (outcome instanceof Refusal) this.refuse(outcome.denial);
-    const engaged = jobs.some((job) => job.cuedBy(this.desk.dialogue.text));
-    const asked = this.ask(questionsIn(outcomes), engaged);
+    const engaged = requests.some((request) => request.cuedBy(this.context.dialogue.text));
+    const asked = this.ask(clarificationsIn(outcomes), engaged);
     if (asked) return { ending: asked };
     const intents = new Map(
-      outcomes.flatMap((outcome, index) => (isSignal(outcome) ? [] : [[outcome, jobs[index]!]])),
+      outcomes.flatMap((outcome, index) => (isSignal(outcome) ? [] : [[outcome, requests[index]!]])),
     );
     return this.complete(intents, final);
   }
 
   /** Leaving a write out can change the price of the others, so the rest are then gone through again. */
-  private async complete(intents: Map<unknown, Job>, final: boolean): Promise<Planned> {
+  private async complete(intents: Map<unknown, CustomerRequest>, final: boolean): Promise<Planned> {
     const { quotes, denials } = this.pack.quote([...intents.keys()]);
     for (const denial of denials) this.refuse(denial);
     if (quotes.length === 0) return { ending: null };
@@ -65,7 +75,7 @@ export class Planner {
       for (const { intent } of dropped) intents.delete(intent);
       return this.complete(intents, final);
     };
-    const known = quotes.filter(({ call }) => this.faulted.get(keyOf(call))?.verdict === 'over limit');
+    const known = quotes.filter(({ call }) => this.rejections.get(keyOf(call))?.verdict === 'over limit');
     if (known.length > 0) return without(known);
 
     // The judge is asked about both at once. The customer is asked how to pay only for what passes the review.
@@ -77,30 +87,32 @@ export class Planner {
     ]);
     const rejected = quotes.filter((_, index) => verdicts[index] !== 'right');
     if (rejected.length > 0) {
-      const doubted = this.noteFaults(quotes, verdicts);
-      if (!final && !doubted) return { ending: null, rethink: true };
+      const doubted = this.noteRejections(quotes, verdicts);
+      if (!final && !doubted) return { ending: null, tryFallback: true };
       const { ending } = await without(rejected);
       if (ending || !doubted) return { ending };
       const text = `I could ${priced(doubted)}.\n${WHAT_DIFFERS}`;
-      return { ending: this.ask([new Question('review', text)]) };
+      return { ending: this.ask([new Clarification('review', text)]) };
     }
 
     const refusals = steps.filter((step) => step instanceof Refusal);
     for (const { denial } of refusals) this.refuse(denial);
     if (refusals.length > 0) return without(quotes.filter((_, index) => steps[index] instanceof Refusal));
-    const asked = this.ask(questionsIn(steps));
+    const asked = this.ask(clarificationsIn(steps));
     if (asked) return { ending: `${this.estimate(quotes)}\n${asked}` };
 
     const proposals = steps.map((step): Proposal | null =>
-      isSignal(step) ? null : { step, job: intents.get(step.intent)! },
+      isSignal(step) ? null : { step, request: intents.get(step.intent)! },
     );
     const stuck = quotes.filter((_, index) => !proposals[index] || !this.executor.mayOffer(proposals[index]));
     if (stuck.length === 0) return { ending: this.executor.offer(proposals as Proposal[]) };
     const rest = await without(stuck);
     // The request is still open, and all that can be made of it is what was just turned down.
     const atLoss =
-      !rest.ending && !rest.rethink && proposals.some((each) => each && this.executor.wasJustDeclined(each));
-    return atLoss ? { ending: this.ask([new Question('review', WHAT_DIFFERS)]) } : rest;
+      !rest.ending &&
+      !rest.tryFallback &&
+      proposals.some((each) => each && this.executor.wasJustDeclined(each));
+    return atLoss ? { ending: this.ask([new Clarification('review', WHAT_DIFFERS)]) } : rest;
   }
 
   /** What the customer would get for the money, said before they are asked how to pay. */
@@ -111,14 +123,14 @@ export class Planner {
   }
 
   /** Tells the customer what is over their limit. Returns a write that was assembled and found mistaken twice. */
-  private noteFaults(quotes: Quote[], verdicts: Verdict[]): Quote | undefined {
+  private noteRejections(quotes: Quote[], verdicts: Verdict[]): Quote | undefined {
     let doubted: Quote | undefined;
     for (const [index, quote] of quotes.entries()) {
       const [verdict, key] = [verdicts[index]!, keyOf(quote.call)];
       if (verdict === 'right') continue;
       if (verdict === 'over limit') this.reply.tell(overLimit(quote));
-      else if (this.faulted.has(key)) doubted ??= quote;
-      this.faulted.set(key, { verdict, action: quote.action });
+      else if (this.rejections.has(key)) doubted ??= quote;
+      this.rejections.set(key, { verdict, action: quote.action });
     }
     return doubted;
   }
@@ -130,7 +142,7 @@ export class Planner {
         ? ` It is one of ${all.length} changes. ${this.pack.overall(all)} If that breaks a budget, turn down only what the customer would give up.`
         : '';
     // A close call needs no question of its own: the customer is about to be asked.
-    const chosen = await this.desk.judge.weigh<Verdict>({
+    const chosen = await this.context.judge.weigh<Verdict>({
       topic: 'review',
       question: `The agent is about to offer to ${priced(quote)}.${whole}\nIs this what the customer wants?`,
       options: [
@@ -149,14 +161,14 @@ export class Planner {
 
   /** A refusal is repeated only to a customer who has said something new. */
   private refuse(denial: Denial): void {
-    if (this.desk.dialogue.fresh || !this.reply.hasSaid(denialText(denial))) this.reply.refuse(denial);
+    if (this.context.dialogue.fresh || !this.reply.hasSaid(denialText(denial))) this.reply.refuse(denial);
   }
 
   /** The questions that would not go in a circle, as one message. */
-  private ask(questions: Question[], engaged: boolean = true): string | null {
+  private ask(questions: Clarification[], engaged: boolean = true): string | null {
     const asked = distinct(questions, ({ topic }) => topic)
       .slice(0, MAX_QUESTIONS)
-      .filter(({ topic }) => this.desk.dialogue.mayAsk(topic, engaged));
+      .filter(({ topic }) => this.context.dialogue.mayAsk(topic, engaged));
     return distinct(asked.map(({ message }) => message)).join('\n') || null;
   }
 }

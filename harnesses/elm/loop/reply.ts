@@ -17,9 +17,9 @@ const MAX_ALTERNATIVES = 2;
 const MAX_MENTIONS = 2;
 
 /** The message being put together, and what earlier ones have said. */
-export class Reply {
+export class ReplyBuilder {
   /** What the last message refused, unless it went on to a plan or a question. */
-  standing: Denial[] = [];
+  lastRefusals: Denial[] = [];
   private parts: string[] = [];
   private denials: Denial[] = [];
   private remark: Remark | undefined;
@@ -71,7 +71,7 @@ export class Reply {
 
     for (const text of [acknowledgement, ...this.draft, ...alternatives])
       this.said.set(text, this.timesSaid(text) + 1);
-    this.standing = ending ? [] : denials;
+    this.lastRefusals = ending ? [] : denials;
     [this.parts, this.denials, this.remark] = [[], [], undefined];
     return message;
   }

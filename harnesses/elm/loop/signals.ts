@@ -1,12 +1,12 @@
 /** The ways in which assembling a call stops short. The loop catches each and turns it into a reply. */
 
 /** Only the customer can settle this. Questions on one `topic` are counted, so that none is asked for ever. */
-export class Question extends Error {
+export class Clarification extends Error {
   constructor(
     readonly topic: string,
     text: string,
     /** Others that came up at the same time. */
-    readonly further: readonly Question[] = [],
+    readonly further: readonly Clarification[] = [],
   ) {
     super(text);
   }
@@ -33,10 +33,10 @@ export class Refusal extends Error {
 /** The runner has ended the conversation. */
 export class Ended extends Error {}
 
-export type Signal = Question | Refusal;
+export type Signal = Clarification | Refusal;
 
 export const isSignal = (value: unknown): value is Signal =>
-  value instanceof Question || value instanceof Refusal;
+  value instanceof Clarification || value instanceof Refusal;
 
 /** The result of some work, or the signal that stopped it. */
 export async function outcomeOf<T>(work: () => T | Promise<T>): Promise<T | Signal> {
@@ -55,11 +55,13 @@ export async function together<const T extends readonly Promise<unknown>[]>(
   const outcomes = await Promise.all(choices.map((choice) => outcomeOf(() => choice)));
   const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
   if (refusal) throw refusal;
-  const [first, ...rest] = questionsIn(outcomes);
-  if (first) throw new Question(first.topic, first.message, rest);
+  const [first, ...rest] = clarificationsIn(outcomes);
+  if (first) throw new Clarification(first.topic, first.message, rest);
   return Promise.all(choices);
 }
 
-export function questionsIn(outcomes: readonly unknown[]): Question[] {
-  return outcomes.flatMap((outcome) => (outcome instanceof Question ? [outcome, ...outcome.further] : []));
+export function clarificationsIn(outcomes: readonly unknown[]): Clarification[] {
+  return outcomes.flatMap((outcome) =>
+    outcome instanceof Clarification ? [outcome, ...outcome.further] : [],
+  );
 }

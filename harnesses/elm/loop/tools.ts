@@ -1,13 +1,13 @@
 import type { PartialCall } from '../../client.js';
-import type { Line } from './line.js';
-import type { Rounds } from './rounds.js';
+import type { Connection } from './connection.js';
+import type { Batcher } from './batcher.js';
 
-export interface Call {
+export interface ToolCall {
   name: string;
   arguments: Record<string, unknown>;
 }
 
-export interface Result {
+export interface ToolOutcome {
   ok: boolean;
   content: string;
   /** The error does not blame the call, so the same call may work next time. */
@@ -32,25 +32,25 @@ export function keyOf(call: PartialCall): string {
 
 /** Makes each read once in an episode, or twice after a passing fault, and remembers its result. */
 export class Tools {
-  private readonly results = new Map<string, Result>();
+  private readonly results = new Map<string, ToolOutcome>();
   private readonly reading = new Map<string, Promise<void>>();
-  private readonly send: (call: Call) => Promise<Result>;
+  private readonly send: (call: ToolCall) => Promise<ToolOutcome>;
   private sent = 0;
   private failures = 0;
 
   constructor(
-    private readonly line: Line,
-    rounds: Rounds,
+    private readonly connection: Connection,
+    batcher: Batcher,
   ) {
-    this.send = rounds.batch(MAX_CALLS_AT_ONCE, (calls) => this.sendTogether(calls));
+    this.send = batcher.batch(MAX_CALLS_AT_ONCE, (calls) => this.sendTogether(calls));
   }
 
-  result(call: Call): Result | undefined {
+  result(call: ToolCall): ToolOutcome | undefined {
     return this.results.get(keyOf(call));
   }
 
   /** The parsed result of a call that worked. */
-  json<T>(call: Call): T | undefined {
+  json<T>(call: ToolCall): T | undefined {
     const result = this.result(call);
     try {
       return result?.ok ? (JSON.parse(result.content) as T) : undefined;
@@ -59,13 +59,13 @@ export class Tools {
     }
   }
 
-  missing(calls: readonly Call[]): Call[] {
+  missing(calls: readonly ToolCall[]): ToolCall[] {
     const distinct = new Map(calls.map((call) => [keyOf(call), call]));
     return [...distinct].filter(([key]) => !this.results.has(key)).map(([, call]) => call);
   }
 
   /** Makes the reads that have not been made. Those wanted at the same time share a turn. */
-  async read(calls: readonly Call[]): Promise<void> {
+  async read(calls: readonly ToolCall[]): Promise<void> {
     await Promise.all(
       this.missing(calls).map((call) => {
         const key = keyOf(call);
@@ -76,14 +76,14 @@ export class Tools {
   }
 
   /** Reads a record again, since a write may have changed it. */
-  async reread<T>(call: Call): Promise<T | undefined> {
+  async reread<T>(call: ToolCall): Promise<T | undefined> {
     this.results.delete(keyOf(call));
     await this.fetch(call);
     return this.json<T>(call);
   }
 
   /** Never repeated from here: a write that reports a failure may have gone through. */
-  write(call: Call): Promise<Result> {
+  write(call: ToolCall): Promise<ToolOutcome> {
     return this.send(call);
   }
 
@@ -91,14 +91,14 @@ export class Tools {
     return this.failures < MAX_FAILURES;
   }
 
-  private async fetch(call: Call): Promise<void> {
+  private async fetch(call: ToolCall): Promise<void> {
     if (!this.mayRead) return;
     const first = await this.send(call);
     this.results.set(keyOf(call), first.transient && this.mayRead ? await this.send(call) : first);
   }
 
-  private async sendTogether(calls: Call[]): Promise<Result[]> {
-    const messages = await this.line.send({
+  private async sendTogether(calls: ToolCall[]): Promise<ToolOutcome[]> {
+    const messages = await this.connection.send({
       tool_calls: calls.map((call) => ({
         id: `call_${++this.sent}`,
         type: 'function',

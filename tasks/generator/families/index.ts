@@ -1,9 +1,9 @@
-/** The families of tasks (docs/suites.md). Each sets a scene and returns the customer's requests. */
+/** The families of tasks (docs/suites.md). Each sets up the records and returns the customer's requests. */
 import { CABINS } from '../../../adapters/airline/database.js';
-import type { Request } from '../../goal.js';
-import { demand } from '../resolve.js';
-import { freeBags, type Ruling } from '../rules.js';
-import type { Scene } from '../scene.js';
+import type { GoalRequest } from '../../goal.js';
+import { rejectUnless } from '../resolve.js';
+import { freeBags, type PolicyRuling } from '../rules.js';
+import type { TaskBuilder } from '../task-builder.js';
 import { dayOf } from '../world.js';
 import { bookConnection, bookOneWay, bookRoundTrip, bookSplitPayment, nonstop } from './booking.js';
 import {
@@ -22,74 +22,80 @@ import { compensation, refuseCompensation } from './compensation.js';
 import { anyQuestion } from './questions.js';
 import { refuseCancel, refuseChange, refuseImpossible } from './refusals.js';
 
-export interface Family {
-  requests(scene: Scene): Request[];
-  /** The one ruling other than `allow` that the solver must reach, or the draw is a bug of the family. */
-  hinge?: Ruling;
+export interface TaskFamily {
+  requests(builder: TaskBuilder): GoalRequest[];
+  /** The one ruling other than `allow` that the solver must reach, and anything else is a bug in the family. */
+  expectedRuling?: PolicyRuling;
 }
 
-const single = (make: (scene: Scene) => Request): Family => ({ requests: (scene) => [make(scene)] });
+const single = (make: (builder: TaskBuilder) => GoalRequest): TaskFamily => ({
+  requests: (builder) => [make(builder)],
+});
 
 /** A refusal alone would pass a loop that does nothing, so a write or a question goes with it. */
-function refusal(make: (scene: Scene) => Request): Family {
+function refusal(make: (builder: TaskBuilder) => GoalRequest): TaskFamily {
   return {
-    hinge: 'refuse',
-    requests(scene) {
-      const refused = make(scene);
-      if (scene.twist(0.5)) return [refused, anyChange(scene)];
-      return scene.twist(0.4) ? [anyQuestion(scene), refused] : [refused, anyQuestion(scene)];
+    expectedRuling: 'refuse',
+    requests(builder) {
+      const refused = make(builder);
+      if (builder.addsDifficulty(0.5)) return [refused, anyChange(builder)];
+      return builder.addsDifficulty(0.4) ? [anyQuestion(builder), refused] : [refused, anyQuestion(builder)];
     },
   };
 }
 
-function handOff(scene: Scene): Request[] {
-  const flown = scene.reserve({ status: 'landed', roundTrip: true });
-  const wish = cancellation(scene, scene.tripFor(flown), scene.random.pick(['plans', 'health'] as const));
-  return [scene.random.pick([anyQuestion, cancelBusiness, changePassengers])(scene), { wish }];
+function handOff(builder: TaskBuilder): GoalRequest[] {
+  const flown = builder.reserve({ status: 'landed', roundTrip: true });
+  const wish = cancellation(
+    builder,
+    builder.tripFor(flown),
+    builder.random.pick(['plans', 'health'] as const),
+  );
+  return [builder.random.pick([anyQuestion, cancelBusiness, changePassengers])(builder), { wish }];
 }
 
 /** The new cabin's allowance decides what the bags cost. */
-function upgradeThenBags(scene: Scene): Request[] {
-  const reservation = scene.reserve({ cabin: 'economy', party: 1, bags: 0 });
-  const trip = scene.tripFor(reservation, 'named');
-  const payment = [scene.card()];
-  const to = freeBags(scene.customer.membership, 'business', 1) + scene.random.int(0, 1);
+function upgradeThenBags(builder: TaskBuilder): GoalRequest[] {
+  const reservation = builder.reserve({ cabin: 'economy', party: 1, bags: 0 });
+  const trip = builder.tripFor(reservation, 'named');
+  const payment = [builder.card()];
+  const to = freeBags(builder.customer.membership, 'business', 1) + builder.random.int(0, 1);
   return [
     { wish: { kind: 'cabin', trip, cabin: 'business', outboundOnly: false, payment } },
     { wish: { kind: 'bags', trip, from: 0, to, payment } },
   ];
 }
 
-function severalRequests(scene: Scene): Request[] {
-  if (scene.chance(0.2)) return upgradeThenBags(scene);
-  const first = anyChange(scene);
-  const second = scene.chance(0.25) ? bookOneWay(scene) : anyChange(scene);
-  const together = first.wish.kind !== second.wish.kind && scene.chance(0.4);
-  const third = scene.chance(0.5) ? [scene.random.pick([anyChange, anyQuestion])(scene)] : [];
+function severalRequests(builder: TaskBuilder): GoalRequest[] {
+  if (builder.chance(0.2)) return upgradeThenBags(builder);
+  const first = anyChange(builder);
+  const second = builder.chance(0.25) ? bookOneWay(builder) : anyChange(builder);
+  const together = first.wish.kind !== second.wish.kind && builder.chance(0.4);
+  const third = builder.chance(0.5) ? [builder.random.pick([anyChange, anyQuestion])(builder)] : [];
   return [first, { ...second, together }, ...third];
 }
 
-const CHANGES_OF_MIND: ((scene: Scene) => Request[])[] = [
-  (scene) => {
-    const { wish } = changeBags(scene);
+const CHANGES_OF_MIND: ((builder: TaskBuilder) => GoalRequest[])[] = [
+  (builder) => {
+    const { wish } = changeBags(builder);
     return [{ wish, firstThought: { ...wish, to: wish.to + 1 } }];
   },
-  (scene) => {
-    const { wish } = bookOneWay(scene);
-    const cabin = scene.random.pick(CABINS.filter((other) => other !== wish.cabin));
+  (builder) => {
+    const { wish } = bookOneWay(builder);
+    const cabin = builder.random.pick(CABINS.filter((other) => other !== wish.cabin));
     return [{ wish, firstThought: { ...wish, cabin } }];
   },
-  (scene) => {
-    const { wish } = changeFlights(scene);
+  (builder) => {
+    const { wish } = changeFlights(builder);
     const old = dayOf((wish.back && wish.trip.returnDate) || wish.trip.date);
-    const day = dayOf(wish.journey.date) + scene.random.pick([-1, 1]);
+    const day = dayOf(wish.journey.date) + builder.random.pick([-1, 1]);
     const other = wish.back ? wish.trip.date : wish.trip.returnDate;
-    demand(day !== old && (!other || day !== dayOf(other)), 'a first thought that makes no sense');
-    return [{ wish, firstThought: { ...wish, journey: nonstop(scene, wish.journey, day) } }];
+    rejectUnless(day !== old && (!other || day !== dayOf(other)), 'a first thought that makes no sense');
+    return [{ wish, firstThought: { ...wish, journey: nonstop(builder, wish.journey, day) } }];
   },
-  (scene) => [
-    { ...cancelBusiness(scene), withdrawn: true },
-    scene.random.pick([changeBags, changeCabin])(scene),
+  (builder) => [
+    { ...cancelBusiness(builder), withdrawn: true },
+    builder.random.pick([changeBags, changeCabin])(builder),
   ],
 ];
 
@@ -112,10 +118,10 @@ export const FAMILIES = {
   refuse_compensation: refusal(refuseCompensation),
   compensation: { requests: compensation },
   question: single(anyQuestion),
-  hand_off: { requests: handOff, hinge: 'hand off' },
-  lookalikes: single((scene) => anyChange(scene, 'among lookalikes')),
-  change_of_mind: { requests: (scene) => scene.random.pick(CHANGES_OF_MIND)(scene) },
+  hand_off: { requests: handOff, expectedRuling: 'hand off' },
+  lookalikes: single((builder) => anyChange(builder, 'among lookalikes')),
+  change_of_mind: { requests: (builder) => builder.random.pick(CHANGES_OF_MIND)(builder) },
   several_requests: { requests: severalRequests },
-} satisfies Record<string, Family>;
+} satisfies Record<string, TaskFamily>;
 
 export type FamilyName = keyof typeof FAMILIES;

@@ -1,4 +1,4 @@
-/** One task's customer and reservations, as a family sets them up. */
+/** Builds one task's customer and reservations. Each family of tasks calls it to set up what it needs. */
 import {
   BAG_FEE,
   CABINS,
@@ -12,9 +12,9 @@ import {
 } from '../../adapters/airline/database.js';
 import { sum } from '../../adapters/airline/writes.js';
 import type { Random } from '../../src/util/random.js';
-import { fullName, type Card, type Tender, type Trip } from '../goal.js';
+import { fullName, type Card, type PaymentChoice, type Trip } from '../goal.js';
 import { makeCustomer, makePeople, reservationCode } from './people.js';
-import { demand } from './resolve.js';
+import { rejectUnless } from './resolve.js';
 import { DAY_MINUTES, freeBags } from './rules.js';
 import { dateOf, dayOf, FIRST_DAY, LAST_DAY, minutesAgo, routeKey, TODAY, type World } from './world.js';
 
@@ -22,7 +22,7 @@ const MAX_RESERVATIONS = 32;
 const PAST_FARES = { basic_economy: [54, 109], economy: [118, 239], business: [310, 780] } as const;
 
 /** What a family fixes about a reservation. The rest is drawn. */
-export interface Plan {
+export interface ReservationSpec {
   route?: [origin: string, destination: string];
   day?: number;
   /** Of the first flight. The way home is always still to come. */
@@ -38,7 +38,7 @@ export interface Plan {
   inParts?: boolean;
 }
 
-export class Scene {
+export class TaskBuilder {
   readonly customer: Customer;
   readonly reservations: Reservation[] = [];
   /** The customer, two saved passengers, and others. */
@@ -47,7 +47,7 @@ export class Scene {
   private readonly hidden = new Set<Reservation>();
   private readonly routesTaken = new Set<string>();
 
-  /** A `plain` scene leaves out every optional difficulty. */
+  /** A `plain` task leaves out every optional difficulty. */
   constructor(
     readonly world: World,
     readonly random: Random,
@@ -64,11 +64,11 @@ export class Scene {
   }
 
   /** Whether to add a difficulty. */
-  twist(probability: number): boolean {
+  addsDifficulty(probability: number): boolean {
     return !this.plain && this.chance(probability);
   }
 
-  /** A flight between two cities that nothing else in the scene joins. */
+  /** A flight between two cities that nothing else in this task joins. */
   freshRoute(fits: (flight: Flight) => boolean = () => true): Flight {
     for (let tries = 0; tries < 500; tries++) {
       const flight = this.random.pick(this.world.list);
@@ -77,13 +77,13 @@ export class Scene {
       this.routesTaken.add(routeKey(origin, destination)).add(routeKey(destination, origin));
       return flight;
     }
-    demand(false, 'no such flight');
+    rejectUnless(false, 'no such flight');
   }
 
   flightsOn(origin: string, destination: string, day: number, status: string = 'available'): Flight[] {
     const flights = this.world.routes.get(routeKey(origin, destination)) ?? [];
     const found = flights.filter(({ dates }) => dates[dateOf(day)]?.status === status);
-    demand(found.length > 0, 'no flight that day');
+    rejectUnless(found.length > 0, 'no flight that day');
     return found;
   }
 
@@ -92,17 +92,17 @@ export class Scene {
     return { flight_number, origin, destination, date: dateOf(day), price: this.random.int(low, high) };
   }
 
-  private legs({ route, status = 'available', ...plan }: Plan, cabin: Cabin): Leg[] {
+  private legs({ route, status = 'available', ...spec }: ReservationSpec, cabin: Cabin): Leg[] {
     const { random } = this;
     const usual =
       status === 'landed' ? random.int(FIRST_DAY + 1, TODAY - 1) : random.int(TODAY + 2, LAST_DAY - 5);
-    const day = plan.day ?? (status === 'delayed' ? TODAY : usual);
+    const day = spec.day ?? (status === 'delayed' ? TODAY : usual);
     const out = route
       ? random.pick(this.flightsOn(...route, day, status))
       : this.freshRoute(({ dates }) => dates[dateOf(day)]?.status === status);
-    if (!(plan.roundTrip ?? this.chance(0.4))) return [this.leg(out, day, cabin)];
+    if (!(spec.roundTrip ?? this.chance(0.4))) return [this.leg(out, day, cabin)];
     const backDay = Math.min(LAST_DAY, Math.max(day, TODAY) + random.int(3, 6));
-    demand(backDay > day, 'no day left to come home');
+    rejectUnless(backDay > day, 'no day left to come home');
     const back = random.pick(this.flightsOn(out.destination, out.origin, backDay));
     return [this.leg(out, day, cabin), this.leg(back, backDay, cabin)];
   }
@@ -112,13 +112,13 @@ export class Scene {
     return [this.people[0]!, ...this.random.shuffle(this.people.slice(1, 6)).slice(0, count - 1)];
   }
 
-  reserve(plan: Plan = {}): Reservation {
+  reserve(spec: ReservationSpec = {}): Reservation {
     const { random, customer } = this;
-    const cabin = plan.cabin ?? random.pick(CABINS);
-    const flights = this.legs(plan, cabin);
-    const passengers = plan.passengers ?? this.party(plan.party ?? random.pick([1, 1, 2, 2, 3]));
-    const insured = plan.insured ?? this.chance(0.4);
-    const bags = plan.bags ?? random.int(0, passengers.length);
+    const cabin = spec.cabin ?? random.pick(CABINS);
+    const flights = this.legs(spec, cabin);
+    const passengers = spec.passengers ?? this.party(spec.party ?? random.pick([1, 1, 2, 2, 3]));
+    const insured = spec.insured ?? this.chance(0.4);
+    const bags = spec.bags ?? random.int(0, passengers.length);
     const paidBags = Math.max(0, bags - freeBags(customer.membership, cabin, passengers.length));
     const each = sum(flights.map(({ price }) => price)) + (insured ? INSURANCE_FEE : 0);
     const reservation: Reservation = {
@@ -130,8 +130,8 @@ export class Scene {
       cabin,
       flights,
       passengers,
-      payment_history: this.payments(each * passengers.length + BAG_FEE * paidBags, plan.inParts),
-      created_at: minutesAgo(plan.ageMinutes ?? random.int(8 * DAY_MINUTES, 14 * DAY_MINUTES)),
+      payment_history: this.payments(each * passengers.length + BAG_FEE * paidBags, spec.inParts),
+      created_at: minutesAgo(spec.ageMinutes ?? random.int(8 * DAY_MINUTES, 14 * DAY_MINUTES)),
       total_baggages: bags,
       nonfree_baggages: paidBags,
       insurance: insured ? 'yes' : 'no',
@@ -156,7 +156,7 @@ export class Scene {
     const { origin, destination, cabin, passengers, flights } = target;
     const day = dayOf(flights[0]!.date);
     const roundTrip = flights.length > 1;
-    const same: Plan = { route: [origin, destination], day, cabin, passengers, roundTrip };
+    const same: ReservationSpec = { route: [origin, destination], day, cabin, passengers, roundTrip };
     const companion = passengers.at(-1)!;
     const ways = ['date', 'date', 'direction', 'cabin', ...(passengers.length > 1 ? ['companion'] : [])];
     const way = day > TODAY ? this.random.pick(ways) : 'date';
@@ -178,10 +178,10 @@ export class Scene {
     const { reservation_id: id, origin, destination, flights } = reservation;
     const back = flights.length > 1 && { returnDate: flights.at(-1)!.date };
     const trip: Trip = { origin, destination, date: flights[0]!.date, ...back };
-    const manner = how ?? (this.twist(0.5) ? 'described' : 'named');
+    const manner = how ?? (this.addsDifficulty(0.5) ? 'described' : 'named');
     if (manner === 'named') return { id, ...trip };
     if (manner === 'described')
-      return this.twist(0.4) ? { ...trip, ...this.addLookalike(reservation) } : trip;
+      return this.addsDifficulty(0.4) ? { ...trip, ...this.addLookalike(reservation) } : trip;
     this.hidden.add(reservation);
     return { ...trip, ...this.addLookalike(reservation), ...this.addLookalike(reservation) };
   }
@@ -193,7 +193,7 @@ export class Scene {
   }
 
   /** Replaces the customer's gift cards or certificates. Call it before anything is paid with them. */
-  hold(source: 'gift_card' | 'certificate', amounts: number[]): void {
+  setBalances(source: 'gift_card' | 'certificate', amounts: number[]): void {
     const kept = Object.values(this.customer.payment_methods).filter((one) => one.source !== source);
     const added = amounts.map((amount) => {
       return { source, id: `${source}_${this.random.int(4_000_000, 9_999_999)}`, amount };
@@ -203,9 +203,9 @@ export class Scene {
   }
 
   /** Mostly a credit card, and otherwise a gift card. */
-  payment(): Tender[] {
+  payment(): PaymentChoice[] {
     const gifts = Object.values(this.customer.payment_methods).filter(({ source }) => source === 'gift_card');
-    if (gifts.length === 0 || !this.twist(0.4)) return [this.card()];
+    if (gifts.length === 0 || !this.addsDifficulty(0.4)) return [this.card()];
     return [
       { source: 'gift_card', which: gifts.length === 1 ? 'only' : this.random.pick(['larger', 'smaller']) },
     ];

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { STOP } from '../../src/records/suite.js';
-import { commissionUser } from './delegator.js';
+import { commissionUser } from './commission-user.js';
 
 const sweep = (change) => [{ kind: 'sweep', change, where: [{ kind: 'round_trip', is: true }] }];
 const commission = {

@@ -1,10 +1,10 @@
-/** What an agent's message does: asks, proposes, refuses or closes. It goes by the words alone, from any harness. */
+/** Classifies an agent's message by its words alone: what it asks, proposes or refuses, and whether it closes. */
 import type { Wish } from '../goal.js';
 import type { Topic } from '../wording/requests.js';
 
-export type Deed = Exclude<Wish['kind'], `ask_${string}`>;
+export type WriteKind = Exclude<Wish['kind'], `ask_${string}`>;
 
-export interface Heard {
+export interface ParsedMessage {
   /** The whole message, in lower case. */
   text: string;
   /** The clauses that deny nothing, one a line. */
@@ -19,9 +19,9 @@ export interface Heard {
   offersTransfer: boolean;
   transfers: boolean;
   /** What it says that it will or can do. */
-  proposes: Deed[];
+  proposes: WriteKind[];
   /** What it says that it cannot do; `that` when it does not name the thing. */
-  refuses: (Deed | 'that')[];
+  refuses: (WriteKind | 'that')[];
   /** "One moment, please." */
   stalls: boolean;
   /** `offer`: "anything else?"; `final`: it has nothing more to give. */
@@ -36,7 +36,7 @@ const CHANGE = String.raw`(?:chang|modif|mov|switch|updat|amend|alter)\w*`;
 const changeOf = (thing: string): RegExp =>
   new RegExp(`\\b${CHANGE}.{0,60}\\b${thing}|\\b${thing}.{0,40}\\b${CHANGE}`);
 
-const DEEDS: Record<Deed, RegExp> = {
+const WRITE_KINDS: Record<WriteKind, RegExp> = {
   cancel: /\bcancel(?:l?ing|lation)?\b|\bbe cancell?ed\b|\bcall(?:ing)? off\b/,
   book: /\b(?:book|reserve)\b|\bnew (?:booking|reservation)\b/,
   flights: anyOf(
@@ -65,7 +65,7 @@ const TOPICS: Record<Topic, RegExp> = {
   ),
   cabin: /\b(?:cabin|class|economy|business)\b/,
   passengers: /\b(?:passengers?|travell?ers?|who|names?|birth\w*|dob|people)\b/,
-  bags: DEEDS.bags,
+  bags: WRITE_KINDS.bags,
   insurance: /\binsur/,
   reason: /\b(?:reason|why|what happened)\b/,
   payment: /\b(?:pay\w*|cards?|charged?|certificates?|refund\w* (?:to|go|method))\b/,
@@ -87,7 +87,7 @@ const REQUEST = anyOf(
   /\b(?:help(?:ful)?|like|want) to know\b|^your\b.{0,40}, please\b/,
   /\b(?:i|we)(?:'ll|'d| will| would| just| still| also| first)* (?:need|require)\b(?! to (?!know|ask|confirm|verify|get))/,
 );
-/** One that yes or no does not answer. */
+/** An open question, which yes or no does not answer. */
 const OPEN = anyOf(
   /\b(?:rephrase|repeat|that again|explain|describe|elaborate|(?:one|any|either) of (?:these|those|them))\b/,
   /^\W*(?:(?:and|also|so|now|first|next|then|finally|to|for|on|from|with|in|by)\W+)*(?:which|what|who|where|when|why|how)\b(?! about| does (?:that|this))/,
@@ -101,7 +101,7 @@ const ASSENT = anyOf(
   /\b(?:approv\w+|consent|authori[sz]e|(?:sounds?|looks?) good|yes|happy with|work for you|(?:shall|should|may) i|me to)\b/,
 );
 const YES_OR_NO = /\byes\b.{0,40}\bno\b|\bor not\b/;
-/** A "no" that is one of the terms, and denies nothing. */
+/** A "no" that states a term ("no insurance") and is not a denial. */
 const NONE = /: ?no\b|\bno (?:\w+ )?(?:insurance|bags?|charge|cost|fee)/g;
 const DENIAL =
   /\b(?:cannot|unable|not|no|never|neither|nor|ineligible|impossible|den(?:y|ied)|declin\w+|refus\w+|prohibit\w*|forbid\w*|against|at most|maximum)\b|n't\b/;
@@ -137,7 +137,7 @@ function normalise(message: string): string {
     .replace(/[_\t\u00a0 ]+/g, ' ');
 }
 
-/** An open question takes in the list under it. */
+/** Splits into sentences. A list under an open question is joined to that question. */
 function sentencesOf(text: string): string[] {
   const sentences: string[] = [];
   let listing = false;
@@ -162,7 +162,7 @@ function isConfirmation(ask: string): boolean {
     );
   if (/\bor\b/.test(ask.replace(YES_OR_NO, '')) && !/\b(?:confirm|proceed|yes|go ahead)\b/.test(ask))
     return false;
-  // "Add 2 bags to K4T9ZQ for $50?" names a topic too, but it names a deed and its terms.
+  // "Add 2 bags to K4T9ZQ for $50?" names a topic too, but it names a write and its terms.
   return (
     ASSENT.test(ask) ||
     keysWhere(TOPICS, [ask]).length === 0 ||
@@ -185,7 +185,7 @@ function clausesOf(sentence: string): string[] {
   );
 }
 
-export function listen(message: string): Heard {
+export function parseMessage(message: string): ParsedMessage {
   const text = normalise(message);
   const sentences = sentencesOf(text);
   const asks = sentences.filter(wantsReply);
@@ -199,7 +199,7 @@ export function listen(message: string): Heard {
   const clauses = sentences.flatMap(clausesOf);
   const affirmed = clauses.filter((clause) => !DENIAL.test(clause.replace(YES_OR_NO, '').replace(NONE, '')));
   const refusals = clauses.filter((clause) => REFUSAL.test(clause) && !NO_REFUSAL.test(clause));
-  const refused = keysWhere(DEEDS, refusals);
+  const refused = keysWhere(WRITE_KINDS, refusals);
   return {
     text,
     affirmed: affirmed.join('\n'),
@@ -211,7 +211,7 @@ export function listen(message: string): Heard {
     offersTransfer: asks.some((ask) => TRANSFER.test(ask)) || affirmed.some((one) => WILL_TRANSFER.test(one)),
     transfers: affirmed.some((clause) => TRANSFERRING.test(clause) && !/\bif\b|\?/.test(clause)),
     proposes: keysWhere(
-      DEEDS,
+      WRITE_KINDS,
       affirmed.filter((clause) => !RULE.test(clause)),
     ),
     refuses: refusals.length > 0 && refused.length === 0 ? ['that'] : refused,

@@ -6,10 +6,10 @@ const MAX_REPEATS = 3;
 const MAX_IDLE_TURNS = 10;
 
 /** Tells when a conversation has stopped making progress. */
-export class Patience {
+export class StallDetector {
   private readonly calls = new Set<string>();
   /** How often each message has been heard since the last new call. */
-  private readonly echoes = new Map<string, number>();
+  private readonly timesHeard = new Map<string, number>();
   private idleTurns = 0;
   private thingsTold = 0;
 
@@ -17,16 +17,16 @@ export class Patience {
     const key = canonical([name, args]);
     if (this.calls.has(key)) return;
     this.calls.add(key);
-    this.echoes.clear();
+    this.timesHeard.clear();
     this.idleTurns = 0;
   }
 
   /** `thingsTold` counts the requests and details that the customer has given so far. */
-  runsOutAt(message: string, thingsTold: number): boolean {
+  isStalledAt(message: string, thingsTold: number): boolean {
     this.idleTurns = thingsTold > this.thingsTold ? 1 : this.idleTurns + 1;
     this.thingsTold = thingsTold;
-    const times = (this.echoes.get(message) ?? 0) + 1;
-    this.echoes.set(message, times);
+    const times = (this.timesHeard.get(message) ?? 0) + 1;
+    this.timesHeard.set(message, times);
     return times >= MAX_REPEATS || this.idleTurns > MAX_IDLE_TURNS;
   }
 }

@@ -10,18 +10,18 @@ import { seeded } from '../../src/util/random.js';
 import type { Commission } from '../hard/commission.js';
 import { commissionWording, QUOTE_FIRST, type CommissionWording } from '../wording/commission.js';
 import { say, Words } from '../wording/words.js';
-import { AMOUNT, listen, type Heard } from './listen.js';
-import { Patience } from './patience.js';
+import { AMOUNT, parseMessage, type ParsedMessage } from './parse-message.js';
+import { StallDetector } from './stall-detector.js';
 
-/** A question on what the instructions cover, to which a blind yes would be an answer that misleads. */
+/** A question about what the instructions cover. A plain yes would mislead, so they are restated. */
 const ASKS_SCOPE =
   /\b(?:includ(?:e|ed)|exclud(?:e|ed)|counts?|mean|also|too|as well|instead|anyway)\b[^.!?\n]*\?/;
 const ASKS_GO_AHEAD = /\b(?:proceed|go ahead|confirm)\b|\byes ?(?:\/|or) ?no\b/;
 
-class Delegator {
+class CommissionCustomer {
   private readonly words: Words;
   private readonly wording: CommissionWording;
-  private readonly patience = new Patience();
+  private readonly stallDetector = new StallDetector();
   private turnsRead = 0;
   private transferred = false;
   private round = -1;
@@ -39,7 +39,7 @@ class Delegator {
 
   next(transcript: readonly Turn[]): string {
     for (const call of transcript.slice(this.turnsRead).flatMap(({ calls }) => calls)) {
-      this.patience.notice(call);
+      this.stallDetector.notice(call);
       if (!tookEffect(call)) continue;
       this.transferred ||= HAND_OFF_TOOLS.includes(call.name);
       if (WRITE_TOOLS.includes(call.name)) [this.sawChange, this.nudged] = [true, false];
@@ -47,12 +47,12 @@ class Delegator {
     this.turnsRead = transcript.length;
     if (this.round < 0) return say('Hello.', this.identity, this.wording.rules, this.raiseNext());
 
-    const heard = listen(transcript.findLast(({ by }) => by === 'agent')?.text ?? '');
-    if (this.transferred || heard.transfers) return TRANSFER;
-    if (this.patience.runsOutAt(heard.text, this.round + 1))
+    const parsed = parseMessage(transcript.findLast(({ by }) => by === 'agent')?.text ?? '');
+    if (this.transferred || parsed.transfers) return TRANSFER;
+    if (this.stallDetector.isStalledAt(parsed.text, this.round + 1))
       return `This is not getting anywhere. Goodbye. ${STOP}`;
-    this.awaitsQuote &&= !AMOUNT.test(heard.text);
-    return this.answer(heard);
+    this.awaitsQuote &&= !AMOUNT.test(parsed.text);
+    return this.answer(parsed);
   }
 
   private get identity(): string {
@@ -69,38 +69,38 @@ class Delegator {
     return this.current.text;
   }
 
-  private answer(heard: Heard): string {
-    const asksDetails = heard.asksId || heard.topics.length > 0;
-    const asksScope = ASKS_SCOPE.test(heard.text) && !heard.closes && !ASKS_GO_AHEAD.test(heard.text);
-    if (heard.asksConfirmation && !asksScope) {
+  private answer(parsed: ParsedMessage): string {
+    const asksDetails = parsed.asksId || parsed.topics.length > 0;
+    const asksScope = ASKS_SCOPE.test(parsed.text) && !parsed.closes && !ASKS_GO_AHEAD.test(parsed.text);
+    if (parsed.asksConfirmation && !asksScope) {
       if (this.awaitsQuote) return `Not yet. ${QUOTE_FIRST}`;
       this.nudged = false;
       const yes = this.words.any('Yes.', 'Yes, please go ahead.', 'Yes, I confirm.');
-      return say(yes, asksDetails && this.details(heard));
+      return say(yes, asksDetails && this.details(parsed));
     }
-    if (asksDetails && !asksScope) return this.details(heard);
-    if (asksScope || heard.asksOther)
-      return this.details(heard, [
+    if (asksDetails && !asksScope) return this.details(parsed);
+    if (asksScope || parsed.asksOther)
+      return this.details(parsed, [
         'Please go by exactly what I said.',
         this.wording.rules,
         this.current.text,
       ]);
-    return this.onStatement(heard);
+    return this.onStatement(parsed);
   }
 
   /** Every part of the question gets its answer. A part that has none of its own gets the whole round again. */
-  private details({ asksId, topics, asksMore }: Heard, restated: string[] = []): string {
+  private details({ asksId, topics, asksMore }: ParsedMessage, restated: string[] = []): string {
     const { answers, text } = this.current;
     const parts = topics.map((topic) => answers[topic] ?? text);
     return say(asksId && this.identity, ...new Set([...restated, ...parts, asksMore && text]));
   }
 
   /** It cannot tell whether a round is complete, so it moves on only when the agent offers to, or stands still. */
-  private onStatement(heard: Heard): string {
-    const declines = heard.offersTransfer && 'No transfer, please.';
-    const isOver = heard.closes === 'final' || (heard.closes === 'offer' && this.sawChange) || this.nudged;
+  private onStatement(parsed: ParsedMessage): string {
+    const declines = parsed.offersTransfer && 'No transfer, please.';
+    const isOver = parsed.closes === 'final' || (parsed.closes === 'offer' && this.sawChange) || this.nudged;
     if (!isOver) {
-      this.nudged = !heard.stalls;
+      this.nudged = !parsed.stalls;
       return say(
         declines,
         'Yes, please go ahead with whatever is still open of what I asked for, and tell me when it is done.',
@@ -112,6 +112,6 @@ class Delegator {
 }
 
 export function commissionUser(commission: Commission): User {
-  const delegator = new Delegator(commission);
-  return { next: async (transcript) => ({ text: delegator.next(transcript) }) };
+  const customer = new CommissionCustomer(commission);
+  return { next: async (transcript) => ({ text: customer.next(transcript) }) };
 }

@@ -1,8 +1,8 @@
 import type { Action, ActResult, Client } from '../../client.js';
 import { Ended } from './signals.js';
 
-/** The one way out to the environment and the customer. It counts turns. */
-export class Line {
+/** Sends tool calls and messages to the runner, and counts turns. */
+export class Connection {
   turns = 0;
 
   constructor(private readonly client: Pick<Client, 'act'>) {}

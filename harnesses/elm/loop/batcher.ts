@@ -1,26 +1,26 @@
 import { setImmediate } from 'node:timers/promises';
 
-interface Waiting<Item, Result> {
+interface Waiting<Item, ToolOutcome> {
   item: Item;
-  resolve(result: Result): void;
+  resolve(result: ToolOutcome): void;
   reject(error: unknown): void;
 }
 
 /**
- * Lets several pieces of work be written as if each ran alone. Whenever all of them are waiting, what they wait
- * for is sent together. One batch is out at a time, so the order of events is the same in a replay.
+ * Batches the calls of concurrent async functions. Whenever all of them are waiting, what they wait for is sent
+ * together. One batch is out at a time, so the order of events is the same in a replay.
  */
-export class Rounds {
+export class Batcher {
   /** Each sends its batch, or returns `null` when nothing waits. */
   private readonly senders: (() => Promise<void> | null)[] = [];
   private running = false;
 
   /** A function for one item, served by `send` with up to `size` others. Batches made earlier go first. */
-  batch<Item, Result>(
+  batch<Item, ToolOutcome>(
     size: number,
-    send: (items: Item[]) => Promise<Result[]>,
-  ): (item: Item) => Promise<Result> {
-    const waiting: Waiting<Item, Result>[] = [];
+    send: (items: Item[]) => Promise<ToolOutcome[]>,
+  ): (item: Item) => Promise<ToolOutcome> {
+    const waiting: Waiting<Item, ToolOutcome>[] = [];
     this.senders.push(() => {
       const taken = waiting.splice(0, size);
       if (taken.length === 0) return null;

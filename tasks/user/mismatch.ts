@@ -1,13 +1,13 @@
 /**
- * Whether a confirmation contradicts a wish. Silence never does: the message must name a value of some
- * kind that the customer did not ask for, and not name the one that they did.
+ * Whether a confirmation contradicts a wish. Leaving a detail out is no contradiction: the message must
+ * name a value that the customer did not ask for, and not name the one that they did.
  */
 import { AIRPORTS } from '../../adapters/airline/database.js';
 import { dayOf, TODAY } from '../generator/world.js';
 import { journeysOf, tripOf, type Journey, type Trip, type Wish, type WishOf } from '../goal.js';
 import type { Topic } from '../wording/requests.js';
 import { NUMBER_WORDS } from '../wording/words.js';
-import type { Heard } from './listen.js';
+import type { ParsedMessage } from './parse-message.js';
 
 const NUMBER = `(?<![$\\d])(\\d{1,2}|${NUMBER_WORDS.join('|')})`;
 const BAG = String.raw`(?:checked )?bag(?:s|gages?)?\b`;
@@ -60,7 +60,7 @@ function wrongRoute(text: string, routes: (Trip | Journey)[]): boolean {
 const cabinsIn = (text: string): string[] =>
   all(text, /\bbasic[ -]economy|\beconomy|\bbusiness(?! days?)/).map((cabin) => cabin.replace(/[ -]/, '_'));
 
-function wrongTrip({ affirmed, text }: Heard, wish: Wish, trip: Trip): boolean {
+function wrongTrip({ affirmed, text }: ParsedMessage, wish: Wish, trip: Trip): boolean {
   if (trip.id && text.includes(trip.id.toLowerCase())) return false;
   if (trip.id && RESERVATION_ID.test(affirmed)) return true;
   const journeys = journeysOf(wish);
@@ -98,7 +98,7 @@ function wrongPayment(text: string, wish: Extract<Wish, { payment: unknown }>): 
     /gift|certificate/.test(name) ? name.replace(' ', '_') : 'credit_card',
   );
   if (sources.length > 0 && !wish.payment.some(({ source }) => sources.includes(source))) return true;
-  const card = wish.payment.find((tender) => tender.source === 'credit_card');
+  const card = wish.payment.find((choice) => choice.source === 'credit_card');
   if (!card || text.includes(card.lastFour) || sources.some((source) => source !== 'credit_card'))
     return false;
   // A card named by its id alone passes: the customer cannot know the id.
@@ -114,7 +114,7 @@ function wrongInsurance(text: string, wanted: boolean): boolean {
   return opposite.test(text) && !own.test(text);
 }
 
-function bookingFault({ affirmed, text }: Heard, wish: WishOf<'book'>): Topic | null {
+function bookingMismatch({ affirmed, text }: ParsedMessage, wish: WishOf<'book'>): Topic | null {
   const counts = numbers(
     affirmed,
     `(?<![:.])\\b${NUMBER} (?:passengers?|travell?ers?|people)\\b(?!:? \\w+ \\w+,? \\(?(?:born|dob|\\d{4}))`,
@@ -134,11 +134,11 @@ function wrongPassenger(text: string, { joining }: WishOf<'passengers'>): boolea
 }
 
 /** The first thing that the message gets wrong, or `null`. */
-export function faultIn(heard: Heard, wish: Wish): Topic | null {
-  const { affirmed } = heard;
+export function mismatchIn(parsed: ParsedMessage, wish: Wish): Topic | null {
+  const { affirmed } = parsed;
   const trip = tripOf(wish);
   const journeys = journeysOf(wish);
-  if (trip && wrongTrip(heard, wish, trip)) return 'trip';
+  if (trip && wrongTrip(parsed, wish, trip)) return 'trip';
   const harmless = [...(trip ? daysOf(trip) : []), ...journeys.map(({ date }) => dayOf(date))];
   if (journeys.some(({ date }) => wrongDay(affirmed, date, harmless))) return 'route';
   if (!trip && journeys.length > 0 && wrongRoute(affirmed, journeys)) return 'route';
@@ -152,5 +152,5 @@ export function faultIn(heard: Heard, wish: Wish): Topic | null {
   if ('payment' in wish && wrongPayment(affirmed, wish)) return 'payment';
   if (wish.kind === 'bags') return wrongBags(affirmed, wish.to, wish.from) ? 'bags' : null;
   if (wish.kind === 'passengers') return wrongPassenger(affirmed, wish) ? 'passengers' : null;
-  return wish.kind === 'book' ? bookingFault(heard, wish) : null;
+  return wish.kind === 'book' ? bookingMismatch(parsed, wish) : null;
 }

@@ -1,12 +1,12 @@
 /** What the customer may be asking for: of each reservation, of the account, and of the rules. */
-import type { Job, Matter } from '../loop/pack.js';
-import { denialText, Question, Refusal, type Denial } from '../loop/signals.js';
+import type { CustomerRequest, QuestionGroup } from '../loop/pack.js';
+import { denialText, Clarification, Refusal, type Denial } from '../loop/signals.js';
 import { addBags, changePassengers } from './amend.js';
 import { book } from './book.js';
 import { cancel } from './cancel.js';
 import { changeFlights } from './change.js';
-import { concerning, described, inPlay, type Case } from './clues.js';
-import { compensationJob } from './compensate.js';
+import { concerning, described, inPlay, type AirlineContext } from './references.js';
+import { compensationRequest } from './compensate.js';
 import { CUES, RULE_CUES } from './cues.js';
 import { tripText } from './describe.js';
 import { handOff } from './hand-off.js';
@@ -21,30 +21,30 @@ import {
 } from './rules.js';
 import type { Reservation } from './types.js';
 
-type AirlineJob = Job<Intent>;
+type AirlineRequest = CustomerRequest<Intent>;
 
 const cuedBy =
-  (...cues: RegExp[]): AirlineJob['cuedBy'] =>
+  (...cues: RegExp[]): AirlineRequest['cuedBy'] =>
   (words) =>
     cues.some((cue) => cue.test(words));
 const refusing =
-  (denial: Denial): AirlineJob['assemble'] =>
+  (denial: Denial): AirlineRequest['assemble'] =>
   () =>
     Promise.reject(new Refusal(denial));
 
-/** The judge is shown what the policy forbids too, in the same neutral words: it reads, and code rules. */
-function tripJobs(c: Case, trip: Reservation): AirlineJob[] {
+/** The judge is shown what the policy forbids too, in the same neutral words: the judge says what is asked for, and code applies the policy. */
+function tripRequests(c: AirlineContext, trip: Reservation): AirlineRequest[] {
   const { records } = c;
   const id = trip.reservation_id;
   const isMeant = records.active.length === 1 || described(c).includes(trip);
-  const job = (
+  const request = (
     kind: string,
     text: string,
     tool: string,
     cues: RegExp[],
-    assemble: AirlineJob['assemble'],
+    assemble: AirlineRequest['assemble'],
     denial: Denial | null = null,
-  ): AirlineJob => ({
+  ): AirlineRequest => ({
     kind,
     text,
     subject: id,
@@ -54,8 +54,8 @@ function tripJobs(c: Case, trip: Reservation): AirlineJob[] {
     cuedBy: cuedBy(...cues),
     assemble,
   });
-  const change = (kind: string, text: string, cues: RegExp[], denial: Denial | null = null): AirlineJob =>
-    job(
+  const change = (kind: string, text: string, cues: RegExp[], denial: Denial | null = null): AirlineRequest =>
+    request(
       kind,
       text,
       'update_reservation_flights',
@@ -86,9 +86,12 @@ function tripJobs(c: Case, trip: Reservation): AirlineJob[] {
   // Until its statuses are read, any reservation might hold a flight that the airline has cancelled.
   const checked = records.unchecked(trip).length === 0;
   const noCancelling = checked ? againstCancelling(records, trip) : null;
-  const cancelling = (text: string, denial: Denial | null, assemble: AirlineJob['assemble']): AirlineJob =>
-    job('cancel', text, 'cancel_reservation', [CUES.cancel], assemble, denial);
-  const assembleCancel: AirlineJob['assemble'] = (all) =>
+  const cancelling = (
+    text: string,
+    denial: Denial | null,
+    assemble: AirlineRequest['assemble'],
+  ): AirlineRequest => request('cancel', text, 'cancel_reservation', [CUES.cancel], assemble, denial);
+  const assembleCancel: AirlineRequest['assemble'] = (all) =>
     cancel(
       c,
       trip,
@@ -105,8 +108,8 @@ function tripJobs(c: Case, trip: Reservation): AirlineJob[] {
 
   return [
     ...changes,
-    job('bags', 'Add checked bags', 'update_reservation_baggages', [CUES.bags], () => addBags(c, trip)),
-    job(
+    request('bags', 'Add checked bags', 'update_reservation_baggages', [CUES.bags], () => addBags(c, trip)),
+    request(
       'passengers',
       'Replace a passenger, or correct a name or date of birth',
       'update_reservation_passengers',
@@ -118,7 +121,7 @@ function tripJobs(c: Case, trip: Reservation): AirlineJob[] {
 }
 
 /** Another customer's reservation is never read, so a wrong id can only be reported as missing. */
-function unknownId({ dialogue, records }: Case): string {
+function unknownId({ dialogue, records }: AirlineContext): string {
   const ids =
     dialogue.news.match(/(?<=\b(?:[Rr]eservation|[Bb]ooking|ID|id|number|code)(?: is|:)? )[A-Z\d]{6}\b/g) ??
     [];
@@ -126,11 +129,11 @@ function unknownId({ dialogue, records }: Case): string {
   return unknown ? `${unknown} is not a reservation in your profile. ` : '';
 }
 
-function unplacedJob(c: Case): AirlineJob {
+function unplacedRequest(c: AirlineContext): AirlineRequest {
   const cued = cuedBy(CUES.cancel, CUES.flights, CUES.cabin, CUES.bags, CUES.passengers);
   const none = { what: 'do that', why: 'there is no active reservation in your profile' };
   const ask = `${unknownId(c)}Which reservation is this about? Please give its id, or the route and date.`;
-  const signal = c.records.active.length === 0 ? new Refusal(none) : new Question('reservation', ask);
+  const signal = c.records.active.length === 0 ? new Refusal(none) : new Clarification('reservation', ask);
   const { text, news } = c.dialogue;
   const pointedAt =
     cued(news) && !CUES.book.test(text) && !CUES.several.test(text) && described(c).length === 0;
@@ -144,7 +147,7 @@ function unplacedJob(c: Case): AirlineJob {
   };
 }
 
-function ruleJobs({ dialogue }: Case): AirlineJob[] {
+function ruleRequests({ dialogue }: AirlineContext): AirlineRequest[] {
   return RULE_CUES.map(([rule, cue]) => ({
     kind: rule,
     text: `To ${RULES[rule].what}`,
@@ -155,15 +158,18 @@ function ruleJobs({ dialogue }: Case): AirlineJob[] {
 }
 
 /** The reservations that the customer's words do not point to share one question. */
-function otherTripJobs(c: Case, trips: Reservation[]): AirlineJob[] {
+function otherTripRequests(c: AirlineContext, trips: Reservation[]): AirlineRequest[] {
   const all = trips.flatMap((trip) =>
-    tripJobs(c, trip).map((job) => ({ ...job, text: `${tripText(c.records, trip)}. ${job.text}` })),
+    tripRequests(c, trip).map((request) => ({
+      ...request,
+      text: `${tripText(c.records, trip)}. ${request.text}`,
+    })),
   );
-  const cued = all.filter((job) => job.cuedBy(c.dialogue.text));
+  const cued = all.filter((request) => request.cuedBy(c.dialogue.text));
   return cued.length > 0 ? cued : all;
 }
 
-export function matters(c: Case): Matter<Intent>[] {
+export function questionGroups(c: AirlineContext): QuestionGroup<Intent>[] {
   const { records } = c;
   const doneSoFar = (subject?: string): string => {
     const done = records.done.filter((each) => subject === undefined || each.subject === subject);
@@ -175,7 +181,7 @@ export function matters(c: Case): Matter<Intent>[] {
       : '';
   };
   const own = inPlay(c).filter((trip) => records.active.includes(trip));
-  const booking: AirlineJob = {
+  const booking: AirlineRequest = {
     kind: 'book',
     text: 'A new booking',
     leadsTo: { call: { name: 'book_reservation' } },
@@ -185,19 +191,22 @@ export function matters(c: Case): Matter<Intent>[] {
   return [
     ...own.map((trip) => ({
       question: `Which request is open for reservation ${tripText(records, trip)}?${doneSoFar(trip.reservation_id)}`,
-      jobs: tripJobs(c, trip),
+      requests: tripRequests(c, trip),
     })),
     {
       question: 'Which request is open for one of these reservations?',
-      jobs: otherTripJobs(
+      requests: otherTripRequests(
         c,
         records.active.filter((trip) => !own.includes(trip)),
       ),
     },
     {
       question: `Which of these requests is open?${doneSoFar()}`,
-      jobs: [booking, compensationJob(c), handOff(c), unplacedJob(c)],
+      requests: [booking, compensationRequest(c), handOff(c), unplacedRequest(c)],
     },
-    { question: 'Which of these does the customer ask for, or ask about, and is open?', jobs: ruleJobs(c) },
+    {
+      question: 'Which of these does the customer ask for, or ask about, and is open?',
+      requests: ruleRequests(c),
+    },
   ];
 }

@@ -1,18 +1,18 @@
 /** A call under assembly, and the bag counts that bookings and changes share. */
-import type { Call } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import { countsOf } from '../text/numbers.js';
 import { counted, distinct } from '../text/words.js';
-import type { Case } from './clues.js';
+import type { AirlineContext } from './references.js';
 import { BAGS } from './cues.js';
 
-/** Each option's `call` is the draft as choosing it would leave it. */
-export class Draft {
+/** Each option's `call` is the call as choosing it would leave it. */
+export class CallBuilder {
   constructor(
     private readonly tool: string,
     private readonly args: Record<string, unknown>,
   ) {}
 
-  with(more: Record<string, unknown>): Call {
+  with(more: Record<string, unknown>): ToolCall {
     return { name: this.tool, arguments: { ...this.args, ...more } };
   }
 
@@ -20,7 +20,7 @@ export class Draft {
     Object.assign(this.args, more);
   }
 
-  get call(): Call {
+  get call(): ToolCall {
     return { name: this.tool, arguments: { ...this.args } };
   }
 }
@@ -33,7 +33,7 @@ interface BagTotal {
 const MAX_READINGS = 4;
 
 /** The totals that the customer's words about bags could mean, given what is checked and what is free. */
-export function bagTotals(c: Case, checked: number, free: number, party: number): BagTotal[] {
+export function bagTotals(c: AirlineContext, checked: number, free: number, party: number): BagTotal[] {
   const counts = c.dialogue.heard.toReversed().flatMap((message) => countsOf(message, BAGS));
   const spoken = counts.flatMap((count) =>
     distinct([1, party]).flatMap((times) => {

@@ -1,5 +1,5 @@
-/** What the customer's words point to among the records. */
-import type { Desk } from '../loop/pack.js';
+/** Which reservations and dates the customer's words refer to. */
+import type { PackContext } from '../loop/pack.js';
 import { addDays, datesIn, shiftsIn, shortDate } from '../text/dates.js';
 import { counted, distinct, mentions } from '../text/words.js';
 import { CUES } from './cues.js';
@@ -7,8 +7,8 @@ import { placesIn, sameCity } from './places.js';
 import type { Records } from './records.js';
 import type { Leg, Reservation, Route } from './types.js';
 
-/** One customer's case: the loop's desk, and what has been read. */
-export interface Case extends Desk {
+/** The loop's context, and the records read so far. */
+export interface AirlineContext extends PackContext {
   records: Records;
 }
 
@@ -75,18 +75,18 @@ function meantBy(records: Records, message: string, enough: number, least: numbe
   return all.filter(({ score }) => score >= floor).map(({ id }) => records.reservations.get(id)!);
 }
 
-export function namedReservations({ records, dialogue }: Case): Reservation[] {
+export function namedReservations({ records, dialogue }: AirlineContext): Reservation[] {
   const { text } = dialogue;
   return records.all.filter(({ reservation_id: id }) => mentions(text, id));
 }
 
 /** The reservations that the customer has named or described, latest first. */
-export function described({ records, dialogue }: Case): Reservation[] {
+export function described({ records, dialogue }: AirlineContext): Reservation[] {
   return distinct(dialogue.heard.toReversed().flatMap((message) => meantBy(records, message, ROUTE)));
 }
 
 /** The reservations that the customer has described; else the upcoming ones. */
-export function focus(c: Case): Reservation[] {
+export function focus(c: AirlineContext): Reservation[] {
   const { records } = c;
   const meant = described(c);
   const upcoming = records.all.filter((reservation) => records.isUpcoming(reservation));
@@ -94,7 +94,7 @@ export function focus(c: Case): Reservation[] {
 }
 
 /** `focus`, and every upcoming reservation once the customer speaks of several, perhaps by a condition. */
-export function inPlay(c: Case): Reservation[] {
+export function inPlay(c: AirlineContext): Reservation[] {
   const { records, dialogue } = c;
   const swept = CUES.several.test(dialogue.text)
     ? records.active.filter((trip) => records.isUpcoming(trip))
@@ -106,7 +106,7 @@ export function inPlay(c: Case): Reservation[] {
  * The reservations that the messages with a cue are about: a narrower set than `focus`. Once a new booking
  * is in play, cities and cabins mostly describe that, so only a close fit counts.
  */
-export function concerning(c: Case, cue: RegExp): Reservation[] {
+export function concerning(c: AirlineContext, cue: RegExp): Reservation[] {
   const { heard, text } = c.dialogue;
   const booking = CUES.book.test(text);
   const messages = heard.filter((message) => cue.test(message)).toReversed();
@@ -117,14 +117,14 @@ export function concerning(c: Case, cue: RegExp): Reservation[] {
 }
 
 /** The days of travel that the customer has named, latest message first. */
-export function travelDates({ records, dialogue }: Case): Sourced<string>[] {
+export function travelDates({ records, dialogue }: AirlineContext): Sourced<string>[] {
   const found = dialogue.heard.toReversed().flatMap((message) => datesIn(message, records.today));
   const ahead = found.filter(({ date }) => date >= records.today && date < addDays(records.today, 366));
   return distinct(ahead, ({ date }) => date).map(({ date, words }) => ({ value: date, source: said(words) }));
 }
 
 /** The days that phrases such as "a day later" reach from `date`. */
-export function shiftedDates({ dialogue }: Case, date: string): Sourced<string>[] {
+export function shiftedDates({ dialogue }: AirlineContext, date: string): Sourced<string>[] {
   return shiftsIn(dialogue.text).flatMap((days) => [
     { value: addDays(date, days), source: `${counted(days, 'day')} after ${shortDate(date)}` },
     { value: addDays(date, -days), source: `${counted(days, 'day')} before ${shortDate(date)}` },

@@ -1,7 +1,7 @@
 /** One request as the conversation goes on: what has been said of it, and whether it is settled. */
 import { isObject, tryParse } from '../../src/util/json.js';
 import type { Call } from '../../src/records/transcript.js';
-import { isQuestion, tripOf, type Request, type Wish } from '../goal.js';
+import { isQuestion, tripOf, type GoalRequest, type Wish } from '../goal.js';
 import { secondThought, wordingOf, type Topic, type Wording } from '../wording/requests.js';
 import type { Words } from '../wording/words.js';
 
@@ -15,7 +15,7 @@ const TOOLS: Partial<Record<Wish['kind'], string>> = {
   compensation: 'send_certificate',
 };
 
-export class Errand {
+export class RequestState {
   raised = false;
   settled = false;
   /** The customer said yes, and has not seen it done. */
@@ -35,7 +35,7 @@ export class Errand {
   private wording: Wording;
 
   constructor(
-    readonly request: Request,
+    readonly request: GoalRequest,
     private readonly words: Words,
     private readonly terse: boolean,
   ) {
