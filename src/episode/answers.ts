@@ -31,19 +31,19 @@ export function namesTool(offered: string, tool: string): boolean {
   return offered.endsWith(tool) && /(^|[^a-z\d])$/i.test(offered.slice(0, -tool.length));
 }
 
-type Likeness = (asked: RequestedCall, sent: SentCall) => boolean;
+type Matcher = (asked: RequestedCall, sent: SentCall) => boolean;
 
-const sameTool: Likeness = (asked, sent) => namesTool(asked.name, sent.name);
-const sameArguments: Likeness = (asked, sent) =>
+const sameTool: Matcher = (asked, sent) => namesTool(asked.name, sent.name);
+const sameArguments: Matcher = (asked, sent) =>
   asked.arguments === sent.arguments ||
   sameJson(parseArguments(asked.arguments), parseArguments(sent.arguments));
-const sameCall: Likeness = (asked, sent) => sameTool(asked, sent) && sameArguments(asked, sent);
+const sameCall: Matcher = (asked, sent) => sameTool(asked, sent) && sameArguments(asked, sent);
 /** The id alone is not enough: some providers number the calls of each answer from 0. */
-const sameId: Likeness = (asked, sent) =>
+const sameId: Matcher = (asked, sent) =>
   asked.id === sent.id && (sameTool(asked, sent) || sameArguments(asked, sent));
 
-function positionIn({ calls, claimed }: ModelAnswer, sent: SentCall, like: Likeness): number {
-  return calls.findIndex((asked, position) => !claimed.has(position) && like(asked, sent));
+function positionIn({ calls, claimed }: ModelAnswer, sent: SentCall, matches: Matcher): number {
+  return calls.findIndex((asked, position) => !claimed.has(position) && matches(asked, sent));
 }
 
 export class ModelAnswers {
@@ -84,9 +84,9 @@ export class ModelAnswers {
     this.sentOwnCall ||= !answer;
     if (!answer) return null;
     const positions: Origin['positions'] = sent.map(() => null);
-    for (const like of [sameId, sameCall, sameTool]) {
+    for (const matches of [sameId, sameCall, sameTool]) {
       for (const [index, call] of sent.entries()) {
-        const position = positions[index] === null ? positionIn(answer, call, like) : -1;
+        const position = positions[index] === null ? positionIn(answer, call, matches) : -1;
         if (position < 0) continue;
         positions[index] = position;
         answer.claimed.add(position);
@@ -119,8 +119,8 @@ export class ModelAnswers {
   }
 
   private answerOf(sent: readonly SentCall[]): ModelAnswer | undefined {
-    const among = (answers: ModelAnswer[], like: Likeness): ModelAnswer | undefined =>
-      answers.find((answer) => sent.some((call) => positionIn(answer, call, like) >= 0));
+    const among = (answers: ModelAnswer[], matches: Matcher): ModelAnswer | undefined =>
+      answers.find((answer) => sent.some((call) => positionIn(answer, call, matches) >= 0));
     return (
       among(this.answers, sameId) ??
       among(this.answers, sameCall) ??

@@ -35,6 +35,8 @@ export interface EpisodeJob {
   /** Plays the user when `models.user` is absent. */
   scriptedUser(task: Task): User;
   limits: { maxSteps: number; maxRss: number; timeout: number };
+  /** The gate's memory limit, when a gate will judge the episode. */
+  gateRssMiB?: number;
   seed: number;
   control: RunControl;
   /** Called whenever money may have been spent, with the episode's spend so far. */
@@ -88,6 +90,7 @@ async function supervise(
     cwd: harness.cwd,
     env: harnessEnvironment(harness.env, server, live.model),
     maxRssMiB: limits.maxRss,
+    gateRssMiB: job.gateRssMiB,
     onMemoryLimit: (peakMiB) =>
       live.end({
         ending: 'memory_limit',

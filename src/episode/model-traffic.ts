@@ -38,7 +38,7 @@ export class ModelTraffic {
   readonly served: Episode['served'] = [];
   readonly reuse: EpisodeReuse | undefined;
   private readonly meters: Record<Caller, Meter>;
-  private readonly answerers: Partial<Record<Caller, ModelClient>> = {};
+  private readonly clients: Partial<Record<Caller, ModelClient>> = {};
   private readonly over = new AbortController();
   private readonly abandoned = new AbortController();
   /** Each unanswered request, with the time from which it has not been counted as a delay. */
@@ -81,8 +81,8 @@ export class ModelTraffic {
     exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
     const startMs = performance.now();
 
-    const answerer = (this.answerers[caller] ??= this.open(caller, model));
-    const asked = answerer({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
+    const client = (this.clients[caller] ??= this.open(caller, model));
+    const asked = client({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
     this.pending.set(asked, startMs);
     const answer = await asked.finally(() => this.pending.delete(asked));
 

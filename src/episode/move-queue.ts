@@ -9,22 +9,22 @@ export const ORDER_GRACE_MS = 1000;
 const REPLAY_GRACE_MS = 20_000;
 
 /** Opens when a call has its place in the queue, or is no longer waited for. */
-interface Gate {
+interface Latch {
   opened: Promise<void>;
   open(): void;
 }
 
-function newGate(): Gate {
+function newLatch(): Latch {
   let open = (): void => {};
   const opened = new Promise<void>((resolve) => (open = resolve));
   return { opened, open };
 }
 
 /** The calls of one answer, by their positions in it. */
-interface Lineup {
+interface AnswerCalls {
   /** The model's order, or in a replay the recorded one. */
   expected: number[];
-  gates: Gate[];
+  latches: Latch[];
   /** As they were queued. */
   order: number[];
   /** Whether a call went ahead of one that the model had put before it. */
@@ -37,7 +37,7 @@ export class MoveQueue {
   private heldUntilMs = 0;
   private graceMs: number;
   private tail: Promise<unknown> = Promise.resolve();
-  private readonly lineups = new Map<number, Lineup>();
+  private readonly answers = new Map<number, AnswerCalls>();
   private readonly unfinished = new Set<Promise<unknown>>();
 
   /** `recorded` is given in a replay: the `callOrders` of the episode that it repeats. */
@@ -49,7 +49,7 @@ export class MoveQueue {
   }
 
   get callOrders(): CallOrder[] {
-    return [...this.lineups].flatMap(([answer, { order, departs }]) => (departs ? [{ answer, order }] : []));
+    return [...this.answers].flatMap(([answer, { order, departs }]) => (departs ? [{ answer, order }] : []));
   }
 
   get idle(): boolean {
@@ -67,45 +67,45 @@ export class MoveQueue {
 
   /** Threads race, and two bookings that swapped places would swap their ids. Reads need not wait for reads. */
   private async inOrder<T>({ answer, positions }: Origin, play: () => Promise<T>): Promise<T> {
-    const lineup = this.lineupOf(answer);
-    const { expected, gates } = lineup;
+    const answerCalls = this.callsOf(answer);
+    const { expected, latches } = answerCalls;
     const own = positions.filter((position) => position !== null);
     const writesAt = (position: number): boolean => this.writes(answer.calls[position]!.name);
     const place = expected.findIndex((position) => own.includes(position));
     const before = expected.slice(0, Math.max(place, 0));
     const awaited = before.filter((position) => writesAt(position) || own.some(writesAt));
-    const queued = Promise.all(awaited.map((position) => gates[position]!.opened));
+    const queued = Promise.all(awaited.map((position) => latches[position]!.opened));
     const sinceMs = performance.now();
     if (awaited.length > 0 && !(await within(this.graceMs, queued))) {
-      for (const position of before) if (!answer.claimed.has(position)) gates[position]!.open();
-      this.giveUp(lineup, sinceMs);
+      for (const position of before) if (!answer.claimed.has(position)) latches[position]!.open();
+      this.giveUp(answerCalls, sinceMs);
       await queued;
     }
     const played = this.enqueue(play);
-    lineup.order.push(...own);
-    for (const position of own) gates[position]!.open();
+    answerCalls.order.push(...own);
+    for (const position of own) latches[position]!.open();
     return played;
   }
 
-  private lineupOf({ index, calls }: ModelAnswer): Lineup {
-    const known = this.lineups.get(index);
+  private callsOf({ index, calls }: ModelAnswer): AnswerCalls {
+    const known = this.answers.get(index);
     if (known) return known;
     const recorded = this.recorded?.find(({ answer }) => answer === index)?.order;
-    const lineup = {
+    const answerCalls = {
       expected: recorded?.filter((position) => position < calls.length) ?? [...calls.keys()],
-      gates: calls.map(newGate),
+      latches: calls.map(newLatch),
       order: [],
       departs: recorded !== undefined,
     };
-    this.lineups.set(index, lineup);
-    return lineup;
+    this.answers.set(index, answerCalls);
+    return answerCalls;
   }
 
-  private giveUp(lineup: Lineup, sinceMs: number): void {
+  private giveUp(answerCalls: AnswerCalls, sinceMs: number): void {
     const nowMs = performance.now();
     this.heldMs += nowMs - Math.max(sinceMs, this.heldUntilMs);
     this.heldUntilMs = nowMs;
-    lineup.departs = true;
+    answerCalls.departs = true;
     // In a replay, the loop is evidently not doing what was recorded.
     this.graceMs = ORDER_GRACE_MS;
   }

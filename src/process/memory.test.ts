@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MemoryTrace } from './memory.js';
 
 /** Each sample maps a pid to its [RSS, high-water mark] in MiB. */
@@ -45,4 +45,15 @@ test('pages that later workers share are not taken off what one process held alo
   sample(0, [300], 0);
   sample(50, [90, 90, 90, 90], 240);
   expect(trace.result()).toMatchObject({ peakRssMiB: 360, peakPssMiB: 300 });
+});
+
+test('a lone process is inspected only once it reaches a limit', () => {
+  const trace = new MemoryTrace(200);
+  const inspect = vi.fn(() => ({ overcountKiB: 50 * 1024, wrappersKiB: {} }));
+  const sample = (mib: number) =>
+    trace.add(0, new Map([[1, { rssKiB: mib * 1024, highKiB: 0 }]]), { inspect });
+  sample(120);
+  expect([trace.confirmedPeakMiB, inspect.mock.calls.length]).toEqual([120, 0]);
+  sample(210);
+  expect(trace.result()).toMatchObject({ peakRssMiB: 210, peakPssMiB: 160 });
 });

@@ -1,5 +1,5 @@
 import type { Episode } from '../records/episode.js';
-import type { Census, Reading } from './census.js';
+import type { ProcessTable, Reading } from './process-table.js';
 
 const MAX_SAMPLES = 256;
 /** Pages stop being shared with no change in RSS, so a steady tree is inspected this often too. */
@@ -21,13 +21,16 @@ export class MemoryTrace {
   /** Samples closer together than this share a point, which keeps the highest. */
   private spacingMs = 10;
 
+  /** A lone process under `lowestLimitMiB` is counted at its RSS, since reading PSS is slow and could change no verdict. */
+  constructor(private readonly lowestLimitMiB: number = 0) {}
+
   /** The figure that a limit acts on. RSS counts a page once for every process that shares it. */
   get confirmedPeakMiB(): number {
     return this.peakPssMiB ?? this.peakMiB;
   }
 
   /** Returns whether the tree changed noticeably since the last sample. */
-  add(atMs: number, readings: Map<number, Reading>, census: Pick<Census, 'inspect'> = {}): boolean {
+  add(atMs: number, readings: Map<number, Reading>, table: Pick<ProcessTable, 'inspect'> = {}): boolean {
     if (readings.size === 0) return false;
     // A high-water mark that rose shows a spike between the samples. It is added to what the others held
     // throughout, never to their own marks, since those need not have been reached at the same time.
@@ -45,7 +48,11 @@ export class MemoryTrace {
     }
     this.previous = readings;
     const mib = Math.max(now, throughout + spike) / 1024;
-    if (census.inspect) this.notePss(atMs, mib, readings, census.inspect);
+    if (table.inspect) {
+      const needsPss = readings.size > 1 || mib >= this.lowestLimitMiB;
+      const pssMiB = needsPss ? this.estimatePss(atMs, mib, readings, table.inspect) : mib;
+      if (pssMiB !== null) this.peakPssMiB = Math.max(this.peakPssMiB ?? 0, pssMiB);
+    }
     this.peakMiB = Math.max(this.peakMiB, mib);
     this.plot(Math.round(atMs), mib);
     return moved > 1024;
@@ -59,12 +66,12 @@ export class MemoryTrace {
   }
 
   /** Between inspections, what the same processes gain is taken to be their own. So is a spike. */
-  private notePss(
+  private estimatePss(
     atMs: number,
     mib: number,
     readings: Map<number, Reading>,
-    inspect: NonNullable<Census['inspect']>,
-  ): void {
+    inspect: NonNullable<ProcessTable['inspect']>,
+  ): number | null {
     const pids = [...readings.keys()].join();
     const last = this.inspected;
     if (pids !== last.pids || atMs >= last.dueMs || Math.abs(mib - last.mib) > Math.max(4, last.mib / 10)) {
@@ -78,7 +85,7 @@ export class MemoryTrace {
       this.inspected = { pids, mib, overcountKiB, dueMs };
     }
     const { overcountKiB } = this.inspected;
-    if (overcountKiB !== null) this.peakPssMiB = Math.max(this.peakPssMiB ?? 0, mib - overcountKiB / 1024);
+    return overcountKiB === null ? null : mib - overcountKiB / 1024;
   }
 
   private plot(atMs: number, mib: number): void {

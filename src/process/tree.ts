@@ -4,9 +4,9 @@ import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import { within } from '../util/time.js';
 import { capture } from './capture.js';
-import { type Census, type Family, MARKER } from './census.js';
+import { type ProcessTable, type TreeMembers, MARKER } from './process-table.js';
 import { MemoryTrace } from './memory.js';
-import { openCensus, sweep } from './sweep.js';
+import { openProcessTable, killTree } from './kill-tree.js';
 import { startWatchdog, type Watchdog } from './watchdog.js';
 
 export interface TreeOptions {
@@ -15,6 +15,8 @@ export interface TreeOptions {
   /** The whole environment. */
   env: Record<string, string>;
   maxRssMiB: number;
+  /** A lower limit that the tree will be judged by afterwards. */
+  gateRssMiB?: number;
   /** Called once, before the tree is killed for passing `maxRssMiB`. */
   onMemoryLimit(peakMiB: number): void;
   /** Give the caller stdin and stdout. Otherwise stdin is empty and stdout is captured. */
@@ -42,34 +44,34 @@ export interface Tree {
   output(): { stdout: string; stderr: string };
 }
 
-interface Watched extends Family {
+interface Watched extends TreeMembers {
   dueMs: number;
   /** How many members it had at its last sample. */
   sampled: number;
-  measure(census: Census): Promise<void>;
+  measure(table: ProcessTable): Promise<void>;
 }
 
 const markerPrefix = `${randomBytes(8).toString('hex')}.`;
 const watched = new Set<Watched>();
 let started = 0;
 let sampling = false;
-let shared: { census: Promise<Census>; watchdog: Watchdog } | undefined;
+let shared: { table: Promise<ProcessTable>; watchdog: Watchdog } | undefined;
 
 const roots = (): number[] => [...watched].map(({ root }) => root);
 
 /** One loop serves all trees, so that the process table is read once a round. */
-async function sampleAll(census: Census): Promise<void> {
-  await census.update([...watched]);
+async function sampleAll(table: ProcessTable): Promise<void> {
+  await table.update([...watched]);
   for (const tree of watched) {
-    if (tree.dueMs <= performance.now() || tree.members.size !== tree.sampled) await tree.measure(census);
+    if (tree.dueMs <= performance.now() || tree.members.size !== tree.sampled) await tree.measure(table);
   }
   sampling = watched.size > 0;
-  if (sampling) setTimeout(() => void sampleAll(census), census.intervalMs.busy).unref();
+  if (sampling) setTimeout(() => void sampleAll(table), table.intervalMs.busy).unref();
 }
 
 export function startTree(options: TreeOptions): Tree {
-  const { census, watchdog } = (shared ??= {
-    census: openCensus(false),
+  const { table, watchdog } = (shared ??= {
+    table: openProcessTable(false),
     watchdog: startWatchdog(markerPrefix),
   });
   const marker = `${markerPrefix}${started++}`;
@@ -100,34 +102,34 @@ export function startTree(options: TreeOptions): Tree {
   const stderr = capture(child.stderr);
 
   const startMs = performance.now();
-  const memory = new MemoryTrace();
+  const memory = new MemoryTrace(Math.min(options.maxRssMiB, options.gateRssMiB ?? Infinity));
   let overLimit = false;
-  const family: Watched = {
+  const tree: Watched = {
     root: child.pid ?? -1,
     marker,
     members: new Set(child.pid === undefined ? [] : [child.pid]),
     dueMs: 0,
     sampled: 0,
     async measure(reader) {
-      const readings = await reader.read(family);
+      const readings = await reader.read(tree);
       const changing = memory.add(performance.now() - startMs, readings, reader);
-      family.sampled = readings.size;
-      family.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
+      tree.sampled = readings.size;
+      tree.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
       if (overLimit || memory.confirmedPeakMiB <= options.maxRssMiB) return;
       overLimit = true;
       options.onMemoryLimit(memory.confirmedPeakMiB);
-      void sweep(family, 0, sample);
+      void killTree(tree, 0, sample);
     },
   };
   async function sample(): Promise<void> {
-    const reader = await census;
+    const reader = await table;
     await reader.update([...watched]);
-    await family.measure(reader);
+    await tree.measure(reader);
   }
 
-  watched.add(family);
+  watched.add(tree);
   watchdog.watch(roots());
-  if (!sampling) void census.then(sampleAll);
+  if (!sampling) void table.then(sampleAll);
   sampling = true;
 
   return {
@@ -139,8 +141,8 @@ export function startTree(options: TreeOptions): Tree {
     sample,
     output: () => ({ stdout: stdout(), stderr: stderr() }),
     async end(graceMs) {
-      await sweep(family, graceMs, sample);
-      watched.delete(family);
+      await killTree(tree, graceMs, sample);
+      watched.delete(tree);
       watchdog.watch(roots());
       // The pipes close with their last holder. One that escaped the tree must not hold up the run.
       await within(1000, child);

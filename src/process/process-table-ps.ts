@@ -1,18 +1,25 @@
-/** The census where there is no `/proc` (macOS): `ps` finds the tree and pidusage reads it. */
+/** The process table where there is no `/proc` (macOS): `ps` finds the tree and pidusage reads it. */
 import { execa } from 'execa';
 import pidusage from 'pidusage';
-import { adopt, type Census, type Family, type Lineage, MARKER, type Reading } from './census.js';
+import {
+  assignToTrees,
+  type ProcessTable,
+  type TreeMembers,
+  type ProcessEntry,
+  MARKER,
+  type Reading,
+} from './process-table.js';
 
 const MARKER_PATTERN = new RegExp(`\\s${MARKER}=(\\S+)`);
 
-async function listProcesses(): Promise<Lineage[] | null> {
+async function listProcesses(): Promise<ProcessEntry[] | null> {
   // The BSD option `e` appends each process's environment to its command.
   const listing = await execa('ps', ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,command='], {
     reject: false,
     cleanup: false,
   });
   if (listing.failed) return null;
-  return listing.stdout.split('\n').flatMap((line): Lineage[] => {
+  return listing.stdout.split('\n').flatMap((line): ProcessEntry[] => {
     const [, pid, parent, group, state] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S)/.exec(line) ?? [];
     if (state === undefined || state === 'Z') return [];
     const marker = (): string | undefined => MARKER_PATTERN.exec(line)?.[1];
@@ -20,21 +27,20 @@ async function listProcesses(): Promise<Lineage[] | null> {
   });
 }
 
-export function psCensus(): Census {
+export function psTable(): ProcessTable {
   return {
     // Each sample starts a process, so there are fewer.
     intervalMs: { busy: 50, calm: 100 },
 
-    async update(families: readonly Family[]): Promise<void> {
+    async update(trees: readonly TreeMembers[]): Promise<void> {
       const processes = await listProcesses();
       if (processes === null) return;
       const living = new Set(processes.map(({ pid }) => pid));
-      for (const { members } of families)
-        for (const pid of members) if (!living.has(pid)) members.delete(pid);
-      adopt(processes, families);
+      for (const { members } of trees) for (const pid of members) if (!living.has(pid)) members.delete(pid);
+      assignToTrees(processes, trees);
     },
 
-    async read({ members }: Family): Promise<Map<number, Reading>> {
+    async read({ members }: TreeMembers): Promise<Map<number, Reading>> {
       if (members.size === 0) return new Map();
       // pidusage rejects when none of the pids is left, and gives null for each one that vanished.
       const usage = await pidusage([...members], { usePs: true, maxage: 1000 }).catch(() => ({}));

@@ -1,14 +1,14 @@
-/** The census on Linux, from `/proc`, whose `VmHWM` also catches a spike between two samples. */
+/** The process table on Linux, from `/proc`, whose `VmHWM` also catches a spike between two samples. */
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import {
-  adopt,
-  type Census,
-  type Family,
+  assignToTrees,
+  type ProcessTable,
+  type TreeMembers,
   type Inspection,
-  type Lineage,
+  type ProcessEntry,
   MARKER,
   type Reading,
-} from './census.js';
+} from './process-table.js';
 import { wrapperIn } from './wrappers.js';
 
 const PF_FORKNOEXEC = 0x40;
@@ -75,7 +75,7 @@ function inspect(readings: ReadonlyMap<number, Reading>): Inspection {
 }
 
 /** `fromScratch` also considers the processes that exist already. */
-export function procCensus(fromScratch: boolean): Census {
+export function procTable(fromScratch: boolean): ProcessTable {
   let seen = new Set(fromScratch ? [] : listPids());
   /** Processes caught in the middle of exec, when their environment reads as empty. They get a second look. */
   let unsure = new Set<number>();
@@ -95,7 +95,7 @@ export function procCensus(fromScratch: boolean): Census {
     intervalMs: { busy: 10, calm: 50 },
     inspect,
 
-    update(families: readonly Family[]): void {
+    update(trees: readonly TreeMembers[]): void {
       // The last field of loadavg is the newest pid. Sandboxed kernels report 0 there.
       const newest = readSmall('/proc/loadavg').trim().split(' ').at(-1) ?? '';
       if (newest === newestPid && Number(newest) > 0 && unsure.size === 0) return;
@@ -108,7 +108,7 @@ export function procCensus(fromScratch: boolean): Census {
       seen = new Set(pids);
       for (const pid of forkedAt.keys()) if (!seen.has(pid)) forkedAt.delete(pid);
 
-      const lineages = fresh.map((pid): Lineage => {
+      const entries = fresh.map((pid): ProcessEntry => {
         const stat = statOf(pid);
         if (Number(stat[6]) & PF_FORKNOEXEC) forkedAt.set(pid, performance.now());
         const marker = (): string | undefined => {
@@ -118,10 +118,10 @@ export function procCensus(fromScratch: boolean): Census {
         };
         return { pid, parent: Number(stat[1]), group: Number(stat[3]), marker };
       });
-      adopt(lineages, families);
+      assignToTrees(entries, trees);
     },
 
-    read({ members }: Family): Map<number, Reading> {
+    read({ members }: TreeMembers): Map<number, Reading> {
       const readings = new Map<number, Reading>();
       for (const pid of members) {
         if (isMidFork(pid)) continue;

@@ -3,11 +3,11 @@
 /** Every process of a tree inherits this variable, so it still finds one that left its parent and session. */
 export const MARKER = 'TWOLOOP_TREE';
 
-export interface Family {
+export interface TreeMembers {
   /** The root's pid, which is also its session's and process group's. */
   root: number;
   marker: string;
-  /** The living members found so far. A census adds and removes them. */
+  /** The living members found so far. The process table adds and removes them. */
   members: Set<number>;
 }
 
@@ -17,13 +17,13 @@ export interface Reading {
   highKiB: number;
 }
 
-export interface Census {
+export interface ProcessTable {
   /** The time between samples while a tree is changing, and while it is steady. */
   readonly intervalMs: { busy: number; calm: number };
-  /** Brings each family's members up to date. */
-  update(families: readonly Family[]): Promise<void> | void;
-  /** Leaves out, and removes from the family, the members that have ended. */
-  read(family: Family): Promise<Map<number, Reading>> | Map<number, Reading>;
+  /** Brings each tree's members up to date. */
+  update(trees: readonly TreeMembers[]): Promise<void> | void;
+  /** Leaves out, and removes from the tree, the members that have ended. */
+  read(tree: TreeMembers): Promise<Map<number, Reading>> | Map<number, Reading>;
   /** A closer look, which costs time in proportion to the memory held. Absent where the system offers none. */
   inspect?(readings: ReadonlyMap<number, Reading>): Inspection;
 }
@@ -35,7 +35,7 @@ export interface Inspection {
   wrappersKiB: Record<string, number>;
 }
 
-export interface Lineage {
+export interface ProcessEntry {
   pid: number;
   parent: number;
   /** Its session, or its process group where sessions are not reported. */
@@ -43,24 +43,26 @@ export interface Lineage {
   marker(): string | undefined;
 }
 
-/** A family whose marker ends in a dot takes in every marker that starts with it. */
-function owns({ marker }: Family, found: string | undefined): boolean {
+/** A tree whose marker ends in a dot takes in every marker that starts with it. */
+function owns({ marker }: TreeMembers, found: string | undefined): boolean {
   return found === marker || (marker.endsWith('.') && found?.startsWith(marker) === true);
 }
 
-/** Adds each process to the family of its parent, its group or its marker. */
-export function adopt(processes: readonly Lineage[], families: readonly Family[]): void {
-  const byKin = ({ pid, parent, group }: Lineage): Family | undefined =>
-    families.find(({ root, members }) => root === group || members.has(pid) || members.has(parent));
-  const byMarker = (process: Lineage): Family | undefined => {
+/** Adds each process to the tree of its parent, its group or its marker. */
+export function assignToTrees(processes: readonly ProcessEntry[], trees: readonly TreeMembers[]): void {
+  const byParentOrGroup = ({ pid, parent, group }: ProcessEntry): TreeMembers | undefined =>
+    trees.find(({ root, members }) => root === group || members.has(pid) || members.has(parent));
+  const byMarker = (process: ProcessEntry): TreeMembers | undefined => {
     const marker = process.marker();
-    return marker === undefined ? undefined : families.find((family) => owns(family, marker));
+    return marker === undefined ? undefined : trees.find((tree) => owns(tree, marker));
   };
-  let rest = processes.filter((process) => !(byKin(process) ?? byMarker(process))?.members.add(process.pid));
+  let rest = processes.filter(
+    (process) => !(byParentOrGroup(process) ?? byMarker(process))?.members.add(process.pid),
+  );
   // Pids wrap around, so a child can be listed before its parent.
   for (let before = processes.length; rest.length < before;) {
     before = rest.length;
-    rest = rest.filter((process) => !byKin(process)?.members.add(process.pid));
+    rest = rest.filter((process) => !byParentOrGroup(process)?.members.add(process.pid));
   }
 }
 
