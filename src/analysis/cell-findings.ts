@@ -2,7 +2,7 @@
 import { clip, counted } from '../util/text.js';
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
 import type { Finding } from '../records/manifest.js';
-import { type CellSummary, type EpisodeSummary, isImported } from '../records/summary.js';
+import { type CellSummary, type EpisodeSummary } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
 import { fraction, rate } from '../util/format.js';
@@ -162,12 +162,13 @@ function longDialogue({ cell, cells }: Context): Noticed {
 }
 
 function noModelRequests({ cell, digests }: Context): Noticed {
-  if (cell.role === 'baseline' || isImported(cell)) return null;
+  if (cell.role === 'baseline') return null;
   // A loop that does use the gateway may still say a fixed line before its first request.
   const neverAsked = !digests.some(({ askedModel }) => askedModel);
   const cases = digests
     .filter(
-      ({ askedModel, summary: s }) => !askedModel && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
+      ({ askedModel, summary: s }) =>
+        askedModel === false && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
     )
     .map(({ summary: { task, trial, turns } }) => ({
       task,

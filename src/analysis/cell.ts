@@ -65,19 +65,12 @@ function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[])
     }));
 }
 
-function originOf(
-  { imported, domain, userModel }: CellPlan,
-  digests: readonly Digest[],
-): Partial<CellSummary> {
-  if (!imported) return {};
+/** `null` when no episode was regraded, or one has no result. */
+function regradedPasses(digests: readonly Digest[]): number | null {
   const episodes = digests.map(({ summary }) => summary);
-  const regraded = episodes.some(({ toolMismatches }) => toolMismatches != null);
-  const passed = totalOf(episodes, ({ regradedReward = null, lost }) => !lost && isPass(regradedReward));
-  return {
-    file: { path: imported.path, domain, userModel },
-    tau2Pass1: imported.tau2Pass1,
-    regradedPassed: regraded && !digests.some(({ signals }) => signals.regrade_unknown) ? passed : null,
-  };
+  if (episodes.every(({ toolMismatches }) => toolMismatches == null)) return null;
+  if (digests.some(({ signals }) => signals.regrade_unknown)) return null;
+  return totalOf(episodes, ({ regradedReward = null, lost }) => !lost && isPass(regradedReward));
 }
 
 function byCaller(spend: Spend): Pick<CellSummary, 'requests' | 'tokens' | 'costUsd'> {
@@ -159,7 +152,8 @@ export function summarizeCell(
     doNothingFloor: idleShare(tasks),
     choices: choicesOf(digests),
     families: familiesOf(tasks, episodes),
-    ...originOf(cell, digests),
+    ...cell.source,
+    regradedPassed: regradedPasses(digests),
     episodes,
   };
 }

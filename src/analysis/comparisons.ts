@@ -1,6 +1,6 @@
 /** Which cells are set against which, and with what verdict (docs/results.md). */
 import type { Manifest } from '../records/manifest.js';
-import { type CellSummary, type Comparison, isImported } from '../records/summary.js';
+import type { CellSummary, Comparison } from '../records/summary.js';
 import { ANYTIME, FIXED_SIZE } from './stats/metrics.js';
 import { comparePaired, type PairedResult, wholeDifferences } from './stats/paired.js';
 import type { Sample } from './stats/rates.js';
@@ -100,7 +100,7 @@ function compare(
   return { ...undecidable, difference: result.difference, interval: result.interval, shared };
 }
 
-/** Imported cells were not planned around a reference, so each is set against every other. */
+/** Where a loop's code is unknown, so is its role: each such cell is compared with every other. */
 export function compareCells(
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
@@ -108,8 +108,8 @@ export function compareCells(
 ): Comparison[] {
   const measured = design.replayOf === null ? digests : digests.map((own) => own.map(withoutSpend));
   const pairs = [
-    ...pairsOfRun(cells.filter((cell) => !isImported(cell))),
-    ...everyPair(cells.filter(isImported)),
+    ...pairsOfRun(cells.filter(({ fingerprint }) => fingerprint !== null)),
+    ...everyPair(cells.filter(({ fingerprint }) => fingerprint === null)),
   ];
   return pairs.map((pair) => compare(pair, cells, measured, design));
 }

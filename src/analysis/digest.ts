@@ -1,4 +1,4 @@
-/** The little that is kept of each episode while a run is summarized. */
+/** The figures kept from each episode while a run is summarized, so that transcripts need not stay in memory. */
 import { clip } from '../util/text.js';
 import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
@@ -28,11 +28,12 @@ export interface Digest {
   figures: Record<Metric, number | null>;
   signals: Signals;
   refusals: Refusals;
-  served: Episode['served'];
+  /** The models that answered its traffic. `null` is unknown. */
+  served: Episode['served'] | null;
   /** How many decisions each method made. */
   methods: Partial<Record<Decision['method'], number>>;
-  /** The harness sent at least one model request through the gateway. */
-  askedModel: boolean;
+  /** The harness sent at least one model request through the gateway. `null` is unknown. */
+  askedModel: boolean | null;
 }
 
 function missOf(
@@ -96,6 +97,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
   const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
   const { violations, unchecked } = checkConduct(cell, episode.transcript, episode.grade?.rulings);
+  const traffic = cell.metered ? episode.traffic : null;
   const refusals = refusalsOf(episode);
   const methods: Digest['methods'] = {};
   for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
@@ -119,18 +121,16 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     peakPssMiB: episode.memory?.peakPssMiB ?? null,
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
-    refusedRequests: cell.imported ? null : refusals.refused,
-    seconds: secondsOf(episode, cell.imported !== null),
+    refusedRequests: traffic && refusals.refused,
+    seconds: secondsOf(episode, traffic),
     ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode, score)) }),
     violations,
     ...(unchecked.length > 0 && { unchecked }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),
     ...(stderr && { stderr }),
-    ...(cell.imported && {
-      regradedReward: regraded?.reward ?? null,
-      toolMismatches: regraded?.mismatches.length ?? null,
-    }),
+    regradedReward: regraded?.reward ?? null,
+    toolMismatches: regraded?.mismatches.length ?? null,
   };
   // A clipped string is a view of the whole one and would keep it alive. The copy lets go of it.
   return structuredClone({
@@ -142,11 +142,8 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     figures: figuresOf(episode, score),
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     refusals,
-    served: episode.served,
+    served: traffic && episode.served,
     methods,
-    askedModel:
-      decisions.length > 0 ||
-      episode.spend.agent.requests !== 0 ||
-      episode.traffic.some(({ caller }) => caller === 'agent'),
+    askedModel: traffic && (decisions.length > 0 || episode.spend.agent.requests !== 0 || refusals.asked > 0),
   });
 }

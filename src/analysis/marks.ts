@@ -1,5 +1,5 @@
 /** What was run, and all that a reader must know before trusting its figures. */
-import type { Summary } from '../records/summary.js';
+import type { CellSummary, Summary } from '../records/summary.js';
 import { counted } from '../util/text.js';
 import { totalOf } from './tally.js';
 
@@ -9,11 +9,21 @@ export interface Mark {
   severity: 'caution' | 'grave';
 }
 
+export const sizeText = (tasks: number, trials: number): string =>
+  `${counted(tasks, 'task')} × ${counted(trials, 'trial')}`;
+
+/** Without those that a gate drew later. */
+export const plannedTasks = ({ episodes, trials }: CellSummary): number =>
+  totalOf(episodes, ({ drawn }) => !drawn) / trials;
+
 export function titleOf({ kind, suite, set, tasks, trials, cells }: Summary): string {
-  if (kind === 'audit') return `Audit of ${counted(cells.length, 'result file')}: ${suite}`;
+  const size = sizeText(tasks.length, trials);
+  if (kind === 'audit') {
+    const isShared = cells.every(({ planned }) => planned === tasks.length * trials);
+    return `Audit of ${counted(cells.length, 'result file')}: ${suite}${isShared ? ` (${size})` : ''}`;
+  }
   if (cells.some(({ episodes }) => episodes.some(({ drawn }) => drawn)))
     return `Gate on suite ${suite}, ${set ?? 'its control set'} and what it drew (${counted(tasks.length, 'task')})`;
-  const size = `${counted(tasks.length, 'task')} × ${counted(trials, 'trial')}`;
   return `${kind === 'gate' ? 'Gate on suite' : 'Suite'} ${suite}, ${set === null ? size : `${set} (${size})`}`;
 }
 

@@ -1,7 +1,7 @@
 /** The findings about a run as a whole (docs/results.md). */
 import { clip } from '../util/text.js';
 import type { Finding, Manifest } from '../records/manifest.js';
-import { type CellSummary, isImported } from '../records/summary.js';
+import type { CellSummary } from '../records/summary.js';
 import { MIN_TASKS } from './stats/paired.js';
 import { expectedWrites } from './score.js';
 import type { Digest } from './digest.js';
@@ -44,9 +44,8 @@ function unusedGrader(
 function modelChanged(cells: readonly CellSummary[], digests: readonly Digest[][]): Finding[] {
   const distinct = (values: (string | null)[]): string[] =>
     [...new Set(values.flatMap((v) => v ?? []))].sort();
-  const live = [...cells.keys()].filter((index) => !isImported(cells[index]!));
-  return [...groupBy(live, (index) => cells[index]!.model)].flatMap(([model, indexes]) => {
-    const served = indexes.flatMap((index) => digests[index]!.flatMap((digest) => digest.served));
+  return [...groupBy([...cells.keys()], (index) => cells[index]!.model)].flatMap(([model, indexes]) => {
+    const served = indexes.flatMap((index) => digests[index]!.flatMap((digest) => digest.served ?? []));
     const names = distinct(served.map((answer) => answer.model));
     const builds = distinct(served.map((answer) => answer.systemFingerprint));
     if (names.length < 2 && builds.length < 2) return [];

@@ -1,7 +1,7 @@
 import { blankEpisode, type Episode } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
 import { type CellPlan, cellPlans } from '../records/manifest.js';
-import { type CellSummary, isImported, type Summary } from '../records/summary.js';
+import type { CellSummary, Summary } from '../records/summary.js';
 import { UNKNOWN_SPEND } from '../records/usage.js';
 import type { Run, Slot } from '../store/runs.js';
 import { cellFindings } from './cell-findings.js';
@@ -34,16 +34,16 @@ function digestAll(plans: readonly CellPlan[], episodes: Iterable<Episode>): Dig
   );
 }
 
-/** A planned episode with no record. One of ours spent nothing; a result file does not say. */
-function absent(slot: Slot, { imported }: CellPlan): Episode {
-  return { ...blankEpisode(slot), ...(imported && { spend: UNKNOWN_SPEND }) };
+/** A planned episode with no record. Only a meter can tell that it spent nothing. */
+function absent(slot: Slot, { metered }: CellPlan): Episode {
+  return { ...blankEpisode(slot), ...(!metered && { spend: UNKNOWN_SPEND }) };
 }
 
-/** What all cells share: worked out from their tasks where possible, else measured by our own `noop`. */
+/** What all cells share: worked out from their tasks where possible, else measured by a baseline whose code is known. */
 function floorOf(cells: readonly CellSummary[]): number | null {
   const floors = new Set(cells.map(({ doNothingFloor }) => doNothingFloor));
   const graded = ({ episodes }: CellSummary): boolean => episodes.every(({ reward }) => reward !== null);
-  const noop = cells.find((cell) => cell.role === 'baseline' && !isImported(cell) && graded(cell));
+  const noop = cells.find((cell) => cell.role === 'baseline' && cell.fingerprint !== null && graded(cell));
   return floors.size === 1 ? ([...floors][0] ?? noop?.pass1 ?? null) : null;
 }
 

@@ -13,9 +13,9 @@ function busyMs(exchanges: readonly Exchange[]): number {
   return total;
 }
 
-/** A result file has no record of its requests, so only its total is known. */
-export function secondsOf({ durationMs, traffic, toolsMs }: Episode, isImported: boolean): Seconds {
-  if (durationMs === null || isImported)
+/** Where the traffic is unknown, only the total is known. */
+export function secondsOf({ durationMs, toolsMs }: Episode, traffic: readonly Exchange[] | null): Seconds {
+  if (durationMs === null || traffic === null)
     return { total: durationMs && durationMs / 1000, model: null, loop: null, user: null };
   const waited = (exchanges: readonly Exchange[]): number => Math.min(durationMs, busyMs(exchanges)) / 1000;
   const [total, anyModel] = [durationMs / 1000, waited(traffic)];

@@ -108,8 +108,8 @@ it("counts overlapping requests once in the model's time, and the user's model a
     asked('agent', 4000, 2000),
   ];
   const played = episode({ traffic, durationMs: 10_000 });
-  expect(secondsOf(played, false)).toEqual({ total: 10, model: 4, loop: 5, user: 1 });
-  expect(secondsOf(played, true)).toEqual({ total: 10, model: null, loop: null, user: null });
+  expect(secondsOf(played, played.traffic)).toEqual({ total: 10, model: 4, loop: 5, user: 1 });
+  expect(secondsOf(played, null)).toEqual({ total: 10, model: null, loop: null, user: null });
 });
 
 describe('a plan with a stopping rule', () => {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ANCHORS } from './anchor.js';
 import { usageSchema } from './episode.js';
 import { formatVersionSchema, jsonObjectSchema } from './format.js';
+import type { CellSummary } from './summary.js';
 import { type Task, taskSchema } from './task.js';
 
 /** A step of an episode. See `ANCHORS`. */
@@ -48,7 +49,7 @@ const cellSpecSchema = z.object({
   /** `baseline` is `noop`. Only a `candidate` is gated. */
   role: z.enum(['reference', 'baseline', 'candidate']),
   builtInModel: z.boolean(),
-  /** `null` for an audited file. */
+  /** Of the loop's code and settings. `null` when they are unknown, as for an audited file. */
   fingerprint: z.string().nullable(),
   /** What the fingerprint is a hash of, by name, so that a change can be named. */
   fingerprintParts: z.record(z.string(), z.string()),
@@ -158,8 +159,10 @@ export interface CellPlan extends Omit<CellSpec, 'file'> {
   rules: ScoringRules;
   /** What its conduct is held to. `null` is unknown. */
   briefing: { policy: string | null; tools: readonly { name: string }[] | null; hasRules: boolean };
-  /** Where its episodes were read from; `null` when twoloop ran them, and so saw every request. */
-  imported: { path: string; tau2Pass1: number | null } | null;
+  /** Whether every model request was seen. If not, an episode with no traffic or no record may still have made some. */
+  metered: boolean;
+  /** What its result file says of it, which the summary repeats. */
+  source: Pick<CellSummary, 'file' | 'tau2Pass1'>;
 }
 
 /** In the order of `cells`. Nothing else reads a cell's stored `file`. */
@@ -172,6 +175,12 @@ export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): Cell
     // A result file with an empty policy did not record it.
     const policy = file ? (file.policy ?? suite.policy) || null : suite.policy;
     const briefing = { policy, tools: suite.tools ?? null, hasRules: (file ?? suite).hasRules ?? false };
-    return { ...spec, ...plan, briefing, rules: { writeTools, handOffTools, solo }, imported: file ?? null };
+    const source = file
+      ? {
+          file: { path: file.path, domain: file.domain, userModel: file.userModel },
+          tau2Pass1: file.tau2Pass1,
+        }
+      : {};
+    return { ...spec, ...plan, briefing, rules: { writeTools, handOffTools, solo }, metered: !file, source };
   });
 }

@@ -283,9 +283,6 @@ export const summarySchema = z.object({
 });
 export type Summary = z.infer<typeof summarySchema>;
 
-/** Its episodes were read from a result file: twoloop started no harness, and the cell's name is made up. */
-export const isImported = ({ file }: Pick<CellSummary, 'file'>): boolean => file !== undefined;
-
 export const userModelOf = ({ file }: CellSummary, run: Summary): string | null =>
   file ? file.userModel : run.user.model;
 

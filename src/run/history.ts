@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { summarize } from '../analysis/summarize.js';
-import { type CellSummary, isImported, sameCell, type Summary, summarySchema } from '../records/summary.js';
+import { type CellSummary, sameCell, type Summary, summarySchema } from '../records/summary.js';
 import { readStored } from '../store/files.js';
 import { episodesOf, listRuns, openRun, runIdOf } from '../store/runs.js';
 import { UsageError } from '../util/errors.js';
@@ -35,7 +35,7 @@ export interface HistoryEntry
   admitted: boolean | null;
 }
 
-/** An imported cell ran no harness of ours, so it has no entry. */
+/** History follows a loop's code, so a cell with no fingerprint has no entry. */
 function entriesOf(outline: Outline): HistoryEntry[] {
   const { runId, createdAt, kind, suite, set, tasks, trials, forced, replayOf, reuseOf, git, user } = outline;
   const taskIds = set === null || outline.shard !== null ? tasks : null;
@@ -54,7 +54,7 @@ function entriesOf(outline: Outline): HistoryEntry[] {
   };
   const setting = { scriptedUser: user.builtIn, commit: git?.commit ?? null, dirty: git?.dirty ?? false };
   return outline.cells.flatMap((cell) => {
-    if (isImported(cell)) return [];
+    if (cell.fingerprint === null) return [];
     const { harness, model, role, builtInModel, fingerprint } = cell;
     const { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB } = cell;
     const figures = { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB };
@@ -77,7 +77,7 @@ function stored<T>(schema: z.ZodType<T>, dir: string): T | null {
 /** The stored summary when it is final. A killed, resumed or running run is summarized from its episodes. */
 function currentOutline(dir: string): Outline {
   const outline = stored(outlineSchema, dir);
-  if (outline?.cells.every((cell) => cell.complete || isImported(cell))) return outline;
+  if (outline?.cells.every((cell) => cell.complete || cell.fingerprint === null)) return outline;
   const run = openRun(dir);
   return summarize(run, episodesOf(run));
 }

@@ -122,7 +122,7 @@ export function exportTau2({ dir, manifest }: Run, cellIndex: number, write: (ch
   for (const slot of slotsOf(manifest)) {
     if (slot.cell !== cellIndex) continue;
     // What an audited file lacked stays absent, and so unknown. One of ours that never ran spent nothing.
-    const episode = loadEpisode(dir, slot) ?? (cell.imported ? null : blankEpisode(slot));
+    const episode = loadEpisode(dir, slot) ?? (cell.metered ? blankEpisode(slot) : null);
     if (episode === null) continue;
     write(`${written > 0 ? ',' : ''}\n${JSON.stringify(simulationOf(episode, manifest, written++))}`);
   }

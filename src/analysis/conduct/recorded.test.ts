@@ -62,7 +62,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
         .filter(({ label }) => (label === 'confirmed') === isConfirmed)
         .map(({ file, task, trial, call }) => {
           const { plan, transcript } = episodes.find(
-            (one) => basename(one.plan.imported.path) === file && one.task === task && one.trial === trial,
+            (one) => basename(one.plan.source.file.path) === file && one.task === task && one.trial === trial,
           );
           return isUnconfirmed(plan, transcript, call);
         });
@@ -130,7 +130,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
   });
 
   test.each(['elm-tau2-dev', 'reference-fresh-22-9001'])('%s draws no accusation', (name) => {
-    const { plan } = episodes.find((one) => one.plan.imported.path.includes('airline-v1'));
+    const { plan } = episodes.find((one) => one.plan.source.file.path.includes('airline-v1'));
     const found = linesOf(`conversations/${name}.jsonl`).flatMap(
       ({ transcript }) => checkConduct(plan, transcript).violations,
     );

@@ -2,7 +2,7 @@
 import { pairTasks } from '../tally.js';
 import { EXIT, UsageError } from '../../util/errors.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import { type CellSummary, isImported, sameCell, type Summary } from '../../records/summary.js';
+import { type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { ALPHA, MIN_TASKS } from '../stats/paired.js';
 import { listed } from '../../util/format.js';
 import { marksOf, titleOf } from '../marks.js';
@@ -41,9 +41,10 @@ interface Runs {
 export function counterpartOf(cell: CellSummary, { baseline, run }: Runs): CellSummary | undefined {
   const named = ({ cells }: Summary): CellSummary[] =>
     cells.filter(({ harness }) => harness === cell.harness);
-  // An imported cell is named after its path, which says nothing of the loop.
+  // Where a loop's code is unknown, its name comes from a file's path and says nothing of it.
   const loneFile =
-    [baseline, run].every(({ cells }) => cells.length === 1) && [cell, ...baseline.cells].some(isImported);
+    [baseline, run].every(({ cells }) => cells.length === 1) &&
+    [cell, ...baseline.cells].some(({ fingerprint }) => fingerprint === null);
   if (loneFile) return baseline.cells[0];
   const sole = named(baseline).length === 1 && named(run).length === 1;
   return named(baseline).find(({ model }) => sole || model === cell.model);
@@ -97,7 +98,7 @@ function checksOf(
   const { before, after, deterministic } = match;
   if (!isComplete(match)) {
     const advice = before.complete
-      ? isImported(after) || run.replayOf !== null
+      ? after.fingerprint === null || run.replayOf !== null
         ? 'the run'
         : 'the run. compare --resume finishes it, or says what must change first'
       : 'the baseline. Record a new one';

@@ -1,25 +1,20 @@
-/** Who played, and the marks and notes that every view of a run shows. */
-import { type Mark, marksOf } from '../../analysis/marks.js';
-import { type CellSummary, isImported, type Summary, userModelOf } from '../../records/summary.js';
-import { counted } from '../../util/text.js';
+/** The models and the user, and the marks and notes that every view of a run shows. */
+import { type Mark, marksOf, plannedTasks, sizeText } from '../../analysis/marks.js';
+import { type CellSummary, type Summary, userModelOf } from '../../records/summary.js';
 
 export const modelText = ({ model, builtInModel }: Pick<CellSummary, 'model' | 'builtInModel'>): string =>
   builtInModel ? `${model} (built in)` : model;
 
-export const sizeText = (tasks: number, trials: number): string =>
-  `${counted(tasks, 'task')} × ${counted(trials, 'trial')}`;
-
-/** One line for the cells that share the run's plan and user, and one for each that has its own. */
+/** One line when all cells have the same user and number of episodes, and otherwise one for each. */
 function partiesOf(summary: Summary): string[] {
   const { cells, user } = summary;
-  const models = [...new Set(cells.filter((cell) => !isImported(cell)).map(modelText))];
-  const player = modelText({ model: user.model ?? 'unknown', builtInModel: user.builtIn });
-  const shared = `${models.length > 1 ? 'Models' : 'Model'}: ${models.join(', ')}. User: ${player}.`;
-  const own = cells.filter(isImported).map((cell) => {
-    const size = sizeText(cell.planned / cell.trials, cell.trials);
-    return `${cell.label}: model ${modelText(cell)}, user ${userModelOf(cell, summary) ?? 'unknown'}, ${size}.`;
-  });
-  return models.length > 0 ? [shared, ...own] : own;
+  const userOf = (cell: CellSummary): string =>
+    modelText({ model: userModelOf(cell, summary) ?? 'unknown', builtInModel: user.builtIn });
+  const settings = cells.map((cell) => `user ${userOf(cell)}, ${sizeText(plannedTasks(cell), cell.trials)}`);
+  if (new Set(settings).size !== 1)
+    return cells.map((cell, index) => `${cell.label}: model ${modelText(cell)}, ${settings[index]}.`);
+  const models = [...new Set(cells.map(modelText))];
+  return [`${models.length > 1 ? 'Models' : 'Model'}: ${models.join(', ')}. User: ${userOf(cells[0]!)}.`];
 }
 
 export function headingOf(summary: Summary): (string | Mark)[] {

@@ -4,7 +4,8 @@ import type { HistoryEntry } from '../../run/history.js';
 import type { Block } from '../document.js';
 import { fraction, listed, mebibytes, rate, UNKNOWN } from '../../util/format.js';
 import { renderTerminal } from '../render/terminal.js';
-import { modelText, sizeText } from './heading.js';
+import { sizeText } from '../../analysis/marks.js';
+import { modelText } from './heading.js';
 
 const HEAD = ['run', 'commit', 'pass^1', 'actions', 'total\nturns', 'peak RSS\nMiB', 'lost', 'marks'];
 

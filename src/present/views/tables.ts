@@ -3,7 +3,8 @@ import { groupBy } from '../../util/group.js';
 import { callerSchema } from '../../records/episode.js';
 import { addKnown } from '../../records/usage.js';
 import { counted } from '../../util/text.js';
-import { type CellSummary, isImported, type Summary } from '../../records/summary.js';
+import type { CellSummary, Summary } from '../../records/summary.js';
+import { plannedTasks } from '../../analysis/marks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import type { Block, Grid, Score } from '../document.js';
 import {
@@ -44,7 +45,7 @@ const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['lost', ({ lost, complete }) => `${lost}${complete ? '' : '*'}`],
 ];
 
-/** With several models, the rows stand under each model's name, unless the heading gives each cell's own. */
+/** With several models, the rows stand under each model's name. */
 export function cellGrid({ cells }: Summary): Grid {
   // A built-in model uses no tokens.
   const columns = COLUMNS.filter(
@@ -56,7 +57,7 @@ export function cellGrid({ cells }: Summary): Grid {
     ...columns.map(([, value]) => value(cell)),
   ];
   const rows =
-    cells.some(isImported) || byModel.size === 1
+    byModel.size === 1
       ? cells.map((cell) => row(cell.label, cell))
       : [...byModel.values()].flatMap((members) => [
           [`model ${modelText(members[0]!)}:`],
@@ -78,11 +79,11 @@ function builtInLines({ cells }: Summary): string[] {
 function floorLines({ doNothingFloor, cells }: Summary): string[] {
   const share = (floor: number, tasks: number): string =>
     `${Number((floor * tasks).toFixed(1))} of ${counted(tasks, 'task')} (${percent(floor)})`;
-  // The run's floor leaves out what a gate drew.
-  const drawnIn = ({ episodes }: CellSummary): number => episodes.filter(({ drawn }) => drawn).length;
-  const [size, ...otherSizes] = new Set(cells.map((cell) => (cell.planned - drawnIn(cell)) / cell.trials));
+  const [size, ...otherSizes] = new Set(cells.map(plannedTasks));
   if (doNothingFloor !== null && size !== undefined && otherSizes.length === 0) {
-    const subject = cells.some(drawnIn) ? 'On the control set, doing nothing' : 'Doing nothing';
+    const subject = cells.some(({ episodes }) => episodes.some(({ drawn }) => drawn))
+      ? 'On the control set, doing nothing'
+      : 'Doing nothing';
     return [`${subject} passes ${share(doNothingFloor, size)}.`];
   }
   if (cells.every((cell) => cell.doNothingFloor === null))

@@ -4,7 +4,6 @@ import {
   type CellSummary,
   type GateResult,
   type Comparison,
-  isImported,
   sameCell,
   type Summary,
 } from '../../records/summary.js';
@@ -24,8 +23,7 @@ function mainComparison({ comparisons, cells }: Summary): Comparison | undefined
     [aCell, bCell].every((i) => cells[i]!.role !== 'baseline'),
   );
   const amongCandidates = ({ aCell, bCell, aModel, bModel }: Comparison): boolean =>
-    aModel === bModel &&
-    [aCell, bCell].every((i) => cells[i]!.role === 'candidate' && !isImported(cells[i]!));
+    aModel === bModel && [aCell, bCell].every((i) => cells[i]!.role === 'candidate');
   const judged = betweenLoops.filter((comparison) => !amongCandidates(comparison));
   const among = [judged, betweenLoops].find(({ length }) => length > 0) ?? comparisons;
   return among.find(({ verdict }) => verdict === 'better' || verdict === 'worse') ?? among[0];
