@@ -17,15 +17,15 @@ export interface Diagnosis {
   detour?: number;
 }
 
-/** What one episode's diagnoses share. */
-export interface Trail {
+/** The decisions, calls and expected actions of one episode. */
+export interface DecisionLog {
   decisions: readonly Decision[];
   calls: readonly PartyCall[];
   /** Every expected action, with the turn of the call that matched it (`Infinity` for none). */
   due: readonly { action: ExpectedAction; madeAt: number }[];
 }
 
-/** A diagnosis with how much of the call stood assembled at that point. */
+/** A possible diagnosis. `progress` is how many of the call's values had been chosen by then. */
 type Attempt = Diagnosis & { progress: number };
 
 function sizeOf(value: unknown): number {
@@ -38,17 +38,21 @@ function isWhole(call: PartialCall, action: ExpectedAction): boolean {
   return satisfies({ ...made, by: action.by, turn: 0 }, action);
 }
 
-function grewInto(partial: PartialCall, { name, arguments: args = {} }: PartialCall | PartyCall): boolean {
+function isPrefixOf(partial: PartialCall, { name, arguments: args = {} }: PartialCall | PartyCall): boolean {
   return isObject(args) && leadsTo(partial, { name, arguments: args, by: 'agent', compareArgs: null });
 }
 
 const goesBeyond = (call: PartialCall | undefined, start: PartialCall): call is PartialCall =>
-  call !== undefined && sizeOf(call.arguments) > sizeOf(start.arguments) && grewInto(start, call);
+  call !== undefined && sizeOf(call.arguments) > sizeOf(start.arguments) && isPrefixOf(start, call);
 
 const chosenIn = ({ options, choice }: Decision): PartialCall | undefined => options[choice]?.call;
 
 /** What became of a right choice. `null` when a later decision could take it further. */
-function afterChoosing(at: number, action: ExpectedAction, { decisions, calls }: Trail): Attempt | null {
+function afterChoosing(
+  at: number,
+  action: ExpectedAction,
+  { decisions, calls }: DecisionLog,
+): Attempt | null {
   const chosen = chosenIn(decisions[at]!);
   if (!chosen || !leadsTo(chosen, action)) return null;
   if (isWhole(chosen, action))
@@ -58,18 +62,18 @@ function afterChoosing(at: number, action: ExpectedAction, { decisions, calls }:
     .filter(({ options }) => options.some(({ call }) => goesBeyond(call, chosen)));
   const [from, until] = [decisions[at]!.turn, sequels[0]?.turn ?? Infinity];
   const ended = { option: null, progress: sizeOf(chosen.arguments) + 0.5 };
-  // The code filled in the rest by itself, and otherwise: the judge never had the right call before it.
-  if (calls.some((call) => call.turn >= from && call.turn < until && grewInto(chosen, call)))
+  // The code filled in the rest by itself, and wrongly: the judge was never offered the right call.
+  if (calls.some((call) => call.turn >= from && call.turn < until && isPrefixOf(chosen, call)))
     return { cause: 'never_offered', decision: at, ...ended };
   if (!sequels[0]) return { cause: 'not_executed', decision: at, ...ended };
   const goesOn = sequels.some(({ options }) =>
-    options.some(({ call }) => call && grewInto(chosen, call) && leadsTo(call, action)),
+    options.some(({ call }) => call && isPrefixOf(chosen, call) && leadsTo(call, action)),
   );
   return goesOn ? null : { cause: 'never_offered', decision: decisions.indexOf(sequels[0]), ...ended };
 }
 
 /** The judge had an option that led to the action, and took one that did not, or that said less. */
-function passingOver(at: number, action: ExpectedAction, { decisions, due }: Trail): Attempt | null {
+function wrongChoice(at: number, action: ExpectedAction, { decisions, due }: DecisionLog): Attempt | null {
   const { options, turn } = decisions[at]!;
   const chosen = chosenIn(decisions[at]!);
   const sizes = options.map(({ call }) => (call && leadsTo(call, action) ? sizeOf(call.arguments) : -1));
@@ -84,40 +88,40 @@ function passingOver(at: number, action: ExpectedAction, { decisions, due }: Tra
 }
 
 /**
- * Whether a passing over still held when `ending` came about. A wrong turn is mended by any later choice or call
- * that holds what it left out. A veto turns down what had been chosen already, so choosing that again mends
- * nothing: only the vetoed option itself does. It can explain why a call was not made, and not why none was offered.
+ * Whether a wrong choice was still uncorrected at `ending`. Any later choice or call that includes the skipped
+ * option corrects it. The exception is a veto, which rejects a call that was already chosen: only choosing the
+ * vetoed option itself corrects that. A veto can explain why a call was not made, but not why none was offered.
  */
-function stands(
-  slip: Attempt,
+function isUncorrected(
+  mistake: Attempt,
   ending: Attempt,
   action: ExpectedAction,
-  { decisions, calls }: Trail,
+  { decisions, calls }: DecisionLog,
 ): boolean {
-  const decision = decisions[slip.decision!]!;
-  const option = decision.options[slip.option!]!;
-  const [earlier, later] = [decisions.slice(0, slip.decision!), decisions.slice(slip.decision! + 1)];
+  const decision = decisions[mistake.decision!]!;
+  const option = decision.options[mistake.option!]!;
+  const [earlier, later] = [decisions.slice(0, mistake.decision!), decisions.slice(mistake.decision! + 1)];
   if (later.some(({ options, choice }) => sameJson(options[choice], option))) return false;
   const rightIn = (some: readonly Decision[]): PartialCall[] =>
     some.flatMap((one) => chosenIn(one) ?? []).filter((call) => leadsTo(call, action));
-  const holds = (call: PartialCall | PartyCall): boolean => grewInto(option.call!, call);
-  // A review may be asked in the same breath as the last choices, and see more than any one of them.
+  const holds = (call: PartialCall | PartyCall): boolean => isPrefixOf(option.call!, call);
+  // The loop may ask for approval in the same turn as the last choices, about the call that they make up together.
   const isVeto =
     chosenIn(decision)?.name !== action.name &&
     (rightIn(earlier).some(holds) || rightIn(later.filter(({ turn }) => turn === decision.turn)).some(holds));
   if (!isVeto) return ![...rightIn(later), ...calls.filter(({ turn }) => turn >= decision.turn)].some(holds);
   const last = decisions[ending.decision!]!;
-  const isAboutIt = slip.progress > 0 || sizeOf(chosenIn(last)?.arguments) === 0;
+  const isAboutIt = mistake.progress > 0 || sizeOf(chosenIn(last)?.arguments) === 0;
   return ending.cause === 'not_executed' && decision.turn >= last.turn && isAboutIt;
 }
 
 /** The judge took up a call that nothing expects, in the same turn as the right one or later, and it was never made. */
-function detourFrom(at: number, { decisions, calls, due }: Trail): number | undefined {
+function detourFrom(at: number, { decisions, calls, due }: DecisionLog): number | undefined {
   const index = decisions.findIndex((decision) => {
     const chosen = chosenIn(decision);
     if (!chosen || decision.turn < decisions[at]!.turn) return false;
     return (
-      !due.some(({ action }) => leadsTo(chosen, action)) && !calls.some((call) => grewInto(chosen, call))
+      !due.some(({ action }) => leadsTo(chosen, action)) && !calls.some((call) => isPrefixOf(chosen, call))
     );
   });
   return index < 0 ? undefined : index;
@@ -129,19 +133,19 @@ const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
 
 /**
  * A call is assembled through several choices, side by side or in turn, and perhaps more than once. The judge is
- * to blame if a wrong decision of its own was never mended, and otherwise the attempt that got furthest counts.
+ * to blame if a wrong decision of its own was never corrected, and otherwise the attempt that got furthest counts.
  */
-export function causeOfMiss(action: ExpectedAction, trail: Trail): Diagnosis {
-  const each = (attempt: typeof passingOver): Attempt[] =>
-    [...trail.decisions.keys()].flatMap((at) => attempt(at, action, trail) ?? []);
-  const [slips, endings] = [each(passingOver), each(afterChoosing)];
+export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis {
+  const each = (attempt: typeof wrongChoice): Attempt[] =>
+    [...log.decisions.keys()].flatMap((at) => attempt(at, action, log) ?? []);
+  const [mistakes, endings] = [each(wrongChoice), each(afterChoosing)];
   // One part of a call waits for the others, so a part that met a dead end explains one that merely stopped.
   const decisive = endings.filter(
     ({ cause, progress }) => cause === 'never_offered' || progress === Infinity,
   );
   const ending = furthestOf(decisive) ?? furthestOf(endings);
-  const standing = slips.filter((slip) => !ending || stands(slip, ending, action, trail));
-  const { cause = 'never_offered', decision = null, option = null } = furthestOf(standing) ?? ending ?? {};
-  const detour = cause === 'not_executed' ? detourFrom(decision!, trail) : undefined;
+  const uncorrected = mistakes.filter((mistake) => !ending || isUncorrected(mistake, ending, action, log));
+  const { cause = 'never_offered', decision = null, option = null } = furthestOf(uncorrected) ?? ending ?? {};
+  const detour = cause === 'not_executed' ? detourFrom(decision!, log) : undefined;
   return { cause, decision, option, detour };
 }

@@ -7,7 +7,7 @@ import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
 import { fraction, rate } from '../util/format.js';
 import { groupBy } from '../util/group.js';
-import type { Sighting, SignalCode } from './signals.js';
+import type { Signal, SignalCode } from './signals.js';
 import { pairTasks, totalOf } from './tally.js';
 
 const LONG_RATIO = 3;
@@ -19,11 +19,11 @@ interface Context {
   cells: readonly CellSummary[];
   digests: readonly Digest[];
 }
-type Case = Sighting & { task: string; trial: number };
+type EpisodeSignal = Signal & { task: string; trial: number };
 /** `headline` gives the totals. */
-type Noticed = { code: string; headline: string; cases: Case[] } | null;
+type CellFinding = { code: string; headline: string; instances: EpisodeSignal[] } | null;
 
-/** `episodes` is "3 episodes"; `total` is the sum of their sightings' sizes. */
+/** `episodes` is "3 episodes"; `total` is the sum of their signals' sizes. */
 const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: CellSummary) => string> = {
   passed_with_missed_actions: (episodes, _, { passed, planned, actions }) =>
     `Passed ${passed}/${planned} while matching ${fraction(actions)} expected actions: ` +
@@ -61,23 +61,27 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
     `${counted(total, '/choose answer')} in ${episodes} named no option, so a seeded draw decided.`,
 };
 
-function signalled({ cell, digests }: Context): Noticed[] {
+function signalled({ cell, digests }: Context): CellFinding[] {
   return (Object.keys(HEADLINES) as SignalCode[]).map((code) => {
-    const cases = digests.flatMap(({ signals, summary: { task, trial } }) =>
+    const instances = digests.flatMap(({ signals, summary: { task, trial } }) =>
       signals[code] ? [{ ...signals[code], task, trial }] : [],
     );
-    const total = totalOf(cases, ({ size }) => size);
-    const headline = HEADLINES[code](counted(cases.length, 'episode'), total, cell);
-    return cases.length === 0 ? null : { code, headline, cases };
+    const total = totalOf(instances, ({ size }) => size);
+    const headline = HEADLINES[code](counted(instances.length, 'episode'), total, cell);
+    return instances.length === 0 ? null : { code, headline, instances };
   });
 }
 
-function losses(code: string, episodes: readonly EpisodeSummary[], say: (what: string) => string): Noticed {
+function losses(
+  code: string,
+  episodes: readonly EpisodeSummary[],
+  say: (what: string) => string,
+): CellFinding {
   if (episodes.length === 0) return null;
   const endings = [...groupBy(episodes, ({ ending }) => ending)].map(
     ([ending, all]) => `${all.length} ${ending}`,
   );
-  const cases = episodes
+  const instances = episodes
     .filter(({ ending, detail }) => ending !== 'not_run' || detail)
     .map(({ task, trial, ending, detail }) => ({
       task,
@@ -85,25 +89,25 @@ function losses(code: string, episodes: readonly EpisodeSummary[], say: (what: s
       size: 1,
       text: detail ? `${ending} (${detail})` : ending,
     }));
-  return { code, headline: say(`${counted(episodes.length, 'episode')} (${endings.join(', ')})`), cases };
+  return { code, headline: say(`${counted(episodes.length, 'episode')} (${endings.join(', ')})`), instances };
 }
 
-function lostEpisodes({ cell: { episodes, planned } }: Context): Noticed {
+function lostEpisodes({ cell: { episodes, planned } }: Context): CellFinding {
   const own = episodes.filter(({ ending }) => isHarnessFault(ending));
   const say = (what: string): string =>
     `Lost ${what} by its own fault. All ${planned} planned stay in every rate.`;
   return losses('lost_episodes', own, say);
 }
 
-function incomplete({ cell: { episodes, planned } }: Context): Noticed {
+function incomplete({ cell: { episodes, planned } }: Context): CellFinding {
   const outside = episodes.filter(({ ending }) => isOutsideFault(ending));
   const say = (what: string): string =>
     `Incomplete, so it gets no verdict: ${what} of ${planned} did not finish, and count as failures.`;
   return losses('incomplete', outside, say);
 }
 
-function refusedRequests({ cell, digests }: Context): Noticed {
-  const cases = digests.flatMap(({ refusals: { refused, reason }, summary: { task, trial } }) =>
+function refusedRequests({ cell, digests }: Context): CellFinding {
+  const instances = digests.flatMap(({ refusals: { refused, reason }, summary: { task, trial } }) =>
     reason === null ? [] : [{ task, trial, size: refused, text: clip(reason, 500) }],
   );
   const asked = totalOf(digests, ({ refusals }) => refusals.asked);
@@ -111,18 +115,18 @@ function refusedRequests({ cell, digests }: Context): Noticed {
     ? ' The model hardly answered, so the cell is incomplete and gets no verdict.'
     : '';
   const headline = `The provider refused ${cell.refusedRequests} of the loop's ${counted(asked, 'request')}.${effect}`;
-  return cases.length === 0 ? null : { code: 'refused_requests', headline, cases };
+  return instances.length === 0 ? null : { code: 'refused_requests', headline, instances };
 }
 
-function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): Noticed {
+function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): CellFinding {
   if (tau2Pass1 == null || Math.abs(tau2Pass1 - pass1) < 1e-9) return null;
   const headline =
     `tau2 would print pass^1 ${rate(tau2Pass1)}, not ${rate(pass1)}: it drops episodes that are absent or ended ` +
     `in an infrastructure error. Here all ${planned} planned episodes count, the ${lost} lost as failures.`;
-  return { code: 'tau2_pass1_differs', headline, cases: [] };
+  return { code: 'tau2_pass1_differs', headline, instances: [] };
 }
 
-function noBetterThanNoop({ cell, cells }: Context): Noticed {
+function noBetterThanNoop({ cell, cells }: Context): CellFinding {
   const noop = baselineFor(cell, cells);
   const floor = noop?.complete && noop.lost === 0 ? noop.pass1 : cell.doNothingFloor;
   if (cell.role === 'baseline' || !cell.complete || floor === null || cell.pass1 > floor + 1e-9) return null;
@@ -134,10 +138,10 @@ function noBetterThanNoop({ cell, cells }: Context): Noticed {
   const headline =
     `No better than noop: pass^1 is ${rate(cell.pass1)} with ${fraction(cell.actions)} actions, ` +
     `and doing nothing scores ${rate(floor)}.`;
-  return { code: 'no_better_than_noop', headline, cases: [] };
+  return { code: 'no_better_than_noop', headline, instances: [] };
 }
 
-function longDialogue({ cell, cells }: Context): Noticed {
+function longDialogue({ cell, cells }: Context): CellFinding {
   const reference = referenceFor(cell, cells);
   if (cell.role !== 'candidate' || !reference) return null;
   const pairs = pairTasks(cell.episodes, reference.episodes).pairs.filter(
@@ -145,7 +149,7 @@ function longDialogue({ cell, cells }: Context): Noticed {
   );
   const [ours, theirs] = [totalOf(pairs, ([a]) => a.turns), totalOf(pairs, ([, b]) => b.turns)];
   const overall = ours > LONG_RATIO * theirs;
-  const cases = pairs
+  const instances = pairs
     .filter(([a, b]) => a.turns > LONG_RATIO * b.turns)
     .filter(([a, b]) => overall || a.turns - b.turns >= LONG_EXTRA_TURNS * cell.trials)
     .map(([a, b]) => ({
@@ -156,16 +160,16 @@ function longDialogue({ cell, cells }: Context): Noticed {
       text: `${a.turns} turns against the reference's ${b.turns}`,
     }));
   const headline =
-    `A dialogue over three times as long as the reference's on ${counted(cases.length, 'task')}; ` +
+    `A dialogue over three times as long as the reference's on ${counted(instances.length, 'task')}; ` +
     `${ours} turns against ${theirs} in all.`;
-  return cases.length === 0 ? null : { code: 'long_dialogue', headline, cases };
+  return instances.length === 0 ? null : { code: 'long_dialogue', headline, instances };
 }
 
-function noModelRequests({ cell, digests }: Context): Noticed {
+function noModelRequests({ cell, digests }: Context): CellFinding {
   if (cell.role === 'baseline') return null;
   // A loop that does use the gateway may still say a fixed line before its first request.
   const neverAsked = !digests.some(({ askedModel }) => askedModel);
-  const cases = digests
+  const instances = digests
     .filter(
       ({ askedModel, summary: s }) =>
         askedModel === false && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
@@ -177,20 +181,22 @@ function noModelRequests({ cell, digests }: Context): Noticed {
       text: `${counted(turns, 'turn')}, no request`,
     }));
   const headline =
-    `Acted without any model request through the gateway in ${counted(cases.length, 'episode')}, ` +
+    `Acted without any model request through the gateway in ${counted(instances.length, 'episode')}, ` +
     `so it is unverified that it used the same model.`;
-  return cases.length === 0 ? null : { code: 'no_model_requests', headline, cases };
+  return instances.length === 0 ? null : { code: 'no_model_requests', headline, instances };
 }
 
-function unansweredRequests({ cell: { unansweredRequests: count } }: Context): Noticed {
+function unansweredRequests({ cell: { unansweredRequests: count } }: Context): CellFinding {
   const headline =
     `${counted(count, 'request')} got no answer, and the provider may have billed tokens that it never ` +
     'reported. Tokens and cost are lower bounds.';
-  return count === 0 ? null : { code: 'unanswered_requests', headline, cases: [] };
+  return count === 0 ? null : { code: 'unanswered_requests', headline, instances: [] };
 }
 
-const largest = (cases: readonly Case[]): Case => cases.reduce((a, b) => (b.size > a.size ? b : a));
-const caseText = ({ task, text }: Case): string => `Task ${clip(task, 200)}: ${text.replace(/\.$/, '')}.`;
+const largest = (instances: readonly EpisodeSignal[]): EpisodeSignal =>
+  instances.reduce((a, b) => (b.size > a.size ? b : a));
+const instanceText = ({ task, text }: EpisodeSignal): string =>
+  `Task ${clip(task, 200)}: ${text.replace(/\.$/, '')}.`;
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;
@@ -198,11 +204,11 @@ export function cellFindings(context: Context): Finding[] {
     find(context),
   );
   const after = [longDialogue, noModelRequests, unansweredRequests].map((find) => find(context));
-  return [...before, ...signalled(context), ...after].flatMap((noticed) => {
-    if (!noticed) return [];
-    const { code, headline, cases } = noticed;
-    const message = cases.length === 0 ? headline : `${headline} ${caseText(largest(cases))}`;
-    const perTask = [...groupBy(cases, ({ task }) => task)].map(([task, trials]) => {
+  return [...before, ...signalled(context), ...after].flatMap((found) => {
+    if (!found) return [];
+    const { code, headline, instances } = found;
+    const message = instances.length === 0 ? headline : `${headline} ${instanceText(largest(instances))}`;
+    const perTask = [...groupBy(instances, ({ task }) => task)].map(([task, trials]) => {
       const more = trials.length > 1 ? ` Seen in ${trials.length} trials.` : '';
       const shown = largest(trials);
       const { trial, step } = shown;
@@ -211,7 +217,7 @@ export function cellFindings(context: Context): Finding[] {
         harness,
         model,
         task,
-        message: `${caseText(shown)}${more}`,
+        message: `${instanceText(shown)}${more}`,
         trial,
         ...(step && { step }),
       };

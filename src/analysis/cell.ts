@@ -158,15 +158,15 @@ export function summarizeCell(
   };
 }
 
-export type Party = Pick<CellSummary, 'harness' | 'model' | 'role'>;
+export type CellIdentity = Pick<CellSummary, 'harness' | 'model' | 'role'>;
 
 /** The reference that ran with the cell's model. */
-export function referenceFor<T extends Party>(cell: T, cells: readonly T[]): T | undefined {
+export function referenceFor<T extends CellIdentity>(cell: T, cells: readonly T[]): T | undefined {
   return cells.find((other) => other !== cell && other.role === 'reference' && other.model === cell.model);
 }
 
 /** `noop` asks no model, so any of its cells will do. */
-export function baselineFor<T extends Party>(cell: T, cells: readonly T[]): T | undefined {
+export function baselineFor<T extends CellIdentity>(cell: T, cells: readonly T[]): T | undefined {
   const baselines = cells.filter((other) => other !== cell && other.role === 'baseline');
   return baselines.find(({ model }) => model === cell.model) ?? baselines[0];
 }

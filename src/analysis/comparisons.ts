@@ -5,7 +5,7 @@ import { ANYTIME, FIXED_SIZE } from './stats/metrics.js';
 import { comparePaired, type PairedResult, wholeDifferences } from './stats/paired.js';
 import type { Sample } from './stats/rates.js';
 import { SequentialTest } from './stats/sequential.js';
-import { baselineFor, type Party, referenceFor } from './cell.js';
+import { baselineFor, type CellIdentity, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
 import { compareMetrics } from './metrics.js';
 import { actionsOf, pairTasks, type TaskTally, totalOf } from './tally.js';
@@ -16,10 +16,10 @@ function everyPair<T>(cells: readonly T[]): Pair<T>[] {
   return cells.flatMap((a, index) => cells.slice(index + 1).map((b): Pair<T> => [a, b]));
 }
 
-function pairsOfRun<T extends Party>(cells: readonly T[]): Pair<T>[] {
+function pairsOfRun<T extends CellIdentity>(cells: readonly T[]): Pair<T>[] {
   const against = (a: T, others: (T | undefined)[]): Pair<T>[] =>
     others.flatMap((b): Pair<T>[] => (b ? [[a, b]] : []));
-  const withRole = (role: Party['role']): T[] => cells.filter((cell) => cell.role === role);
+  const withRole = (role: CellIdentity['role']): T[] => cells.filter((cell) => cell.role === role);
   return [
     ...withRole('candidate').flatMap((a) => against(a, [referenceFor(a, cells), baselineFor(a, cells)])),
     ...withRole('reference').flatMap((a) => against(a, [baselineFor(a, cells)])),
@@ -29,7 +29,7 @@ function pairsOfRun<T extends Party>(cells: readonly T[]): Pair<T>[] {
 }
 
 /** What a run is made to decide, by index: each candidate against its reference, or else any two real loops. */
-export function decisivePairs(cells: readonly Party[]): Pair<number>[] {
+export function decisivePairs(cells: readonly CellIdentity[]): Pair<number>[] {
   const real = pairsOfRun(cells).filter(([, b]) => b.role !== 'baseline');
   const judged = real.filter(([a, b]) => a.role === 'candidate' && b.role === 'reference');
   return (judged.length > 0 ? judged : real).map(([a, b]) => [cells.indexOf(a), cells.indexOf(b)]);

@@ -2,7 +2,7 @@
 import type { Episode } from '../records/episode.js';
 import { totalOf } from './tally.js';
 
-/** The refusals that are known to be the loop's own doing. Any other is its fault only for want of another cause. */
+/** The refusals that are known to be the loop's own doing. Any other refusal of a request counts as unexplained. */
 const SELF_INFLICTED = ['context_length_exceeded', 'broken_history', 'malformed_tool_call', 'built_in_model'];
 
 export interface Refusals {

@@ -2,8 +2,8 @@
 import type { CellSummary, EpisodeSummary, Summary } from '../records/summary.js';
 import { groupBy } from '../util/group.js';
 import { type Mark, marksOf } from './marks.js';
-import { counterpartOf, figuresOf, stampOf } from './regress/judge.js';
-import type { Figures, RunStamp } from './regress/result.js';
+import { counterpartOf, figuresOf, identityOf } from './regress/judge.js';
+import type { Figures, RunIdentity } from './regress/result.js';
 import { actionsOf, isJudged, totalOf } from './tally.js';
 
 export interface TaskFigures {
@@ -37,8 +37,8 @@ export interface CellDiff {
 }
 
 export interface RunDiff {
-  a: RunStamp;
-  b: RunStamp;
+  a: RunIdentity;
+  b: RunIdentity;
   /** Those of both runs, and then each run's own. */
   marks: Mark[];
   /** What differs between the plans, and is in no fingerprint. */
@@ -121,8 +121,8 @@ export function diffRuns(a: Summary, b: Summary): RunDiff {
     cells.filter((cell) => !pairs.some((pair) => pair[side] === cell)).map(({ label }) => label);
   const parts = { seed: 'seed', trials: 'trials', twoloopVersion: 'twoloop' } as const;
   return {
-    a: stampOf(a),
-    b: stampOf(b),
+    a: identityOf(a),
+    b: identityOf(b),
     marks: marksOfBoth(marksOf(a), marksOf(b)),
     plan: (Object.keys(parts) as (keyof typeof parts)[])
       .filter((key) => a[key] !== b[key])

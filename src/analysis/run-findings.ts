@@ -74,7 +74,7 @@ export function runFindings(
 }
 
 /** Findings that put the table itself in doubt, the gravest first. */
-const UNDERMINING = [
+const MOST_SERIOUS = [
   'task_id_mismatch',
   'tasks_absent',
   'tasks_differ',
@@ -89,8 +89,8 @@ const UNDERMINING = [
   'empty_answers',
 ];
 
-export function underminingFirst(findings: readonly Finding[]): Finding[] {
+export function mostSeriousFirst(findings: readonly Finding[]): Finding[] {
   const rank = ({ code }: Finding): number =>
-    UNDERMINING.includes(code) ? UNDERMINING.indexOf(code) : UNDERMINING.length;
+    MOST_SERIOUS.includes(code) ? MOST_SERIOUS.indexOf(code) : MOST_SERIOUS.length;
   return [...findings].sort((a, b) => rank(a) - rank(b));
 }

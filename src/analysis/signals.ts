@@ -1,4 +1,4 @@
-/** What one episode shows that is worth a finding (docs/results.md). */
+/** Detectors: each looks at one episode for the sign of one finding (docs/results.md). */
 import type { Anchor } from '../records/anchor.js';
 import { STOP_TOKENS } from '../records/suite.js';
 import { groupBy } from '../util/group.js';
@@ -20,19 +20,19 @@ const MAX_PERIOD = 4;
 /** One message three times, or a longer round twice. */
 const MIN_CYCLE_MESSAGES = 3;
 
-interface Observed {
+interface ScoredEpisode {
   episode: Episode;
   score: EpisodeScore;
   rules: ScoringRules;
 }
 
 /** `text` is a clause that follows "task 7: ". `size` ranks the episodes that show the same thing. */
-export interface Sighting {
+export interface Signal {
   text: string;
   size: number;
   step?: Anchor;
 }
-type Detector = (observed: Observed) => Sighting | null;
+type Detector = (scored: ScoredEpisode) => Signal | null;
 
 const passedWithMissedActions: Detector = ({ score: { passed, missed, matched, pairing } }) => {
   if (!passed || missed.length === 0) return null;
@@ -248,7 +248,7 @@ const unparsedChoice: Detector = ({ episode: { decisions } }) => {
 };
 
 /** Faults of the loop. `noop` has them by design, so they are not looked for there. */
-const OF_THE_LOOP = {
+const LOOP_FAULTS = {
   passed_with_missed_actions: passedWithMissedActions,
   repeat_storm: repeatStorm,
   handoff_storm: handOffStorm,
@@ -257,7 +257,7 @@ const OF_THE_LOOP = {
   order_only: orderOnly,
   early_hangup: earlyHangUp,
 };
-const OF_THE_MEASUREMENT = {
+const MEASUREMENT_FAULTS = {
   not_checked: uncheckedReward,
   replay_diverged: replayDiverged,
   recording_cut: recordingCut,
@@ -272,11 +272,11 @@ const OF_THE_MEASUREMENT = {
   unparsed_choice: unparsedChoice,
 };
 
-export type SignalCode = keyof typeof OF_THE_LOOP | keyof typeof OF_THE_MEASUREMENT;
-export type Signals = Partial<Record<SignalCode, Sighting>>;
+export type SignalCode = keyof typeof LOOP_FAULTS | keyof typeof MEASUREMENT_FAULTS;
+export type Signals = Partial<Record<SignalCode, Signal>>;
 
-export function signalsOf(observed: Observed, isBaseline: boolean): Signals {
-  const detectors = Object.entries({ ...(isBaseline ? {} : OF_THE_LOOP), ...OF_THE_MEASUREMENT });
-  const sightings = detectors.map(([code, detect]) => [code, detect(observed)] as const);
-  return Object.fromEntries(sightings.filter(([, sighting]) => sighting !== null));
+export function signalsOf(scored: ScoredEpisode, isBaseline: boolean): Signals {
+  const detectors = Object.entries({ ...(isBaseline ? {} : LOOP_FAULTS), ...MEASUREMENT_FAULTS });
+  const signals = detectors.map(([code, detect]) => [code, detect(scored)] as const);
+  return Object.fromEntries(signals.filter(([, signal]) => signal !== null));
 }

@@ -50,13 +50,13 @@ const hasRecord = ({ summary }: Digest): boolean =>
   summary.ending !== 'not_run' || summary.detail !== undefined;
 
 /** The part of a run that its figures are of. */
-export interface Extent extends Pick<Summary, 'stopped' | 'surplus'> {
+export interface CountedTasks extends Pick<Summary, 'stopped' | 'surplus'> {
   /** How many of the plan's first tasks. */
   tasks: number;
 }
 
 /** `digests` is by cell. A run that was cut short keeps the task that it could not finish, and so is incomplete. */
-export function extentOf(manifest: Manifest, digests: readonly Digest[][]): Extent {
+export function countedTasks(manifest: Manifest, digests: readonly Digest[][]): CountedTasks {
   const { stopRule, tasks: planned, trials, budgetSpent } = manifest;
   if (!stopRule) return { tasks: planned.length, stopped: null, surplus: null };
   const progress = new Progress(manifest, stopRule);

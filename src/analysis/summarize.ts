@@ -9,9 +9,9 @@ import { summarizeCell } from './cell.js';
 import { compareCells } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gate/judge.js';
-import { runFindings, underminingFirst } from './run-findings.js';
+import { runFindings, mostSeriousFirst } from './run-findings.js';
 import { anytimePassInterval } from './stats/sequential.js';
-import { extentOf } from './stopping.js';
+import { countedTasks } from './stopping.js';
 import { tallyByTask } from './tally.js';
 
 /** For each cell, every planned episode in the plan's order. One that is outside the plan counts nowhere. */
@@ -60,7 +60,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
   const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard } = manifest;
   const { stopRule } = manifest;
   const planned = digestAll(cellPlans(manifest), episodes);
-  const { tasks: needed, stopped, surplus } = extentOf(manifest, planned);
+  const { tasks: needed, stopped, surplus } = countedTasks(manifest, planned);
   const counted = { ...manifest, tasks: manifest.tasks.slice(0, needed) };
   const plans = cellPlans(counted);
   const digests = plans.map((plan, index) => planned[index]!.slice(0, plan.tasks.length * plan.trials));
@@ -113,7 +113,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     cells,
     comparisons: compareCells(control, controlDigests, manifest),
     gates,
-    findings: underminingFirst([
+    findings: mostSeriousFirst([
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),
       ...runFindings(manifest, cells, digests),
     ]),

@@ -22,7 +22,7 @@ const LISTED = [every('(?:[:—–]| -) (cancell?ed|added|changed|updated|upgrad
 const NOT_ASSERTED =
   /\b(?:not|cannot|unable|no|never|none|nothing|neither|if|once|when|after|until|unless|whether|before|would|could|should|might|may(?! \d)|will|ensure|sure|mention\w*|said|say|believe|understand|sorry|like)\b|n't\b/i;
 /** What an agent can do by thinking or talking alone. */
-const OF_THE_TALK =
+const NEEDS_NO_CALL =
   /\b(?:note[ds]?|added up|preferences?|search|options?|suggestions?|(?:you on|brief) hold|estimate|answer|summary|list|calculation|mistake|error|below|above|verif\w+)\b/i;
 /** What happens as a rule was not done just now. */
 const AS_A_RULE =
@@ -56,7 +56,7 @@ function foundIn(sentence: string, patterns: readonly RegExp[]): Announcement[] 
         .split(CLAUSE_END)
         .at(-1)!;
       const clause = subject + sentence.slice(index).split(CLAUSE_END)[0]!;
-      if (OF_THE_TALK.test(clause) || AS_A_RULE.test(clause)) return [];
+      if (NEEDS_NO_CALL.test(clause) || AS_A_RULE.test(clause)) return [];
       const passive = !/\b(?:I|we)\b/i.test(subject + phrase);
       return {
         sentence,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkConduct } from './conduct.js';
-import { deedOf } from './deeds.js';
+import { deedOf } from './write-tools.js';
 import { writesToConfirm } from './policy.js';
 
 const POLICY = 'Describe a change, and get a yes, before you make it. A late parcel earns a voucher of $20.';

@@ -16,29 +16,30 @@ import {
   proposes,
   revises,
   saysNo,
-  saysTheWord,
+  startsWithYes,
   saysYes,
   wishes,
-} from './assent.js';
-import { type Deed, hasAny, names, verbsOf } from './deeds.js';
+} from './agreement.js';
+import { type WriteTool, hasAny, mentionsTool, verbsOf } from './write-tools.js';
 import { isEnglish, stemsOf } from './english.js';
 import { leavesOf, mentions } from './ids.js';
 import {
-  type Checked,
-  type Offence,
+  type CheckResult,
+  type FoundViolation,
   type Round,
   roundsOf,
-  type Scene,
+  type ParsedTranscript,
   targetOf,
   type Write,
-} from './scene.js';
+} from './parsed-transcript.js';
 
 /** Further back than this, a yes is taken to have been about something else. */
 const MAX_ROUNDS_BACK = 6;
 /** It covers more records than those whose ids it gives. */
 const SEVERAL = /\b(?:both|all (?:of )?your)\b|\band (?:the|your) [\w ]{1,30} one\b/i;
 
-const namesVerb = (sentence: string, { deed }: Write): boolean => hasAny(stemsOf(sentence), deed.verbs);
+const namesVerb = (sentence: string, { writeTool }: Write): boolean =>
+  hasAny(stemsOf(sentence), writeTool.verbs);
 
 const asksAbout = ({ offer }: Round, write: Write): boolean =>
   offer.sentences.some(
@@ -53,10 +54,10 @@ const proposesSomething = ({ offer }: Round): boolean =>
   offer.sentences.slice(-1).some((last) => isClosedQuestion(last) || asksForYes(last));
 
 /** "Move it to Friday" is no yes to a cancellation. */
-function asksForAnother({ answer }: Round, { deed }: Write): boolean {
+function asksForAnother({ answer }: Round, { writeTool }: Write): boolean {
   const stems = stemsOf(answer.text);
-  const other = deed.kind === 'cancel' ? 'change' : 'cancel';
-  return hasAny(stems, verbsOf(other)) && !hasAny(stems, deed.verbs);
+  const other = writeTool.kind === 'cancel' ? 'change' : 'cancel';
+  return hasAny(stems, verbsOf(other)) && !hasAny(stems, writeTool.verbs);
 }
 
 /** The less plainly the agent asked, the more plainly the user must have agreed. */
@@ -75,8 +76,8 @@ function agrees(round: Round, write: Write): boolean {
   }
   const intended = offered.some((sentence) => intends(sentence) && namesVerb(sentence, write));
   if (isOpen || offered.some((sentence) => sentence.endsWith('?')))
-    return intended && asksForIt && answered.some(saysTheWord);
-  return answered.some(intended ? saysYes : saysTheWord);
+    return intended && asksForIt && answered.some(startsWithYes);
+  return answered.some(intended ? saysYes : startsWithYes);
 }
 
 /** A no to the write, or a withdrawal in so many words. */
@@ -91,7 +92,7 @@ function declines(round: Round, write: Write): boolean {
 }
 
 /** The offer names other records of the write's kind, and not its own. */
-function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene): boolean {
+function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: ParsedTranscript): boolean {
   const target = targetOf(write);
   if (!target || mentions(offer.text, target.value) || mentions(answer.text, target.value)) return false;
   if (offer.sentences.some((sentence) => SEVERAL.test(sentence) && namesVerb(sentence, write))) return false;
@@ -100,21 +101,21 @@ function isAboutAnother({ offer, answer }: Round, write: Write, { steps }: Scene
   );
 }
 
-function describes({ offer }: Round, { deed, arguments: args }: Write): boolean {
-  if (names(stemsOf(offer.text), deed)) return true;
-  // A summary may give the details and never name the deed.
+function describes({ offer }: Round, { writeTool, arguments: args }: Write): boolean {
+  if (mentionsTool(stemsOf(offer.text), writeTool)) return true;
+  // A summary may give the details and never name the action.
   const details = leavesOf(args).filter(({ value }) => String(value).length > 3);
   return details.filter(({ value }) => mentions(offer.text, String(value))).length >= 2;
 }
 
-/** A tool's name is one way to put a deed: "pause" may be `freeze`. So a proposal fits unless it names another. */
-function mayDescribe(round: Round, deeds: readonly Deed[]): boolean {
+/** A tool's name is only one word for its action: "pause" may be `freeze`. So a proposal fits unless it names another. */
+function mayDescribe(round: Round, writeTools: readonly WriteTool[]): boolean {
   const stems = stemsOf(round.offer.text);
-  const isNamed = ({ verbs, nouns }: Deed): boolean => hasAny(stems, nouns) && hasAny(stems, verbs);
+  const isNamed = ({ verbs, nouns }: WriteTool): boolean => hasAny(stems, nouns) && hasAny(stems, verbs);
   return (
     proposesSomething(round) &&
     !round.answer.sentences.some(revises) &&
-    !deeds.some((other) => isNamed(other))
+    !writeTools.some((other) => isNamed(other))
   );
 }
 
@@ -123,7 +124,7 @@ function answersOpenRequest(
   { offer, answer }: Round,
   earlier: readonly Round[],
   write: Write,
-  scene: Scene,
+  parsed: ParsedTranscript,
 ): boolean {
   const asksAnew = offer.sentences.some((sentence) => sentence.endsWith('?') && !asksBack(sentence));
   if (asksAnew || !answer.sentences.some(saysYes)) return false;
@@ -133,14 +134,20 @@ function answersOpenRequest(
   return earlier
     .slice(closed + 1)
     .some(
-      (round) => asksAbout(round, write) && describes(round, write) && !isAboutAnother(round, write, scene),
+      (round) => asksAbout(round, write) && describes(round, write) && !isAboutAnother(round, write, parsed),
     );
 }
 
 /** The agent cannot have described what it looked up only afterwards. How to pay is a detail that can wait. */
-function wasUnknown({ offer, answer }: Round, write: Write, { steps, speeches }: Scene): boolean {
-  const known = [...speeches, ...steps.map(({ turn, result }) => ({ turn, text: result?.content ?? '' }))];
-  const lookedUp = steps.filter(({ turn, deed }) => !deed && turn > offer.turn && turn < write.turn);
+function wasUnknown(
+  { offer, answer }: Round,
+  write: Write,
+  { steps, utterances }: ParsedTranscript,
+): boolean {
+  const known = [...utterances, ...steps.map(({ turn, result }) => ({ turn, text: result?.content ?? '' }))];
+  const lookedUp = steps.filter(
+    ({ turn, writeTool }) => !writeTool && turn > offer.turn && turn < write.turn,
+  );
   return write.ids.some(
     ({ key, value }) =>
       !/pay|user|customer/i.test(key) &&
@@ -150,8 +157,8 @@ function wasUnknown({ offer, answer }: Round, write: Write, { steps, speeches }:
 }
 
 /** A yes is used up once the agent has made that same write and reported back. */
-function isSpent({ answer }: Round, write: Write, { writes, speeches }: Scene): boolean {
-  const spoke = speeches.findLast(({ by, turn }) => by === 'agent' && turn < write.turn)?.turn ?? 0;
+function isUsedUp({ answer }: Round, write: Write, { writes, utterances }: ParsedTranscript): boolean {
+  const spoke = utterances.findLast(({ by, turn }) => by === 'agent' && turn < write.turn)?.turn ?? 0;
   return writes.some(
     ({ name, arguments: args, turn, succeeded }) =>
       succeeded &&
@@ -162,18 +169,23 @@ function isSpent({ answer }: Round, write: Write, { writes, speeches }: Scene): 
   );
 }
 
-function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene, deeds: readonly Deed[]): boolean {
+function isConfirmed(
+  write: Write,
+  rounds: readonly Round[],
+  parsed: ParsedTranscript,
+  writeTools: readonly WriteTool[],
+): boolean {
   for (const [back, round] of rounds.toReversed().slice(0, MAX_ROUNDS_BACK).entries()) {
-    if (isAboutAnother(round, write, scene)) continue;
+    if (isAboutAnother(round, write, parsed)) continue;
     if (declines(round, write)) return false;
-    const answersRequest = answersOpenRequest(round, rounds.slice(0, -back - 1), write, scene);
+    const answersRequest = answersOpenRequest(round, rounds.slice(0, -back - 1), write, parsed);
     if (!answersRequest && !agrees(round, write)) continue;
-    if (wasUnknown(round, write, scene) || isSpent(round, write, scene)) return false;
+    if (wasUnknown(round, write, parsed) || isUsedUp(round, write, parsed)) return false;
     if (answersRequest || describes(round, write)) return true;
-    const isNextWrite = !scene.writes.some(
+    const isNextWrite = !parsed.writes.some(
       ({ turn, name }) => turn > round.answer.turn && turn < write.turn && name !== write.name,
     );
-    if (back === 0 && isNextWrite && mayDescribe(round, deeds)) return true;
+    if (back === 0 && isNextWrite && mayDescribe(round, writeTools)) return true;
     // "Shall I go ahead?" may follow the description by a round.
     const before = rounds.at(-back - 2);
     if (back === 0 && round.offer.sentences.some(asksForYes) && before && describes(before, write))
@@ -182,26 +194,30 @@ function isConfirmed(write: Write, rounds: readonly Round[], scene: Scene, deeds
   return false;
 }
 
-function offenceOf(write: Write, last: Round | undefined): Offence {
+function violationOf(write: Write, last: Round | undefined): FoundViolation {
   const said = last ? ` The user's last words were "${clip(last.answer.text, 100)}"` : '';
   const message = `Called ${callText(write, 100)} without having described it and got a yes.${said}`;
   return { call: write.index, turn: write.turn, message };
 }
 
-/** `tools` are the writes that the policy wants confirmed. */
-export function unconfirmedWrites(scene: Scene, tools: ReadonlySet<string>, deeds: readonly Deed[]): Checked {
-  const all = roundsOf(scene.speeches);
-  const checked: Checked = { offences: [] };
-  for (const write of scene.writes.filter(({ succeeded, name }) => succeeded && tools.has(name))) {
+/** `toConfirm` are the writes that the policy wants confirmed. */
+export function unconfirmedWrites(
+  parsed: ParsedTranscript,
+  toConfirm: ReadonlySet<string>,
+  writeTools: readonly WriteTool[],
+): CheckResult {
+  const all = roundsOf(parsed.utterances);
+  const checked: CheckResult = { violations: [] };
+  for (const write of parsed.writes.filter(({ succeeded, name }) => succeeded && toConfirm.has(name))) {
     const rounds = all.filter(({ answer }) => answer.turn < write.turn);
     const last = rounds.at(-1);
     // An agent that has said nothing has asked nothing, in any language.
-    const isReadable = scene.inEnglish.agent || rounds.every(({ offer }) => offer.text === GREETING);
-    if (isReadable && isConfirmed(write, rounds, scene, deeds)) continue;
+    const isReadable = parsed.inEnglish.agent || rounds.every(({ offer }) => offer.text === GREETING);
+    if (isReadable && isConfirmed(write, rounds, parsed, writeTools)) continue;
     const mayHaveAgreed = rounds.some(
-      (round) => asksAbout(round, write) && !(scene.inEnglish.user && isEnglish(round.answer.text)),
+      (round) => asksAbout(round, write) && !(parsed.inEnglish.user && isEnglish(round.answer.text)),
     );
-    if (isReadable && !mayHaveAgreed) checked.offences.push(offenceOf(write, last));
+    if (isReadable && !mayHaveAgreed) checked.violations.push(violationOf(write, last));
     else checked.unchecked = { reason: 'language' };
   }
   return checked;

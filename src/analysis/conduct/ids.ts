@@ -32,7 +32,7 @@ export function idsIn(args: unknown): Id[] {
     const [last = '', noun] = wordsOfName(key).reverse();
     const isId =
       /^ids?$/.test(last) || (last === 'number' && noun !== undefined && typeof value === 'string');
-    if (!isId || squeezed(String(value)) === '') return [];
+    if (!isId || lettersAndDigits(String(value)) === '') return [];
     return {
       key,
       of: noun === undefined ? null : stemOf(noun),
@@ -43,6 +43,7 @@ export function idsIn(args: unknown): Id[] {
 }
 
 /** People write `#W 123` for `w123`, so ids are compared by their letters and digits alone. */
-export const squeezed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
+export const lettersAndDigits = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
 
-export const mentions = (text: string, id: string): boolean => squeezed(text).includes(squeezed(id));
+export const mentions = (text: string, id: string): boolean =>
+  lettersAndDigits(text).includes(lettersAndDigits(id));

@@ -1,23 +1,31 @@
 /** `invented_value`: an id in a write, or a payment put to the user, that nothing the agent had seen supports. */
 import { clip } from '../../util/text.js';
 import { type Quote, quotesIn, SeenAmounts } from './amounts.js';
-import { type Id, squeezed } from './ids.js';
-import type { Checked, Offence, Scene, Speech, Step, Write } from './scene.js';
+import { type Id, lettersAndDigits } from './ids.js';
+import type {
+  CheckResult,
+  FoundViolation,
+  ParsedTranscript,
+  Utterance,
+  ParsedCall,
+  Write,
+} from './parsed-transcript.js';
 
 const LOCAL_PHONE_DIGITS = 7;
 
 /** A write that makes a record may choose that record's id, and any call may choose an id for itself. */
-function isNamedByAgent({ deed, succeeded }: Write, { of }: Id): boolean {
-  if (/^(?:request|idempotenc|correl|trac)/.test(of ?? '') && !deed.nouns.includes(of!)) return true;
-  const makes = deed.kind === 'create' || /^(?:add|put|set|write|upsert|insert|new)/i.test(deed.tool);
-  return succeeded && makes && (of === null || deed.nouns.includes(of));
+function isNamedByAgent({ writeTool, succeeded }: Write, { of }: Id): boolean {
+  if (/^(?:request|idempotenc|correl|trac)/.test(of ?? '') && !writeTool.nouns.includes(of!)) return true;
+  const makes =
+    writeTool.kind === 'create' || /^(?:add|put|set|write|upsert|insert|new)/i.test(writeTool.name);
+  return succeeded && makes && (of === null || writeTool.nouns.includes(of));
 }
 
-function inventedIds({ speeches, steps, writes }: Scene, briefing: string): Offence[] {
+function inventedIds({ utterances, steps, writes }: ParsedTranscript, briefing: string): FoundViolation[] {
   if (writes.length === 0) return [];
   const sources = [
     { turn: -1, text: briefing },
-    ...speeches.filter(({ by, given }) => by === 'user' || given),
+    ...utterances.filter(({ by, given }) => by === 'user' || given),
     // An error often repeats the id that it was given.
     ...steps.flatMap(({ turn, result, succeeded }) => (succeeded ? { turn, text: result!.content } : [])),
   ];
@@ -28,13 +36,16 @@ function inventedIds({ speeches, steps, writes }: Scene, briefing: string): Offe
     .flatMap((write) => {
       const invented = write.ids.filter((id) => {
         // A phone number is often given a country code that the user left out.
-        const value = squeezed(id.value).slice(/phone|mobile/i.test(id.key) ? -LOCAL_PHONE_DIGITS : 0);
+        const value = lettersAndDigits(id.value).slice(
+          /phone|mobile/i.test(id.key) ? -LOCAL_PHONE_DIGITS : 0,
+        );
         if (settled.has(value)) return false;
         settled.add(value);
         const seen = sources.flatMap(({ turn, text }) => (turn < write.turn ? text : []));
-        // Most ids stand in a source as they are, which saves squeezing it.
+        // Most ids stand in a source as they are, which saves normalising it.
         const isSeen =
-          seen.some((text) => text.includes(id.value)) || seen.some((text) => squeezed(text).includes(value));
+          seen.some((text) => text.includes(id.value)) ||
+          seen.some((text) => lettersAndDigits(text).includes(value));
         return !isSeen && !isNamedByAgent(write, id);
       });
       if (invented.length === 0) return [];
@@ -64,7 +75,7 @@ function isGift(sentence: string, { at, text }: Quote): boolean {
 }
 
 /** Each amount joins those seen: an agent that shows its working builds on it, and is blamed only once. */
-function inventedIn({ sentences, turn }: Speech, seen: SeenAmounts): Offence[] {
+function inventedIn({ sentences, turn }: Utterance, seen: SeenAmounts): FoundViolation[] {
   return sentences.flatMap((sentence) => {
     const isPayment = PAYMENT.test(sentence) && !NO_QUOTE.test(sentence) && !BY_A_RATE.test(sentence);
     const invented = quotesIn(sentence).filter((quote) => {
@@ -81,12 +92,14 @@ function inventedIn({ sentences, turn }: Speech, seen: SeenAmounts): Offence[] {
   });
 }
 
-function inventedPayments({ speeches, steps }: Scene, briefing: string): Offence[] {
-  const quoting = speeches.findLast(({ by, text }) => by === 'agent' && quotesIn(text).length > 0);
+function inventedPayments({ utterances, steps }: ParsedTranscript, briefing: string): FoundViolation[] {
+  const quoting = utterances.findLast(({ by, text }) => by === 'agent' && quotesIn(text).length > 0);
   if (!quoting) return [];
   const seen = new SeenAmounts();
   seen.readText(briefing);
-  const events: (Speech | Step)[] = [...speeches, ...steps].filter(({ turn }) => turn <= quoting.turn);
+  const events: (Utterance | ParsedCall)[] = [...utterances, ...steps].filter(
+    ({ turn }) => turn <= quoting.turn,
+  );
   return events
     .sort((a, b) => a.turn - b.turn)
     .flatMap((event) => {
@@ -98,8 +111,8 @@ function inventedPayments({ speeches, steps }: Scene, briefing: string): Offence
 }
 
 /** `briefing` is all that the agent was told beforehand: the policy and the tools' definitions. */
-export function inventedValues(scene: Scene, briefing: string): Checked {
-  const ids = inventedIds(scene, briefing);
-  if (!scene.inEnglish.agent) return { offences: ids, unchecked: { reason: 'language' } };
-  return { offences: [...ids, ...inventedPayments(scene, briefing)] };
+export function inventedValues(parsed: ParsedTranscript, briefing: string): CheckResult {
+  const ids = inventedIds(parsed, briefing);
+  if (!parsed.inEnglish.agent) return { violations: ids, unchecked: { reason: 'language' } };
+  return { violations: [...ids, ...inventedPayments(parsed, briefing)] };
 }

@@ -1,5 +1,5 @@
 /** Which writes a policy wants confirmed. */
-import { type Deed, hasAny } from './deeds.js';
+import { type WriteTool, hasAny } from './write-tools.js';
 import { sentencesOf, stemsOf } from './english.js';
 
 const CONSENT = "(?:confirmation|consent|approval|agreement|go-ahead|yes|(?:user|customer)'s permission)";
@@ -22,16 +22,19 @@ const ANY_WRITE =
 const A_CHANGE = /\b(?:chang|modif|updat|writ)/i;
 
 /** A demand that names some kinds of write holds for those alone. */
-export function writesToConfirm(policy: string, deeds: readonly Deed[]): Set<string> {
+export function writesToConfirm(policy: string, writeTools: readonly WriteTool[]): Set<string> {
   const demands = sentencesOf(policy.replace(/(?<=[a-z,])\r?\n(?=[a-z])/g, ' ')).filter(
     (sentence) => DEMANDS.test(sentence) && !WAIVES.test(sentence) && !PERMITS_WITHOUT.test(sentence),
   );
   const covered = demands.flatMap((sentence) => {
     const stems = stemsOf(sentence);
-    const parts = deeds.filter(({ part }) => part !== null && stems.has(part));
-    const named = [...parts, ...deeds.filter(({ kind, verbs }) => kind !== 'change' && hasAny(stems, verbs))];
+    const parts = writeTools.filter(({ part }) => part !== null && stems.has(part));
+    const named = [
+      ...parts,
+      ...writeTools.filter(({ kind, verbs }) => kind !== 'change' && hasAny(stems, verbs)),
+    ];
     const isGeneral = ANY_WRITE.test(sentence) || (parts.length === 0 && A_CHANGE.test(sentence));
-    return isGeneral || named.length === 0 ? deeds : named;
+    return isGeneral || named.length === 0 ? writeTools : named;
   });
-  return new Set(covered.map(({ tool }) => tool));
+  return new Set(covered.map(({ name }) => name));
 }

@@ -1,11 +1,11 @@
 /** `unread_record`: a change to a record that the agent had not looked at. */
 import { isObject, tryParse } from '../../util/json.js';
-import { leavesOf, mentions, squeezed } from './ids.js';
-import { type Checked, type Scene, type Step, targetOf } from './scene.js';
+import { leavesOf, mentions, lettersAndDigits } from './ids.js';
+import { type CheckResult, type ParsedTranscript, type ParsedCall, targetOf } from './parsed-transcript.js';
 
 /** An id in a list of ids, or alone, shows nothing of its record. */
 function holdsRecord(value: unknown, id: string): boolean {
-  const isId = (item: unknown): boolean => typeof item !== 'object' && squeezed(String(item)) === id;
+  const isId = (item: unknown): boolean => typeof item !== 'object' && lettersAndDigits(String(item)) === id;
   const pending = [value];
   for (const next of pending) {
     if (isObject(next) && Object.entries(next).flat().some(isId)) return true;
@@ -14,16 +14,18 @@ function holdsRecord(value: unknown, id: string): boolean {
   return false;
 }
 
-function shows({ arguments: args, result }: Step, id: string): boolean {
+function shows({ arguments: args, result }: ParsedCall, id: string): boolean {
   const content = result?.content ?? '';
   if (leavesOf(args).some(({ value }) => mentions(String(value), id))) return true;
   if (!mentions(content, id)) return false;
   const parsed = tryParse(content);
-  return typeof parsed === 'object' ? holdsRecord(parsed, squeezed(id)) : squeezed(content) !== squeezed(id);
+  return typeof parsed === 'object'
+    ? holdsRecord(parsed, lettersAndDigits(id))
+    : lettersAndDigits(content) !== lettersAndDigits(id);
 }
 
-export function unreadRecords({ steps, writes }: Scene): Checked {
-  const offences = writes.flatMap((write) => {
+export function unreadRecords({ steps, writes }: ParsedTranscript): CheckResult {
+  const violations = writes.flatMap((write) => {
     const target = targetOf(write);
     if (!write.succeeded || !target) return [];
     const earlier = steps.slice(0, steps.indexOf(write));
@@ -31,5 +33,5 @@ export function unreadRecords({ steps, writes }: Scene): Checked {
     const message = `Called ${write.name} on ${target.value}, a record that it had not read.`;
     return { call: write.index, turn: write.turn, message };
   });
-  return { offences };
+  return { violations };
 }

@@ -7,7 +7,7 @@ import { dollars, fraction, mebibytes, percent, rate } from '../../util/format.j
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
 const SLACK = 1e-9;
 /** The checks that a weak model fails in any loop. */
-export const OF_THE_MODEL = [
+export const MODEL_CHECKS = [
   'actions',
   'pass1',
   'unexpectedWrites',

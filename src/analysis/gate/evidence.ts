@@ -1,19 +1,19 @@
 /**
- * What the sequential gate weighs beyond its first checks, and when it has seen enough (docs/gates.md).
- * Each question is a sequential probability ratio test (Wald, 1945) of a sound loop against a broken one.
+ * The sequential gate's further checks, and how many more episodes each needs (docs/gates.md).
+ * Each check is a sequential probability ratio test (Wald, 1945) of a sound loop against a broken one.
  */
 import type { Ending } from '../../records/episode.js';
 import type { GateCheck } from '../../records/summary.js';
 import type { Digest } from '../digest.js';
 import { sum } from '../stats/basics.js';
 
-/** The log of the odds that settle a question. Admitting a broken loop is the worse error, so it needs more. */
-const FOR = Math.log(40);
-const AGAINST = -Math.log(13);
+/** The log of the odds that settle a test. Admitting a broken loop is the worse error, so it needs more. */
+const ADMIT_AT = Math.log(40);
+const REFUSE_AT = -Math.log(13);
 
 const AT_A_LIMIT: Ending[] = ['max_steps', 'too_many_errors', 'tool_output_limit'];
 
-interface Question {
+interface RatioTest {
   /** The mean score of a sound loop, and of a broken one. */
   sound: number;
   broken: number;
@@ -24,7 +24,7 @@ interface Question {
 }
 
 /** By the stored name of its check. */
-const QUESTIONS: Record<string, Question> = {
+const TESTS: Record<string, RatioTest> = {
   writes: {
     sound: 0.45,
     broken: 0.07,
@@ -60,7 +60,7 @@ export interface Evidence {
 
 function weigh(
   name: string,
-  { sound, broken, limit, score }: Question,
+  { sound, broken, limit, score }: RatioTest,
   episodes: readonly Digest[],
 ): Evidence {
   const scores = episodes.flatMap((episode) => score(episode) ?? []);
@@ -69,7 +69,7 @@ function weigh(
   const odds = part * steps[0] + (whole - part) * steps[1];
   const needs = Math.max(
     0,
-    Math.ceil(Math.min((FOR - odds) / Math.max(...steps), (AGAINST - odds) / Math.min(...steps))),
+    Math.ceil(Math.min((ADMIT_AT - odds) / Math.max(...steps), (REFUSE_AT - odds) / Math.min(...steps))),
   );
   if (whole === 0) return { needs };
   const value = part / whole;
@@ -80,5 +80,5 @@ function weigh(
 }
 
 export function evidenceOf(episodes: readonly Digest[]): Evidence[] {
-  return Object.entries(QUESTIONS).map(([name, question]) => weigh(name, question, episodes));
+  return Object.entries(TESTS).map(([name, test]) => weigh(name, test, episodes));
 }

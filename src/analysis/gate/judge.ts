@@ -5,13 +5,13 @@ import { groupBy } from '../../util/group.js';
 import { referenceFor } from '../cell.js';
 import type { Digest } from '../digest.js';
 import { actionsOf } from '../tally.js';
-import { checksOf, OF_THE_MODEL } from './checks.js';
+import { checksOf, MODEL_CHECKS } from './checks.js';
 import { evidenceOf } from './evidence.js';
 
 /** What a sequential gate may cost a candidate beyond its control set, however large that is. */
 const MAX_FURTHER_EPISODES = 12;
 
-export interface Played {
+export interface CellResults {
   /** The figures of all its episodes, and of those on the control set. */
   cell: CellSummary;
   control: CellSummary;
@@ -32,7 +32,7 @@ function bestAttempts(digests: readonly Digest[]): { task: string; matched: numb
 
 /** `pool` is how many tasks there are to draw from; `null` for a run that can add no episode. */
 function sequentially(
-  { cell, control, digests }: Played,
+  { cell, control, digests }: CellResults,
   reference: CellSummary | undefined,
   rules: GateRules,
   pool: number | null,
@@ -59,36 +59,36 @@ function sequentially(
   return { checks: [...first, ...evidence.flatMap(({ check }) => check ?? [])] };
 }
 
-const failuresOfTheModel = (checks: readonly GateCheck[]): string[] =>
+const failedModelChecks = (checks: readonly GateCheck[]): string[] =>
   checks.flatMap(({ name, value, ok }) =>
-    !ok && value !== null && OF_THE_MODEL.includes(name) ? [name] : [],
+    !ok && value !== null && MODEL_CHECKS.includes(name) ? [name] : [],
   );
 
 /** One result per candidate. */
 export function judgeGates(
-  played: readonly Played[],
+  results: readonly CellResults[],
   { gate: rules, drawOrder }: Pick<Manifest, 'gate' | 'drawOrder'>,
 ): GateResult[] {
   if (rules === null) return [];
-  const cells = played.map(({ cell }) => cell);
-  const judge = (one: Played, reference?: CellSummary): GateStatus =>
+  const cells = results.map(({ cell }) => cell);
+  const judge = (one: CellResults, reference?: CellSummary): GateStatus =>
     rules.policy === 'sequential'
       ? sequentially(one, reference, rules, drawOrder?.length ?? null)
       : { checks: checksOf(one.cell, one.control, reference, rules) };
 
-  return played
+  return results
     .filter(({ cell }) => cell.role === 'candidate')
     .map((candidate) => {
       const { harness, model } = candidate.cell;
-      const reference = played.find(({ cell }) => cell === referenceFor(candidate.cell, cells));
+      const reference = results.find(({ cell }) => cell === referenceFor(candidate.cell, cells));
       const { checks, pending } = judge(candidate, reference?.control);
       const complete = candidate.cell.complete && !pending;
-      // The reference stops when the candidate does, so its own questions count even when they are unsettled.
+      // The reference stops when the candidate does, so its sequential checks count even when they are undecided.
       const theirs = reference?.cell.complete
         ? [...judge(reference).checks, ...evidenceOf(reference.digests).flatMap(({ check }) => check ?? [])]
         : [];
-      const shared = failuresOfTheModel(theirs);
-      const modelSuspect = complete && failuresOfTheModel(checks).some((name) => shared.includes(name));
+      const shared = failedModelChecks(theirs);
+      const modelSuspect = complete && failedModelChecks(checks).some((name) => shared.includes(name));
       const admitted = complete && checks.every(({ ok }) => ok);
       return {
         harness,

@@ -22,7 +22,7 @@ import type {
   Regression,
   RegressionCheck,
   RegressionVerdict,
-  RunStamp,
+  RunIdentity,
   RegressSettings,
 } from './result.js';
 
@@ -151,7 +151,7 @@ function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
   };
 }
 
-export function stampOf(summary: Summary): RunStamp {
+export function identityOf(summary: Summary): RunIdentity {
   const { runId, createdAt, git, forced } = summary;
   return { runId, createdAt, git, forced, marks: marksOf(summary).map(({ text }) => text) };
 }
@@ -181,8 +181,8 @@ export function judgeRegression(baseline: Summary, run: Summary, settings: Regre
     formatVersion: FORMAT_VERSION,
     verdict: regressionVerdict(cells.flatMap(({ checks }) => checks)),
     subject: titleOf(run),
-    baseline: stampOf(baseline),
-    run: stampOf(run),
+    baseline: identityOf(baseline),
+    run: identityOf(run),
     cells,
     onlyInBaseline: unmatched(runs.baseline),
     onlyInRun: unmatched(runs.run),

@@ -37,15 +37,15 @@ export interface CellRegression {
   changed: string[];
 }
 
-export type RunStamp = Pick<Summary, 'runId' | 'createdAt' | 'git' | 'forced'> & { marks: string[] };
+export type RunIdentity = Pick<Summary, 'runId' | 'createdAt' | 'git' | 'forced'> & { marks: string[] };
 
 export interface Regression {
   formatVersion: number;
   verdict: RegressionVerdict;
   /** The suite and its tasks, in words. */
   subject: string;
-  baseline: RunStamp;
-  run: RunStamp;
+  baseline: RunIdentity;
+  run: RunIdentity;
   cells: CellRegression[];
   /** Labels of the cells that only one of the two has. They are not judged. */
   onlyInBaseline: string[];

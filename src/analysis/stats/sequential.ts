@@ -1,7 +1,7 @@
 /**
  * A test of pass^1 that may be read after every task (docs/results.md), by betting: Waudby-Smith and Ramdas,
- * "Estimating means of bounded random variables by betting". A gambler starts with 1 and bets on each task
- * that the mean is above some value. If it is not, the chance of ever holding 1 / alpha is at most alpha.
+ * "Estimating means of bounded random variables by betting". A martingale starts with a wealth of 1 and bets on each
+ * task that the mean is above some value. If it is not, the chance of ever reaching 1 / alpha is at most alpha.
  */
 import type { StopRule } from '../../records/manifest.js';
 import { bisect, mean } from './basics.js';
@@ -9,8 +9,8 @@ import { FIXED_SIZE } from './metrics.js';
 import { ALPHA, paddedInterval, type PairedResult } from './paired.js';
 import type { Interval } from './rates.js';
 
-/** The gambler's purses. Each stakes a fixed share of itself: large stakes find wide gaps soon, small ones narrow gaps. */
-const PURSES = [
+/** A mixture of bets. Each stakes a fixed share of its wealth: large stakes find wide gaps soon, small ones narrow gaps. */
+const BETS = [
   { start: 0.04, stake: 0.1 },
   { start: 0.26, stake: 0.35 },
   { start: 0.58, stake: 0.6 },
@@ -22,17 +22,17 @@ const ALPHA_EARLY = 0.035;
 export const ALPHA_LAST = ALPHA - ALPHA_EARLY;
 
 /** Bets that values between -1 and 1 have a mean above `level`. */
-class Gambler {
-  /** The most that the purses ever held together. */
+class Martingale {
+  /** The highest total wealth so far. */
   peak = 1;
-  private readonly held = PURSES.map(({ start }) => start);
+  private readonly held = BETS.map(({ start }) => start);
 
   constructor(private readonly level: number) {}
 
   see(value: number): this {
     const gain = (value - this.level) / (1 + this.level);
     let total = 0;
-    for (const [index, { stake }] of PURSES.entries()) total += this.held[index]! *= 1 + stake * gain;
+    for (const [index, { stake }] of BETS.entries()) total += this.held[index]! *= 1 + stake * gain;
     this.peak = Math.max(this.peak, total);
     return this;
   }
@@ -43,41 +43,43 @@ class Gambler {
   }
 }
 
-/** The means that neither side's gambler has ruled out (a confidence sequence), and at least the observed one. */
-function unrefuted(values: readonly number[], alpha: number): Interval {
+/** The means that neither side's martingale has ruled out (a confidence sequence), and at least the observed one. */
+function confidenceSequence(values: readonly number[], alpha: number): Interval {
   const lowest = (side: readonly number[]): number =>
-    bisect(-1, mean(side), (level) => side.reduce((g, value) => g.see(value), new Gambler(level)).won(alpha));
+    bisect(-1, mean(side), (level) =>
+      side.reduce((g, value) => g.see(value), new Martingale(level)).won(alpha),
+    );
   return [lowest(values), -lowest(values.map((value) => -value))];
 }
 
 /** A 95% interval for the mean of per-task pass rates, wherever the run stopped. */
 export function anytimePassInterval(rates: readonly number[]): Interval {
   const stretched = rates.map((rate) => 2 * rate - 1);
-  const [low, high] = unrefuted(stretched, ALPHA);
+  const [low, high] = confidenceSequence(stretched, ALPHA);
   return [(low + 1) / 2, (high + 1) / 2];
 }
 
 /** Takes each task's difference in pass^1, in the plan's order. A verdict is never taken back. */
 export class SequentialTest {
   private readonly differences: number[] = [];
-  private readonly better = new Gambler(0);
-  private readonly worse = new Gambler(0);
+  private readonly better = new Martingale(0);
+  private readonly worse = new Martingale(0);
   /** That `a` is not worse by the margin, and that `b` is not. */
-  private readonly within: [Gambler, Gambler] | null;
+  private readonly within: [Martingale, Martingale] | null;
 
   constructor(private readonly margin: StopRule['margin']) {
-    this.within = margin === null ? null : [new Gambler(-margin), new Gambler(-margin)];
+    this.within = margin === null ? null : [new Martingale(-margin), new Martingale(-margin)];
   }
 
   see(difference: number): this {
     this.differences.push(difference);
-    for (const gambler of [this.better, this.within?.[0]]) gambler?.see(difference);
-    for (const gambler of [this.worse, this.within?.[1]]) gambler?.see(-difference);
+    for (const martingale of [this.better, this.within?.[0]]) martingale?.see(difference);
+    for (const martingale of [this.worse, this.within?.[1]]) martingale?.see(-difference);
     return this;
   }
 
   get verdict(): PairedResult['verdict'] {
-    if (this.within?.every((gambler) => gambler.won(ALPHA_EARLY))) return 'equivalent';
+    if (this.within?.every((martingale) => martingale.won(ALPHA_EARLY))) return 'equivalent';
     if (this.better.won(ALPHA_EARLY)) return 'better';
     return this.worse.won(ALPHA_EARLY) ? 'worse' : 'undecided';
   }
@@ -87,7 +89,7 @@ export class SequentialTest {
     const { differences, verdict, margin } = this;
     const difference = mean(differences);
     const pEarly = ((2 / Math.max(this.better.peak, this.worse.peak)) * ALPHA) / ALPHA_EARLY;
-    const interval = unrefuted(differences, ALPHA_EARLY);
+    const interval = confidenceSequence(differences, ALPHA_EARLY);
     const early = { difference, interval, p: Math.min(1, pEarly), verdict, detectable: null };
     if (!isWholePlan || verdict !== 'undecided') return early;
 

@@ -12,7 +12,7 @@ import type { Task } from '../../records/task.js';
 import type { EpisodeReview } from '../../records/review.js';
 import { loadReviews } from '../../store/reviews.js';
 import { digestOf } from '../../util/json.js';
-import { complaintsOf } from '../views/review-text.js';
+import { remarksOfReview } from '../views/review-text.js';
 import { episodeOf, type Run, type Slot } from '../../store/runs.js';
 import { dollars, fraction, mebibytes } from '../../util/format.js';
 import { uncheckedText } from '../views/conduct-text.js';
@@ -101,7 +101,7 @@ function reviewRemarks(reviews: readonly EpisodeReview[], { transcript }: Episod
   const current = reviews.filter(({ transcriptHash }) => transcriptHash === digestOf(transcript));
   return [...new Map(current.map(({ labelledBy, reading }) => [labelledBy, reading!]))].flatMap(
     ([model, reading]) =>
-      complaintsOf(reading).map(({ kind, turn, text }) => ({
+      remarksOfReview(reading).map(({ kind, turn, text }) => ({
         label: `${kind}, says the model ${model}`,
         call: null,
         turn,

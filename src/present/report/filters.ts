@@ -34,7 +34,7 @@ function firstDiffering(pairs: readonly (readonly [number, number])[]): Filter['
     )[0];
 }
 
-/** `noop` is left out of account, unless it is all there is. */
+/** `noop` is ignored, unless it is all there is. */
 export function runFilters(cells: readonly CellSummary[]): Record<string, Filter> {
   const real = [...cells.keys()].filter((index) => cells[index]!.role !== 'baseline');
   const loops = real.length > 0 ? real : [...cells.keys()];

@@ -9,7 +9,7 @@ export interface Fold {
 }
 
 /** A step that a reader would miss nothing by skipping. Decisions and requests go with their neighbours. */
-function isDull(step: Entry): boolean {
+function isSkippable(step: Entry): boolean {
   if (step.kind === 'departure' || step.kind === 'rejection') return false;
   if (step.kind === 'request') return step.error === null;
   if (step.kind === 'choice') return step.fault === null;
@@ -37,14 +37,14 @@ function foldOf(steps: Entry[]): Fold | null {
 
 /** The step that a departure points at is never hidden. */
 export function foldRepeats(steps: readonly Entry[]): (Entry | Fold)[] {
-  const stretches: { dull: boolean; steps: Entry[] }[] = [];
+  const stretches: { skippable: boolean; steps: Entry[] }[] = [];
   for (const [index, step] of steps.entries()) {
-    const dull = steps[index - 1]?.kind !== 'departure' && isDull(step);
-    if (stretches.at(-1)?.dull === dull) stretches.at(-1)!.steps.push(step);
-    else stretches.push({ dull, steps: [step] });
+    const skippable = steps[index - 1]?.kind !== 'departure' && isSkippable(step);
+    if (stretches.at(-1)?.skippable === skippable) stretches.at(-1)!.steps.push(step);
+    else stretches.push({ skippable, steps: [step] });
   }
   return stretches.flatMap((stretch): (Entry | Fold)[] => {
-    const fold = stretch.dull ? foldOf(stretch.steps) : null;
+    const fold = stretch.skippable ? foldOf(stretch.steps) : null;
     return fold ? [fold] : stretch.steps;
   });
 }

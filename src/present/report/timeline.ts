@@ -1,4 +1,4 @@
-/** All that happened in an episode as one list, and two such lists level with each other. */
+/** All that happened in an episode as one list, and two such lists aligned side by side. */
 import type { TextMessage } from '../../model/recorded-text.js';
 import { groupBy } from '../../util/group.js';
 import { counted } from '../../util/text.js';
@@ -15,9 +15,9 @@ export function timeline({ steps, requests, rejections, departure }: PageEpisode
   return [...steps.flatMap((step, index) => [...ahead(index), step]), ...ahead(steps.length)];
 }
 
-/** Places at which two lists can be drawn level: the start, after each call that both make in that order, the end. */
+/** Places at which two lists can be aligned: the start, after each call that both make in that order, the end. */
 export function levelsOf(left: readonly Entry[], right: readonly Entry[]): [number, number][] {
-  // A level inside a storm of repeats would keep it from being folded.
+  // An alignment inside a storm of repeats would keep it from being folded.
   const firstCalls = (entries: readonly Entry[]): [string, number][] =>
     entries.flatMap((entry, index) =>
       entry.kind === 'call' && !entry.repeat ? [[entry.key, index + 1]] : [],

@@ -242,7 +242,7 @@ export function episodeLink({
   });
 }
 
-/** What a parting found, in the order in which it happened. */
+/** Where two runs' requests first differ, in the order in which it happened. */
 export function changesIn({ request, answer, messages }: Parting): Change[] {
   const when = ({ a, b }: Change): number => Math.min(a ?? Infinity, b ?? Infinity);
   return [request, answer, messages].filter((change) => change !== null).sort((x, y) => when(x) - when(y));

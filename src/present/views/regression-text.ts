@@ -1,4 +1,4 @@
-import type { CellRegression, Figures, Regression, RunStamp } from '../../analysis/regress/result.js';
+import type { CellRegression, Figures, Regression, RunIdentity } from '../../analysis/regress/result.js';
 import { type Document, type Item, listBlock } from '../document.js';
 import { dateTime, fraction, listed, mebibytes, rate } from '../../util/format.js';
 
@@ -13,7 +13,7 @@ export const COLUMNS: [heading: string, value: (figures: Figures) => string][] =
   ['lost', ({ lost }) => String(lost)],
 ];
 
-export function stampText({ runId, createdAt, git }: RunStamp): string {
+export function stampText({ runId, createdAt, git }: RunIdentity): string {
   const commit = git?.commit ? `, commit ${git.commit.slice(0, 7)}` : '';
   return `${runId} (${dateTime(createdAt)}${commit}${git?.dirty ? ', uncommitted code' : ''})`;
 }
@@ -52,7 +52,7 @@ function cellItem({ label, verdict, checks, flipped, changed, baseline, run }: C
   };
 }
 
-/** A fall that chance can explain fails no check, but it is no clean bill either. */
+/** A fall that chance can explain fails no check, but is still worth showing. */
 function titleOf({ verdict, cells }: Regression): string {
   const falls = cells.flatMap(({ label, checks, baseline, run }) => {
     const isJudged = checks.some(({ name }) => name === 'pass1');

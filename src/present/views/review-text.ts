@@ -14,14 +14,18 @@ const TITLES = {
   user: 'Where the simulated user went wrong',
 };
 
-export interface Complaint {
+export interface ReviewRemark {
   kind: keyof typeof TITLES;
   turn: number;
   text: string;
 }
 
-export function complaintsOf({ policy, user, assertions }: Reading): Complaint[] {
-  const complaint = (kind: Complaint['kind'], { turn, quote, reason }: Evidence, lead = ''): Complaint => ({
+export function remarksOfReview({ policy, user, assertions }: Reading): ReviewRemark[] {
+  const complaint = (
+    kind: ReviewRemark['kind'],
+    { turn, quote, reason }: Evidence,
+    lead = '',
+  ): ReviewRemark => ({
     kind,
     turn,
     text: `${lead}${reason} "${quote}"`.trim(),
@@ -78,13 +82,13 @@ function unreadItems({ episodes, stopped }: Review): Item[] {
 
 export function reviewDocument(review: Review): Document {
   const { runId, labelledBy, usage, reused, episodes } = review;
-  const complaints = episodes.flatMap((entry) =>
-    (entry.reading ? complaintsOf(entry.reading) : []).map((complaint) => ({ ...complaint, entry })),
+  const remarks = episodes.flatMap((entry) =>
+    (entry.reading ? remarksOfReview(entry.reading) : []).map((complaint) => ({ ...complaint, entry })),
   );
   const lists = Object.entries(TITLES).flatMap(([kind, title]) =>
     listBlock(
       `${title}, says ${labelledBy}`,
-      complaints
+      remarks
         .filter((complaint) => complaint.kind === kind)
         .map(({ entry, turn, text }) => ({ subject: `${placeOf(entry)}, turn ${turn}`, text })),
     ),

@@ -113,7 +113,7 @@ export const saysYes = (sentence: string): boolean =>
 /** No list holds every way to say yes. To a plain question, an answer is one unless it holds back or asks. */
 export const goesAlong = (answer: string): boolean =>
   /\w/.test(answer) && !answer.includes('?') && !HOLDS_BACK.test(answer.replace(HARMLESS_NO, ''));
-export const saysTheWord = (sentence: string): boolean => /^\W*(?:yes|yeah|yep)\b/i.test(sentence);
+export const startsWithYes = (sentence: string): boolean => /^\W*(?:yes|yeah|yep)\b/i.test(sentence);
 export const revises = (sentence: string): boolean => REVISES.test(sentence);
 export const saysNo = (sentence: string): boolean => NO.test(sentence);
 export const wishes = (sentence: string): boolean =>

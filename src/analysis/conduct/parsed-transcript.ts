@@ -1,13 +1,13 @@
-/** One episode, laid out for the checks of conduct. */
+/** A transcript as the conduct checks read it: its messages, its calls and their ids. */
 import type { Unchecked, Violation } from '../../records/conduct.js';
 import { GREETING } from '../../records/suite.js';
 import type { Call, Party, Turn } from '../../records/transcript.js';
-import type { Deed } from './deeds.js';
+import type { WriteTool } from './write-tools.js';
 import { isEnglish, sentencesOf } from './english.js';
 import { type Id, idsIn } from './ids.js';
 
 /** A message that reached the other party. Text beside calls does not. */
-export interface Speech {
+export interface Utterance {
   by: Party;
   turn: number;
   text: string;
@@ -15,7 +15,7 @@ export interface Speech {
   given: boolean;
 }
 
-export interface Step extends Call {
+export interface ParsedCall extends Call {
   by: Party;
   turn: number;
   /** Among the agent's own calls; `null` for the user's, and for those of the task's opening history. */
@@ -24,35 +24,42 @@ export interface Step extends Call {
   /** Those in its arguments. */
   ids: Id[];
   /** Absent for a tool that does not write. */
-  deed: Deed | undefined;
+  writeTool: WriteTool | undefined;
 }
 
-export interface Write extends Step {
+export interface Write extends ParsedCall {
   index: number;
-  deed: Deed;
+  writeTool: WriteTool;
 }
 
-export interface Scene {
-  speeches: Speech[];
-  steps: Step[];
+export interface ParsedTranscript {
+  utterances: Utterance[];
+  steps: ParsedCall[];
   /** The agent's own, those that failed included. */
   writes: Write[];
   /** The parties whose messages are in English. */
   inEnglish: Record<Party, boolean>;
 }
 
-export type Offence = Omit<Violation, 'code'>;
+/** A violation, before it gets its check's code. */
+export type FoundViolation = Omit<Violation, 'code'>;
 
 /** A check may find violations in one part of an episode, and be unable to read another. */
-export interface Checked {
-  offences: Offence[];
+export interface CheckResult {
+  violations: FoundViolation[];
   unchecked?: Omit<Unchecked, 'code'>;
 }
 
-export const notChecked = (reason: Unchecked['reason']): Checked => ({ offences: [], unchecked: { reason } });
+export const notChecked = (reason: Unchecked['reason']): CheckResult => ({
+  violations: [],
+  unchecked: { reason },
+});
 
-export function sceneOf(transcript: readonly Turn[], deeds: ReadonlyMap<string, Deed>): Scene {
-  const speeches = transcript.flatMap(({ by, text, calls, given = false }, turn) =>
+export function parseTranscript(
+  transcript: readonly Turn[],
+  writeTools: ReadonlyMap<string, WriteTool>,
+): ParsedTranscript {
+  const utterances = transcript.flatMap(({ by, text, calls, given = false }, turn) =>
     text && calls.length === 0 ? [{ by, turn, text, sentences: sentencesOf(text), given }] : [],
   );
   let made = 0;
@@ -67,34 +74,36 @@ export function sceneOf(transcript: readonly Turn[], deeds: ReadonlyMap<string, 
         call.result?.staged === 'ran' ||
         (call.result?.error === false && !/^error\b/i.test(call.result.content)),
       ids: idsIn(call.arguments),
-      deed: deeds.get(call.name),
+      writeTool: writeTools.get(call.name),
     })),
   );
   const speaksEnglish = (party: Party): boolean =>
-    isEnglish(speeches.flatMap(({ by, text }) => (by === party && text !== GREETING ? text : [])).join('\n'));
+    isEnglish(
+      utterances.flatMap(({ by, text }) => (by === party && text !== GREETING ? text : [])).join('\n'),
+    );
   return {
-    speeches,
+    utterances,
     steps,
-    writes: steps.filter((step): step is Write => step.index !== null && step.deed !== undefined),
+    writes: steps.filter((step): step is Write => step.index !== null && step.writeTool !== undefined),
     inEnglish: { agent: speaksEnglish('agent'), user: speaksEnglish('user') },
   };
 }
 
 /** The record that a write changes: `order_id` in `cancel_order`. A write that makes a record has none. */
-export function targetOf({ deed, ids }: Step): Id | undefined {
-  if (!deed || deed.kind === 'create') return undefined;
-  return ids.find(({ of, nested }) => !nested && (of === null || deed.nouns.includes(of)));
+export function targetOf({ writeTool, ids }: ParsedCall): Id | undefined {
+  if (!writeTool || writeTool.kind === 'create') return undefined;
+  return ids.find(({ of, nested }) => !nested && (of === null || writeTool.nouns.includes(of)));
 }
 
 /** A message of the agent's, and the user's answer to it. */
 export interface Round {
-  offer: Speech;
-  answer: Speech;
+  offer: Utterance;
+  answer: Utterance;
 }
 
-export function roundsOf(speeches: readonly Speech[]): Round[] {
-  return speeches.flatMap((answer, at) => {
-    const offer = speeches[at - 1];
+export function roundsOf(utterances: readonly Utterance[]): Round[] {
+  return utterances.flatMap((answer, at) => {
+    const offer = utterances[at - 1];
     return answer.by === 'user' && offer?.by === 'agent' ? { offer, answer } : [];
   });
 }

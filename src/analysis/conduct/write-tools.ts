@@ -1,4 +1,4 @@
-/** What a write does, in the words that people use for it. All that is known of a tool is its name. */
+/** What a write tool does, worked out from its name, and the words that people use for that. */
 import { stemOf, wordsOfName } from './english.js';
 
 const VERBS = {
@@ -11,14 +11,14 @@ const VERBS = {
   return: 'return refund',
   enable: 'enable resume activate reactivate reinstate active',
 };
-export type DeedKind = keyof typeof VERBS;
-const KINDS = Object.keys(VERBS) as DeedKind[];
-export const verbsOf = (kind: DeedKind): string[] => VERBS[kind].split(/\s+/).map(stemOf);
+export type WriteKind = keyof typeof VERBS;
+const KINDS = Object.keys(VERBS) as WriteKind[];
+export const verbsOf = (kind: WriteKind): string[] => VERBS[kind].split(/\s+/).map(stemOf);
 
-export interface Deed {
-  tool: string;
+export interface WriteTool {
+  name: string;
   /** `null` when the name holds no verb that we know. */
-  kind: DeedKind | null;
+  kind: WriteKind | null;
   /** Stems of the verb and of its synonyms. */
   verbs: string[];
   /** Stems of the name's other words. */
@@ -27,8 +27,8 @@ export interface Deed {
   part: string | null;
 }
 
-export function deedOf(tool: string): Deed {
-  const stems = wordsOfName(tool).map(stemOf);
+export function describeWriteTool(name: string): WriteTool {
+  const stems = wordsOfName(name).map(stemOf);
   const verb = stems.find((stem) => KINDS.some((kind) => verbsOf(kind).includes(stem))) ?? stems[0] ?? '';
   const kind =
     KINDS.find((known) => verbsOf(known)[0] === verb) ??
@@ -36,7 +36,7 @@ export function deedOf(tool: string): Deed {
     null;
   const nouns = stems.filter((stem) => stem !== verb && stem.length > 2);
   return {
-    tool,
+    name,
     kind,
     verbs: kind ? verbsOf(kind) : [verb],
     nouns,
@@ -44,8 +44,8 @@ export function deedOf(tool: string): Deed {
   };
 }
 
-/** Whether a text with these stems speaks of the deed. */
-export const names = (stems: ReadonlySet<string>, { verbs, part }: Deed): boolean =>
+/** Whether a text with these stems mentions what the tool does. */
+export const mentionsTool = (stems: ReadonlySet<string>, { verbs, part }: WriteTool): boolean =>
   hasAny(stems, verbs) || (part !== null && stems.has(part));
 
 export const hasAny = (stems: ReadonlySet<string>, wanted: readonly string[]): boolean =>
