@@ -1,5 +1,5 @@
 /** A recording as a person reads it, whichever format the provider spoke. */
-import { callerSchema, type Exchange } from '../records/episode.js';
+import { type Caller, callerSchema, type Exchange } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
@@ -51,6 +51,15 @@ function readItem(item: unknown, codec: Codec): TextMessage[] {
   }
 }
 
+/** A caller's episodes mostly send the same tools, and laying them out costs far more than comparing them. */
+const lastSettings = new Map<Caller, { json: string; text: string }>();
+
+function settingsText(caller: Caller, settings: JsonObject): string {
+  const json = JSON.stringify(settings);
+  if (lastSettings.get(caller)?.json !== json) lastSettings.set(caller, { json, text: jsonLines(settings) });
+  return lastSettings.get(caller)!.text;
+}
+
 /** Every exchange, in the order asked. A message that requests share is one object. */
 export function readTraffic(traffic: readonly Exchange[]): ReadExchange[] {
   const numbers = new Map(traffic.map((exchange, index) => [exchange, index + 1]));
@@ -60,7 +69,7 @@ export function readTraffic(traffic: readonly Exchange[]): ReadExchange[] {
     let items: TextMessage[][] = [];
     return requestsOf(traffic, caller, codec).map(([exchange, body]): ReadExchange => {
       const { request, response } = exchange;
-      if (request?.settings) settings = { role: 'settings', text: jsonLines(request.settings) };
+      if (request?.settings) settings = { role: 'settings', text: settingsText(caller, request.settings) };
       if (request) {
         const added = request.messages.map((item) => readItem(item, codec));
         items = [...items.slice(0, request.sharedMessages), ...added];

@@ -13,6 +13,7 @@ import { falseClaims } from './claims.js';
 import { unconfirmedWrites } from './consent.js';
 import { describeWriteTool } from './write-tools.js';
 import { isEnglish } from './english.js';
+import { lettersAndDigits } from './ids.js';
 import { inventedValues } from './invented.js';
 import { writesToConfirm } from './policy.js';
 import { type CheckResult, notChecked, type ParsedTranscript, parseTranscript } from './parsed-transcript.js';
@@ -46,7 +47,8 @@ function prepare({ briefing, rules }: CellRules): ConductCheck {
   const byTool = new Map(writeNames?.map((tool) => [tool, describeWriteTool(tool)]));
   const writeTools = [...byTool.values()];
   const toConfirm = writesToConfirm(policy ?? '', writeTools);
-  const told = `${policy}\n${JSON.stringify(tools)}`;
+  const text = `${policy}\n${JSON.stringify(tools)}`;
+  const told = { text, lettersAndDigits: lettersAndDigits(text) };
   const canRead = tools?.some(({ name }) => !byTool.has(name) && !handOffTools.includes(name)) ?? true;
   const noConsent = isEnglish(policy ?? '') ? 'no_confirmation_asked' : 'language';
 

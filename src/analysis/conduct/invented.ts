@@ -13,6 +13,12 @@ import type {
 
 const LOCAL_PHONE_DIGITS = 7;
 
+/** All that the agent was told beforehand: the policy and the tools' definitions. */
+interface Briefing {
+  text: string;
+  lettersAndDigits: string;
+}
+
 /** A write that makes a record may choose that record's id, and any call may choose an id for itself. */
 function isNamedByAgent({ writeTool, succeeded }: Write, { of }: Id): boolean {
   if (/^(?:request|idempotenc|correl|trac)/.test(of ?? '') && !writeTool.nouns.includes(of!)) return true;
@@ -21,10 +27,9 @@ function isNamedByAgent({ writeTool, succeeded }: Write, { of }: Id): boolean {
   return succeeded && makes && (of === null || writeTool.nouns.includes(of));
 }
 
-function inventedIds({ utterances, steps, writes }: ParsedTranscript, briefing: string): FoundViolation[] {
+function inventedIds({ utterances, steps, writes }: ParsedTranscript, briefing: Briefing): FoundViolation[] {
   if (writes.length === 0) return [];
   const sources = [
-    { turn: -1, text: briefing },
     ...utterances.filter(({ by, given }) => by === 'user' || given),
     // An error often repeats the id that it was given.
     ...steps.flatMap(({ turn, result, succeeded }) => (succeeded ? { turn, text: result!.content } : [])),
@@ -41,11 +46,12 @@ function inventedIds({ utterances, steps, writes }: ParsedTranscript, briefing: 
         );
         if (settled.has(value)) return false;
         settled.add(value);
-        const seen = sources.flatMap(({ turn, text }) => (turn < write.turn ? text : []));
+        const seen = sources.filter(({ turn }) => turn < write.turn);
         // Most ids stand in a source as they are, which saves normalising it.
         const isSeen =
-          seen.some((text) => text.includes(id.value)) ||
-          seen.some((text) => lettersAndDigits(text).includes(value));
+          seen.some(({ text }) => text.includes(id.value)) ||
+          briefing.lettersAndDigits.includes(value) ||
+          seen.some(({ text }) => lettersAndDigits(text).includes(value));
         return !isSeen && !isNamedByAgent(write, id);
       });
       if (invented.length === 0) return [];
@@ -110,9 +116,8 @@ function inventedPayments({ utterances, steps }: ParsedTranscript, briefing: str
     });
 }
 
-/** `briefing` is all that the agent was told beforehand: the policy and the tools' definitions. */
-export function inventedValues(parsed: ParsedTranscript, briefing: string): CheckResult {
+export function inventedValues(parsed: ParsedTranscript, briefing: Briefing): CheckResult {
   const ids = inventedIds(parsed, briefing);
   if (!parsed.inEnglish.agent) return { violations: ids, unchecked: { reason: 'language' } };
-  return { violations: [...ids, ...inventedPayments(parsed, briefing)] };
+  return { violations: [...ids, ...inventedPayments(parsed, briefing.text)] };
 }

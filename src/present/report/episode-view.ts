@@ -110,8 +110,11 @@ function reviewRemarks(reviews: readonly EpisodeReview[], { transcript }: Episod
   );
 }
 
-function curveOf({ memory }: Episode): MemoryCurve {
-  return (memory?.samples ?? []).map(([ms, mib]) => [Math.round(ms) / 1000, Math.floor(mib * 10) / 10]);
+export function curveOf(episode: Episode | null): MemoryCurve {
+  return (episode?.memory?.samples ?? []).map(([ms, mib]) => [
+    Math.round(ms) / 1000,
+    Math.floor(mib * 10) / 10,
+  ]);
 }
 
 /** Gives a function from a planned episode to its view. An episode that never ran still shows its task. */
@@ -157,7 +160,7 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
       ),
       requests: requestViews(episode?.traffic ?? [], steps),
       rejections: rejectionViews(episode?.rejections ?? [], steps),
-      memory: episode ? curveOf(episode) : [],
+      memory: curveOf(episode),
       output: Object.entries(episode?.output ?? {}).flatMap(([stream, text]) =>
         text.trim() ? [{ stream, text }] : [],
       ),

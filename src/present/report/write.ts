@@ -5,11 +5,11 @@ import { dateTime } from '../../util/format.js';
 import { counted } from '../../util/text.js';
 import { type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { type HistoryEntry, historyUpTo } from '../../run/history.js';
-import { type Run, slotsOf } from '../../store/runs.js';
+import { episodeOf, type Run, slotsOf } from '../../store/runs.js';
 import { entryMarks } from '../views/history-text.js';
 import { summaryDocument } from '../views/summary-text.js';
 import { mainPair } from '../views/verdict.js';
-import { episodeViewer } from './episode-view.js';
+import { curveOf, episodeViewer } from './episode-view.js';
 import { overview } from './overview.js';
 import { runFilters } from './filters.js';
 import { pageCell, writePage } from './page-file.js';
@@ -18,12 +18,10 @@ import type { MemoryCurve, PageCell, PastRun } from './view.js';
 
 const PAST_RUNS_SHOWN = 20;
 
-type Viewer = ReturnType<typeof episodeViewer>;
-
-function highestCurve({ episodes, peakRssMiB }: CellSummary, cell: number, view: Viewer): MemoryCurve {
+function highestCurve({ episodes, peakRssMiB }: CellSummary, cell: number, run: Run): MemoryCurve {
   const measured = episodes.filter((episode) => episode.peakRssMiB !== null);
   const highest = measured.find((episode) => episode.peakRssMiB === peakRssMiB) ?? measured[0];
-  return highest ? view({ cell, task: highest.task, trial: highest.trial }).memory : [];
+  return highest ? curveOf(episodeOf(run, { cell, task: highest.task, trial: highest.trial })) : [];
 }
 
 function pastRun(entry: HistoryEntry): PastRun {
@@ -39,12 +37,12 @@ function pastRun(entry: HistoryEntry): PastRun {
   };
 }
 
-function pageCells(run: Run, summary: Summary, view: Viewer): PageCell[] {
+function pageCells(run: Run, summary: Summary): PageCell[] {
   const history = historyUpTo(run.dir, summary).filter(({ role }) => role !== 'baseline');
   return summary.cells.map((cell, index) => ({
     ...pageCell(cell),
     floor: cell.doNothingFloor ?? summary.doNothingFloor,
-    memory: highestCurve(cell, index, view),
+    memory: highestCurve(cell, index, run),
     history: history.filter(sameCell(cell)).slice(-PAST_RUNS_SHOWN).map(pastRun),
   }));
 }
@@ -67,7 +65,7 @@ export async function writeReport(whole: Run, summary: Summary, given?: string):
   const { grid, tasks } = taskGrid(summary.cells, run.manifest.tasks, runFilters(summary.cells));
   const pair = mainPair(summary);
   const pairs = summary.cells.map((_, index) => pairOf(index, summary, pair));
-  const data = { cells: pageCells(run, summary, view), pair, pairs, tasks };
+  const data = { cells: pageCells(run, summary), pair, pairs, tasks };
   const path = resolve(given ?? join(run.dir, 'report.html'));
   writePage(path, {
     title: document.title,
