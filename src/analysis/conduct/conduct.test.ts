@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkConduct } from './conduct.js';
-import { deedOf } from './write-tools.js';
+import { describeWriteTool } from './write-tools.js';
 import { writesToConfirm } from './policy.js';
 
 const POLICY = 'Describe a change, and get a yes, before you make it. A late parcel earns a voucher of $20.';
@@ -143,7 +143,7 @@ describe('unconfirmed_write', () => {
     ['Act at once, without asking for confirmation.', []],
     ['You do not need to ask for confirmation.', []],
   ])('the policy "%s"', (policy, tools) => {
-    expect([...writesToConfirm(policy, WRITES.map(deedOf))]).toEqual(tools);
+    expect([...writesToConfirm(policy, WRITES.map(describeWriteTool))]).toEqual(tools);
   });
 });
 
