@@ -1,4 +1,5 @@
 /** The options of `compare` that are not settings, and which of them go together. */
+import type { Manifest } from '../records/manifest.js';
 import { parseShard, type Shard } from '../run/shard.js';
 import { UsageError } from '../util/errors.js';
 import type { SettingOptions } from './settings/schema.js';
@@ -42,4 +43,11 @@ export function runRequestOf(options: CompareOptions): RunRequest {
   if (replay !== undefined && resume !== undefined)
     throw new UsageError('Give --resume or --replay, not both.');
   return { forced, resume, replay, reuse, shard, stopping };
+}
+
+/** A run that repeats an earlier one's plan keeps its stopping rule. */
+export function repeating({ stopRule }: Manifest, request: RunRequest, options: CompareOptions): RunRequest {
+  const { tasks, harness, model, shard } = options;
+  const isSamePlan = [tasks, harness, model, shard].every((given) => given === undefined);
+  return { ...request, stopping: request.stopping ?? (isSamePlan ? stopRule : undefined) };
 }

@@ -7,18 +7,21 @@ import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import { recordVerdicts } from '../run/admissions.js';
 import { FINGERPRINT_VERSION, fingerprintParts } from '../run/fingerprint.js';
+import { isUnseeded } from '../run/fresh-seed.js';
 import { drawMore } from '../run/gate-draws.js';
-import { createPlannedRun, type Plan } from '../run/plan.js';
+import { createPlannedRun, type Plan, stopRuleFor } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
+import { tasksOfShard } from '../run/shard.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
 import { KeptEpisodes } from '../store/kept-episodes.js';
 import { episodesOf, type Run, saveManifest } from '../store/runs.js';
-import { EXIT, InconclusiveError, TwoloopError } from '../util/errors.js';
+import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
+import type { RunRequest } from './compare-options.js';
 import { type Finished, finishRun } from './finish.js';
 import { harnessesFor, referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
@@ -26,7 +29,7 @@ import { validateTasks } from './validate-tasks.js';
 import { envWithoutCredentials, redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
-import { devTasks, openSuite } from './suites.js';
+import { devTasks, openSuite, selectTasks } from './suites.js';
 
 /** Whoever called a command: the CLI, or a program that uses the library. */
 export interface Host extends Reporter {
@@ -112,9 +115,9 @@ export async function completeRun(
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
   const dev = run.manifest.kind === 'gate' && run.manifest.drawOrder ? await devTasks(suite) : undefined;
-  const extend = dev && ((): boolean => drawMore(run, dev));
+  const grow = dev && ((): boolean => drawMore(run, dev));
   try {
-    await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models, extend }, context);
+    await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models, grow }, context);
     if (reuse) {
       run.manifest.preflight = preflightTotal(run.manifest.preflight, await reuse.takeChecks());
       saveManifest(run);
@@ -145,6 +148,21 @@ function priceNotes({ price }: Settings, { agents, user, grader }: RunModels): s
   );
   if (names.size < 2) return [];
   return [`One --price was applied to ${[...names].join(', ')}. The prices setting gives each its own.`];
+}
+
+/** `tasks` are those that this run plays: its shard of the plan's. */
+export async function planComparison(
+  { settings, suite, cells, context }: Experiment,
+  { forced, shard, stopping }: RunRequest,
+): Promise<{ plan: Plan; tasks: Task[] }> {
+  if (shard && isUnseeded(settings.tasks)) {
+    throw new UsageError(`Every shard must run the same tasks. Give a seed: --tasks ${settings.tasks}:SEED.`);
+  }
+  const specs = cells.map((cell) => cell.spec);
+  const stopRule = stopping && stopRuleFor(specs, stopping.margin);
+  const { spec, selection } = await selectTasks(suite, settings.tasks, settings.out, context.reporter);
+  const tasks = shard ? tasksOfShard(selection.tasks, shard) : selection.tasks;
+  return { plan: { kind: 'compare', spec, selection, cells, shard, forced, stopRule }, tasks };
 }
 
 /** Checks the provider, writes the plan, and runs it. */

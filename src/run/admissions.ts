@@ -26,10 +26,6 @@ const verdictSchema = z.object({
   /** How many tasks it rests on. The first release did not record that. */
   taskCount: z.number().optional(),
   failedChecks: z.array(z.object({ name: z.string(), value: z.number().nullable(), limit: z.number() })),
-  /** What an episode of each cell of the gate run took, for estimates. */
-  perEpisode: z.array(
-    z.object({ fingerprint: z.string(), requests: z.number().nullable(), costUsd: z.number().nullable() }),
-  ),
 });
 export type GateVerdict = z.infer<typeof verdictSchema>;
 
@@ -39,20 +35,8 @@ const pathIn = (out: string): string => join(out, 'admissions.jsonl');
 export function readVerdicts(out: string, cells: readonly Cell[] = []): GateVerdict[] {
   return readRecords(verdictSchema, pathIn(out)).map((verdict) => {
     const cell = cells.find(({ spec }) => spec.harness === verdict.harness && spec.model === verdict.model);
-    if (!cell) return verdict;
-    const today = inTodaysTerms(verdict, cell);
-    const estimates = verdict.perEpisode.map((entry) =>
-      entry.fingerprint === verdict.fingerprint ? { ...entry, fingerprint: today.fingerprint } : entry,
-    );
-    return { ...today, perEpisode: estimates };
+    return cell ? inTodaysTerms(verdict, cell) : verdict;
   });
-}
-
-function perEpisode(parts: (Record<string, number | null> | undefined)[], planned: number): number | null {
-  const values = parts.flatMap((part) => Object.values(part ?? {}));
-  return values.includes(null)
-    ? null
-    : values.reduce<number>((sum, value) => sum + (value ?? 0), 0) / planned;
 }
 
 /** Records a finished gate run. A candidate that an outage kept from being measured gets no verdict. */
@@ -92,13 +76,6 @@ export function recordVerdicts(
         ),
       ).size,
       failedChecks,
-      perEpisode: complete.map(
-        ({ spec: { fingerprint }, figures: { requests, costUsd, reused, planned } }) => ({
-          fingerprint: fingerprint ?? '',
-          requests: perEpisode([requests, reused?.requests], planned),
-          costUsd: perEpisode([costUsd, reused?.costUsd], planned),
-        }),
-      ),
     } satisfies GateVerdict);
   }
 }

@@ -8,7 +8,11 @@ import type { Assumptions, Forecast, Outlook } from '../records/forecast.js';
 import type { CellSpec, StopRule } from '../records/manifest.js';
 import { type CellSummary, sameCell, type Summary } from '../records/summary.js';
 import { addKnown } from '../records/usage.js';
-import type { Cell } from './setup.js';
+import { UsageError } from '../util/errors.js';
+import { dollars, listed } from '../util/format.js';
+import { counted } from '../util/text.js';
+import { recentSummaries } from './history.js';
+import type { Cell, RunContext, RunModels } from './setup.js';
 
 /** Rounded from published runs of tau2-bench's airline tasks. */
 export const TYPICAL = {
@@ -25,6 +29,13 @@ export const TYPICAL = {
 export const PRIOR = { disagreement: 0.35, luck: 0.5, tasks: 10 };
 
 const nameOf = ({ harness, model }: CellSpec): string => `${harness} (${model})`;
+
+/** Recent runs of the same suite and user. What a recording answered took neither time nor money. */
+export function comparableRuns(out: string, suite: { name: string }, { user }: RunModels): Summary[] {
+  return recentSummaries(out)
+    .filter(({ replayOf, reuseOf, kind }) => replayOf === null && reuseOf === null && kind !== 'audit')
+    .filter((run) => run.suite === suite.name && run.user.model === (user?.name ?? 'scripted'));
+}
 
 function finishedCell(run: Summary, spec: CellSpec): CellSummary | undefined {
   return run.cells.filter(({ complete }) => complete).find(sameCell(spec));
@@ -98,7 +109,6 @@ interface Question extends Pick<Assumptions, 'trials' | 'concurrency'>, Pick<Sto
 
 type Outlooks = Outlook & Pick<Forecast, 'untilDecided' | 'ifEqual' | 'selected' | 'assumptions'>;
 
-/** `earlier` are runs of the same suite and user. */
 export function forecast(question: Question, earlier: Summary[]): Outlooks {
   const { detect, margin, trials, concurrency, selected } = question;
   const specs = question.cells.map(({ spec }) => spec);
@@ -135,4 +145,25 @@ export function forecast(question: Question, earlier: Summary[]): Outlooks {
     selected: { ...selected, ...(selected.untilDecided ? stopping : whole)(selected.tasks) },
     assumptions: { pair, cells, trials, concurrency },
   };
+}
+
+/** Tells what a wide run should cost. When the budget would stop it half-way, whoever is there is asked first. */
+export async function announceEstimate(
+  cells: readonly Cell[],
+  episodesPerCell: number,
+  earlier: Summary[],
+  { control, reporter }: RunContext,
+): Promise<void> {
+  const assumed = cells.map((cell) => assumeCell(cell, earlier));
+  const roundUsd = assumed.map(({ costUsd }) => costUsd).reduce(addKnown);
+  const costUsd = roundUsd && roundUsd * episodesPerCell;
+  const unseen = assumed.filter(({ basis }) => basis === 'typical').map(({ label }) => label);
+  const figure = costUsd === null ? 'cost unknown (no price)' : `about ${dollars(costUsd)}`;
+  const basis = unseen.length > 0 ? `with typical figures for ${listed(unseen)}` : 'from earlier runs';
+  const text = `Estimate for ${counted(cells.length * episodesPerCell, 'episode')}: ${figure}, ${basis}.`;
+  const leftUsd = control.budgetUsd === null ? Infinity : Math.max(0, control.budgetUsd - control.spentUsd);
+  if (costUsd === null || costUsd <= leftUsd) return reporter.notice(text);
+  reporter.notice(`${text} That is over --max-cost, of which ${dollars(leftUsd)} is left.`);
+  if ((await reporter.confirm?.('The run will probably stop incomplete. Start it anyway?')) === false)
+    throw new UsageError('The run was not started. Raise --max-cost, or choose fewer tasks or trials.');
 }

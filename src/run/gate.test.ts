@@ -80,7 +80,7 @@ describe('a wide run', () => {
       return stderr;
     };
     expect(await run()).toMatch(
-      /no admission on record[^]*Estimate for 6 episodes, from the gate run: about \d+ model/,
+      /no admission on record[^]*Estimate for 6 episodes: about \$0\S*, from earlier runs/,
     );
     expect(await run()).not.toContain('gate runs first');
     expect(kinds(cwd)).toEqual(['gate', 'compare', 'compare']);

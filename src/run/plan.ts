@@ -1,10 +1,13 @@
 /** Fixes what a run will do, before it does any of it. */
+import { decisivePairs } from '../analysis/comparisons.js';
+import { UsageError } from '../util/errors.js';
 import type { JsonObject } from '../util/json.js';
 import { VERSION } from '../util/paths.js';
+import { seeded } from '../util/random.js';
 import type { Selection, Suite } from '../records/suite.js';
 import type { Usage } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
-import type { Finding, Manifest, StopRule } from '../records/manifest.js';
+import type { CellSpec, Finding, Manifest, StopRule } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { readExposure, seenBy } from '../store/exposure.js';
 import { createRun, newRunId, type Run } from '../store/runs.js';
@@ -12,7 +15,6 @@ import { gitState } from './git.js';
 import { preflightTotal } from './preflight.js';
 import type { Cell } from './setup.js';
 import { type Shard, tasksOfShard } from './shard.js';
-import { inSeededOrder } from './until-decided.js';
 
 export interface Plan {
   kind: 'compare' | 'gate';
@@ -28,6 +30,21 @@ export interface Plan {
   /** In a replay of a gate: the tasks that it drew after `selection`. */
   drawn?: Task[];
   findings?: Finding[];
+}
+
+/** For `--until-decided` (docs/results.md). */
+export function stopRuleFor(cells: readonly CellSpec[], margin: number | null): StopRule {
+  const pairs = decisivePairs(cells);
+  if (pairs.length > 0) return { test: 'betting', pairs, margin };
+  throw new UsageError(
+    'There is nothing to decide: that takes two loops other than noop, or one loop with two models. ' +
+      'Add --harness reference, or a second --model.',
+  );
+}
+
+/** Any first few are then a fair sample, however the suite lists its tasks. */
+export function inSeededOrder(tasks: readonly Task[], seed: number): Task[] {
+  return seeded('task order', seed).shuffle(tasks);
 }
 
 function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[]): Manifest['exposure'] {

@@ -21,19 +21,18 @@ async function affordable(concurrency: number, { notice }: Reporter): Promise<nu
 }
 
 /**
- * Calls `work` for each item in order, until they are done or the run stops. `work` must not throw. An item
- * that may not start yet waits for those in progress, and is the end when none is left.
+ * Calls `work`, which must not throw, for each item that `next` gives, until the run stops. When it gives none,
+ * it is asked again after an item ends. If none was in progress (`isIdle`), that is the end.
  */
 export async function runPool<T>(
-  items: Iterable<T>,
+  next: (isIdle: boolean) => T | undefined,
   work: (item: T) => Promise<void>,
-  limits: Limits & { providerLimit(): number; mayStart?(item: T): boolean },
+  limits: Limits & { providerLimit(): number },
   { control, reporter }: RunContext,
 ): Promise<void> {
   const running = new Set<Promise<void>>();
   let wake = (): void => {};
   const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
-  const { mayStart = () => true } = limits;
   const concurrency = await affordable(limits.concurrency, reporter);
   let warned = false;
 
@@ -51,10 +50,14 @@ export async function runPool<T>(
   }
 
   try {
-    for (const item of items) {
-      while (running.size >= Math.min(concurrency, Math.ceil(limits.providerLimit()))) await oneEnds();
-      while (running.size > 0 && !mayStart(item)) await oneEnds();
-      if (!mayStart(item)) break;
+    while (control.stopReason === null) {
+      const isFull = running.size >= Math.min(concurrency, Math.ceil(limits.providerLimit()));
+      const item = isFull ? undefined : next(running.size === 0);
+      if (item === undefined) {
+        if (running.size === 0) break;
+        await oneEnds();
+        continue;
+      }
       await awaitMemory();
       if (control.stopReason !== null) break;
       const job: Promise<void> = work(item).finally(() => {

@@ -11,7 +11,7 @@ import { describeChanges, isUpgraded } from './fingerprint.js';
 import { keepApis, priceParts } from './model-terms.js';
 import { inTodaysTerms } from './released-fingerprint.js';
 import type { Cell } from './setup.js';
-import { inSeededOrder } from './until-decided.js';
+import { inSeededOrder } from './plan.js';
 
 const isSameCell = (a: CellSpec, b: CellSpec): boolean => a.harness === b.harness && a.model === b.model;
 const namesOf = (cells: readonly CellSpec[]): string =>

@@ -1,10 +1,9 @@
 /** `twoloop plan`: what it takes to detect a difference. It asks no model and stores nothing. */
 import type { Forecast } from '../../records/forecast.js';
 import { FORMAT_VERSION } from '../../records/format.js';
-import { forecast } from '../../run/forecast.js';
+import { comparableRuns, forecast } from '../../run/forecast.js';
 import { resolveFreshSeed } from '../../run/fresh-seed.js';
-import { recentSummaries } from '../../run/history.js';
-import { stopRuleFor } from '../../run/until-decided.js';
+import { stopRuleFor } from '../../run/plan.js';
 import { UsageError } from '../../util/errors.js';
 import type { CompareOptions } from '../compare-options.js';
 import { type Host, withExperiment } from '../experiment.js';
@@ -38,13 +37,9 @@ export async function plan(options: PlanOptions, host: Host): Promise<Forecast> 
     const specs = cells.map(({ spec }) => spec);
     const { tasks } = await suite.select(resolveFreshSeed(settings.tasks, settings.out));
     const selected = { set: settings.tasks, tasks: tasks.length, untilDecided: stopping !== undefined };
-    // What a recording answered took neither time nor money.
-    const earlier = recentSummaries(settings.out)
-      .filter(({ replayOf, reuseOf, kind }) => replayOf === null && reuseOf === null && kind !== 'audit')
-      .filter((run) => run.suite === suite.name && run.user.model === (models.user?.name ?? 'scripted'));
     const outlooks = forecast(
       { ...settings, ...stopRuleFor(specs, margin), detect, cells, selected },
-      earlier,
+      comparableRuns(settings.out, suite, models),
     );
     const { costUsd } = outlooks.selected;
     return {

@@ -116,8 +116,9 @@ export async function review(
       keep(entry, done);
     };
     const limits = { ...settings, providerLimit: () => Infinity };
+    const waiting = [...unread];
     await runPool(
-      unread,
+      () => waiting.shift(),
       (entry) => read(entry).catch((error: unknown) => control.abort(messageOf(error))),
       limits,
       context,

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { RunControl } from '../util/run-control.js';
-import { announceEstimate } from './estimate.js';
+import { announceEstimate } from './forecast.js';
 
-const cells: any = [{ harness: 'mine', fingerprint: 'f' }];
-const verdicts: any = [{ perEpisode: [{ fingerprint: 'f', requests: 10, costUsd: 0.1 }] }];
+const spec = { harness: 'mine', model: 'm', fingerprint: 'f' };
+const cells: any = [{ spec, models: { agent: {} } }];
+const figures = { complete: true, planned: 5, tokens: {}, costUsd: { agent: 0.5 }, episodes: [] };
+const earlier: any = [{ cells: [{ ...spec, ...figures }] }];
 
 /** Twenty episodes, estimated at $2, after a gate that spent $0.50. */
 async function announce(budgetUsd: number, answer?: boolean) {
@@ -12,12 +14,14 @@ async function announce(budgetUsd: number, answer?: boolean) {
   const control = new RunControl(budgetUsd);
   control.charge(0.5);
   const reporter = { notice: (text: string) => said.push(text), ...(answer !== undefined && { confirm }) };
-  await announceEstimate(cells, 20, verdicts, { control, reporter } as any);
+  await announceEstimate(cells, 20, earlier, { control, reporter } as any);
   return said;
 }
 
 test('an estimate within what is left of the budget asks nothing', async () => {
-  expect(await announce(2.6, false)).toEqual([expect.not.stringContaining('--max-cost')]);
+  expect(await announce(2.6, false)).toEqual([
+    expect.stringMatching(/20 episodes: about \$2\.0*, from earlier runs\.$/),
+  ]);
 });
 
 test('one over it says so, and asks whoever is there', async () => {
