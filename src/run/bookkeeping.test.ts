@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { listRuns, openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { playing } from '../testing/provider.js';
 import { bundledTasks, fixture, loop, plainData, provider } from '../testing/runs.js';
@@ -44,15 +45,23 @@ describe('an admission', () => {
       });
     // A shard is as wide as its plan, and plays one task.
     const wide = async (env = {}) => (await run(['compare', '--tasks', 'dev', '--shard', '1/6'], env)).stderr;
-    return { cwd, run, wide };
+    /** Starts a wide run, which must finish. Returns the kinds of the runs that this made, and its notices. */
+    const newRuns = async (env = {}) => {
+      const before = listRuns(join(cwd, 'results'));
+      const { status, stderr } = await run(['compare', '--tasks', 'dev', '--shard', '1/6'], env);
+      expect(status, stderr).toBe(0);
+      const made = listRuns(join(cwd, 'results')).filter((dir) => !before.includes(dir));
+      return { kinds: made.map((dir) => openRun(dir).manifest.kind), stderr };
+    };
+    return { cwd, run, wide, newRuns };
   };
 
   test('outlives a log and a new key, but not an edited import or another value of a variable', async () => {
-    const { cwd, wide } = project(
+    const { cwd, wide, newRuns } = project(
       "{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}', HUB: '${HF_TOKEN}' } }",
     );
     expect(await wide()).toContain('Admitted');
-    expect(await wide({ HF_TOKEN: 'second-token' })).not.toContain('gate runs first');
+    expect((await newRuns({ HF_TOKEN: 'second-token' })).kinds).toEqual(['compare']);
     expect(await wide({ MODE: 'b' })).toContain('void: environment changed.');
     appendFileSync(join(cwd, 'b.mjs'), '// edited\n');
     expect(await wide({ MODE: 'b' })).toContain('void: loaded file b.mjs changed.');
@@ -69,7 +78,7 @@ describe('an admission', () => {
     'outlives what the loop writes, but not what it reads: %s',
     async (words) => {
       const name = words.split(' ').at(-1)!;
-      const { cwd, wide } = project(`node a.mjs --log errors.log --trace calls.json ${words}`, {
+      const { cwd, wide, newRuns } = project(`node a.mjs --log errors.log --trace calls.json ${words}`, {
         [name]: '{}',
         'errors.log': '',
         'calls.json': '',
@@ -77,7 +86,7 @@ describe('an admission', () => {
       });
       expect(await wide()).toContain('Admitted');
       appendFileSync(join(cwd, 'errors.log'), 'x');
-      expect(await wide()).not.toContain('gate runs first');
+      expect((await newRuns()).kinds).toEqual(['compare']);
       appendFileSync(join(cwd, name), '\n');
       expect(await wide()).toContain(`void: source ${name} changed.`);
     },
@@ -120,7 +129,7 @@ describe('an admission', () => {
   });
 
   test('of the first release holds while what it covered is unchanged', async () => {
-    const { cwd, run, wide } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }");
+    const { cwd, run, wide, newRuns } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }");
     await run(['gate']);
     edit(join(cwd, 'results/admissions.jsonl'), (line) => {
       const { fingerprintVersion: _, fingerprintParts: parts, ...verdict } = JSON.parse(line);
@@ -132,8 +141,8 @@ describe('an admission', () => {
       };
       return `${JSON.stringify({ ...verdict, fingerprint: digestOf(then), fingerprintParts: then })}\n`;
     });
-    const stderr = await wide();
-    expect(stderr).not.toContain('gate runs first');
+    const { kinds, stderr } = await newRuns();
+    expect(kinds).toEqual(['compare']);
     expect(stderr).toContain('did not watch');
     appendFileSync(join(cwd, 'a.mjs'), '// edited\n');
     expect(await wide()).toContain('void: source a.mjs changed.');
