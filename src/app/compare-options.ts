@@ -46,7 +46,11 @@ export function runRequestOf(options: CompareOptions): RunRequest {
 }
 
 /** A run that repeats an earlier one's plan keeps its stopping rule. */
-export function repeating({ stopRule }: Manifest, request: RunRequest, options: CompareOptions): RunRequest {
+export function withEarlierStopRule(
+  { stopRule }: Manifest,
+  request: RunRequest,
+  options: CompareOptions,
+): RunRequest {
   const { tasks, harness, model, shard } = options;
   const isSamePlan = [tasks, harness, model, shard].every((given) => given === undefined);
   return { ...request, stopping: request.stopping ?? (isSamePlan ? stopRule : undefined) };

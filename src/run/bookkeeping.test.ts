@@ -129,7 +129,9 @@ describe('an admission', () => {
   });
 
   test('of the first release holds while what it covered is unchanged', async () => {
-    const { cwd, run, wide, newRuns } = project("{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }");
+    const { cwd, run, wide, newRuns } = project(
+      "{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }",
+    );
     await run(['gate']);
     edit(join(cwd, 'results/admissions.jsonl'), (line) => {
       const { fingerprintVersion: _, fingerprintParts: parts, ...verdict } = JSON.parse(line);

@@ -10,7 +10,7 @@ const MEMORY_POLL_MS = 200;
 const OWN_FILES = 48;
 const FILES_PER_EPISODE = 12;
 
-async function affordable(concurrency: number, { notice }: Reporter): Promise<number> {
+async function concurrencyWithinFileLimit(concurrency: number, { notice }: Reporter): Promise<number> {
   const limit = await openFileLimit();
   const most = Math.max(1, Math.floor((limit - OWN_FILES) / FILES_PER_EPISODE));
   if (most >= concurrency) return concurrency;
@@ -33,7 +33,7 @@ export async function runPool<T>(
   const running = new Set<Promise<void>>();
   let wake = (): void => {};
   const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
-  const concurrency = await affordable(limits.concurrency, reporter);
+  const concurrency = await concurrencyWithinFileLimit(limits.concurrency, reporter);
   let warned = false;
 
   async function awaitMemory(): Promise<void> {

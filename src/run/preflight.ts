@@ -10,12 +10,15 @@ import type { Cell, RunContext, RunModels } from './setup.js';
 /** A wait that the user would otherwise sit through in silence. */
 const NOTICE_MS = 1000;
 
-function unusable({ name, spec: { where }, endpoint }: ProviderModel, refusal: Refusal): UsageError {
+function unusableModelError(
+  { name, spec: { where }, endpoint }: ProviderModel,
+  refusal: Refusal,
+): UsageError {
   const advice = `Check ${where.model}, ${where.args}, ${where.api} and ${where.baseUrl} (which usually ends in /v1).`;
   return new UsageError(`Cannot use ${name} at ${endpoint.baseUrl}: ${errorText(refusal)}. ${advice}`);
 }
 
-function toolsText({ name, spec: { where }, endpoint }: ProviderModel, refusal: Refusal): string {
+function toolsRefusedText({ name, spec: { where }, endpoint }: ProviderModel, refusal: Refusal): string {
   const advice =
     refusal.cause === 'overflow'
       ? `Give the model a longer context, or change ${where.model}.`
@@ -48,7 +51,7 @@ async function checkModel(
   if (refusal) {
     if (refusal.cause === 'entitlement' || refusal.cause === 'over_tier')
       model.barrier = model.stopText(refusal);
-    else if (!isFatal(refusal)) throw unusable(model, refusal);
+    else if (!isFatal(refusal)) throw unusableModelError(model, refusal);
     return control.abort(model.stopText(refusal));
   }
   if (tools?.failure && needsTools)
@@ -56,8 +59,8 @@ async function checkModel(
       `The provider at ${baseUrl} failed on tools for ${model.name} (${tools.failure.message})`,
     );
   if (!tools?.refusal || tools.refusal.cause === 'garbled') return;
-  if (needsTools) throw new UsageError(toolsText(model, tools.refusal));
-  reporter.notice(`${toolsText(model, tools.refusal)} Only a loop that sends no tools can finish.`);
+  if (needsTools) throw new UsageError(toolsRefusedText(model, tools.refusal));
+  reporter.notice(`${toolsRefusedText(model, tools.refusal)} Only a loop that sends no tools can finish.`);
 }
 
 /**

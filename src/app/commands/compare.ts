@@ -5,7 +5,7 @@ import { readVerdicts } from '../../run/admissions.js';
 import { announceEstimate, comparableRuns } from '../../run/forecast.js';
 import { Reuse } from '../../run/reuse.js';
 import { findRun } from '../../store/runs.js';
-import { type CompareOptions, repeating, runRequestOf } from '../compare-options.js';
+import { type CompareOptions, withEarlierStopRule, runRequestOf } from '../compare-options.js';
 import { type Host, planComparison, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import { reusedSettings } from '../settings/stored.js';
@@ -28,7 +28,7 @@ export async function compare(
 
   const reused = request.reuse === undefined ? undefined : findRun(today.out, request.reuse);
   const settings = reused ? await reusedSettings(reused.manifest, options, today) : today;
-  const asked = reused ? repeating(reused.manifest, request, options) : request;
+  const asked = reused ? withEarlierStopRule(reused.manifest, request, options) : request;
   return withExperiment(settings, host, async (opened) => {
     const experiment = { ...opened, reuse: reused && new Reuse(reused, opened) };
     const { suite, models, cells, context, reuse } = experiment;

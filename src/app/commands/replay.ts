@@ -3,7 +3,7 @@ import { sameCell } from '../../records/summary.js';
 import { recordedDraws } from '../../run/gate-draws.js';
 import { replayingCells } from '../../run/resume.js';
 import type { Run } from '../../store/runs.js';
-import { type CompareOptions, repeating, type RunRequest } from '../compare-options.js';
+import { type CompareOptions, withEarlierStopRule, type RunRequest } from '../compare-options.js';
 import { type Host, planComparison, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import type { Settings } from '../settings/schema.js';
 import { settingsOfRun } from '../settings/stored.js';
@@ -29,7 +29,7 @@ export async function replay(
     const cells = isNamed || known.length < manifest.cells.length ? opened.cells : known;
     const experiment = { ...opened, cells };
     const { plan, tasks } = await planComparison(experiment, {
-      ...repeating(manifest, request, options),
+      ...withEarlierStopRule(manifest, request, options),
       shard,
     });
     plan.cells = replayingCells(cells, recorded, tasks, settings.trials);
