@@ -1,7 +1,18 @@
-/** The routes by which a harness acts: `/act`, `/call` and `/say`. */
+/** The routes by which a harness learns its task and acts: `/episode`, `/act`, `/call`, `/say` and MCP. */
 import * as z from 'zod';
-import type { LiveEpisode } from './live-episode.js';
+import type { ActResult, CallResult, EpisodeStart, SayResult, ToolDefinition } from '../protocol.js';
+import type { SentMove } from './agent-turns.js';
+import type { SentCall } from './answers.js';
+import { MCP_PATH, mcpRoute } from './mcp.js';
 import { HttpError, MIB, parse, type Route } from './server.js';
+
+/** What a driver does with each request, once it is parsed. */
+export interface Moves {
+  start(): Promise<EpisodeStart>;
+  act(move: SentMove): Promise<ActResult>;
+  call(call: SentCall): Promise<CallResult>;
+  say(text: string): Promise<SayResult>;
+}
 
 export const MAX_CALLS_PER_MESSAGE = 128;
 
@@ -40,24 +51,28 @@ const speechSchema = z.object({ content: textSchema });
 const emptyMessage = (shapes: string): HttpError =>
   new HttpError(400, 'empty_message', `The message is empty. Send ${shapes}.`);
 
-export function actionRoutes(live: LiveEpisode): [string, Route][] {
+export function actionRoutes(moves: Moves, tools: ToolDefinition[]): [string, Route][] {
   function act(body: unknown): Promise<unknown> {
     const { content: text, tool_calls: toolCalls } = parse(() => actionSchema.parse(body));
     const calls = (toolCalls ?? []).map(({ id, function: call }) => ({ id, ...call }));
     if (text === null && calls.length === 0) throw emptyMessage('{"content": …} or {"tool_calls": […]}');
-    return live.act({ text, calls });
+    return moves.act({ text, calls });
   }
 
-  const call = (body: unknown): Promise<unknown> => live.call(parse(() => callSchema.parse(body)));
+  const call = (body: unknown): Promise<unknown> => moves.call(parse(() => callSchema.parse(body)));
 
   function say(body: unknown): Promise<unknown> {
     const { content } = parse(() => speechSchema.parse(body));
     if (content === null) throw emptyMessage('{"content": …}');
-    return live.say(content);
+    return moves.say(content);
   }
 
-  return Object.entries({ act, call, say }).map(([name, answer]) => [
-    `/${name}`,
-    { method: 'POST', maxBytes: MIB, handle: async (body) => ({ json: await answer(body) }) },
-  ]);
+  return [
+    ['/episode', { method: 'GET', handle: async () => ({ json: await moves.start() }) }],
+    ...Object.entries({ act, call, say }).map(([name, answer]): [string, Route] => [
+      `/${name}`,
+      { method: 'POST', maxBytes: MIB, handle: async (body) => ({ json: await answer(body) }) },
+    ]),
+    [MCP_PATH, mcpRoute(moves, tools)],
+  ];
 }

@@ -4,7 +4,8 @@
  */
 import type { Call, Turn } from '../records/transcript.js';
 import type { ModelAnswer, Origin, SentCall } from './answers.js';
-import type { Conversation, EpisodeEnd } from './conversation.js';
+import type { Conversation } from './conversation.js';
+import type { EpisodeEnd } from './ending.js';
 
 export interface SentMove {
   text: string | null;

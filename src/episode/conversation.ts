@@ -9,19 +9,12 @@ import {
   type User,
 } from '../records/suite.js';
 import { clip } from '../util/text.js';
-import type { Ending } from '../records/episode.js';
 import type { Call, Party, ToolResult, Turn } from '../records/transcript.js';
+import type { EpisodeEnd } from './ending.js';
 
 export const MAX_FAILED_CALLS = 10;
 export const MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024;
 export const MAX_DEPTH = 64;
-
-/** How an episode ended. */
-export interface EpisodeEnd {
-  ending: Ending;
-  detail: string | null;
-  divergence?: string;
-}
 
 export function parseArguments(text: string): unknown {
   // Several providers send nothing at all for a tool without parameters.

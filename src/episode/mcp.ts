@@ -1,16 +1,17 @@
 /** The episode's tools as an MCP server: streamable HTTP, in the revisions with and without `initialize`. */
 import type { IncomingHttpHeaders } from 'node:http';
 import type { McpHttpHandler, Tool } from '@modelcontextprotocol/server';
+import type { ToolDefinition } from '../protocol.js';
 import { VERSION } from '../util/paths.js';
-import type { LiveEpisode } from './live-episode.js';
+import type { Moves } from './action-routes.js';
 import { MIB, type Route } from './server.js';
 
 export const MCP_PATH = '/mcp';
 
 /** The SDK is loaded by the first request, since most runs make none. */
-async function openHandler(live: LiveEpisode): Promise<McpHttpHandler> {
+async function openHandler(moves: Moves, definitions: ToolDefinition[]): Promise<McpHttpHandler> {
   const { createMcpHandler, Server } = await import('@modelcontextprotocol/server');
-  const tools = live.brief.tools.map(({ function: { name, description, parameters } }) => ({
+  const tools = definitions.map(({ function: { name, description, parameters } }) => ({
     name,
     description,
     inputSchema: { ...parameters, type: 'object' } as Tool['inputSchema'],
@@ -21,7 +22,11 @@ async function openHandler(live: LiveEpisode): Promise<McpHttpHandler> {
       const server = new Server({ name: 'twoloop', version: VERSION }, { capabilities: { tools: {} } });
       server.setRequestHandler('tools/list', () => ({ tools }));
       server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
-        const { content, error, done } = await live.call({ id: null, name, arguments: JSON.stringify(args) });
+        const { content, error, done } = await moves.call({
+          id: null,
+          name,
+          arguments: JSON.stringify(args),
+        });
         return {
           content: [{ type: 'text', text: content }],
           isError: error,
@@ -39,7 +44,7 @@ function webHeaders(headers: IncomingHttpHeaders): [string, string][] {
   return Object.entries(headers).map(([name, value]) => [name, String(value)]);
 }
 
-export function mcpRoute(live: LiveEpisode): Route {
+export function mcpRoute(moves: Moves, definitions: ToolDefinition[]): Route {
   let handler: Promise<McpHttpHandler> | undefined;
   return {
     method: 'POST',
@@ -50,7 +55,9 @@ export function mcpRoute(live: LiveEpisode): Route {
         method: 'POST',
         headers: webHeaders(headers),
       });
-      const response = await (await (handler ??= openHandler(live))).fetch(request, { parsedBody });
+      const response = await (
+        await (handler ??= openHandler(moves, definitions))
+      ).fetch(request, { parsedBody });
       return {
         status: response.status,
         type: response.headers.get('content-type'),

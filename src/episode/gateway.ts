@@ -1,4 +1,4 @@
-/** The routes of the harness protocol (docs/loops.md): what each accepts, and what it answers. */
+/** The routes by which a harness reaches the run's model (docs/loops.md). */
 import * as z from 'zod';
 import { isObject } from '../util/json.js';
 import { choiceOptionSchema } from '../records/episode.js';
@@ -9,9 +9,9 @@ import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
 import { cutAtStop } from '../model/stop.js';
 import { modelRoute } from './model-route.js';
-import { actionRoutes } from './action-routes.js';
-import { MCP_PATH, mcpRoute } from './mcp.js';
-import type { LiveEpisode } from './live-episode.js';
+import type { Driver, DriverContext } from './driver.js';
+import { endFromError } from './ending.js';
+import { ModelFailure } from './model-traffic.js';
 
 export const MAX_REQUESTS_PER_EPISODE = 5000;
 
@@ -36,11 +36,15 @@ const choicesSchema = z.object({
     .max(MAX_QUESTIONS, `must hold at most ${MAX_QUESTIONS} questions. Send the rest in another request`),
 });
 
-export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
+export function gatewayRoutes(
+  name: string,
+  driver: Driver,
+  { state, traffic }: DriverContext,
+): [string, Route][] {
   let requestsMade = 0;
 
   function admitModelRequest(): void {
-    live.assertOpen();
+    state.assertOpen();
     if (++requestsMade <= MAX_REQUESTS_PER_EPISODE) return;
     throw new HttpError(
       403,
@@ -52,39 +56,35 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
   function refuse(failure: Failure): HttpError {
     if (failure.fault === 'request')
       return new HttpError(failure.status ?? 400, failure.code, failure.message);
-    live.failed(failure);
+    state.end(endFromError(new ModelFailure('agent', failure)));
     return new HttpError(502, failure.code, failure.message);
   }
 
   async function ask(request: ModelRequest): Promise<ModelReply> {
-    await live.enterRejectedCalls(request);
-    const closing = await live.closingReply();
-    if (closing) return closing;
+    const standIn = await driver.beforeRequest(request);
+    if (standIn) return standIn;
     admitModelRequest();
-    const answer = await live.traffic.ask('agent', request);
+    const answer = await traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
     const reply = cutAtStop(answer.reply, request.stop);
-    live.answers.note(reply.parts, request);
+    driver.afterReply(reply, request);
     return reply;
   }
 
   async function choose(body: unknown): Promise<RouteResult> {
     const several = isObject(body) && 'questions' in body && !('question' in body);
     const request = parse(() => (several ? choicesSchema : choiceSchema).parse(body));
-    await live.closeTurn();
+    await driver.beforeRequest(null);
     admitModelRequest();
-    const result = await live.traffic.choose(request);
+    const result = await traffic.choose(request);
     if ('failure' in result) throw refuse(result.failure);
     return { json: several ? result : result.answers[0] };
   }
 
-  const served = { name: live.model, ask };
+  const served = { name, ask };
   const messages = modelRoute(CODECS.messages, served);
-  const model = { id: live.model, object: 'model', created: 0, owned_by: 'twoloop' };
-  return new Map<string, Route>([
-    ['/episode', { method: 'GET', handle: async () => ({ json: await live.start() }) }],
-    ...actionRoutes(live),
-    [MCP_PATH, mcpRoute(live)],
+  const model = { id: name, object: 'model', created: 0, owned_by: 'twoloop' };
+  return [
     ['/choose', { method: 'POST', maxBytes: 4 * MIB, handle: choose }],
     ['/v1/chat/completions', modelRoute(CODECS.chat, served)],
     ['/v1/responses', modelRoute(CODECS.responses, served)],
@@ -95,5 +95,5 @@ export function episodeRoutes(live: LiveEpisode): Map<string, Route> {
       '/v1/models',
       { method: 'GET', handle: () => Promise.resolve({ json: { object: 'list', data: [model] } }) },
     ],
-  ]);
+  ];
 }

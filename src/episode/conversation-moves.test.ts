@@ -4,8 +4,8 @@ import { partsOf } from '../model/request.js';
 import type { CallOrder } from '../records/episode.js';
 import type { Environment } from '../records/suite.js';
 import { Conversation, openingOf } from './conversation.js';
-import { LiveEpisode } from './live-episode.js';
-import type { ModelTraffic } from './model-traffic.js';
+import { ConversationMoves } from './conversation-moves.js';
+import { EpisodeState } from './ending.js';
 import { ORDER_GRACE_MS } from './move-queue.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -24,13 +24,14 @@ function answered(names: string[], maxSteps = 200, recorded?: CallOrder[]) {
   const transcript = openingOf(environment);
   const conversation = new Conversation(transcript, environment, user, maxSteps);
   const brief = { policy: '', tools: [], writeTools: ['write'] };
-  const live = new LiveEpisode('model', {} as ModelTraffic, conversation, brief, recorded);
+  const state = new EpisodeState();
+  const moves = new ConversationMoves(state, conversation, brief, recorded);
   const sent = (text: string) => ({
     id: null,
     name: text.split(' ')[0],
     arguments: `{"n": ${text.split(' ')[1]}}`,
   });
-  live.answers.note(
+  moves.answers.note(
     partsOf(
       'Aside',
       names.map((text) => ({ ...sent(text), id: text })),
@@ -38,7 +39,7 @@ function answered(names: string[], maxSteps = 200, recorded?: CallOrder[]) {
     { messages: [] },
   );
   const turns = () => transcript.slice(2).map(({ text, calls }) => [text, ...calls.map(({ id }) => id)]);
-  return { live, ran, turns, sent, call: (text: string) => live.call(sent(text)) };
+  return { moves, state, ran, turns, sent, call: (text: string) => moves.call(sent(text)) };
 }
 
 test("writes run in the model's order, whichever arrives first", async () => {
@@ -56,13 +57,13 @@ test("reads wait for no read, and are listed in the model's order", async () => 
 });
 
 test('a call that never comes holds the rest up only briefly, and speech waits for them', async () => {
-  const { live, call, ran, turns } = answered(['write 1', 'write 2', 'write 3']);
-  const moves = Promise.all([call('write 3'), call('write 2'), live.say('Done')]);
+  const { moves, call, ran, turns } = answered(['write 1', 'write 2', 'write 3']);
+  const replies = Promise.all([call('write 3'), call('write 2'), moves.say('Done')]);
   await vi.advanceTimersByTimeAsync(ORDER_GRACE_MS);
-  expect((await moves)[2].content).toBe('2 ran');
+  expect((await replies)[2].content).toBe('2 ran');
   expect(ran).toEqual(['write 2', 'write 3']);
   expect(turns()[0]).toEqual(['Aside', 'write 2', 'write 3']);
-  expect(live.queue).toMatchObject({ heldMs: ORDER_GRACE_MS, callOrders: [{ answer: 0, order: [1, 2] }] });
+  expect(moves.queue).toMatchObject({ heldMs: ORDER_GRACE_MS, callOrders: [{ answer: 0, order: [1, 2] }] });
 });
 
 test("a replay keeps the model's order when a call comes later than it did in the recording", async () => {
@@ -80,8 +81,8 @@ test('a replay does not wait for a call that the recorded loop left out', async 
 });
 
 test('overlapping /act requests are queued', async () => {
-  const { live, sent, turns } = answered([]);
-  const act = (name: string) => live.act({ text: null, calls: [sent(name)] });
+  const { moves, sent, turns } = answered([]);
+  const act = (name: string) => moves.act({ text: null, calls: [sent(name)] });
   await Promise.all([act('read 1'), act('read 2')]);
   expect(turns()).toEqual([
     [null, 'call_1'],
@@ -90,22 +91,22 @@ test('overlapping /act requests are queued', async () => {
 });
 
 test("a repeated call is the loop's own, and text that was said is not counted again", async () => {
-  const { live, call, turns } = answered(['read 1']);
-  await live.say('Aside');
+  const { moves, call, turns } = answered(['read 1']);
+  await moves.say('Aside');
   await call('read 1');
   await call('read 1');
   expect(turns()).toEqual([['Aside'], ['0 ran'], [null, 'read 1'], [null, 'call_1']]);
 });
 
-test.each<[string, (live: LiveEpisode) => unknown]>([
-  ['asks the model', (live) => live.closingReply()],
-  ['speaks', (live) => live.say('Hello')],
-  ['makes a call of its own', (live) => live.call({ id: null, name: 'other', arguments: '{}' })],
-  ['exits', (live) => live.end({ ending: 'harness_exit', detail: null })],
+test.each<[string, (moves: ConversationMoves) => unknown]>([
+  ['asks the model', (moves) => moves.beforeRequest(null)],
+  ['speaks', (moves) => moves.say('Hello')],
+  ['makes a call of its own', (moves) => moves.call({ id: null, name: 'other', arguments: '{}' })],
 ])('a limit holds when the loop leaves out a call and then %s', async (_, next) => {
-  const { live, call, turns } = answered(['read 1', 'read 2'], 3);
+  const { moves, state, call, turns } = answered(['read 1', 'read 2'], 3);
   expect((await call('read 1')).done).toBe(false);
-  await next(live);
-  expect((await live.ended).ending).toBe('max_steps');
+  expect(moves.turns.pendingEnd?.ending).toBe('max_steps');
+  await next(moves);
+  expect((await state.ended).ending).toBe('max_steps');
   expect(turns()).toEqual([['Aside', 'read 1']]);
 });
