@@ -54,6 +54,7 @@ async function runJob(
       models: cell.models,
       scriptedUser,
       limits,
+      gateRssMiB: manifest.gate?.maxRssMiB,
       seed: manifest.seed,
       control,
       onSpend(spend) {
