@@ -7,9 +7,9 @@ import type { Codec, ServerEvent } from '../../src/model/codecs/codec.js';
 import type { Attempt, Provider } from '../../src/model/attempt.js';
 import { clip } from '../../src/util/text.js';
 import { billedUsd } from '../../src/model/billed.js';
-import { readErrorBody } from './error-body.js';
+import { type ProviderError, readErrorBody } from './error-body.js';
 import { classify, failed } from './failure.js';
-import { CutOffError, openTransport, type Transport } from './transport.js';
+import { CutOffError, openTransport } from './transport.js';
 
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 const MAX_DEPTH = 64;
@@ -47,11 +47,21 @@ function readAnswer(codec: Codec, status: number, text: string): Attempt {
   return { ...failed(`the answer is no ${codec.replyName}: ${clip(text, 500)}`, false), bill };
 }
 
-function readError(transport: Transport, error: unknown): Attempt {
-  if (error instanceof APIError && typeof error.status === 'number') {
-    const headers = error.headers as Headers;
-    return classify(error.status, readErrorBody(transport.textOf(headers)), headers);
+/** The package's own errors keep only a body's `error` field, and many providers give their reason elsewhere. */
+class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return new APIError(status, readErrorBody(text ?? JSON.stringify(body)), undefined, headers);
   }
+}
+
+function readError(error: unknown): Attempt {
+  if (error instanceof APIError && typeof error.status === 'number')
+    return classify(error.status, error.error as ProviderError, error.headers as Headers);
   const cause = error instanceof Error && error.cause ? error.cause : error;
   if (cause instanceof CutOffError) return failed(`${cause.message} (${messageOf(cause.cause)})`, true);
   const code = codeOf(cause) ?? '';
@@ -62,7 +72,7 @@ function readError(transport: Transport, error: unknown): Attempt {
 export function openProvider(baseUrl: string, apiKey: string | undefined): Provider {
   const url = new URL(baseUrl);
   const transport = openTransport(url);
-  const client = new OpenAI({
+  const client = new Client({
     // The codec says how the key is sent.
     apiKey: 'none',
     defaultHeaders: { authorization: null },
@@ -80,9 +90,9 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
         // Azure's older endpoints read the key only from `api-key`.
         const headers = { ...codec.authHeaders(apiKey), 'api-key': apiKey };
         const response = await client.post(`/${codec.path}`, { body, headers, signal }).asResponse();
-        return readAnswer(codec, response.status, transport.textOf(response.headers));
+        return readAnswer(codec, response.status, await response.text());
       } catch (error) {
-        return readError(transport, error);
+        return readError(error);
       }
     },
     close: transport.close,

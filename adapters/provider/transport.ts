@@ -15,8 +15,6 @@ export class CutOffError extends Error {}
 export interface Transport {
   /** Resolves once the whole body has arrived. */
   fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
-  /** The body of the response with these headers, which are all of it that the package's errors keep. */
-  textOf(headers: Headers): string;
   close(): Promise<void>;
 }
 
@@ -60,7 +58,7 @@ async function proxied(): Promise<Connection> {
   };
 }
 
-async function readBody({ body }: Incoming): Promise<string> {
+async function readBody({ body }: Incoming): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
@@ -72,13 +70,12 @@ async function readBody({ body }: Incoming): Promise<string> {
   } catch (cause) {
     throw new CutOffError('the answer was cut off', { cause });
   }
-  return Buffer.concat(chunks).toString('utf8');
+  return Buffer.concat(chunks);
 }
 
 export function openTransport(base: URL): Transport {
   const hasProxy = Object.entries(process.env).some(([name, value]) => /^https?_proxy$/i.test(name) && value);
   const connection = hasProxy && !isLoopback(base) ? proxied() : direct(base);
-  const texts = new WeakMap<Headers, string>();
   return {
     async fetch(target, { body, headers, signal } = {}) {
       const answer = await (
@@ -88,18 +85,13 @@ export function openTransport(base: URL): Transport {
         body: body as string,
         signal: signal ?? undefined,
       });
-      const text = await readBody(answer);
+      const bytes = await readBody(answer);
       const kept = ['retry-after', 'retry-after-ms'].flatMap((name) => {
         const value = answer.headers[name];
         return typeof value === 'string' ? [[name, value] as [string, string]] : [];
       });
-      // The package reads only error bodies itself.
-      const isError = answer.statusCode >= 400;
-      const response = new Response(isError ? text : null, { status: answer.statusCode, headers: kept });
-      texts.set(response.headers, text);
-      return response;
+      return new Response(bytes.length > 0 ? bytes : null, { status: answer.statusCode, headers: kept });
     },
-    textOf: (headers) => texts.get(headers) ?? '',
     close: async () => (await connection).close(),
   };
 }

@@ -16,9 +16,8 @@ import { executeRun } from '../run/runner.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { tasksOfShard } from '../run/shard.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
-import { KeptEpisodes } from '../store/kept-episodes.js';
-import { episodesOf, type Run, saveManifest } from '../store/runs.js';
 import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
+import { episodeCache, episodesOf, type Run, saveManifest } from '../store/runs.js';
 import { digestOf } from '../util/json.js';
 import { RunControl } from '../util/run-control.js';
 import type { RunRequest } from './compare-options.js';
@@ -110,7 +109,7 @@ export async function completeRun(
   planned: readonly Cell[],
 ): Promise<RunResult> {
   const { control, redactor } = context;
-  run.kept = new KeptEpisodes();
+  run.kept = episodeCache();
   const cells = reuse?.cellsFor(planned, run.manifest.tasks) ?? planned;
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);

@@ -44,14 +44,14 @@ function apiKeyOf({ name, baseUrl, apiKeyEnv, where }: ModelChoice): string | un
   return key;
 }
 
-/** Opens at the first request, so that a run of built-in models or a replay never loads a client. */
-function lazyProvider(baseUrl: string, key: string | undefined): Provider {
-  let opened: Promise<Provider> | undefined;
-  const open = async (): Promise<Provider> =>
-    (await import('../../adapters/provider/client.js')).openProvider(baseUrl, key);
+/** The client loads while the run is being planned, and a run of built-in models never loads it. */
+function loadProvider(baseUrl: string, key: string | undefined): Provider {
+  const opened = import('../../adapters/provider/client.js').then((client) =>
+    client.openProvider(baseUrl, key),
+  );
   return {
-    send: async (...request) => (await (opened ??= open())).send(...request),
-    close: async () => (await opened)?.close(),
+    send: async (...request) => (await opened).send(...request),
+    close: async () => (await opened).close(),
   };
 }
 
@@ -78,7 +78,7 @@ export async function openModels(
   function endpointOf(choice: ModelChoice): Endpoint {
     const id = canonical([choice.baseUrl, choice.apiKeyEnv]);
     if (!endpoints.has(id)) {
-      const provider = lazyProvider(choice.baseUrl, offline ? undefined : apiKeyOf(choice));
+      const provider = loadProvider(choice.baseUrl, offline ? undefined : apiKeyOf(choice));
       providers.push(provider);
       endpoints.set(id, new Endpoint(choice.baseUrl, provider, policy, control));
     }

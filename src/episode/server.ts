@@ -98,7 +98,9 @@ function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError 
     };
     take(Buffer.alloc(0));
     request.on('data', take);
-    request.on('end', () => (refusal ? reject(refusal) : resolve(Buffer.concat(chunks).toString('utf8'))));
+    request.on('end', () =>
+      refusal ? reject(refusal) : resolve(new TextDecoder().decode(Buffer.concat(chunks))),
+    );
     request.on('error', () => reject(new HttpError(400, 'aborted', 'The request was cut off.')));
   });
 }
@@ -106,7 +108,7 @@ function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError 
 function parseBody(text: string): unknown {
   let body: unknown;
   try {
-    body = JSON.parse(text.replace(/^\uFEFF/, ''));
+    body = JSON.parse(text);
   } catch (error) {
     throw new HttpError(400, 'invalid_json', `The body is not valid JSON: ${clip(messageOf(error), 200)}`);
   }

@@ -1,28 +1,46 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { cli, tempDir } from '../testing/cli.js';
 import type { Script } from '../testing/provider.js';
 import { episodesIn, fixture, provider } from '../testing/runs.js';
 import { normaliseRequest, firstDifference } from './normalised-request.js';
 
-const harness = (body: string) => `import * as p from ${JSON.stringify(fixture('protocol.mjs'))};
+const harness = (
+  body: string,
+  receipts = '',
+) => `import * as p from ${JSON.stringify(fixture('protocol.mjs'))};
 const ask = async (content, more) =>
   (await p.send('/v1/chat/completions', { messages: [{ role: 'user', content }], ...more })).body.choices[0].message.content;
+const vote = (take = (answer) => answer) => ask('Vote').then(take).finally(() => fetch('${receipts}'));
 ${body}
 await p.finish();`;
 
-/** Each answer is new, and of three that overlap the last comes first. */
-const numbered: Script = async ({ role, index }) => {
-  if (role === 'check') return { content: 'OK' };
-  await sleep(index < 3 ? 400 - index * 200 : 0);
-  return { content: `answer-${index}` };
-};
+/**
+ * Each answer is new. Votes and races are held until three overlap, and the last is answered first. Each of the
+ * others waits for the loop to send a receipt for the one before, which the winner of a race never does.
+ */
+async function numbered() {
+  const held: (() => void)[] = [];
+  const receipts = createServer((_, response) => response.end(() => held.pop()?.()));
+  onTestFinished(() => receipts.close().closeAllConnections());
+  await once(receipts.listen(0, '127.0.0.1'), 'listening');
+  const script: Script = async ({ role, index, body }) => {
+    if (role === 'check') return { content: 'OK' };
+    const overlaps = /^(Vote|Race .)$/.test(body.messages[0]!.content!);
+    if (overlaps && index < 2) await new Promise<void>((resolve) => held.push(resolve));
+    return { content: `answer-${index}` };
+  };
+  return { script, receipts: `http://127.0.0.1:${(receipts.address() as AddressInfo).port}` };
+}
 
-async function record(body: string, script: Script = numbered) {
-  const server = await provider(script);
-  const cwd = tempDir({ 'a.mjs': harness(body) });
+async function record(body: string, script?: Script) {
+  const answers = await numbered();
+  const server = await provider(script ?? answers.script);
+  const cwd = tempDir({ 'a.mjs': harness(body, answers.receipts) });
   const flags = ['--harness', 'mine=node a.mjs', '--tasks', '0', '--user-model', 'scripted', '--json'];
   const first = await cli(['compare', ...flags, ...server.flags], { cwd, env: server.env });
   const replay = () => cli(['compare', '--replay', first.json.runId, '--json'], { cwd });
@@ -34,24 +52,32 @@ test.for([
   [
     'takes identical requests as they finish',
     `const votes = [];
-    await Promise.all([0, 1, 2].map(async () => votes.push(await ask('Vote'))));
+    await Promise.all([0, 1, 2].map(() => vote((answer) => votes.push(answer))));
     await p.say(votes[0] + await ask(votes.join()));`,
+    'answer-2answer-3',
   ],
-  ['races different requests', `await p.say(await Promise.race(['a', 'b', 'c'].map((name) => ask(name))));`],
+  [
+    'races different requests',
+    `await p.say(await Promise.race(['a', 'b', 'c'].map((name) => ask('Race ' + name))));`,
+    'answer-2',
+  ],
   [
     'lists the answers to identical requests in any order',
-    `const votes = await Promise.all([0, 1, 2].map(() => ask('Vote')));
+    `const votes = await Promise.all([0, 1, 2].map(() => vote()));
     await p.say(await ask(votes.sort(() => Math.random() - 0.5).join()));`,
+    'answer-3',
   ],
   [
     'labels its requests with random ids',
     `const id = crypto.randomUUID();
     await p.say(await ask('Hello', { user: id, metadata: { id } }));`,
+    'answer-0',
   ],
-])('a loop that %s replays', async ([, body]) => {
+])('a loop that %s replays', async ([, body, text]) => {
   const { first, replay } = await record(body);
   const again = await replay();
   expect([first.status, again.status], again.stderr).toEqual([0, 0]);
+  expect(said(first)).toContain(text);
   expect(said(again)).toEqual(said(first));
 });
 

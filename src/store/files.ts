@@ -1,23 +1,21 @@
 /** The one place that reads people's files and writes ours. */
 import fs from 'node:fs';
 import { dirname } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type * as z from 'zod';
 import { codeOf, InconclusiveError, messageOf, UsageError } from '../util/errors.js';
 import { isObject } from '../util/json.js';
 import { FORMAT_VERSION } from '../records/format.js';
 
-/** Text as editors and shells save it: UTF-8 or UTF-16, with or without a BOM, with any line ends. */
-function decodeText(bytes: Uint8Array, fatal: boolean): string {
-  const [first, second] = bytes;
-  const encoding =
-    first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding, { fatal }).decode(bytes).replace(/\r\n?/g, '\n');
-}
+/** The WHATWG decoder for a file that starts with `bytes`: UTF-8, unless a byte order mark says UTF-16. */
+export const decoderFor = (bytes: Uint8Array, fatal: boolean = false): InstanceType<typeof TextDecoder> =>
+  new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal });
 
 /** `lenient`: a byte that is not text reads as U+FFFD, where it can be in a comment or a line cut short. */
 export function readText(path: string, { lenient = false } = {}): string {
   try {
-    return decodeText(fs.readFileSync(path), !lenient);
+    const bytes = fs.readFileSync(path);
+    return decoderFor(bytes, !lenient).decode(bytes).replace(/\r\n?/g, '\n');
   } catch (error) {
     if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
       throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);

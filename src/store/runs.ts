@@ -2,20 +2,20 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { messageOf, UsageError } from '../util/errors.js';
 import { sha256 } from '../util/json.js';
 import { counted } from '../util/text.js';
-import { blankEpisode, type Episode, episodeSchema } from '../records/episode.js';
+import { blankEpisode, type Episode, episodeSchema, isOutsideFault } from '../records/episode.js';
 import { cellPlans, type Manifest, manifestSchema } from '../records/manifest.js';
 import { readStored, writeAtomic } from './files.js';
-import type { KeptEpisodes } from './kept-episodes.js';
 import { readSpendFile } from './spend-file.js';
 
 export interface Run {
   dir: string;
   manifest: Manifest;
   /** Present while a command is adding episodes to it. */
-  kept?: KeptEpisodes;
+  kept?: EpisodeCache;
 }
 
 /** One planned episode. */
@@ -109,10 +109,16 @@ export function episodePath(dir: string, { cell, task, trial }: Slot): string {
   return join(dir, 'episodes', `${cell}.${name}.${trial}.json`);
 }
 
-export function saveEpisode(dir: string, episode: Episode, kept?: KeptEpisodes): void {
+/** The episodes that a command has saved, by path, so that it need not read them back. */
+export type EpisodeCache = LRUCache<string, Episode>;
+export const episodeCache = (): EpisodeCache => new LRUCache({ maxSize: 4 * 1024 * 1024 });
+
+export function saveEpisode(dir: string, episode: Episode, kept?: EpisodeCache): void {
   const text = JSON.stringify(episode);
-  writeAtomic(episodePath(dir, episode), text);
-  kept?.add(episode, text);
+  const path = episodePath(dir, episode);
+  writeAtomic(path, text);
+  // An episode that may be run again is not kept, since its file can change.
+  if (!isOutsideFault(episode.ending)) kept?.set(path, JSON.parse(text) as Episode, { size: text.length });
 }
 
 /** The attempts that a new one comes after. */
@@ -152,7 +158,7 @@ export function* slotsOf(manifest: Manifest): Generator<Slot> {
 }
 
 export const episodeOf = ({ dir, kept }: Run, slot: Slot): Episode | null =>
-  kept?.get(slot) ?? loadEpisode(dir, slot);
+  kept?.get(episodePath(dir, slot)) ?? loadEpisode(dir, slot);
 
 /** The saved episodes, read one at a time so that a large run never sits in memory. */
 export function* episodesOf(run: Run): Generator<Episode> {

@@ -58,16 +58,12 @@ export interface ParsedYaml {
 /** `path` names the text's source in errors. JSON is YAML too, and read here it cannot set a key twice. */
 export function parseYaml(text: string, path: string, schema: keyof typeof SCHEMAS = 'data'): ParsedYaml {
   const isJson = /\.json$/i.test(path);
-  // YAML allows neither a tab in an indent nor the no-break spaces that come with a paste from a web page.
-  const spaced = text.replace(isJson ? /^[ \t\u00a0]+/gm : /^[ \t\u00a0]+|(?<=[:-])\u00a0/gm, (space) =>
-    space.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
-  );
   const lines = new Map<unknown, number>();
   const opened: number[] = [];
   let cutLine: number | undefined;
   let documents: unknown[];
   try {
-    documents = loadAll(spaced, null, {
+    documents = loadAll(text, null, {
       schema: SCHEMAS[schema],
       listener(event, { input, position, line, result }) {
         if (event === 'open') return void opened.push(line + 1);

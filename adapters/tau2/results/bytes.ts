@@ -1,48 +1,24 @@
-/** A file's content as UTF-8 chunks, however it was saved: gzipped or not, UTF-8 or UTF-16, BOM or none. */
+/** A result file, gzipped or not, as chunks of UTF-8. */
+import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { decoderFor } from '../../../src/store/files.js';
 import { codeOf, messageOf, UsageError } from '../../../src/util/errors.js';
 import { LIMITS } from './limits.js';
 
 type Chunks = AsyncIterable<Buffer>;
 const CHUNK_BYTES = 256 * 1024;
+const GZIP_MAGIC = '1f8b';
 
-/** Lets `choose` see the first bytes of a stream before anything reads it. */
-async function* byStart(chunks: Chunks, choose: (start: string, all: Chunks) => Chunks): Chunks {
-  const iterator = chunks[Symbol.asyncIterator]();
-  try {
-    let head: Buffer = Buffer.alloc(0);
-    while (head.length < 4) {
-      const next = await iterator.next();
-      if (next.done) break;
-      head = Buffer.concat([head, next.value]);
-    }
-    const all = async function* (): Chunks {
-      yield head;
-      yield* { [Symbol.asyncIterator]: () => iterator };
-    };
-    yield* choose(head.toString('hex', 0, 4), all());
-  } finally {
-    await iterator.return?.();
-  }
-}
-
-function decompress(start: string, chunks: Chunks): Chunks {
+async function openUnzipped(path: string): Promise<Chunks> {
+  const stored = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  await once(stored, 'readable');
+  const head = stored.read() as Buffer | null;
+  stored.unshift(head);
+  if (head?.toString('hex', 0, 2) !== GZIP_MAGIC) return stored;
   // A failure of either stream destroys the second, and so reaches whoever reads it.
-  return start.startsWith('1f8b')
-    ? pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
-    : chunks;
-}
-
-async function* toUtf8(start: string, chunks: Chunks): Chunks {
-  const wide = /^(fffe|..00)/.test(start) ? 'utf-16le' : /^(feff|00)/.test(start) ? 'utf-16be' : null;
-  const decoder = wide && new TextDecoder(wide);
-  let skip = start.startsWith('efbbbf') ? 3 : 0;
-  for await (const chunk of chunks) {
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk.subarray(skip);
-    skip = 0;
-  }
+  return pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
 function readFailure(path: string, error: unknown): UsageError {
@@ -60,11 +36,11 @@ export async function* readChunks(path: string): Chunks {
   );
   try {
     if (statSync(path).size > LIMITS.fileBytes) throw tooLarge;
-    const stored = createReadStream(path, { highWaterMark: CHUNK_BYTES });
     let total = 0;
-    for await (const chunk of byStart(byStart(stored, decompress), toUtf8)) {
+    let decoder: ReturnType<typeof decoderFor> | undefined;
+    for await (const chunk of await openUnzipped(path)) {
       if ((total += chunk.length) > LIMITS.fileBytes) throw tooLarge;
-      yield chunk;
+      yield Buffer.from((decoder ??= decoderFor(chunk)).decode(chunk, { stream: true }));
     }
   } catch (error) {
     throw error instanceof UsageError ? error : readFailure(path, error);

@@ -15,7 +15,7 @@ describe('the forms that a result file comes in', () => {
       'packed.json.gz': gzipSync(text),
       'windows.json': `\ufeff${text.replaceAll('\n', '\r\n')}`,
       'wide.json': Buffer.from(`\ufeff${text}`, 'utf16le'),
-      'wide-big.json': Buffer.from(text, 'utf16le').swap16(),
+      'wide-big.json': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
       'sorted.json': { info: head.info, simulations, tasks: head.tasks },
       'numbers.json': text.replace(/"(task_id|id)": "(\d)"/g, '"$1": $2'),
       'folder/results.json': head,

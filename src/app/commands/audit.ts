@@ -6,8 +6,7 @@ import { UsageError } from '../../util/errors.js';
 import type { Episode } from '../../records/episode.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
-import { makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../../store/runs.js';
-import { KeptEpisodes } from '../../store/kept-episodes.js';
+import { episodeCache, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../../store/runs.js';
 import { type Finished, finishRun } from '../finish.js';
 
 /** A refused input leaves nothing behind. */
@@ -17,7 +16,7 @@ async function importRun(paths: string[], { out, data }: Settings): Promise<Run>
   const dir = makeRunDir(out, runId);
   try {
     const database = lazyDatabase(data);
-    const kept = new KeptEpisodes();
+    const kept = episodeCache();
     const save = (episode: Episode): void => saveEpisode(dir, episode, kept);
     const files: ImportedFile[] = [];
     for (const [cell, path] of paths.entries()) files.push(await importFile(path, { cell, save, database }));

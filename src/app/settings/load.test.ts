@@ -64,7 +64,7 @@ test('files saved on Windows work, and flags win over the file', async () => {
   const server = await provider(playing(await bundledTasks('dev3')));
   const cwd = tempDir({
     'twoloop.yaml': Buffer.from(
-      '\uFEFFModel: test-model  \r\nuser_model: Scripted\r\nHARNESS: [ Reference ]\r\ntasks: [0, 1]\r\ntrials:\u00a03\r\nregress:\r\ngate:\r\n\tminActions: "0.5"\r\n',
+      '\uFEFFModel: test-model  \r\nuser_model: Scripted\r\nHARNESS: [ Reference ]\r\ntasks: [0, 1]\r\ntrials: 3\r\nregress:\r\ngate:\r\n  minActions: "0.5"\r\n',
       'utf16le',
     ),
     '.env': `\uFEFFOPENAI_API_KEY = ${KEY} \r\nexport OPENAI_BASE_URL="${server.url}/"\r\n`,

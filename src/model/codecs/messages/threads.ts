@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../../../util/json.js';
 import { clip } from '../../../util/text.js';
 import type { ModelReply } from '../../request.js';
 import type { ReplyMemory } from '../codec.js';
-import { KeptTexts } from '../kept.js';
+import { textCache } from '../kept.js';
 import { Unsupported } from '../translation.js';
 import { encodeReply } from './reply.js';
 
@@ -13,7 +13,7 @@ interface Thread extends JsonObject {
 }
 
 export class ThreadMemory implements ReplyMemory {
-  private readonly kept = new KeptTexts();
+  private readonly kept = textCache();
 
   expand(body: unknown): unknown {
     if (!isObject(body) || !isObject(body.thread) || body.thread.type !== 'continue') return body;

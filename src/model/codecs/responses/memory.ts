@@ -3,7 +3,7 @@ import { isObject } from '../../../util/json.js';
 import { clip } from '../../../util/text.js';
 import type { ModelReply } from '../../request.js';
 import type { ReplyMemory } from '../codec.js';
-import { KeptTexts } from '../kept.js';
+import { textCache } from '../kept.js';
 import { Unsupported } from '../translation.js';
 import { encodeReply } from './reply.js';
 
@@ -11,7 +11,7 @@ const MAX_RECALLED_CHARS = 16 * 1024 * 1024;
 
 export class ResponseMemory implements ReplyMemory {
   /** The JSON of the items that each id stands for. */
-  private readonly kept = new KeptTexts();
+  private readonly kept = textCache();
 
   expand(body: unknown): unknown {
     if (!isObject(body)) return body;
