@@ -5,7 +5,7 @@ import { groupBy } from '../../util/group.js';
 import { sum } from '../stats/basics.js';
 import { totalOf } from '../tally.js';
 
-export const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean =>
+const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean =>
   passed && violations?.length === 0;
 
 export function conductOf(episodes: readonly EpisodeSummary[]): Pick<CellSummary, 'cleanPassed' | 'conduct'> {
