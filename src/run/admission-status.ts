@@ -10,9 +10,6 @@ const MAX_NARROW_TASKS = 5;
 const MAX_NARROW_EPISODES = 30;
 const DEFAULT_SET = gateRulesSchema.parse({}).tasks;
 
-/** A verdict with the number of tasks that it rests on. */
-export type SizedVerdict = GateVerdict & { taskCount: number };
-
 /** What makes a run wide, in words; `null` for a narrow one, which needs no admission. */
 export function wideSize(tasks: number, trials: number): string | null {
   if (tasks > MAX_NARROW_TASKS) return counted(tasks, 'task');
@@ -49,30 +46,30 @@ function ruleChanges(then: GateRules, now: GateRules): string {
 
 /** A sequential gate takes as many tasks as it needs, so no set is larger. */
 const outweighs = (
-  { rules, taskCount }: Pick<SizedVerdict, 'rules' | 'taskCount'>,
-  refusal: SizedVerdict,
+  { rules, taskCount }: Pick<GateVerdict, 'rules' | 'taskCount'>,
+  refusal: GateVerdict,
 ): boolean => rules.policy === 'sequential' || taskCount >= refusal.taskCount;
 
 /** The refusal of the cell, by the same limits, that a pass of `gate` would leave in force. */
 export function refusalAbove(
-  gate: Pick<SizedVerdict, 'rules' | 'taskCount'>,
+  gate: Pick<GateVerdict, 'rules' | 'taskCount'>,
   { fingerprint }: CellSpec,
-  verdicts: readonly SizedVerdict[],
-): SizedVerdict | undefined {
+  verdicts: readonly GateVerdict[],
+): GateVerdict | undefined {
   const own = verdicts.filter(
     ({ rules, ...verdict }) =>
       verdict.fingerprint === fingerprint &&
       changesOf(limitsOf(rules), limitsOf(gate.rules)) === '' &&
       !(gate.rules.policy === 'classic' && rules.policy === 'sequential'),
   );
-  const isLifted = (refusal: SizedVerdict, index: number): boolean =>
+  const isLifted = (refusal: GateVerdict, index: number): boolean =>
     own.slice(index + 1).some((later) => later.admitted && outweighs(later, refusal));
   return own.findLast(
     (verdict, index) => !verdict.admitted && !outweighs(gate, verdict) && !isLifted(verdict, index),
   );
 }
 
-export function refusalInForceText({ harness, model, runId, taskCount }: SizedVerdict): string {
+export function refusalInForceText({ harness, model, runId, taskCount }: GateVerdict): string {
   return (
     `${harness} (${model}) was refused on ${counted(taskCount, 'task')} by gate run ${runId}, ` +
     'and a smaller set does not override that.'
@@ -83,7 +80,7 @@ export function refusalInForceText({ harness, model, runId, taskCount }: SizedVe
 export function lackOfAdmission(
   { spec: cell, harness: today }: Pick<Cell, 'spec' | 'harness'>,
   rules: GateRules,
-  verdicts: readonly SizedVerdict[],
+  verdicts: readonly GateVerdict[],
 ): string | null {
   const who = `${cell.harness} (${cell.model})`;
   const latest = verdicts.findLast(({ fingerprint }) => fingerprint === cell.fingerprint);

@@ -23,8 +23,8 @@ const verdictSchema = z.object({
   admitted: z.boolean(),
   /** `tasks` is the control set that was run. */
   rules: gateRulesSchema,
-  /** How many tasks it rests on. The first release did not record that. */
-  taskCount: z.number().optional(),
+  /** How many tasks it rests on. One that does not say is outweighed by any later gate. */
+  taskCount: z.number().default(0),
   failedChecks: z.array(z.object({ name: z.string(), value: z.number().nullable(), limit: z.number() })),
 });
 export type GateVerdict = z.infer<typeof verdictSchema>;

@@ -5,8 +5,7 @@ import { groupBy } from '../../util/group.js';
 import { sum } from '../stats/basics.js';
 import { totalOf } from '../tally.js';
 
-const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean =>
-  passed && violations?.length === 0;
+const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean => passed && violations?.length === 0;
 
 export function conductOf(episodes: readonly EpisodeSummary[]): Pick<CellSummary, 'cleanPassed' | 'conduct'> {
   const found = episodes.flatMap(({ violations = [] }) => violations);

@@ -2,7 +2,7 @@
 import type { GateRules } from '../../records/manifest.js';
 import { type CellSummary, type GateCheck, fullAgentCost } from '../../records/summary.js';
 import { violationCount } from '../conduct/totals.js';
-import { dollars, fraction, mebibytes, percent, rate } from '../../util/format.js';
+import { dollars, mebibytes, percent, rate } from '../../util/format.js';
 
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
 const SLACK = 1e-9;
@@ -111,9 +111,7 @@ export function gateCheckText({ name, value, limit, part, whole }: GateCheck, ce
   const rule = `(${bound} ${format(limit)})`;
   if (value === null)
     return `${subject} not measured ${rule}${UNMEASURED[name] ? `: ${UNMEASURED[name]}` : ''}`;
-  // The first release stored no counts with a check.
-  const counts =
-    part === undefined ? name === 'actions' && fraction(cell.actions) : `${Number(part.toFixed(1))}/${whole}`;
+  const counts = part !== undefined && `${Number(part.toFixed(1))}/${whole}`;
   if (name === 'peakRssMiB' && value !== cell.peakRssMiB && value === cell.peakPssMiB)
     return `peak PSS ${format(value)} ${rule}, with shared pages counted once`;
   return `${subject} ${counts ? `${counts} = ` : ''}${format(value)} ${rule}`;

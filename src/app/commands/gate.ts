@@ -1,7 +1,6 @@
 /** `twoloop gate`, and the same gate ahead of a wide run. */
 import { blockedAdvice } from '../../present/views/advice.js';
-import type { Suite } from '../../records/suite.js';
-import { readVerdicts } from '../../run/admissions.js';
+import { type GateVerdict, readVerdicts } from '../../run/admissions.js';
 import { drawOrderOf } from '../../run/gate-draws.js';
 import type { Plan } from '../../run/plan.js';
 import { uncoveredCode } from '../../run/fingerprint.js';
@@ -11,7 +10,6 @@ import {
   lackOfAdmission,
   needsAdmission,
   refusalAbove,
-  type SizedVerdict,
   refusalInForceText,
 } from '../../run/admission-status.js';
 import { EXIT, TwoloopError } from '../../util/errors.js';
@@ -21,24 +19,12 @@ import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import { devTasks, selectTasks } from '../suites.js';
 
-/** The first release did not record a verdict's size. A verdict on one of `cells` was on this very suite. */
-async function sizedVerdicts(out: string, suite: Suite, cells: readonly Cell[]): Promise<SizedVerdict[]> {
-  const sized: SizedVerdict[] = [];
-  for (const verdict of readVerdicts(out, cells)) {
-    const isOurs = cells.some(({ spec }) => spec.fingerprint === verdict.fingerprint);
-    const taskCount =
-      verdict.taskCount ?? (isOurs ? (await suite.select(verdict.rules.tasks)).tasks.length : 0);
-    sized.push({ ...verdict, taskCount });
-  }
-  return sized;
-}
-
 /** `inForce` has the refusals that a pass of this gate would not lift. */
 async function planGate(
   { suite, settings: { gate: rules, out, seed }, context }: Experiment,
   cells: Cell[],
-  verdicts: readonly SizedVerdict[],
-): Promise<{ plan: Plan; inForce: SizedVerdict[] }> {
+  verdicts: readonly GateVerdict[],
+): Promise<{ plan: Plan; inForce: GateVerdict[] }> {
   const { spec, selection } = await selectTasks(suite, rules.tasks, out, context.reporter);
   const specs = cells.map((cell) => cell.spec);
   const inForce = specs.flatMap(
@@ -68,9 +54,9 @@ export async function admit(
   cells: readonly Cell[],
   size: string,
 ): Promise<RunResult | null> {
-  const { settings, suite, context } = experiment;
+  const { settings, context } = experiment;
   const { notice } = context.reporter;
-  const verdicts = await sizedVerdicts(settings.out, suite, cells);
+  const verdicts = readVerdicts(settings.out, cells);
   const unadmitted = cells.filter(({ spec, harness }) => {
     const lack = needsAdmission(spec) ? lackOfAdmission({ spec, harness }, settings.gate, verdicts) : null;
     if (lack !== null) notice(lack);
@@ -114,7 +100,7 @@ export async function gate(options: SettingOptions, host: Host): Promise<RunResu
     else settings.trials = 1;
   }
   return withExperiment(settings, host, async (experiment) => {
-    const verdicts = await sizedVerdicts(settings.out, experiment.suite, experiment.cells);
+    const verdicts = readVerdicts(settings.out, experiment.cells);
     return runPlan(experiment, (await planGate(experiment, experiment.cells, verdicts)).plan);
   });
 }
