@@ -19,7 +19,15 @@ export interface AirlineSuite extends Suite {
 
 type SuiteParts = Pick<
   AirlineSuite,
-  'name' | 'dataHash' | 'pinned' | 'policy' | 'userGuidelines' | 'sets' | 'select' | 'databaseOf'
+  | 'name'
+  | 'dataHash'
+  | 'pinned'
+  | 'policy'
+  | 'userGuidelines'
+  | 'sets'
+  | 'select'
+  | 'taskFiles'
+  | 'databaseOf'
 >;
 
 function extrasOf(source: unknown, id: string): Extras | undefined {

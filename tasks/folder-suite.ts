@@ -1,4 +1,5 @@
 /** A suite read from a folder: tau2-bench's own airline data, or anyone's in the same layout. */
+import { join } from 'node:path';
 import { loadAirlineData } from '../adapters/airline/load.js';
 import { WRITE_TOOLS } from '../adapters/airline/tools.js';
 import { PINNED_VERSION } from '../adapters/tau2/data/folder.js';
@@ -26,6 +27,7 @@ export function openFolderSuite(name: string, folder: string): AirlineSuite {
     dataHash: data.hash,
     pinned: data.pinned || (name === 'tau2-airline' ? false : null),
     policy: data.policy,
+    taskFiles: [join(data.folder, 'tasks.json')],
     userGuidelines: data.guidelines ?? AIRLINE_GUIDELINES,
     sets: [...sets.keys()],
     databaseOf: () => data.db,

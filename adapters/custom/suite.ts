@@ -105,6 +105,7 @@ function suiteOf(name: string, given: Backend): Suite {
     hasRules: backend.ruledTools.length > 0,
     userGuidelines: userGuidelines(),
     variables: backend.variables,
+    taskFiles: [...new Set([backend, ...entries].map(({ written }) => written.file))],
     sets: [...sets.keys()],
     select,
     async validateTasks(tasks, how) {

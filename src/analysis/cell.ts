@@ -117,6 +117,7 @@ export function summarizeCell(
     builtInModel,
     fingerprint,
     fingerprintParts,
+    share: cell.share,
     trials,
     planned: episodes.length,
     passed,

@@ -1,5 +1,6 @@
 /** What was run, and all that a reader must know before trusting its figures. */
 import type { CellSummary, Summary } from '../records/summary.js';
+import { listed } from '../util/format.js';
 import { counted } from '../util/text.js';
 import { totalOf } from './tally.js';
 
@@ -77,6 +78,11 @@ export function marksOf(summary: Summary): Mark[] {
         'INCOMPLETE: some episodes did not finish. They count as failures, and their cells get no verdict.',
       ),
     replayOf !== null && caution(`Replay of run ${replayOf}: the model's answers come from its recording.`),
+    ...cells.map(
+      ({ label, share }) =>
+        share !== undefined &&
+        caution(`Episodes of ${label} can affect each other through ${listed(share)} (share).`),
+    ),
     reuseMark(summary),
     stopMark(summary),
     shard !== null &&

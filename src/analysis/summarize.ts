@@ -99,6 +99,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     seed,
     user,
     git: manifest.git,
+    isolation: manifest.isolation ?? null,
     forced: manifest.forced,
     replayOf: manifest.replayOf,
     reuseOf: manifest.reuseOf ?? null,

@@ -2,6 +2,8 @@
 import { dirname } from 'node:path';
 import { scriptedUser } from '../../adapters/builtin/scripted-user.js';
 import { runAdvice } from '../present/views/advice.js';
+import type { Harness } from '../process/isolation/worlds.js';
+import type { Isolation } from '../records/harness.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
@@ -9,6 +11,7 @@ import { recordVerdicts } from '../run/admissions.js';
 import { FINGERPRINT_VERSION, fingerprintParts } from '../run/fingerprint.js';
 import { isUnseeded } from '../run/fresh-seed.js';
 import { drawMore } from '../run/gate-draws.js';
+import { chooseIsolation, isolate } from '../run/isolate.js';
 import { createPlannedRun, type Plan, stopRuleFor } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
@@ -41,6 +44,7 @@ export interface Experiment {
   suite: Suite;
   models: RunModels;
   cells: Cell[];
+  isolation: Isolation;
   context: RunContext;
   /** With `--reuse`. It serves every run of the experiment, a gate's too. */
   reuse?: Reuse;
@@ -66,14 +70,17 @@ export async function withExperiment<T>(
   const models = await openModels(settings, control, offline);
   const named = await resolveHarnesses(settings);
   const reference = referenceName(settings, named);
+  const isolation = await chooseIsolation(settings.isolation);
   const suite = await openSuite(settings, host);
   const redactor = redactorFor(settings, named, suite);
   const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };
   const interrupt = (): void => control.interrupt();
   signal?.addEventListener('abort', interrupt);
   if (signal?.aborted) interrupt();
+  const harnesses: Harness[] = [];
   try {
-    const harnesses = harnessesFor(suite, named, settings, reporter);
+    for (const spec of harnessesFor(suite, named, settings, reporter))
+      harnesses.push(await isolate(spec, { isolation, out: settings.out, suite }));
     const cells = models.agents.flatMap((agent) =>
       harnesses.map((harness): Cell => {
         const parties = { agent, user: models.user, grader: models.grader };
@@ -88,17 +95,18 @@ export async function withExperiment<T>(
           fingerprint: digestOf(parts),
           fingerprintParts: parts,
           fingerprintVersion: FINGERPRINT_VERSION,
+          share: harness.share && Object.keys(harness.share),
         };
         return { spec, harness, models: parties };
       }),
     );
-    return await use({ settings, suite, models, cells, context: { control, reporter, redactor } });
+    return await use({ settings, suite, models, cells, isolation, context: { control, reporter, redactor } });
   } catch (error) {
     if (error instanceof TwoloopError) error.message = redactor.text(error.message);
     throw error;
   } finally {
     signal?.removeEventListener('abort', interrupt);
-    await Promise.all([suite.close(), models.close()]);
+    await Promise.all([suite.close(), models.close(), ...harnesses.map(({ worlds }) => worlds?.close())]);
   }
 }
 
@@ -174,6 +182,7 @@ export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunRe
     {
       ...settings,
       suite,
+      isolation: experiment.isolation,
       notes: [...faults.notes, ...priceNotes(settings, models)],
       stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
       reuseOf: reuse?.runId,

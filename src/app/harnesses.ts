@@ -1,11 +1,12 @@
 /** Resolves `--harness`. */
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import type { Reporter } from '../run/setup.js';
-import { packagePath } from '../util/paths.js';
+import { packagePath, realPathOf } from '../util/paths.js';
 import { REDACTED } from '../util/secrets.js';
 import { findName } from '../util/text.js';
 import { commandHarness, filesExcluded, filesMatching } from '../process/command.js';
@@ -32,6 +33,7 @@ function builtIn(name: string): Omit<HarnessSpec, 'name'> {
     cwd: process.cwd(),
     env: {},
     sources,
+    builtIn: true,
     ...BUILT_IN[name],
   };
 }
@@ -79,7 +81,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
   }
   if (!isBuiltIn && !command) throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
 
-  const cwd = resolve(configured?.cwd ?? '.');
+  const cwd = realPathOf(configured?.cwd ?? '.');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
   }
@@ -99,25 +101,15 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
       : builtIn(name);
   const globs = configured?.sources ?? [];
   const sources = { ...spec.sources, ...filesMatching(`harnesses.${name}.sources`, globs, cwd) };
-  const harness = { ...spec, name, env: { ...spec.env, ...env }, envTemplates: configured?.env, sources };
-  return command && !agent ? withLoadedFiles(harness, filesExcluded(globs, cwd)) : harness;
-}
-
-async function withLoadedFiles(harness: HarnessSpec, excluded: readonly string[]): Promise<HarnessSpec> {
-  const { command, cwd, env, sources, outputs = [] } = harness;
-  const { filesLoadedBy } = await import('../process/sources/loaded.js');
-  const without = (files: Record<string, string>, paths: readonly string[]): Record<string, string> => {
-    const real = new Set(paths.map((path) => realpathSync(resolve(cwd, path))));
-    return Object.fromEntries(Object.entries(files).filter(([, path]) => !real.has(realpathSync(path))));
-  };
+  const share = configured?.share?.map((path) => [path, resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()))]);
   return {
-    ...harness,
-    sources: without(sources, excluded),
-    loaded: without(filesLoadedBy(command, cwd, env), [...excluded, ...Object.values(sources)]),
-    outputs: [...outputs, ...excluded],
-    doubtfulOutputs: harness.doubtfulOutputs?.filter(
-      ({ path }) => !excluded.some((file) => resolve(cwd, file) === path),
-    ),
+    ...spec,
+    name,
+    env: { ...spec.env, ...env },
+    envTemplates: configured?.env,
+    sources,
+    share: share && (Object.fromEntries(share) as Record<string, string>),
+    excluded: filesExcluded(globs, cwd),
   };
 }
 

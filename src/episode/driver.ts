@@ -1,5 +1,6 @@
 /** What differs between kinds of task. The process tree, the deadline, the gateway and the meter do not. */
 import type { ModelReply, ModelRequest } from '../model/request.js';
+import type { World } from '../process/isolation/worlds.js';
 import type { Episode } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import type { EpisodeEnd, EpisodeState } from './ending.js';
@@ -11,6 +12,8 @@ export interface DriverContext {
   transcript: Turn[];
   traffic: ModelTraffic;
   state: EpisodeState;
+  /** Where the harness runs. A built-in one has none. */
+  world?: World;
 }
 
 export interface Driver {

@@ -1,7 +1,7 @@
 /** Runs one episode: a driver plays the task, and the harness is supervised meanwhile. */
+import type { Harness, World } from '../process/isolation/worlds.js';
 import type { Exit } from '../process/tree.js';
 import { blankEpisode, type Episode, type Spend } from '../records/episode.js';
-import type { HarnessSpec } from '../records/harness.js';
 import type { Suite, User } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
@@ -9,7 +9,7 @@ import type { Slot } from '../store/runs.js';
 import { seeded } from '../util/random.js';
 import type { RunControl } from '../util/run-control.js';
 import { openConversation } from './conversation-driver.js';
-import { endFromError, EpisodeState } from './ending.js';
+import { endFromError, type EpisodeEnd, EpisodeState } from './ending.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import type { Served } from './server.js';
 import { supervise } from './supervise.js';
@@ -21,7 +21,7 @@ export interface EpisodeJob {
   slot: Slot;
   task: Task;
   suite: Suite;
-  harness: HarnessSpec;
+  harness: Harness;
   models: Models;
   /** Plays the user when `models.user` is absent. */
   scriptedUser(task: Task): User;
@@ -40,16 +40,27 @@ export interface EpisodeJob {
   onExit?(exit: Exit | null): void;
 }
 
-async function play(job: EpisodeJob): Promise<Partial<Episode> & { heldMs: number }> {
+/** What a program prints when a path or a variable that it counted on is missing. It only prompts advice. */
+const TRIPPED =
+  /\b(EROFS|ENOENT|EACCES|EBUSY|KeyError)\b|read-only file|no such file|permission denied|not found|nonexistent|can(not|'t) (open|create|find)|\.env\b|environment variable/i;
+
+function withWorldAdvice(end: EpisodeEnd, name: string, printed: string): EpisodeEnd {
+  if (end.ending !== 'harness_exit' || !TRIPPED.test(printed)) return end;
+  const advice =
+    'Each episode has its own copy of the project, without .env, and an empty HOME. ' +
+    `harnesses.${name}.share gives it real paths, and harnesses.${name}.env variables`;
+  return { ...end, detail: `${end.detail}. ${advice}` };
+}
+
+async function play(job: EpisodeJob, world?: World): Promise<Partial<Episode> & { heldMs: number }> {
   const { slot, task, suite, models, control } = job;
   const transcript: Turn[] = [];
   // Cells share their draws, so a simulated model's luck is the same for each.
   const random = seeded(job.seed, slot.task, slot.trial);
-  const traffic = new ModelTraffic(models, slot, { task, suite, transcript, random }, (spend) =>
-    job.onSpend?.(spend),
-  );
+  const view = { task, suite, transcript, random, world };
+  const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend));
   const state = new EpisodeState();
-  const context = { transcript, traffic, state };
+  const context = { transcript, traffic, state, world };
   const driver = await openConversation(job, context);
 
   const stop = (): void => {
@@ -61,10 +72,12 @@ async function play(job: EpisodeJob): Promise<Partial<Episode> & { heldMs: numbe
   // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
   void state.ended.then(({ ending }) => (ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS)));
 
-  const measured = await supervise(job, driver, context).catch((error: unknown) =>
+  const supervised = await supervise(job, driver, context).catch((error: unknown) =>
     state.end(endFromError(error)),
   );
-  const end = await state.ended;
+  const { setupMs = 0, ...measured } = supervised ?? { output: null };
+  const printed = world ? Object.values(measured.output ?? {}).join('\n') : '';
+  const end = withWorldAdvice(await state.ended, job.harness.name, printed);
   const graded = await driver.finish(end);
   await traffic.close(USAGE_GRACE_MS);
   control.signal.removeEventListener('abort', stop);
@@ -79,22 +92,24 @@ async function play(job: EpisodeJob): Promise<Partial<Episode> & { heldMs: numbe
     served: traffic.served,
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
-    heldMs: driver.heldMs,
+    paths: world?.paths,
+    heldMs: driver.heldMs + setupMs,
   };
 }
 
-/** Never throws: whatever goes wrong is the episode's ending. */
-export async function runEpisode(job: EpisodeJob): Promise<Episode> {
+/**
+ * Whatever goes wrong once its world stands is the episode's ending. Making that world is not in its time.
+ * `read` has the real paths of the project files that the harness read.
+ */
+export async function runEpisode(job: EpisodeJob): Promise<Episode & { read: string[] }> {
+  const world = await job.harness.worlds?.open();
   const startedAt = new Date().toISOString();
   const startMs = performance.now();
-  const { heldMs, ...played } = await play(job).catch((error: unknown) => {
+  const { heldMs, ...played } = await play(job, world).catch((error: unknown) => {
     job.control.log.error({ err: error }, 'the environment failed');
     return { ...endFromError(error), heldMs: 0 };
   });
-  return {
-    ...blankEpisode(job.slot),
-    ...played,
-    startedAt,
-    durationMs: performance.now() - startMs - heldMs,
-  };
+  const durationMs = performance.now() - startMs - heldMs;
+  const read = (await world?.close()) ?? [];
+  return { ...blankEpisode(job.slot), ...played, startedAt, durationMs, read };
 }

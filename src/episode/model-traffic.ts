@@ -54,7 +54,7 @@ export class ModelTraffic {
   ) {
     const meter = (model?: Model): Meter => new Meter(model ?? { price: FREE }, () => onSpend(this.spend()));
     this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
-    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, this.over.signal);
+    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, view, this.over.signal);
   }
 
   spend(): Spend {

@@ -30,9 +30,9 @@ export async function supervise(
   job: EpisodeJob,
   driver: Driver,
   context: DriverContext,
-): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'>> {
+): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'> & { setupMs: number }> {
   const { harness, limits, control } = job;
-  const { state, traffic, transcript } = context;
+  const { state, traffic, transcript, world } = context;
   const model = job.models.agent.name;
   const rejections: Rejection[] = [];
   let refusal = '';
@@ -49,10 +49,10 @@ export async function supervise(
     control.log.error({ err: bug }, 'internal error');
     state.end(endFromError(bug));
   });
+  const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, model);
+  const launchMs = performance.now();
   const tree = startTree({
-    argv: harness.argv,
-    cwd: harness.cwd,
-    env: harnessEnvironment(harness.env, server, model),
+    ...(world?.launch(env) ?? { argv: harness.argv, cwd: harness.cwd, env }),
     maxRssMiB: limits.maxRss,
     gateRssMiB: job.gateRssMiB,
     onMemoryLimit: (peakMiB) =>
@@ -61,13 +61,16 @@ export async function supervise(
         detail: `Held ${Math.round(peakMiB)} MiB, over ${limits.maxRss}`,
       }),
   });
+  const hasStarted = await tree.started;
+  const setupMs = world ? performance.now() - launchMs : 0;
   let exit: Exit | null = null;
   void tree.exited.then((how) => {
     exit = how;
     const detail = `The harness ${how.description}${refusal}`;
-    // With no pid, the machine could not start a process: that is not the harness's doing.
-    if (tree.pid === undefined) state.end({ ending: 'not_run', detail });
-    else state.end(driver.endOnExit(how.status) ?? { ending: 'harness_exit', detail });
+    if (hasStarted) return state.end(driver.endOnExit(how.status) ?? { ending: 'harness_exit', detail });
+    // The machine could not start a process, or set up its sandbox: that is not the harness's doing.
+    const fault = tree.output().stderr.trim();
+    state.end({ ending: 'not_run', detail: fault ? `The sandbox failed (${clip(fault, 300)})` : detail });
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
   state.beforeEnd = tree.sample;
@@ -86,6 +89,7 @@ export async function supervise(
   await tree.end(TERM_GRACE_MS);
   server.close();
   return {
+    setupMs,
     memory: tree.memory.result(),
     ...new Redactor([server.token, server.pathToken]).value({
       output: tree.output(),

@@ -1,6 +1,6 @@
 /** The three sources of answers (a provider, a built-in model, a recording) behind one interface. */
 import type { ChoiceQuestion } from '../protocol.js';
-import type { Caller, Episode } from '../records/episode.js';
+import type { Caller, Episode, WorldPaths } from '../records/episode.js';
 import type { Suite } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
@@ -46,6 +46,8 @@ export interface EpisodeView {
   /** Grows as the episode goes on. */
   transcript: readonly Turn[];
   random: Random;
+  /** Where the harness has its folders, and its project's real path. */
+  world?: { paths: WorldPaths; origin: string };
 }
 
 /** One caller's use of a model in one episode. */

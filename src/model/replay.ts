@@ -5,6 +5,7 @@ import { CODECS } from './codecs/table.js';
 import { FREE } from './meter.js';
 import type { Model } from './model.js';
 import { Playback } from './playback.js';
+import { relocated } from './relocate.js';
 
 /** A model with its answers taken from the episodes that `load` finds. */
 export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot) => Episode | null): Model {
@@ -17,10 +18,10 @@ export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot)
     args,
     price: FREE,
     recorded: load,
-    open({ slot, caller, over }) {
+    open({ slot, caller, over, view }) {
       let playback: Playback | undefined;
       return (pinned) => {
-        playback ??= new Playback(load(slot), caller, codec);
+        playback ??= new Playback(relocated(load(slot), view), caller, codec);
         const exchange = playback.take(pinned);
         return exchange ? playback.answer(exchange, over) : Promise.resolve(playback.miss(pinned.body));
       };

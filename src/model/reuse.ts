@@ -5,8 +5,9 @@ import type { Slot } from '../store/runs.js';
 import { billedUsd } from './billed.js';
 import { CODECS } from './codecs/table.js';
 import { Meter } from './meter.js';
-import type { ModelResult, ModelClient, Model, PinnedRequest } from './model.js';
+import type { EpisodeView, ModelResult, ModelClient, Model, PinnedRequest } from './model.js';
 import { Playback } from './playback.js';
+import { relocated } from './relocate.js';
 
 /** Where one cell's earlier answers are. */
 export interface ReuseSource {
@@ -27,9 +28,10 @@ export class EpisodeReuse {
   constructor(
     private readonly source: ReuseSource,
     slot: Slot,
+    view: EpisodeView,
     private readonly over: AbortSignal,
   ) {
-    this.recorded = source.load(slot);
+    this.recorded = relocated(source.load(slot), view);
   }
 
   /** `live`, with the recording in front of it. */

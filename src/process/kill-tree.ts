@@ -29,7 +29,7 @@ export async function killTree(
     if (waitedMs >= graceMs && tree.members.has(tree.root)) signal(-tree.root, 'SIGKILL');
     for (const pid of tree.members) {
       if (waitedMs >= graceMs) signal(pid, 'SIGKILL');
-      else if (!warned.has(pid)) signal(pid, 'SIGTERM');
+      else if (!warned.has(pid) && !tree.sandbox?.includes(pid)) signal(pid, 'SIGTERM');
       warned.add(pid);
     }
     await sleep(5);

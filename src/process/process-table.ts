@@ -9,6 +9,8 @@ export interface TreeMembers {
   marker: string;
   /** The living members found so far. The process table adds and removes them. */
   members: Set<number>;
+  /** Those that are its sandbox's own. Ending one ends all the others at once. */
+  sandbox?: number[];
 }
 
 export interface Reading {

@@ -1,19 +1,26 @@
 /** Starts, measures and ends process trees. Every long-lived child of twoloop starts here. */
 import { randomBytes } from 'node:crypto';
+import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import { within } from '../util/time.js';
 import { capture } from './capture.js';
+import { type Argv, sandboxStart } from './isolation/sandbox.js';
 import { type ProcessTable, type TreeMembers, MARKER } from './process-table.js';
 import { MemoryTrace } from './memory.js';
 import { openProcessTable, killTree } from './kill-tree.js';
 import { startWatchdog, type Watchdog } from './watchdog.js';
 
-export interface TreeOptions {
-  argv: readonly [string, ...string[]];
+export interface Launch {
+  argv: Argv;
   cwd?: string;
   /** The whole environment. */
   env: Record<string, string>;
+  /** `argv` is from `inSandbox`. The sandbox's own processes are not measured. */
+  sandboxed?: boolean;
+}
+
+export interface TreeOptions extends Launch {
   maxRssMiB: number;
   /** A lower limit that the tree will be judged by afterwards. */
   gateRssMiB?: number;
@@ -34,6 +41,8 @@ export interface Tree {
   readonly pid: number | undefined;
   readonly stdin: Writable | null;
   readonly stdout: Readable;
+  /** Settles when the command begins to run; `false` if it never does. */
+  readonly started: Promise<boolean>;
   /** How the root ended. Others of the tree may live on. */
   readonly exited: Promise<Exit>;
   readonly memory: MemoryTrace;
@@ -53,7 +62,7 @@ interface Watched extends TreeMembers {
 
 const markerPrefix = `${randomBytes(8).toString('hex')}.`;
 const watched = new Set<Watched>();
-let started = 0;
+let count = 0;
 let sampling = false;
 let shared: { table: Promise<ProcessTable>; watchdog: Watchdog } | undefined;
 
@@ -69,12 +78,23 @@ async function sampleAll(table: ProcessTable): Promise<void> {
   if (sampling) setTimeout(() => void sampleAll(table), table.intervalMs.busy).unref();
 }
 
+const SANDBOX_PIPES = ['pipe', 'pipe'] as const;
+
+/** A sandbox reports a signal as a shell does, by a status of 128 and its number. */
+function exitOf(status: number | null, signal: string | null, { sandboxed }: Launch): Exit {
+  const reported = sandboxed && Object.entries(constants.signals).find(([, code]) => code + 128 === status);
+  const name = reported ? reported[0] : signal;
+  return name
+    ? { status: null, description: `was ended by ${name}` }
+    : { status, description: `exited with status ${status}` };
+}
+
 export function startTree(options: TreeOptions): Tree {
   const { table, watchdog } = (shared ??= {
     table: openProcessTable(false),
     watchdog: startWatchdog(markerPrefix),
   });
-  const marker = `${markerPrefix}${started++}`;
+  const marker = `${markerPrefix}${count++}`;
   if (watched.size === 0) watchdog.watch([0]);
 
   const [program, ...args] = options.argv;
@@ -87,13 +107,11 @@ export function startTree(options: TreeOptions): Tree {
     cleanup: false,
     buffer: false,
     reject: false,
-    stdin: options.piped ? 'pipe' : 'ignore',
+    stdio: [options.piped ? 'pipe' : 'ignore', 'pipe', 'pipe', ...(options.sandboxed ? SANDBOX_PIPES : [])],
   });
   // execa's promise also waits for grandchildren that hold the pipes, so the exit is taken from the event.
   const exited = new Promise<Exit>((resolve) => {
-    child.once('exit', (status, signal) =>
-      resolve({ status, description: signal ? `was ended by ${signal}` : `exited with status ${status}` }),
-    );
+    child.once('exit', (status, signal) => resolve(exitOf(status, signal, options)));
     void child.then(({ originalMessage }) =>
       resolve({ status: null, description: `could not start (${originalMessage})` }),
     );
@@ -101,7 +119,7 @@ export function startTree(options: TreeOptions): Tree {
   const stdout = options.piped ? () => '' : capture(child.stdout);
   const stderr = capture(child.stderr);
 
-  const startMs = performance.now();
+  let startMs = options.sandboxed ? null : performance.now();
   const memory = new MemoryTrace(Math.min(options.maxRssMiB, options.gateRssMiB ?? Infinity));
   let overLimit = false;
   const tree: Watched = {
@@ -112,8 +130,10 @@ export function startTree(options: TreeOptions): Tree {
     sampled: 0,
     async measure(reader) {
       const readings = await reader.read(tree);
-      const changing = memory.add(performance.now() - startMs, readings, reader);
       tree.sampled = readings.size;
+      if (startMs === null) return;
+      for (const pid of tree.sandbox ?? []) readings.delete(pid);
+      const changing = memory.add(performance.now() - startMs, readings, reader);
       tree.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
       if (overLimit || memory.confirmedPeakMiB <= options.maxRssMiB) return;
       overLimit = true;
@@ -127,6 +147,15 @@ export function startTree(options: TreeOptions): Tree {
     await tree.measure(reader);
   }
 
+  async function start(): Promise<boolean> {
+    if (!options.sandboxed || child.pid === undefined) return child.pid !== undefined;
+    const inner = await sandboxStart(child.stdio[3] as Readable, child.stdio[4] as Readable);
+    if (inner === null) return false;
+    tree.sandbox = [child.pid, inner];
+    startMs = performance.now();
+    return true;
+  }
+
   watched.add(tree);
   watchdog.watch(roots());
   if (!sampling) void table.then(sampleAll);
@@ -136,6 +165,7 @@ export function startTree(options: TreeOptions): Tree {
     pid: child.pid,
     stdin: child.stdin,
     stdout: child.stdout,
+    started: start(),
     exited,
     memory,
     sample,

@@ -139,6 +139,9 @@ export type Rejection = z.infer<typeof rejectionSchema>;
 const callOrderSchema = z.object({ answer: z.number(), order: z.array(z.number()) });
 export type CallOrder = z.infer<typeof callOrderSchema>;
 
+const worldPathsSchema = z.object({ project: z.string(), home: z.string(), tmp: z.string() });
+export type WorldPaths = z.infer<typeof worldPathsSchema>;
+
 export const episodeSchema = z.object({
   formatVersion: formatVersionSchema,
   /** Index into the run's cells. */
@@ -177,6 +180,8 @@ export const episodeSchema = z.object({
     .nullable(),
   /** The start and end of what the harness printed. */
   output: z.object({ stdout: z.string(), stderr: z.string() }).nullable(),
+  /** Where the harness had its folders. A replay moves these paths in the recording to its own. */
+  paths: worldPathsSchema.optional(),
   /** In a replay: the first place where the loop asked something that the recording lacks. */
   divergence: z.string().optional(),
   /** From `audit`: the episode played again in our environment. */

@@ -1,3 +1,14 @@
+import * as z from 'zod';
+
+/** How episodes are kept apart (docs/loops.md). */
+export const isolationSchema = z.enum(['sandbox', 'folders'], { error: 'must be sandbox or folders' });
+export type Isolation = z.infer<typeof isolationSchema>;
+
+/** That of a run made in parts. `undefined` is none. */
+export function weakest(levels: readonly (Isolation | undefined)[]): Isolation | undefined {
+  return levels.includes(undefined) ? undefined : levels.includes('folders') ? 'folders' : 'sandbox';
+}
+
 /** How to start one loop under comparison. */
 export interface HarnessSpec {
   name: string;
@@ -10,14 +21,16 @@ export interface HarnessSpec {
   env: Record<string, string>;
   /** Its variables as the settings write them, with each `${NAME}` still in place. */
   envTemplates?: Record<string, string>;
-  /** The files whose content is in the fingerprint: a name that is the same on any machine, to a path. */
+  /** The files that are in the fingerprint, read or not: a name that is the same on any machine, to a path. */
   sources: Record<string, string>;
-  /** The project files that its code loads and `sources` lacks, in the same form. */
-  loaded?: Record<string, string>;
-  /** The names of files that it writes, or that its settings rule out, and so are in neither. */
-  outputs?: string[];
-  /** The existing outputs that it may only read after all. A gate sees whether they change from `mtimeMs`. */
-  doubtfulOutputs?: { file: string; path: string; mtimeMs: number }[];
+  /** The files that its command names, in the same form. */
+  named?: Record<string, string>;
+  /** The real, lasting paths that its settings give it, in the same form. */
+  share?: Record<string, string>;
+  /** The paths that its settings keep out of the fingerprint. */
+  excluded?: string[];
+  /** It ships with twoloop, and touches no file. */
+  builtIn?: true;
   /** The domains that it can serve; absent means any. */
   domains?: string[];
   /** It is known to send tools to the model, so it cannot run on one that refuses them. */

@@ -3,6 +3,7 @@ import { ANCHORS } from './anchor.js';
 import { usageSchema } from './episode.js';
 import { formatVersionSchema, jsonObjectSchema } from './format.js';
 import type { CellSummary } from './summary.js';
+import { isolationSchema } from './harness.js';
 import { type Task, taskSchema } from './task.js';
 
 /** A step of an episode. See `ANCHORS`. */
@@ -54,6 +55,8 @@ const cellSpecSchema = z.object({
   /** What the fingerprint is a hash of, by name, so that a change can be named. */
   fingerprintParts: z.record(z.string(), z.string()),
   fingerprintVersion: z.int().optional(),
+  /** The lasting paths that its settings gave it, by which one episode can reach another. */
+  share: z.array(z.string()).optional(),
   /** Which of the tasks that a gate drew it plays. */
   drawn: z.array(z.string()).optional(),
   /** An audited file, whose plan and user may differ from those of the others in the run. */
@@ -124,6 +127,8 @@ export const manifestSchema = z.object({
   preflight: usageSchema.optional(),
   /** The format that each agent model answered in. Absent where chat completions was the only one. */
   apis: z.record(z.string(), z.enum(['chat', 'responses', 'messages'])).optional(),
+  /** The weakest that any episode had. Absent where episodes were not isolated, or that is not known. */
+  isolation: isolationSchema.optional(),
   /** The reason given to `--force`. */
   forced: z.string().nullable(),
   /** The run whose recording answered the model requests. */

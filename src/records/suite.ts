@@ -43,6 +43,8 @@ export interface Suite {
   readonly userGuidelines: string;
   /** The variables that its tools' process is given, as written, so that the secrets among them are masked. */
   readonly variables?: Record<string, string>;
+  /** The files that hold its tasks and their answers, which a harness must not read. */
+  readonly taskFiles?: string[];
   /** The named sets. Every suite has `dev3`, `dev`, `heldout` and `full`. */
   readonly sets: string[];
   /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */

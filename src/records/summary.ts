@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
 import { costSourceSchema, endingSchema, tokensSchema, usageSchema } from './episode.js';
+import { isolationSchema } from './harness.js';
 import { formatVersionSchema } from './format.js';
 import { anchorSchema, findingSchema, manifestSchema } from './manifest.js';
 import { drawnSchema } from './task.js';
@@ -97,6 +98,8 @@ const cellSchema = z.object({
   builtInModel: z.boolean(),
   fingerprint: z.string().nullable(),
   fingerprintParts: z.record(z.string(), z.string()),
+  /** The lasting paths that its settings gave it. */
+  share: z.array(z.string()).optional(),
   trials: count,
   planned: count,
   passed: count,
@@ -255,6 +258,8 @@ export const summarySchema = z.object({
   seed,
   user,
   git,
+  /** `null` when episodes were not isolated, or that is not known. */
+  isolation: isolationSchema.nullable().default(null),
   forced,
   replayOf,
   reuseOf: z.string().nullable().default(null),

@@ -2,8 +2,8 @@
 import { type CellSpec, type Finding, type GateRules, gateRulesSchema } from '../records/manifest.js';
 import { canonical } from '../util/json.js';
 import { counted } from '../util/text.js';
-import type { GateVerdict } from './admissions.js';
-import { changesToUnwritten, describeChanges } from './fingerprint.js';
+import { type GateVerdict, verdictsOn } from './admissions.js';
+import { changesSince, describeChanges, FINGERPRINT_VERSION } from './fingerprint.js';
 import type { Cell } from './setup.js';
 
 const MAX_NARROW_TASKS = 5;
@@ -53,12 +53,11 @@ const outweighs = (
 /** The refusal of the cell, by the same limits, that a pass of `gate` would leave in force. */
 export function refusalAbove(
   gate: Pick<GateVerdict, 'rules' | 'taskCount'>,
-  { fingerprint }: CellSpec,
+  cell: Cell,
   verdicts: readonly GateVerdict[],
 ): GateVerdict | undefined {
-  const own = verdicts.filter(
-    ({ rules, ...verdict }) =>
-      verdict.fingerprint === fingerprint &&
+  const own = verdictsOn(cell, verdicts).filter(
+    ({ rules }) =>
       changesOf(limitsOf(rules), limitsOf(gate.rules)) === '' &&
       !(gate.rules.policy === 'classic' && rules.policy === 'sequential'),
   );
@@ -78,29 +77,31 @@ export function refusalInForceText({ harness, model, runId, taskCount }: GateVer
 
 /** `null` when the cell holds an admission, else why it does not. */
 export function lackOfAdmission(
-  { spec: cell, harness: today }: Pick<Cell, 'spec' | 'harness'>,
+  cell: Cell,
   rules: GateRules,
   verdicts: readonly GateVerdict[],
 ): string | null {
-  const who = `${cell.harness} (${cell.model})`;
-  const latest = verdicts.findLast(({ fingerprint }) => fingerprint === cell.fingerprint);
+  const { harness, model } = cell.spec;
+  const who = `${harness} (${model})`;
+  const latest = verdictsOn(cell, verdicts).at(-1);
   if (latest && !latest.admitted) return `${who} was refused by its last gate.`;
-  if (latest) {
-    const changes = ruleChanges(latest.rules, rules) || changesToUnwritten(latest.unwritten ?? {}, today);
-    if (changes) return `The admission of ${who} is void: ${changes}.`;
-    const refusal = refusalAbove(latest, cell, verdicts);
-    return refusal ? refusalInForceText(refusal) : null;
-  }
-  const own = verdicts.filter(({ harness, admitted }) => admitted && harness === cell.harness);
-  const nearest = own.findLast(({ model }) => model === cell.model) ?? own.at(-1);
+  const own = verdicts.filter((verdict) => verdict.admitted && verdict.harness === harness);
+  const nearest = latest ?? own.findLast((verdict) => verdict.model === model) ?? own.at(-1);
   if (!nearest) return `${who} has no admission on record.`;
-  return `The admission of ${who} is void: ${describeChanges(nearest.fingerprintParts, cell.fingerprintParts)}.`;
+  const changes =
+    nearest.fingerprintVersion === FINGERPRINT_VERSION
+      ? changesSince(nearest.fingerprintParts, cell) || ruleChanges(nearest.rules, rules)
+      : 'it is from an earlier version of twoloop, which did not see what a loop reads';
+  if (changes) return `The admission of ${who} is void: ${changes}.`;
+  const refusal = refusalAbove(nearest, cell, verdicts);
+  return refusal ? refusalInForceText(refusal) : null;
 }
 
 /** Makes retrying until lucky visible. */
-export function earlierRefusals(cells: readonly CellSpec[], verdicts: readonly GateVerdict[]): Finding[] {
-  return cells.flatMap(({ harness, model, fingerprint }) => {
-    const refusals = verdicts.filter((verdict) => verdict.fingerprint === fingerprint && !verdict.admitted);
+export function earlierRefusals(cells: readonly Cell[], verdicts: readonly GateVerdict[]): Finding[] {
+  return cells.flatMap((cell) => {
+    const { harness, model } = cell.spec;
+    const refusals = verdictsOn(cell, verdicts).filter(({ admitted }) => !admitted);
     if (refusals.length === 0) return [];
     const recent = refusals
       .slice(-3)

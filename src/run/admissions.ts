@@ -5,8 +5,8 @@ import { digestSchema, FORMAT_VERSION, formatVersionSchema } from '../records/fo
 import { gateRulesSchema, type Manifest } from '../records/manifest.js';
 import type { Summary } from '../records/summary.js';
 import { appendRecord, readRecords } from '../store/journal.js';
-import { unwrittenParts } from './fingerprint.js';
-import { inTodaysTerms } from './released-fingerprint.js';
+import { digestOf } from '../util/json.js';
+import { changesSince, type Parts, partsOfFiles } from './fingerprint.js';
 import type { Cell } from './setup.js';
 
 const verdictSchema = z.object({
@@ -18,25 +18,52 @@ const verdictSchema = z.object({
   fingerprint: digestSchema,
   fingerprintParts: z.record(z.string(), z.string()),
   fingerprintVersion: z.int().optional(),
-  /** The hashes of files that the fingerprint took for outputs, and that the gate run did not write. */
-  unwritten: z.record(z.string(), z.string()).optional(),
+  /** A short hash of each project file, read or not, by which a later run knows one that the gate had too. */
+  project: z.string().optional(),
   admitted: z.boolean(),
   /** `tasks` is the control set that was run. */
   rules: gateRulesSchema,
-  /** How many tasks it rests on. One that does not say is outweighed by any later gate. */
+  /** How many tasks it rests on. */
   taskCount: z.number().default(0),
   failedChecks: z.array(z.object({ name: z.string(), value: z.number().nullable(), limit: z.number() })),
 });
 export type GateVerdict = z.infer<typeof verdictSchema>;
 
 const pathIn = (out: string): string => join(out, 'admissions.jsonl');
+const tagOf = (part: [string, string]): string => digestOf(part).slice(0, 8);
 
-/** Oldest first. A verdict of an earlier release on one of `cells` gets that cell's fingerprint of today. */
-export function readVerdicts(out: string, cells: readonly Cell[] = []): GateVerdict[] {
-  return readRecords(verdictSchema, pathIn(out)).map((verdict) => {
-    const cell = cells.find(({ spec }) => spec.harness === verdict.harness && spec.model === verdict.model);
-    return cell ? inTodaysTerms(verdict, cell) : verdict;
-  });
+/** Oldest first. A later line on the same cell of the same gate adds the files that a wide run read. */
+export function readVerdicts(out: string): GateVerdict[] {
+  const verdicts = new Map<string, GateVerdict>();
+  for (const line of readRecords(verdictSchema, pathIn(out))) {
+    const key = JSON.stringify([line.runId, line.harness, line.model]);
+    Object.assign(verdicts.get(key)?.fingerprintParts ?? {}, line.fingerprintParts);
+    if (!verdicts.has(key)) verdicts.set(key, line);
+  }
+  return [...verdicts.values()];
+}
+
+/** Those on the cell as it is today, under any name. */
+export function verdictsOn(cell: Cell, verdicts: readonly GateVerdict[]): GateVerdict[] {
+  return verdicts.filter(({ fingerprintParts }) => changesSince(fingerprintParts, cell) === '');
+}
+
+/**
+ * Brings files that a wide run has read under the cell's admission. Returns those that were different or
+ * absent at its gate, which void it.
+ */
+export function extendAdmission(out: string, cell: Cell, read: Parts): string[] {
+  const { project, ...verdict } = verdictsOn(cell, readVerdicts(out)).at(-1) ?? {
+    admitted: false as const,
+    project: '',
+  };
+  if (!verdict.admitted || !project) return [];
+  const added = Object.entries(read).filter(([part]) => !(part in verdict.fingerprintParts));
+  const ungated = added.filter((part) => !project.includes(tagOf(part))).map(([part]) => part);
+  const parts = added.map(([part, hash]) => [part, ungated.includes(part) ? 'not gated' : hash]);
+  if (parts.length > 0)
+    appendRecord(pathIn(out), { ...verdict, fingerprintParts: Object.fromEntries(parts) as Parts });
+  return ungated;
 }
 
 /** Records a finished gate run. A candidate that an outage kept from being measured gets no verdict. */
@@ -58,6 +85,7 @@ export function recordVerdicts(
       !admitted && complete.length < cells.length && failedChecks.every(({ value }) => value === null);
     if (!spec?.fingerprint || !manifest.gate || undecided || pending) continue;
     if (known.some((verdict) => verdict.harness === harness && verdict.model === model)) continue;
+    const { harness: loop } = played[manifest.cells.indexOf(spec)]!;
     appendRecord(pathIn(out), {
       formatVersion: FORMAT_VERSION,
       at: new Date().toISOString(),
@@ -67,7 +95,7 @@ export function recordVerdicts(
       fingerprint: spec.fingerprint,
       fingerprintParts: spec.fingerprintParts,
       fingerprintVersion: spec.fingerprintVersion,
-      unwritten: unwrittenParts(played[manifest.cells.indexOf(spec)]!.harness),
+      project: loop.worlds && Object.entries(partsOfFiles(loop, loop.worlds.files())).map(tagOf).join(' '),
       admitted,
       rules: manifest.gate,
       taskCount: new Set(

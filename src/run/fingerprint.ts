@@ -1,66 +1,84 @@
 /** What a cell's results depend on, hashed so that a change is noticed and can be named. */
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { messageOf, UsageError } from '../util/errors.js';
-import { builtInSource, type HarnessSpec } from '../records/harness.js';
-import type { CellSpec, Finding } from '../records/manifest.js';
-import { canonical, digestOf, sameJson } from '../util/json.js';
+import { builtInSource } from '../records/harness.js';
+import type { CellSpec } from '../records/manifest.js';
+import { canonical, digestOf } from '../util/json.js';
 import { credentialsIn, looksGenerated, masked, type Redactor } from '../util/secrets.js';
 import { isLoopback } from '../util/url.js';
 import type { Model } from '../model/model.js';
 import type { Models } from '../episode/model-traffic.js';
-import { mayHoldLoop } from '../process/sources/files.js';
+import type { Harness } from '../process/isolation/worlds.js';
 import type { Suite } from '../records/suite.js';
 import type { Cell, Limits } from './setup.js';
 
-type Parts = Record<string, string>;
-export const SOURCE = 'source ';
-export const LOADED = 'loaded file ';
-/** Stored with a fingerprint. Release 0.1.0 stored none, and covered less: see `released-fingerprint.ts`. */
-export const FINGERPRINT_VERSION = 2;
+export type Parts = Record<string, string>;
+/** A file that the settings or the command name, and any other that the harness was seen to read. */
+const SOURCE = 'source ';
+const LOADED = 'loaded file ';
+const FILE_PART = new RegExp(`^(${SOURCE}|${LOADED})`);
+export const isFilePart = (part: string): boolean => FILE_PART.test(part);
+/** Stored with a fingerprint. One of a lower version did not see what its harness read. */
+export const FINGERPRINT_VERSION = 3;
 
-function hashFile(path: string): string {
+/** Of the file as the harness's episodes get it. */
+function hashOf({ name, worlds }: Harness, path: string): string {
   const hash = createHash('sha256');
+  const copied = worlds?.contentOf(path);
+  if (copied) return hash.update(copied).digest('hex').slice(0, 16);
   const block = Buffer.allocUnsafe(256 * 1024);
-  const file = openSync(path, 'r');
   try {
+    const file = openSync(path, 'r');
     for (let size; (size = readSync(file, block)) > 0;) hash.update(block.subarray(0, size));
-  } finally {
     closeSync(file);
+  } catch (error) {
+    throw new UsageError(`Cannot read a source of harness ${name}: ${messageOf(error)}. Check the file.`);
   }
   return hash.digest('hex').slice(0, 16);
 }
 
-export function sourceParts({
-  name,
-  sources,
-  loaded = {},
-}: Pick<HarnessSpec, 'name' | 'sources' | 'loaded'>): Parts {
-  const hashes = (kind: string, files: Record<string, string>): Parts =>
-    Object.fromEntries(Object.entries(files).map(([file, path]) => [kind + file, hashFile(path)]));
-  try {
-    return { ...hashes(SOURCE, sources), ...hashes(LOADED, loaded) };
-  } catch (error) {
-    throw new UsageError(`Cannot read a source of harness ${name}: ${messageOf(error)}. Check the file.`);
-  }
-}
-
-/** What was taken for the harness's outputs and has not been written since: after a gate, files that it reads. */
-export function unwrittenParts({
-  name,
-  doubtfulOutputs = [],
-}: Pick<HarnessSpec, 'name' | 'doubtfulOutputs'>): Parts {
-  const unwritten = doubtfulOutputs.filter(
-    ({ path, mtimeMs }) => statSync(path, { throwIfNoEntry: false })?.mtimeMs === mtimeMs,
+/** The parts for project files, given by their real paths. */
+export function partsOfFiles(harness: Harness, paths: readonly string[]): Parts {
+  const { cwd, named, sources, excluded } = harness;
+  const names = new Map(
+    Object.entries({ ...named, ...sources }).map(([name, path]) => [path, SOURCE + name]),
   );
-  return sourceParts({ name, sources: Object.fromEntries(unwritten.map(({ file, path }) => [file, path])) });
+  const counted = paths.filter((path) => !excluded?.includes(path));
+  return Object.fromEntries(
+    counted.map((path) => [names.get(path) ?? LOADED + relative(cwd, path), hashOf(harness, path)]),
+  );
 }
 
-/** How the files that a gate found `unwritten` have changed since, in words; empty when none has. */
-export function changesToUnwritten(unwritten: Parts, { name, doubtfulOutputs = [] }: HarnessSpec): string {
-  const read = doubtfulOutputs.filter(({ file }) => SOURCE + file in unwritten);
-  return describeChanges(unwritten, unwrittenParts({ name, doubtfulOutputs: read }));
+/** The cell's parts today, with the files among `recorded` as they are now. */
+export function currentParts(recorded: Parts, { spec, harness }: Cell): Parts {
+  const { cwd, named, sources, worlds } = harness;
+  const paths = { ...named, ...sources };
+  const files = Object.keys(recorded).flatMap((part) => {
+    if (!isFilePart(part) || part in spec.fingerprintParts) return [];
+    const name = part.replace(FILE_PART, '');
+    const path = paths[name] ?? resolve(cwd, name);
+    return worlds?.contentOf(path) || existsSync(path) ? [[part, hashOf(harness, path)]] : [];
+  });
+  return { ...spec.fingerprintParts, ...(Object.fromEntries(files) as Parts) };
 }
+
+/** How the cell differs from the one that `recorded` describes, in words; empty when it does not. */
+export function changesSince(recorded: Parts, cell: Cell): string {
+  return describeChanges(recorded, currentParts(recorded, cell));
+}
+
+/** `spec`, covering `parts` as well. */
+export function covering(spec: CellSpec, parts: Parts): CellSpec {
+  const added = Object.entries(parts).filter(([part]) => !(part in spec.fingerprintParts));
+  if (added.length === 0) return spec;
+  const fingerprintParts = { ...spec.fingerprintParts, ...Object.fromEntries(added.sort()) };
+  return { ...spec, fingerprintParts, fingerprint: digestOf(fingerprintParts) };
+}
+
+/** The part that an upgrade of twoloop changes in a built-in harness. */
+export const bundlePart = ({ harness }: CellSpec): string => SOURCE + builtInSource(harness);
 
 /** A local server's port says nothing about its model, and differs from one shard to the next. */
 function providerOf(baseUrl: string): string {
@@ -77,7 +95,7 @@ interface Conditions {
 
 /** Credentials are left out, so a new key voids nothing. What is only named like one, as `SORT_KEY` is, counts. */
 export function fingerprintParts(
-  harness: HarnessSpec,
+  harness: Harness,
   { agent, user, grader }: Models,
   { env, suite, limits }: Conditions,
   redactor: Redactor,
@@ -86,7 +104,6 @@ export function fingerprintParts(
   const bare = <T>(value: T): T => keys.value(masked(value, credentialsIn));
   const home = (agent.origin ?? user?.origin)?.baseUrl;
   const provider = home === undefined ? 'none' : providerOf(bare(home));
-  // Only what is not the usual is named, so that a run of the first release keeps its fingerprint.
   const describe = ({ name, origin, args }: Model): string =>
     [
       name,
@@ -102,7 +119,10 @@ export function fingerprintParts(
       .join(' ');
   return {
     command: bare(harness.command),
-    ...sourceParts(harness),
+    ...Object.fromEntries(
+      Object.entries(harness.sources).map(([name, path]) => [SOURCE + name, hashOf(harness, path)]),
+    ),
+    ...(harness.share && { share: Object.keys(harness.share).join(', ') }),
     environment: digestOf(bare(env)),
     model: describe(agent),
     provider,
@@ -113,29 +133,6 @@ export function fingerprintParts(
   };
 }
 
-/** Whether twoloop's own copy of a built-in harness is all that differs, which its user cannot undo. */
-export function isUpgraded(before: CellSpec, after: CellSpec): boolean {
-  const key = SOURCE + builtInSource(before.harness);
-  const [{ [key]: was, ...restBefore }, { [key]: is, ...restAfter }] = [
-    before.fingerprintParts,
-    after.fingerprintParts,
-  ];
-  return was !== is && sameJson(restBefore, restAfter);
-}
-
-/** Said at gate time, since an admission that no edit can void guards nothing. */
-export function uncoveredCode({
-  spec: { harness, model, role },
-  harness: { sources, loaded },
-}: Cell): Finding[] {
-  const files = Object.entries({ ...sources, ...loaded });
-  if (role !== 'candidate' || files.some(([name, path]) => mayHoldLoop(name, path))) return [];
-  const message =
-    `No file of ${harness}'s code is in its fingerprint, so editing it will not void its admission. ` +
-    `List its files in the setting harnesses.${harness}.sources.`;
-  return [{ code: 'no_code_covered', harness, model, task: null, message }];
-}
-
 /** What differs, in words; empty when nothing does. */
 export function describeChanges(before: Parts, after: Parts): string {
   const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
@@ -144,7 +141,7 @@ export function describeChanges(before: Parts, after: Parts): string {
     .map((key) => {
       if (before[key] === undefined) return `${key} was added`;
       if (after[key] === undefined) return `${key} was removed`;
-      if (key.startsWith(SOURCE) || key.startsWith(LOADED) || key === 'environment') return `${key} changed`;
+      if (isFilePart(key) || key === 'environment') return `${key} changed`;
       return `${key} changed from "${before[key]}" to "${after[key]}"`;
     });
   return [...changes.slice(0, 6), ...(changes.length > 6 ? [`${changes.length - 6} more`] : [])].join('; ');

@@ -5,6 +5,7 @@ import { pairTasks, totalOf } from '../analysis/tally.js';
 import { costOf } from '../model/meter.js';
 import { type Caller, callerSchema, type Tokens } from '../records/episode.js';
 import type { Assumptions, Forecast, Outlook } from '../records/forecast.js';
+import { changesSince } from './fingerprint.js';
 import type { CellSpec, StopRule } from '../records/manifest.js';
 import { type CellSummary, sameCell, type Summary } from '../records/summary.js';
 import { addKnown } from '../records/usage.js';
@@ -87,7 +88,7 @@ function costPerEpisode({ models }: Cell, caller: Caller, samples: readonly Cell
 function assumeCell(cell: Cell, earlier: Summary[]): Assumptions['cells'][number] {
   const { spec, models } = cell;
   const versions = earlier.flatMap((run) => finishedCell(run, spec) ?? []);
-  const same = versions.filter(({ fingerprint }) => fingerprint === spec.fingerprint);
+  const same = versions.filter(({ fingerprintParts }) => changesSince(fingerprintParts, cell) === '');
   const samples = same.length > 0 ? same : versions;
   const times = samples.flatMap(({ episodes }) => episodes.flatMap(({ seconds }) => seconds?.total ?? []));
   const typicalSeconds = spec.builtInModel && !models.user ? TYPICAL.builtInSeconds : TYPICAL.seconds;

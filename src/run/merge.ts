@@ -2,10 +2,11 @@
 import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { sumUsage } from '../records/usage.js';
-import type { Finding, Manifest } from '../records/manifest.js';
+import { weakest } from '../records/harness.js';
+import type { CellSpec, Finding, Manifest } from '../records/manifest.js';
 import { readExposure, recordExposure, exposureHash } from '../store/exposure.js';
 import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
-import { describeChanges } from './fingerprint.js';
+import { covering, describeChanges, isFilePart, type Parts } from './fingerprint.js';
 import { priceParts } from './model-terms.js';
 
 type ShardRun = Run & { manifest: { shard: NonNullable<Manifest['shard']> } };
@@ -43,10 +44,11 @@ function assertOnePlan(first: ShardRun, other: ShardRun): void {
   }
   for (const [index, cell] of first.manifest.cells.entries()) {
     const twin = other.manifest.cells[index]!;
-    if (twin.fingerprint === cell.fingerprint) continue;
-    throw refuse(
-      `the fingerprints of ${cell.harness} differ (${describeChanges(cell.fingerprintParts, twin.fingerprintParts)})`,
-    );
+    // Each shard has the files that its own tasks made the harness read.
+    const common = ({ fingerprintParts: own }: CellSpec, { fingerprintParts: theirs }: CellSpec): Parts =>
+      Object.fromEntries(Object.entries(own).filter(([part]) => !isFilePart(part) || part in theirs));
+    const differences = describeChanges(common(cell, twin), common(twin, cell));
+    if (differences) throw refuse(`the fingerprints of ${cell.harness} differ (${differences})`);
   }
 }
 
@@ -90,6 +92,10 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
     createdAt: now.toISOString(),
     suite: { ...first.suite, notes: distinct(manifests.flatMap(({ suite }) => suite.notes)) },
     tasks: plan,
+    cells: first.cells.map((cell, index) =>
+      manifests.reduce((merged, { cells }) => covering(merged, cells[index]!.fingerprintParts), cell),
+    ),
+    isolation: weakest(manifests.map(({ isolation }) => isolation)),
     apis: first.apis && Object.fromEntries(manifests.flatMap(({ apis }) => Object.entries(apis ?? {}))),
     shard: null,
     git: manifests.some(({ git }) => git)
@@ -137,7 +143,7 @@ function copyShard(shard: ShardRun, dir: string, out: string, recorded: Readonly
 export function mergeShards(runs: readonly [Run, ...Run[]], out: string): Run {
   const shards = runs.map(asShard) as [ShardRun, ...ShardRun[]];
   for (const [position, shard] of shards.entries()) {
-    assertOnePlan(shards[0], shard);
+    for (const earlier of shards.slice(0, position)) assertOnePlan(earlier, shard);
     const { index, count } = shard.manifest.shard;
     const twin = shards.slice(0, position).find(({ manifest }) => manifest.shard.index === index);
     if (twin)

@@ -55,7 +55,7 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
   return [...harnesses].map((harness) => ({ harness, heldout, seenBefore: seen.get(harness) ?? 0 }));
 }
 
-interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate' | 'reuseOf'> {
+interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation'> {
   out: string;
   suite: Suite;
   notes: string[];
@@ -105,6 +105,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     gate,
     git,
     preflight: preflightTotal(undefined, checks),
+    isolation: conditions.isolation,
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
     reuseOf: conditions.reuseOf,

@@ -3,13 +3,13 @@ import { UsageError } from '../util/errors.js';
 import { sameJson } from '../util/json.js';
 import type { Model } from '../model/model.js';
 import { replayed } from '../model/replay.js';
-import type { CellSpec, Finding, Manifest } from '../records/manifest.js';
+import { type Isolation, weakest } from '../records/harness.js';
+import type { CellSpec, Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
-import { describeChanges, isUpgraded } from './fingerprint.js';
+import { bundlePart, covering, currentParts, describeChanges, type Parts } from './fingerprint.js';
 import { keepApis, priceParts } from './model-terms.js';
-import { inTodaysTerms } from './released-fingerprint.js';
 import type { Cell } from './setup.js';
 import { inSeededOrder } from './plan.js';
 
@@ -30,10 +30,12 @@ export function cellsToResume(
       cells.find(({ spec }) => isSameCell(spec, stored)) ??
       cells.find(({ spec }) => spec.harness === stored.harness);
     if (!now) throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
-    const before = inTodaysTerms(stored, now);
-    if (now.spec.fingerprint === before.fingerprint || isUpgraded(before, now.spec)) return now;
-    const changes = describeChanges(before.fingerprintParts, now.spec.fingerprintParts);
-    throw refuse(`the fingerprint of ${before.harness} is not the same (${changes})`);
+    // What the run recorded must be unchanged, but for a built-in harness's code, which its user cannot put back.
+    const { [bundlePart(stored)]: _, ...recorded } = stored.fingerprintParts;
+    const current = Object.entries(currentParts(recorded, now)).filter(([part]) => part in recorded);
+    const changes = describeChanges(recorded, Object.fromEntries(current) as Parts);
+    if (changes) throw refuse(`the fingerprint of ${stored.harness} is not the same (${changes})`);
+    return now;
   });
   if (manifest.kind === 'compare' && manifest.replayOf === null && cells.length !== matched.length) {
     throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
@@ -53,16 +55,20 @@ export function cellsToResume(
   return matched;
 }
 
-/** Names each built-in harness that finishes the run in another version than it began in. */
-export function upgradeFindings({ cells: before, findings }: Manifest, cells: readonly Cell[]): Finding[] {
-  const [code, task] = ['upgraded_mid_run', null];
+/** Adds to the run's plan what differs in the part that is still to be played. */
+export function noteResumed(manifest: Manifest, cells: readonly Cell[], isolation: Isolation): void {
   const message =
     'Resumed after an upgrade that changed this built-in harness, so its episodes are not all of the same code. ' +
     'Start a new run for figures of one version.';
-  return cells
-    .filter((cell, index) => isUpgraded(inTodaysTerms(before[index]!, cell), cell.spec))
-    .map(({ spec: { harness, model } }) => ({ code, harness, model, task, message }))
-    .filter((finding) => !findings.some((known) => sameJson(known, finding)));
+  manifest.isolation = weakest([manifest.isolation, isolation]);
+  manifest.cells = manifest.cells.map((before, index) => {
+    const { harness, model, fingerprintParts, share = before.share } = cells[index]!.spec;
+    const finding = { code: 'upgraded_mid_run', harness, model, task: null, message };
+    const isUpgraded = fingerprintParts[bundlePart(before)] !== before.fingerprintParts[bundlePart(before)];
+    if (isUpgraded && !manifest.findings.some((known) => sameJson(known, finding)))
+      manifest.findings.push(finding);
+    return { ...covering(before, fingerprintParts), share };
+  });
 }
 
 /** The new run's cells, with every model answering from `recorded`. */

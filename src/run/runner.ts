@@ -1,9 +1,7 @@
 /** Runs the episodes that a run still lacks, and saves each as it ends. */
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
-import { listed } from '../util/format.js';
 import type { Episode } from '../records/episode.js';
-import type { Finding } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { recordExposure, exposureHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
@@ -11,7 +9,7 @@ import { episodePath, type Run, saveEpisode, saveManifest } from '../store/runs.
 import { openSpendFile } from '../store/spend-file.js';
 import { SILENT } from '../util/run-control.js';
 import { runEpisode } from '../episode/episode.js';
-import { describeChanges, sourceParts } from './fingerprint.js';
+import { coverageFindings, noteReads } from './coverage.js';
 import { openLog } from './log.js';
 import { provenApis } from './model-terms.js';
 import { runPool } from './pool.js';
@@ -32,11 +30,12 @@ export interface Execution {
 }
 
 async function runJob(
-  { dir, manifest, kept }: Run,
+  run: Run,
   { slot, task, earlier }: Job,
   { cells, suite, scriptedUser, limits }: Execution,
   { control, redactor }: RunContext,
 ): Promise<Episode> {
+  const { dir, manifest, kept } = run;
   const cell = cells[slot.cell]!;
   const { harness, model } = cell.spec;
   if (task.heldout && (slot.trial === 0 || earlier.length > 0)) {
@@ -46,7 +45,7 @@ async function runJob(
   const spendFile = openSpendFile(episodePath(dir, slot), earlier.length);
   let saved = false;
   try {
-    const episode = await runEpisode({
+    const { read, ...episode } = await runEpisode({
       slot,
       task,
       suite,
@@ -65,6 +64,11 @@ async function runJob(
         }
       },
     });
+    const fault = noteReads(run, slot.cell, cell, read);
+    if (fault !== null) {
+      Object.assign(episode, { ending: 'not_run', detail: fault, reward: null });
+      control.abort(fault);
+    }
     const record = redactEpisode({ ...episode, earlier }, [suite.policy, suite.tools, task], redactor);
     saveEpisode(dir, record, kept);
     saved = true;
@@ -79,34 +83,10 @@ async function runJob(
   }
 }
 
-/** A harness that was edited during the run gave results that its fingerprint does not describe. */
-function editsTo(cells: readonly Cell[]): Finding[] {
-  return cells.flatMap(({ spec, harness }) => {
-    let changes: string;
-    try {
-      changes = describeChanges(spec.fingerprintParts, { ...spec.fingerprintParts, ...sourceParts(harness) });
-    } catch (error) {
-      changes = messageOf(error);
-    }
-    const message = `Edited during the run (${changes}), so its episodes may not all be of the same code. If the harness writes that file itself, add "!FILE" to its sources.`;
-    return changes
-      ? [{ code: 'edited_mid_run', harness: spec.harness, model: spec.model, task: null, message }]
-      : [];
-  });
-}
-
-function editsToSuite(suite: Suite): Finding[] {
-  const files = suite.editedFiles?.() ?? [];
-  const message = `The suite was edited during the run (${listed(files)}), so its episodes may not all have had the same tools.`;
-  return files.length > 0
-    ? [{ code: 'edited_mid_run', harness: null, model: null, task: null, message }]
-    : [];
-}
-
 /** Adds to the plan what only running could show. */
 function noteAfterwards(run: Run, { cells, models, suite: live }: Execution): void {
   const { findings, suite } = run.manifest;
-  const edits = [...editsTo(cells), ...editsToSuite(live)];
+  const edits = coverageFindings(run.manifest, cells, live);
   const adaptations = new Set(
     models.live.flatMap((model) => model.notes()).filter((n) => !suite.notes.includes(n)),
   );

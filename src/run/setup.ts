@@ -2,8 +2,8 @@
 import type { Models } from '../episode/model-traffic.js';
 import type { Model } from '../model/model.js';
 import type { ProviderModel } from '../model/provider-model.js';
+import type { Harness } from '../process/isolation/worlds.js';
 import type { Episode } from '../records/episode.js';
-import type { HarnessSpec } from '../records/harness.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { RunControl } from '../util/run-control.js';
 import type { Redactor } from '../util/secrets.js';
@@ -23,7 +23,7 @@ export interface RunModels {
 /** One harness with one agent model, and who else takes part in its episodes. */
 export interface Cell {
   spec: CellSpec;
-  harness: HarnessSpec;
+  harness: Harness;
   models: Models;
 }
 

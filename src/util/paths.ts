@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 function findRoot(folder: string): string {
@@ -16,3 +16,29 @@ export function packagePath(...parts: string[]): string {
 
 export const VERSION = (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string })
   .version;
+
+/** Whether `path` is `folder` or lies in it. Both are absolute. */
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(join(folder, '/'));
+
+/** Nearest first. */
+export function ancestorsOf(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...ancestorsOf(dirname(path))];
+}
+
+/** Absolute and without symbolic links, as far as it exists. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** `text` with each of the paths in `moves`, and what lies in it, at its new place. */
+export function replacePaths(text: string, moves: ReadonlyMap<string, string>): string {
+  const paths = [...moves.keys()].sort((a, b) => b.length - a.length);
+  const any = paths.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|');
+  const whole = new RegExp(`(?<![\\w.-])(?:${any})(?!\\.?[\\w-])`, 'g');
+  return paths.length === 0 ? text : text.replace(whole, (path) => moves.get(path)!);
+}

@@ -70,27 +70,22 @@ function marked(text: string, name: string): Marked[] {
   ];
 }
 
-function collect(value: unknown, name: string, find: typeof marked): Marked[] {
-  if (Array.isArray(value)) return value.flatMap((item) => collect(item, name, find));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => collect(item, key, find));
-  return typeof value === 'string' ? find(value, name) : [];
+function collect(value: unknown, name: string): Marked[] {
+  if (Array.isArray(value)) return value.flatMap((item) => collect(item, name));
+  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => collect(item, key));
+  return typeof value === 'string' ? marked(value, name) : [];
 }
 
 /** Whatever in some settings may be a secret: by its name, or by its place in a command, a header or a URL. */
 export function secretsIn(value: unknown): string[] {
-  return collect(value, '', marked).map(([, secret]) => secret);
+  return collect(value, '').map(([, secret]) => secret);
 }
 
 /** Those of `secretsIn` that are surely no setting, so that another value changes no behaviour. */
 export function credentialsIn(value: unknown): string[] {
   const isSure = ([name, secret]: Marked): boolean =>
     isKeyShaped(secret) || CREDENTIAL_NAME.test(name) || !/key/i.test(name);
-  return collect(value, '', marked).flatMap((found) => (isSure(found) ? [found[1]] : []));
-}
-
-/** What release 0.1.0 took for secrets. Its fingerprints depend on that. */
-export function releasedSecretsIn(value: unknown): string[] {
-  return collect(value, '', markedByName).map(([, secret]) => secret);
+  return collect(value, '').flatMap((found) => (isSure(found) ? [found[1]] : []));
 }
 
 /** Matches a character as it is, percent-encoded once or twice, or escaped for JSON. */

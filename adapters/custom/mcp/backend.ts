@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { globSync } from 'tinyglobby';
 import * as z from 'zod';
-import { filesNamedIn } from '../../../src/process/command.js';
+import { filesExcluded, filesNamedIn } from '../../../src/process/command.js';
 import type { ToolDefinition } from '../../../src/protocol.js';
 import { onlyDocument } from '../../../src/store/yaml.js';
 import { type Backend, commonShape, policyOf, sourcesOf } from '../backend.js';
@@ -97,10 +97,18 @@ function assertNamesExist(suite: McpSuite, written: Written, served: ToolDefinit
   if (unknown.length + badCalls.length > 0) throw refusal([...unknown, ...badCalls]);
 }
 
-function filesOf({ mcp, fixture, sources }: McpSuite, file: string): Record<string, string> {
+/** A named file that the server wrote as it started, such as its log, says nothing of what the tools do. */
+function filesOf(
+  { mcp, fixture, sources }: McpSuite,
+  file: string,
+  startedMs: number,
+): Record<string, string> {
   const seeded = fixture ? globSync('**', { cwd: beside(file, fixture), dot: true }) : [];
+  const excluded = filesExcluded(sources, dirname(file));
+  const named = filesNamedIn([mcp.command, ...mcp.args.map((arg) => `'${arg}'`)].join(' '), dirname(file));
+  const isInput = (path: string): boolean => !excluded.includes(path) && statSync(path).ctimeMs < startedMs;
   return {
-    ...filesNamedIn([mcp.command, ...mcp.args.map((arg) => `'${arg}'`)].join(' '), dirname(file)),
+    ...Object.fromEntries(Object.entries(named).filter(([, path]) => isInput(path))),
     ...Object.fromEntries(seeded.map((name) => [`${STATE_DIR}/${name}`, beside(file, `${fixture}/${name}`)])),
     ...sourcesOf(file, sources),
   };
@@ -112,6 +120,7 @@ export async function mcpBackend(file: string): Promise<Backend> {
   const suite = parseWritten(suiteSchema, written);
   const policy = policyOf(file, suite.policy);
   const server = serverOf(suite, written);
+  const startedMs = Date.now();
   const first = await McpWorld.start(server).catch((error: unknown) => {
     if (!(error instanceof HandshakeRefused)) throw error;
     server.negotiation = 'auto';
@@ -144,7 +153,7 @@ export async function mcpBackend(file: string): Promise<Backend> {
       ruledTools: suite.rules.map(({ tool }) => tool),
       handOffTools: suite.handoffs,
       initial: await first.endState(),
-      files: filesOf(suite, file),
+      files: filesOf(suite, file, startedMs),
       identity: [suite.mcp, suite.snapshot, ...suite.rules],
       variables: { ...suite.mcp.env, command: [suite.mcp.command, ...suite.mcp.args].join(' ') },
       start: () => McpWorld.start(server),

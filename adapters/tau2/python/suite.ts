@@ -1,5 +1,6 @@
 /** `--suite tau2:DOMAIN`: tau2 itself serves the tools and grades (docs/suites.md). */
 import { existsSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../../src/util/errors.js';
 import { digestOf } from '../../../src/util/json.js';
@@ -134,6 +135,7 @@ function suiteOf(name: string, server: Server, about: Description, remarks: stri
     name,
     domain: about.domain,
     dataHash: digestOf(content),
+    taskFiles: globSync('tau2/domains/*/tasks*.json', { cwd: data, absolute: true }),
     pinned,
     policy: about.policy,
     tools: about.tools,

@@ -1,6 +1,6 @@
 /** `twoloop check`: whether a harness speaks the protocol (docs/loops.md). */
 import { InconclusiveError } from '../../util/errors.js';
-import type { HarnessSpec } from '../../records/harness.js';
+import type { Harness } from '../../process/isolation/worlds.js';
 import type { Suite } from '../../records/suite.js';
 import type { CheckReport, Problem, ProbeResult } from '../../records/check.js';
 import { isOutsideFault } from '../../records/episode.js';
@@ -33,7 +33,7 @@ function resultOf(probe: Probe, seen: Observation, known: readonly Problem[]): P
 }
 
 export async function checkHarness(
-  harness: HarnessSpec,
+  harness: Harness,
   suite: Suite,
   limits: Stage['limits'],
 ): Promise<CheckReport> {

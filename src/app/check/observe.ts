@@ -1,6 +1,6 @@
 /** Plays one probe on the real episode runner, and keeps all that the harness did. */
 import { UsageError } from '../../util/errors.js';
-import type { HarnessSpec } from '../../records/harness.js';
+import type { Harness } from '../../process/isolation/worlds.js';
 import { type RequestedCall, STOP, type Suite, type User } from '../../records/suite.js';
 import { builtInModel } from '../../model/built-in.js';
 import type { Model } from '../../model/model.js';
@@ -21,7 +21,7 @@ const EXIT_GRACE_MS = 10_000;
 const MAX_KEPT_REQUESTS = 500;
 
 export interface Stage {
-  harness: HarnessSpec;
+  harness: Harness;
   suite: Suite;
   task: Task;
   calls: [RequestedCall, RequestedCall];

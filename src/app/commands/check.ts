@@ -1,3 +1,5 @@
+import type { Harness } from '../../process/isolation/worlds.js';
+import { chooseIsolation, isolate } from '../../run/isolate.js';
 import type { CheckReport } from '../../records/check.js';
 import { checkHarness } from '../check/check.js';
 import { resolveHarnesses } from '../harnesses.js';
@@ -11,8 +13,15 @@ const PROBE_TIMEOUT_S = 45;
 
 export async function check(name: string, options: SettingOptions, reporter: Reporter): Promise<CheckReport> {
   const settings = await loadSettings(options);
-  const [harness] = await resolveHarnesses({ ...settings, harness: [name.trim()] });
+  const [spec] = await resolveHarnesses({ ...settings, harness: [name.trim()] });
   const timeout = options.timeout === undefined ? PROBE_TIMEOUT_S : settings.timeout;
+  const isolation = await chooseIsolation(settings.isolation);
   const suite = await openSuite(settings, reporter);
-  return checkHarness(harness!, suite, { timeout, maxRss: settings.maxRss }).finally(() => suite.close());
+  let harness: Harness | undefined;
+  try {
+    harness = await isolate(spec!, { isolation, out: settings.out, suite });
+    return await checkHarness(harness, suite, { timeout, maxRss: settings.maxRss });
+  } finally {
+    await Promise.all([suite.close(), harness?.worlds?.close()]);
+  }
 }

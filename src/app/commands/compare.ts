@@ -40,8 +40,7 @@ export async function compare(
       const unproven = cells.filter(({ spec }) => !admitted.some(sameCell(spec)));
       const blocked = plan.forced === undefined ? await admit(experiment, unproven, size) : null;
       if (blocked) return blocked;
-      const specs = cells.map(({ spec }) => spec);
-      plan.findings = earlierRefusals(specs, readVerdicts(settings.out, cells));
+      plan.findings = earlierRefusals(cells, readVerdicts(settings.out));
       if (!reuse) {
         const earlier = comparableRuns(settings.out, suite, models);
         await announceEstimate(cells, tasks.length * settings.trials, earlier, context);

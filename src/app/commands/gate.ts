@@ -3,7 +3,6 @@ import { blockedAdvice } from '../../present/views/advice.js';
 import { type GateVerdict, readVerdicts } from '../../run/admissions.js';
 import { drawOrderOf } from '../../run/gate-draws.js';
 import type { Plan } from '../../run/plan.js';
-import { uncoveredCode } from '../../run/fingerprint.js';
 import type { Cell } from '../../run/setup.js';
 import {
   earlierRefusals,
@@ -13,7 +12,6 @@ import {
   refusalInForceText,
 } from '../../run/admission-status.js';
 import { EXIT, TwoloopError } from '../../util/errors.js';
-import { listed } from '../../util/format.js';
 import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
@@ -26,8 +24,7 @@ async function planGate(
   verdicts: readonly GateVerdict[],
 ): Promise<{ plan: Plan; inForce: GateVerdict[] }> {
   const { spec, selection } = await selectTasks(suite, rules.tasks, out, context.reporter);
-  const specs = cells.map((cell) => cell.spec);
-  const inForce = specs.flatMap(
+  const inForce = cells.flatMap(
     (cell) => refusalAbove({ rules, taskCount: selection.tasks.length }, cell, verdicts) ?? [],
   );
   const findings = [
@@ -35,8 +32,7 @@ async function planGate(
       const { harness, model } = refusal;
       return { code: 'refusal_stands', harness, model, task: null, message: refusalInForceText(refusal) };
     }),
-    ...earlierRefusals(specs, verdicts),
-    ...cells.flatMap(uncoveredCode),
+    ...earlierRefusals(cells, verdicts),
   ];
   const drawOrder =
     rules.policy === 'sequential'
@@ -56,20 +52,12 @@ export async function admit(
 ): Promise<RunResult | null> {
   const { settings, context } = experiment;
   const { notice } = context.reporter;
-  const verdicts = readVerdicts(settings.out, cells);
-  const unadmitted = cells.filter(({ spec, harness }) => {
-    const lack = needsAdmission(spec) ? lackOfAdmission({ spec, harness }, settings.gate, verdicts) : null;
+  const verdicts = readVerdicts(settings.out);
+  const unadmitted = cells.filter((cell) => {
+    const lack = needsAdmission(cell.spec) ? lackOfAdmission(cell, settings.gate, verdicts) : null;
     if (lack !== null) notice(lack);
-    const held = verdicts.findLast(({ fingerprint }) => fingerprint === spec.fingerprint);
-    const unseen = held && held.fingerprintVersion === undefined ? Object.keys(harness.loaded ?? {}) : [];
-    if (lack === null && unseen.length > 0)
-      notice(
-        `The admission of ${spec.harness} is of a release that did not watch ${listed(unseen)}. twoloop gate renews it.`,
-      );
     return lack !== null;
   });
-  // A gate that admits is not shown, and so neither are its findings.
-  for (const { message } of cells.flatMap(uncoveredCode)) notice(message);
   if (unadmitted.length === 0) return null;
 
   const models = new Set(unadmitted.map(({ spec }) => spec.model));
@@ -86,6 +74,8 @@ export async function admit(
   // One trial: the wide run's --trials must not multiply the cost of finding out that a loop is broken.
   const result = await runPlan({ ...experiment, settings: { ...settings, trials: 1 } }, plan);
   if (result.status !== EXIT.done) return { ...result, advice: blockedAdvice(result.shortfall, size) };
+  // A gate that admits is not shown, and so neither are its findings.
+  for (const { code, message } of result.summary.findings) if (code === 'no_code_covered') notice(message);
   notice(`Admitted by gate run ${result.summary.runId}.`);
   return null;
 }
@@ -100,7 +90,7 @@ export async function gate(options: SettingOptions, host: Host): Promise<RunResu
     else settings.trials = 1;
   }
   return withExperiment(settings, host, async (experiment) => {
-    const verdicts = readVerdicts(settings.out, experiment.cells);
+    const verdicts = readVerdicts(settings.out);
     return runPlan(experiment, (await planGate(experiment, experiment.cells, verdicts)).plan);
   });
 }

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import type { Manifest } from '../../records/manifest.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
-import { cellsToResume, replayingCells, upgradeFindings } from '../../run/resume.js';
+import { cellsToResume, noteResumed, replayingCells } from '../../run/resume.js';
 import { Reuse } from '../../run/reuse.js';
 import { lockRun } from '../../store/lock.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
@@ -23,7 +23,7 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   if (manifest.kind === 'gate')
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
-  manifest.findings.push(...upgradeFindings(manifest, cells));
+  noteResumed(manifest, cells, experiment.isolation);
   context.control.charge(manifest.preflight?.costUsd ?? 0);
   if (!reuse)
     manifest.preflight = preflightTotal(

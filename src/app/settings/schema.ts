@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Price } from '../../model/meter.js';
 import { isObject, tryParse } from '../../util/json.js';
+import { isolationSchema } from '../../records/harness.js';
 import { gateRulesSchema } from '../../records/manifest.js';
 
 /** Flags arrive as text, and people quote numbers in YAML. */
@@ -51,11 +52,12 @@ const price = z.unknown().transform((value, context): Price => {
 });
 
 export const harnessSettingsSchema = z.strictObject({
-  /** May be left out to add `cwd`, `env` or `sources` to a harness given as `NAME=COMMAND`. */
+  /** May be left out to add the others to a harness given as `NAME=COMMAND`. */
   command: text.optional(),
   cwd: text.optional(),
   env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
   sources: list.optional(),
+  share: list.optional(),
 });
 export type HarnessSettings = z.infer<typeof harnessSettingsSchema>;
 
@@ -162,6 +164,7 @@ export const settingsSchema = z.strictObject({
   maxSteps: setting(whole(1, 100_000).default(200), '<n>', 'steps per episode'),
   maxRss: setting(positive(2 ** 24).default(2048), '<mib>', "memory of an episode's process tree"),
   timeout: setting(positive(2_000_000).default(1800), '<s>', 'time per episode'),
+  isolation: setting(text.transform((name) => name.toLowerCase()).pipe(isolationSchema).optional(), '<level>', 'how episodes are kept apart: sandbox or folders', { otherwise: 'sandbox where bubblewrap works' }),
   minFreeMemory: setting(whole(0, 2 ** 30).default(512), '<mib>', 'start no episode while the machine has less free'),
 
   out: setting(text.default('results'), '<dir>', 'results folder'),

@@ -1,0 +1,69 @@
+/** Runs a command under bubblewrap: other processes are unseen, and only what is mounted for writing can be written. */
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { isObject, tryParse } from '../../util/json.js';
+import { findProgram } from '../command.js';
+import { runBriefly } from '../service.js';
+
+export type Argv = readonly [string, ...string[]];
+
+/** One mount, as bubblewrap's arguments. A later one lies over an earlier one. */
+export type Mount = readonly string[];
+export const readOnly = (path: string): Mount => ['--ro-bind-try', path, path];
+export const writable = (path: string, at: string = path): Mount => ['--dev-bind', path, at];
+export const covered = (path: string): Mount =>
+  statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+
+/** The machine's files to read, with its graphics cards. */
+export function machineMounts(): Mount[] {
+  const cards = readdirSync('/dev').filter((name) => /^(nvidia.*|dri|kfd)$/.test(name));
+  const own = [readOnly('/'), ['--dev', '/dev'], ['--proc', '/proc']];
+  return [...own, ...cards.map((name) => writable(`/dev/${name}`))];
+}
+
+/** Root keeps its way with files, and loses the power to mount, by which it could leave. */
+const ROOT_POWERS = ['DAC_OVERRIDE', 'CHOWN', 'FOWNER', 'SETUID', 'SETGID'];
+
+function confinement(): string[] {
+  const powers = process.getuid?.() === 0 ? ROOT_POWERS.flatMap((name) => ['--cap-add', `CAP_${name}`]) : [];
+  return ['--unshare-pid', '--unshare-ipc', '--die-with-parent', '--cap-drop', 'ALL', ...powers];
+}
+
+const bubblewrap = (): string => findProgram('bwrap', process.env.PATH ?? '') ?? 'bwrap';
+
+let fault: Promise<string | null> | undefined;
+
+/** Why this machine has no sandbox; `null` when it has one. */
+export function sandboxFault(): Promise<string | null> {
+  const tryIt = async (): Promise<string | null> => {
+    if (!existsSync(bubblewrap())) return 'bwrap is not on PATH';
+    const argv: Argv = [bubblewrap(), ...confinement(), ...machineMounts().flat(), '/bin/sh', '-c', ':'];
+    const { status, stderr } = await runBriefly(argv, { timeoutMs: 30_000 });
+    return status === 0 ? null : stderr.trim() || 'bwrap did not finish';
+  };
+  return (fault ??= tryIt());
+}
+
+/** For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. */
+export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[]): Argv {
+  const announce = ['/bin/sh', '-c', 'echo >&4; exec "$@" 4>&-', 'sh'];
+  return [
+    bubblewrap(),
+    ...confinement(),
+    ...mounts.flat(),
+    '--chdir',
+    cwd,
+    '--info-fd',
+    '3',
+    ...announce,
+    ...argv,
+  ];
+}
+
+/** The pid of the sandbox's first process, once the command starts in it; `null` when setting up failed. */
+export async function sandboxStart(info: Readable, start: Readable): Promise<number | null> {
+  const [report, line] = await Promise.all([info, start].map((stream) => text(stream).catch(() => '')));
+  const parsed = tryParse(report ?? '');
+  return line && isObject(parsed) ? Number(parsed['child-pid']) : null;
+}

@@ -1,0 +1,54 @@
+/** Readies a run's harnesses: takes each one's project as it is now, and notes what must be watched outside it. */
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isScript } from '../process/command.js';
+import { isEnvFile } from '../process/isolation/project.js';
+import { sandboxFault } from '../process/isolation/sandbox.js';
+import { takeSnapshot } from '../process/isolation/snapshot.js';
+import { type Harness, Worlds } from '../process/isolation/worlds.js';
+import type { HarnessSpec, Isolation } from '../records/harness.js';
+import type { Suite } from '../records/suite.js';
+import { UsageError } from '../util/errors.js';
+import { isWithin } from '../util/paths.js';
+
+/** The one asked for, or else the strongest that works here. */
+export async function chooseIsolation(asked: Isolation | undefined): Promise<Isolation> {
+  const fault = asked === 'folders' ? 'not asked for' : await sandboxFault();
+  if (fault === null) return 'sandbox';
+  if (asked !== 'sandbox') return 'folders';
+  throw new UsageError(
+    `This machine has no sandbox (${fault}). Install bubblewrap, or use --isolation folders.`,
+  );
+}
+
+/** The change time also moves for an edit that is undone. */
+function watch(files: [name: string, path: string][]): () => string[] {
+  const stampOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+  const stamps = files.map(([, path]) => stampOf(path));
+  return () => files.flatMap(([name, path], index) => (stampOf(path) === stamps[index] ? [] : name));
+}
+
+/** Close the result's `worlds` afterwards. */
+export async function isolate(
+  spec: HarnessSpec,
+  { isolation, out, suite }: { isolation: Isolation; out: string; suite: Pick<Suite, 'taskFiles'> },
+): Promise<Harness> {
+  if (spec.builtIn) return { ...spec, editedFiles: watch(Object.entries(spec.sources)) };
+  const hidden = [out, ...(suite.taskFiles ?? []), resolve('.env'), join(spec.cwd, '.env')];
+  const worlds = new Worlds(spec, await takeSnapshot(spec, hidden), isolation);
+  const isUncopied = ([, path]: [string, string]): boolean => !worlds.contentOf(path);
+  const isShared = (path: string): boolean => worlds.snapshot.shared.some((shared) => isWithin(path, shared));
+  // Nothing shows whether a named file outside the copy is read, so it counts as a source.
+  const named = Object.entries(spec.named ?? {})
+    .filter(isUncopied)
+    .filter(([, path]) => !isEnvFile(path) && (isScript(path) || !isShared(path)));
+  const sources = [...named, ...Object.entries(spec.sources)].filter(
+    ([, path]) => !spec.excluded?.includes(path),
+  );
+  return {
+    ...spec,
+    worlds,
+    sources: Object.fromEntries(sources),
+    editedFiles: watch(sources.filter(isUncopied)),
+  };
+}
