@@ -1,21 +1,37 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { episodePath } from '../store/runs.js';
 import { cli, startCli, tempDir } from '../testing/cli.js';
-import { cellOf, episodesIn, isRunning, misbehave, pidsIn, plainData } from '../testing/runs.js';
+import { LEVELS } from '../testing/isolation.js';
+import { cellOf, episodesIn, misbehave, pidsIn, plainData } from '../testing/runs.js';
 
 let data: string[];
 beforeAll(async () => void (data = await plainData()));
 
-async function runOne(how: string, flags: string[] = [], env = {}) {
+/** A project in which the harness `how` shares a folder with the test. */
+function sharing(how: string) {
   const folder = tempDir();
+  return { folder, cwd: tempDir({ 'twoloop.yaml': `harnesses:\n  ${how}: { share: ${folder} }\n` }) };
+}
+
+/** A sandbox has pids of its own, so its processes are found by the folder in their command. */
+function runningWith(folder: string) {
+  const lines = execFileSync('ps', ['axww', '-o', 'stat=,command='], { encoding: 'utf8' }).split('\n');
+  return lines.filter(
+    (line) => line.endsWith(folder) && /^\s*[^Z\s]\S*\s+\S*node (--\S+ )?\S+misbehave/.test(line),
+  );
+}
+
+async function runOne(how: string, flags: string[] = [], env = {}) {
+  const { folder, cwd } = sharing(how);
   const result = await cli(
     ['compare', ...data, '--tasks', '3', ...misbehave(how, folder), '--json', ...flags],
-    { env },
+    { cwd, env },
   );
   expect(result.status, result.stderr).toBe(0);
-  expect(pidsIn(folder).filter(isRunning)).toEqual([]);
+  expect(runningWith(folder)).toEqual([]);
   return { summary: result.json, episode: episodesIn(result.json)[0], pids: pidsIn(folder) };
 }
 
@@ -32,11 +48,14 @@ describe.each([
     expect(extra).toBeLessThan(how === 'heavy-orphan' ? 550 : 600);
   });
 
-  test('children that call setsid, double-fork or clear their environment end with the episode', async () => {
-    const { episode, pids } = await runOne('leave-children', [], env);
-    expect(episode.ending).toBe('user_stop');
-    expect(pids).toHaveLength(5);
-  });
+  test.for(LEVELS)(
+    'children that call setsid, double-fork or clear their environment end with the episode: %s',
+    async (level) => {
+      const { episode, pids } = await runOne('leave-children', ['--isolation', level], env);
+      expect(episode.ending).toBe('user_stop');
+      expect(pids).toHaveLength(5);
+    },
+  );
 
   test('allocating without bound ends as memory_limit', async () => {
     const { episode } = await runOne('allocate', ['--max-rss', '300'], env);
@@ -44,13 +63,14 @@ describe.each([
     expect(episode.memory!.peakRssMiB).toBeGreaterThan(300);
   });
 
-  test('no process survives a runner that gets SIGKILL', async () => {
-    const folder = tempDir();
-    const runner = startCli(['compare', '--tasks', '0', ...misbehave('hang-with-children', folder)], { env });
+  test.for(LEVELS)('no process survives a runner that gets SIGKILL: %s', async (level) => {
+    const { folder, cwd } = sharing('hang-with-children');
+    const flags = [...misbehave('hang-with-children', folder), '--isolation', level];
+    const runner = startCli(['compare', '--tasks', '0', ...flags], { cwd, env });
     await vi.waitUntil(() => existsSync(join(folder, 'ready')), 60_000);
-    expect(pidsIn(folder).filter(isRunning)).toHaveLength(4);
+    expect(runningWith(folder)).toHaveLength(4);
     runner.kill('SIGKILL');
-    await vi.waitFor(() => expect(pidsIn(folder).filter(isRunning)).toEqual([]), 60_000);
+    await vi.waitFor(() => expect(runningWith(folder)).toEqual([]), 60_000);
   });
 });
 
@@ -136,14 +156,11 @@ test('malformed and oversized requests get a clear 4xx, and the episode goes on'
 });
 
 test("another episode's token is refused", async () => {
-  const { json } = await cli([
-    'compare',
-    ...data,
-    '--tasks',
-    '0,1',
-    ...misbehave('swap-tokens', tempDir()),
-    '--json',
-  ]);
+  const { folder, cwd } = sharing('swap-tokens');
+  const { json } = await cli(
+    ['compare', ...data, '--tasks', '0,1', ...misbehave('swap-tokens', folder), '--json'],
+    { cwd },
+  );
   const seen = episodesIn(json).map(({ ending, output }) => [ending, output!.stdout]);
   expect(seen).toEqual(Array.from({ length: 2 }, () => ['user_stop', '[401,401]']));
 });

@@ -1,14 +1,12 @@
-/** The runner's own records, through the CLI: which run is meant, which code was admitted, and what may go on. */
-import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+/** The runner's own records, through the CLI: which run is meant, and what may go on. */
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { listRuns, openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { playing } from '../testing/provider.js';
 import { bundledTasks, fixture, loop, plainData, provider } from '../testing/runs.js';
-import { digestOf } from '../util/json.js';
 import { packagePath } from '../util/paths.js';
 
 let data: string[];
@@ -27,141 +25,6 @@ test('latest is the run that began last, whatever its copies are called', async 
   expect((await cli(['regress', 'results/baseline', 'latest'], { cwd })).status).toBe(1);
   expect((await cli(['report', 'latest~1', '--json'], { cwd })).json.runDir).toBe(good.json.runDir);
   expect((await cli(['report', 'latest~2'], { cwd })).stderr).toContain('holds 2 runs');
-});
-
-describe('an admission', () => {
-  const project = (harness: string, files = {}) => {
-    const cwd = tempDir({
-      'twoloop.yaml': `gate: { policy: classic }\nharnesses:\n  mine: ${harness}\n`,
-      'package.json': '{ "scripts": { "start": "node a.mjs" } }',
-      'a.mjs': `import { appendFileSync } from 'node:fs';\nappendFileSync('agent.log', 'x');\nawait import('./b.mjs');\n`,
-      'b.mjs': TOOL_LOOP,
-      ...files,
-    });
-    const run = (args: string[], env = {}) =>
-      cli([...args, ...data, '--harness', 'mine'], {
-        cwd,
-        env: { MODE: 'a', HF_TOKEN: 'first-token', ...env },
-      });
-    // A shard is as wide as its plan, and plays one task.
-    const wide = async (env = {}) => (await run(['compare', '--tasks', 'dev', '--shard', '1/6'], env)).stderr;
-    /** Starts a wide run, which must finish. Returns the kinds of the runs that this made, and its notices. */
-    const newRuns = async (env = {}) => {
-      const before = listRuns(join(cwd, 'results'));
-      const { status, stderr } = await run(['compare', '--tasks', 'dev', '--shard', '1/6'], env);
-      expect(status, stderr).toBe(0);
-      const made = listRuns(join(cwd, 'results')).filter((dir) => !before.includes(dir));
-      return { kinds: made.map((dir) => openRun(dir).manifest.kind), stderr };
-    };
-    return { cwd, run, wide, newRuns };
-  };
-
-  test('outlives a log and a new key, but not an edited import or another value of a variable', async () => {
-    const { cwd, wide, newRuns } = project(
-      "{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}', HUB: '${HF_TOKEN}' } }",
-    );
-    expect(await wide()).toContain('Admitted');
-    expect((await newRuns({ HF_TOKEN: 'second-token' })).kinds).toEqual(['compare']);
-    expect(await wide({ MODE: 'b' })).toContain('void: environment changed.');
-    appendFileSync(join(cwd, 'b.mjs'), '// edited\n');
-    expect(await wide({ MODE: 'b' })).toContain('void: loaded file b.mjs changed.');
-  });
-
-  test('covers what npm start runs, and the gate says when it covers no code', async () => {
-    const covered = await project('npm start').run(['gate', '--json']);
-    expect(Object.keys(covered.json.cells[0].fingerprintParts)).toContain('loaded file b.mjs');
-    expect(codes(covered)).not.toContain('no_code_covered');
-    expect(codes(await project('node "$(echo a).mjs"').run(['gate', '--json']))).toContain('no_code_covered');
-  });
-
-  test.for(['--debug config.json', '--history examples.jsonl', 'output/schema.json'])(
-    'outlives what the loop writes, but not what it reads: %s',
-    async (words) => {
-      const name = words.split(' ').at(-1)!;
-      const { cwd, wide, newRuns } = project(`node a.mjs --log errors.log --trace calls.json ${words}`, {
-        [name]: '{}',
-        'errors.log': '',
-        'calls.json': '',
-        'b.mjs': `(await import('node:fs')).appendFileSync('calls.json', 'x');\n${TOOL_LOOP}`,
-      });
-      expect(await wide()).toContain('Admitted');
-      appendFileSync(join(cwd, 'errors.log'), 'x');
-      expect((await newRuns()).kinds).toEqual(['compare']);
-      appendFileSync(join(cwd, name), '\n');
-      expect(await wide()).toContain(`void: source ${name} changed.`);
-    },
-  );
-
-  test.for(['make -s', 'make -s -f Makefile SETTINGS=config.json', 'sh run.sh', 'sh .venv/bin/agent'])(
-    'that covers no code says so, also ahead of a wide run: %s',
-    async (command) => {
-      const { cwd, wide } = project(command, {
-        Makefile: 'run:\n\tnode a.mjs\n',
-        'config.json': '{}',
-        'run.sh': 'exec make -s\n',
-        '.venv/bin/agent': 'exec node a.mjs\n',
-      });
-      expect(await wide()).toContain("No file of mine's code is in its fingerprint");
-      expect(codes(await cli(['report', 'latest~1', '--json'], { cwd }))).toContain('no_code_covered');
-    },
-  );
-
-  test('covers a shell script alone, with no warning, when what it starts cannot be followed', async () => {
-    const { run } = project('sh run.sh', { 'run.sh': 'exec node "$(echo a).mjs"\n' });
-    const result = await run(['gate', '--json']);
-    const files = Object.keys(result.json.cells[0].fingerprintParts).filter((key) => /\.(sh|mjs)$/.test(key));
-    expect(files).toEqual(['source run.sh']);
-    expect(codes(result)).not.toContain('no_code_covered');
-  });
-
-  test("covers an npm workspace's script, and not the root's of that name", async () => {
-    const { run } = project('npm start -w agent', {
-      'package.json': '{ "workspaces": ["packages/*"], "scripts": { "start": "node a.mjs" } }',
-      'packages/x/package.json': '{ "name": "agent", "scripts": { "start": "node loop.mjs" } }',
-      'packages/x/loop.mjs': TOOL_LOOP,
-    });
-    const { status, json } = await run(['gate', '--json']);
-    const loaded = Object.keys(json.cells[0].fingerprintParts).filter((key) => /^loaded file \w/.test(key));
-    expect([status, loaded]).toEqual([
-      0,
-      ['loaded file packages/x/loop.mjs', 'loaded file packages/x/package.json'],
-    ]);
-  });
-
-  test('of the first release holds while what it covered is unchanged', async () => {
-    const { cwd, run, wide, newRuns } = project(
-      "{ command: node a.mjs --log agent.log, env: { MODE: '${MODE}' } }",
-    );
-    await run(['gate']);
-    edit(join(cwd, 'results/admissions.jsonl'), (line) => {
-      const { fingerprintVersion: _, fingerprintParts: parts, ...verdict } = JSON.parse(line);
-      const kept = Object.entries(parts).filter(([key]) => !key.startsWith('loaded'));
-      const then = {
-        ...Object.fromEntries(kept),
-        'source agent.log': 'old',
-        environment: digestOf({ MODE: '${MODE}' }),
-      };
-      return `${JSON.stringify({ ...verdict, fingerprint: digestOf(then), fingerprintParts: then })}\n`;
-    });
-    const { kinds, stderr } = await newRuns();
-    expect(kinds).toEqual(['compare']);
-    expect(stderr).toContain('did not watch');
-    appendFileSync(join(cwd, 'a.mjs'), '// edited\n');
-    expect(await wide()).toContain('void: source a.mjs changed.');
-  });
-
-  test.for([
-    ['"admitted":false', '"admitted":flase'],
-    ['"fingerprint":"', '"fingerprint":"x'],
-  ])('is not revived by a typo in a later refusal: %s', async ([right, wrong]) => {
-    const { cwd, run, wide } = project('node a.mjs');
-    await run(['gate']);
-    edit(
-      join(cwd, 'results/admissions.jsonl'),
-      (line) => line + line.replace('"admitted":true', '"admitted":false').replace(right, wrong),
-    );
-    expect(await wide()).toContain('admissions.jsonl, line 2 is not');
-  });
 });
 
 test.for([

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { hasSandbox } from './isolation.js';
 import { sharedData, tau2Python } from './outside.js';
 
 /** Builds what the tests start, and says what they will skip. */
@@ -9,6 +10,11 @@ export default function setup() {
       'the tests on tau2 data (conformance, recorded results, released runs, tau2-airline): TAU2_DATA_DIR does not name a ' +
       'data folder with conformance/, recorded/ and released/ beside it';
     if (process.env.TWOLOOP_REQUIRE_SHARED) throw new Error(`Cannot run ${fact}.`);
+    console.warn(`Skipping ${fact}.`);
+  }
+  if (!hasSandbox) {
+    const fact = 'the tests of the sandbox: bubblewrap does not work here';
+    if (process.env.TWOLOOP_REQUIRE_SANDBOX) throw new Error(`Cannot run ${fact}.`);
     console.warn(`Skipping ${fact}.`);
   }
   if (!tau2Python) console.warn('Skipping the tests that run tau2 itself: TAU2_PYTHON is not set.');
