@@ -1,5 +1,5 @@
-/** `npm run bench [-- speed paired latency gateway scale generator suites]`: the table of docs/measurements.md. It needs an idle machine. */
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+/** `npm run bench [-- speed paired latency gateway scale project generator suites]`: the table of docs/measurements.md. It needs an idle machine. */
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -71,7 +71,7 @@ async function speed(): Promise<void> {
 /** The first row again, in turn with the built checkout that `BENCH_AGAINST` names. */
 async function paired(): Promise<void> {
   const work = 'The first row against another checkout';
-  if (!process.env.BENCH_AGAINST) return row(work, 'BENCH_AGAINST is not set', 'No slower', null);
+  if (!process.env.BENCH_AGAINST) return row(work, 'BENCH_AGAINST is not set', 'At most 0.9×', null);
   const ours = { cli: bench.cli, times: [] as number[] };
   const theirs = { cli: resolve(process.env.BENCH_AGAINST, 'dist/cli.js'), times: [] as number[] };
   for (let i = 0; i < PAIRS; i++) {
@@ -81,7 +81,7 @@ async function paired(): Promise<void> {
   }
   const ratio = median(ours.times.map((seconds, i) => seconds / theirs.times[i]!));
   const times = `${median(ours.times).toFixed(2)} against ${median(theirs.times).toFixed(2)} s`;
-  row(work, `${times}; the median pair ${ratio.toFixed(2)}×`, 'No slower', ratio <= 1);
+  row(work, `${times}; the median pair ${ratio.toFixed(2)}×`, 'At most 0.9×', ratio <= 0.9);
 }
 
 async function latency(): Promise<void> {
@@ -126,6 +126,30 @@ async function scale(): Promise<void> {
   ratio('rootMiB', 'MiB', "the runner's memory", 1.3);
 }
 
+/** One loop in a project of its own file alone, and of 2,000 more. */
+async function project(): Promise<void> {
+  const episodes = 50;
+  const folders = [0, 2000].map((files) => {
+    const folder = mkdtempSync(join(bench.scratch, 'project-'));
+    copyFileSync(packagePath('dist/harnesses/noop.cjs'), join(folder, 'loop.cjs'));
+    for (let n = 0; n < files; n++) {
+      mkdirSync(join(folder, `src/${n % 100}`), { recursive: true });
+      writeFileSync(join(folder, `src/${n % 100}/${n}.txt`), 'x'.repeat(8000));
+    }
+    return folder;
+  });
+  const args = [bench.cli, 'compare', '--tasks', `fresh:${episodes}:1`, '--concurrency', '1'];
+  const flags = ['--harness', 'mine=node loop.cjs', '--force', 'benchmark'];
+  const added: number[] = [];
+  for (let i = 0; i < 3; i++) {
+    const small = await clock([process.execPath, ...args, ...flags], folders[0]!, {});
+    const large = await clock([process.execPath, ...args, ...flags], folders[1]!, {});
+    added.push((1000 * (large.seconds - small.seconds)) / episodes);
+  }
+  const ms = median(added);
+  row('What a project of 2,000 files adds to an episode', `${ms.toFixed(0)} ms`, 'At most 50 ms', ms <= 50);
+}
+
 async function generator(): Promise<void> {
   const args = [bench.cli, 'tasks', '--tasks', 'fresh:1000:1', '--export', 'exported'];
   const { seconds } = await clock([process.execPath, ...args], bench.scratch, {});
@@ -153,7 +177,7 @@ async function suites(): Promise<void> {
 }
 
 const parts = new Map(
-  [speed, paired, latency, gateway, scale, generator, suites].map((part) => [part.name, part]),
+  [speed, paired, latency, gateway, scale, project, generator, suites].map((part) => [part.name, part]),
 );
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];

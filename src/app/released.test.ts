@@ -1,8 +1,8 @@
 /**
- * What users stored with a release still opens whole. `fixtures/format-1` is a project folder written by 0.1.0
- * (commit 658bc89), less its reports and logs and with its paths shortened to `/project`. Never regenerate it.
+ * What users stored with a release still opens whole. `fixtures/format-1` and `format-1-later` are project folders
+ * written by commits 658bc89 and a00adbb, less their reports and logs. Never regenerate them.
  */
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cli, tempDir } from '../testing/cli.js';
@@ -13,6 +13,7 @@ import { packagePath } from '../util/paths.js';
 const OWN = packagePath('src/app/fixtures/format-1');
 const FOLDERS = [
   { name: "the project's own runs", folder: OWN, env: {} },
+  { name: 'its later runs', folder: `${OWN}-later`, env: {} },
   { name: 'the shared runs', folder: sharedData?.released, env: { TAU2_DATA_DIR: sharedData?.tau2 } },
 ];
 
@@ -72,13 +73,18 @@ for (const { name, folder, env } of FOLDERS) {
       expect(json.cells[0].episodes).toEqual(expect.arrayContaining(finished));
     });
 
-    it('the admission still opens a wide run, and the exposure record still counts', async () => {
+    it('the admission is kept but gated anew, and the exposure record still counts', async () => {
       const { runs, read, twoloop } = open();
       const admissions = read('results/admissions.jsonl');
       const { set } = (await twoloop('report', runs.unfinished)).json;
       const { status, json } = await twoloop('compare', '--tasks', set, '--harness', 'mine');
       expect(status).toBe(0);
-      expect(read('results/admissions.jsonl')).toBe(admissions);
+      const now = read('results/admissions.jsonl');
+      expect(now.slice(0, admissions.length)).toBe(admissions);
+      expect(JSON.parse(now.slice(admissions.length))).toMatchObject({
+        admitted: true,
+        fingerprintVersion: 3,
+      });
       expect(json.exposure).toMatchObject([{ harness: 'mine', heldout: 6, seenBefore: 6 }]);
     });
 
@@ -98,5 +104,14 @@ for (const { name, folder, env } of FOLDERS) {
     });
   });
 }
+
+it('format 1: an unfinished run does not resume once a file that it recorded is edited', async () => {
+  const { cwd, runs, twoloop } = copyOf(`${OWN}-later`);
+  appendFileSync(join(cwd, 'steps.mjs'), '// edited\n');
+  expect(await twoloop('compare', '--resume', runs.unfinished)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('steps.mjs changed'),
+  });
+});
 
 it('format 1: an audit gives the figures that it stored', () => expectStoredFigures(copyOf(OWN), 'audit'));

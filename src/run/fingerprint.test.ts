@@ -150,7 +150,7 @@ describe('an admission', () => {
       },
       'folders',
     );
-    expect(await run(['gate'])).toMatchObject({
+    expect(await run(['gate', '--json'])).toMatchObject({
       status: 3,
       stderr: expect.stringContaining('changed during the gate'),
     });

@@ -1,5 +1,5 @@
 /** Helpers for tests that run episodes through the real CLI. */
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openSuite } from '../app/suites.js';
@@ -99,16 +99,6 @@ export async function plainData() {
 
 export const pidsIn = (folder: string) =>
   readdirSync(folder).flatMap((name) => (name.endsWith('.pid') ? [Number.parseInt(name)] : []));
-
-/** A zombie holds nothing, and only its parent can remove it. */
-export function isRunning(pid: number) {
-  try {
-    process.kill(pid, 0);
-    return !existsSync('/proc') || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 /** The text of every file under a folder. */
 export function allText(dir: string) {

@@ -16,7 +16,11 @@ describe.skipIf(!sharedData)('the shared cases', () => {
     ['guard-refused-write', { regradedPassed: 1 }, []],
     ['calls-inside-code-tool', { actions: one, regradedPassed: 1 }, []],
     ['json-in-a-string', { actions: one }, []],
-    ['context-overflow-no-reward', { complete: true, episodes: [{ ending: 'context_window_exceeded', reward: 0 }] }, ['no_better_than_noop']],
+    [
+      'context-overflow-no-reward',
+      { complete: true, episodes: [{ ending: 'context_window_exceeded', reward: 0 }] },
+      ['no_better_than_noop'],
+    ],
     ['consent-without-yes', { passed: 0 }, ['no_better_than_noop', 'early_hangup']],
     ['expected-write-that-fails', { passed: 1 }, ['expected_write_failed']],
     ['older-tau-bench-list', { planned: 1, passed: 1, actions: one }, []],
@@ -27,13 +31,19 @@ describe.skipIf(!sharedData)('the shared cases', () => {
   });
 
   it('a code tool whose calls are not listed leaves actions and the regrading unknown, in every view', async () => {
-    const text = readFileSync(path('calls-inside-code-tool.json'), 'utf8').replace('implied_tool_calls', 'other');
+    const text = readFileSync(path('calls-inside-code-tool.json'), 'utf8').replace(
+      'implied_tool_calls',
+      'other',
+    );
     const { json, cwd } = await audit({ 'a.json': text }, data());
     expect(json.cells).toMatchObject([
       { passed: 1, actions: { matched: null, expected: 1 }, writes: { matched: null }, regradedPassed: null },
     ]);
     expect(codes(json)).toEqual(['hidden_calls', 'regrade_unknown']);
-    for (const args of [['audit', 'a.json', ...data()], ['report', 'latest', '--task', 'a']]) {
+    for (const args of [
+      ['audit', 'a.json', ...data()],
+      ['report', 'latest', '--task', 'a'],
+    ]) {
       const { stdout } = await cli(args, { cwd });
       expect(stdout).toContain('unknown');
       if (args[0] === 'audit') expect(stdout).toMatch(/^llm_agent +1\.000 +- +- /m);
@@ -66,7 +76,7 @@ it('conversations that do not fit their task ids come first', async () => {
   expect((await cli(['audit', 'a.json'], { cwd })).stdout).toMatch(/^These figures are unreliable/);
 });
 
-it("a setting in llm_args that is named like a key changes no figure", async () => {
+it('a setting in llm_args that is named like a key changes no figure', async () => {
   const llm_args = { cache_key: 'cancel_reservation', sort_key: 'reservation_id' };
   const { json } = await audit({ 'a.json': results({ agent: { llm_args } }) }, ['--data', dataFolder()]);
   expect(json.cells).toMatchObject([{ writes: { matched: 2, expected: 2 }, regradedPassed: 2 }]);
@@ -75,7 +85,8 @@ it("a setting in llm_args that is named like a key changes no figure", async () 
 it("tau-bench's runs that write calls as text, or that raised, are read", async () => {
   const kwargs = { order_id: '#W1', reason: 'no longer needed' };
   const task = { instruction: 'Cancel.', actions: [{ name: 'cancel_pending_order', kwargs }], outputs: [] };
-  const act = (name: string, args: object) => say('assistant', `Thought:\nSo.\nAction:\n${JSON.stringify({ name, arguments: args })}`);
+  const act = (name: string, args: object) =>
+    say('assistant', `Thought:\nSo.\nAction:\n${JSON.stringify({ name, arguments: args })}`);
   const traj = [
     say('user', 'Cancel.'),
     act('cancel_pending_order', kwargs),
@@ -83,7 +94,10 @@ it("tau-bench's runs that write calls as text, or that raised, are read", async 
     act('respond', { content: 'Done.' }),
     say('user', '###STOP###'),
   ];
-  const crash = { error: "'name'", traceback: "Traceback (most recent call last):\n  File \"a.py\"\nKeyError: 'name'\n" };
+  const crash = {
+    error: "'name'",
+    traceback: 'Traceback (most recent call last):\n  File "a.py"\nKeyError: \'name\'\n',
+  };
   const { json } = await audit({
     'react-gpt-4o-0.0_range_0--1_user-gpt-4-llm_0101120000.json': [
       { task_id: 0, trial: 0, reward: 0, info: crash, traj: [] },
@@ -92,6 +106,11 @@ it("tau-bench's runs that write calls as text, or that raised, are read", async 
   });
   expect(json).toMatchObject({ suite: 'tau-bench-retail', user: { model: 'gpt-4' } });
   expect(json.cells).toMatchObject([
-    { harness: 'react', model: 'gpt-4o', actions: { matched: 1, expected: 2 }, episodes: [{ ending: 'harness_exit' }, { turns: 2 }] },
+    {
+      harness: 'react',
+      model: 'gpt-4o',
+      actions: { matched: 1, expected: 2 },
+      episodes: [{ ending: 'harness_exit' }, { turns: 2 }],
+    },
   ]);
 });

@@ -51,7 +51,13 @@ function everyEnding() {
   const plan = {
     tasks,
     trials: episodes.length + 1,
-    suite: { ...SUITE, name: 'airline', domain: 'airline', writeTools: ['cancel_reservation'], hasRules: true },
+    suite: {
+      ...SUITE,
+      name: 'airline',
+      domain: 'airline',
+      writeTools: ['cancel_reservation'],
+      hasRules: true,
+    },
     cells: [cell('mine', { model: 'oracle', builtInModel: true })],
     user: { model: 'scripted', builtIn: true },
     forced: 'a deadline',
@@ -65,7 +71,8 @@ function everyEnding() {
 
 // An export holds no recording, so it cannot say which requests were refused or where the time went.
 const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|regraded|toolMismatches|refusedRequests)/;
-const kept = (key, value) => (ONLY_ONE_HAS.test(key) ? undefined : key.startsWith('seconds') ? value.total : value);
+const kept = (key, value) =>
+  ONLY_ONE_HAS.test(key) ? undefined : key.startsWith('seconds') ? value.total : value;
 const figuresOf = (cell) => JSON.parse(JSON.stringify(cell, kept));
 
 describe('an exported run', () => {

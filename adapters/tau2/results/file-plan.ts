@@ -7,7 +7,13 @@ import { validate, validateStored } from '../../../src/store/files.js';
 import type { Database } from '../../airline/database.js';
 import { passesIdle } from '../../airline/environment.js';
 import { type Tau2Task, tau2TaskSchema, toTask } from '../data/task.js';
-import { foreignToolTest, isWorldOf, passesIdleOnPaper, type Regrading, WRITES_BY_DOMAIN } from './domains.js';
+import {
+  foreignToolTest,
+  isWorldOf,
+  passesIdleOnPaper,
+  type Regrading,
+  WRITES_BY_DOMAIN,
+} from './domains.js';
 import { type RunExtras, runExtrasSchema } from './format.js';
 import type { IsForeign } from './messages.js';
 import type { Results } from './read.js';
@@ -65,7 +71,11 @@ function regradingFor(
   return regrading;
 }
 
-export function planFile(path: string, { info, tasks: given, tauBench }: Results, database: () => Regrading): FilePlan {
+export function planFile(
+  path: string,
+  { info, tasks: given, tauBench }: Results,
+  database: () => Regrading,
+): FilePlan {
   const domain = info.environment_info.domain_name;
   const extras =
     info.twoloop == null
@@ -89,7 +99,13 @@ export function planFile(path: string, { info, tasks: given, tauBench }: Results
     extras,
     writeTools,
     // Our own runs send every call to the suite.
-    isForeign: extras && extras.suite.dataHash !== null ? () => false : foreignToolTest(domain.toLowerCase(), tasks.map(({ task }) => task)),
+    isForeign:
+      extras && extras.suite.dataHash !== null
+        ? () => false
+        : foreignToolTest(
+            domain.toLowerCase(),
+            tasks.map(({ task }) => task),
+          ),
     tauBench,
     tasks: new Map(tasks.map((planned) => [planned.task.id, planned])),
     db,

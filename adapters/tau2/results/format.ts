@@ -17,14 +17,18 @@ export const idSchema = z.union([z.string(), z.number()]).transform(String);
 const { suite, cells } = manifestSchema.shape;
 
 /** What tau2's format has no place for, of a run. */
-export const runExtrasSchema = manifestSchema.pick({ forced: true, replayOf: true, reuseOf: true, exposure: true }).extend({
-  formatVersion: formatVersionSchema,
-  runId: z.string(),
-  suite: suite.omit({ domain: true, policy: true }),
-  cell: cells.element.pick({ role: true, builtInModel: true }),
-  builtInUser: z.boolean(),
-  tasks: z.array(taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true })),
-});
+export const runExtrasSchema = manifestSchema
+  .pick({ forced: true, replayOf: true, reuseOf: true, exposure: true })
+  .extend({
+    formatVersion: formatVersionSchema,
+    runId: z.string(),
+    suite: suite.omit({ domain: true, policy: true }),
+    cell: cells.element.pick({ role: true, builtInModel: true }),
+    builtInUser: z.boolean(),
+    tasks: z.array(
+      taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true }),
+    ),
+  });
 export type RunExtras = z.infer<typeof runExtrasSchema>;
 
 /** The same, of an episode. */
@@ -43,9 +47,10 @@ export const episodeExtrasSchema = episodeSchema
     memory: true,
   })
   .extend({
- givenTurns: z.int().min(0),
- /** tau2 demands a number, where this may be unknown. */
- durationMs: episodeSchema.shape.durationMs.optional() });
+    givenTurns: z.int().min(0),
+    /** tau2 demands a number, where this may be unknown. */
+    durationMs: episodeSchema.shape.durationMs.optional(),
+  });
 export type EpisodeExtras = z.infer<typeof episodeExtrasSchema>;
 
 /** tau2's calls need an object, so an export keeps other arguments under this key. */

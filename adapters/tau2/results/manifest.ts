@@ -45,14 +45,25 @@ function cellsOf(files: readonly NamedFile[]): CellSpec[] {
       builtInModel: extras?.cell.builtInModel ?? false,
       fingerprint: null,
       fingerprintParts: {},
-      file: { path, domain, userModel, solo, tasks: tasksOf(file), trials, tau2Pass1, policy: file.policy, hasRules },
+      file: {
+        path,
+        domain,
+        userModel,
+        solo,
+        tasks: tasksOf(file),
+        trials,
+        tau2Pass1,
+        policy: file.policy,
+        hasRules,
+      },
     };
   });
 }
 
 function suiteOf(files: readonly NamedFile[]): Manifest['suite'] {
   const nameOf = ({ extras, domain, tauBench }: NamedFile): string =>
-    extras?.suite.name ?? (tauBench ? `tau-bench-${domain}` : domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`);
+    extras?.suite.name ??
+    (tauBench ? `tau-bench-${domain}` : domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`);
   const exported = files.map(({ extras }) => extras?.suite);
   return {
     name: distinct(files.map(nameOf)).join(' + '),

@@ -13,22 +13,37 @@ function argumentsOf(given: unknown): unknown {
 }
 
 const callsIn = (given: Tau2Message['tool_calls']): Call[] =>
-  (given ?? []).map(({ id, name, arguments: args }) => ({ id: id ?? '', name, arguments: argumentsOf(args), result: null }));
+  (given ?? []).map(({ id, name, arguments: args }) => ({
+    id: id ?? '',
+    name,
+    arguments: argumentsOf(args),
+    result: null,
+  }));
 
 /** Whether a call is to a tool that the domain lacks, and that may have called others. */
 export type IsForeign = (call: Call) => boolean;
 
 /** Call ids repeat in real files, so results go to calls by order. The first `givenTurns` open the task. */
-export function toTranscript(messages: readonly Tau2Message[], givenTurns: number, isForeign: IsForeign = () => false): Turn[] {
+export function toTranscript(
+  messages: readonly Tau2Message[],
+  givenTurns: number,
+  isForeign: IsForeign = () => false,
+): Turn[] {
   const turns: Turn[] = [];
   let waiting: Call[] = [];
   for (const message of messages) {
     if (message.role === 'system') continue;
     if (message.role === 'tool') {
-      for (const { content, error, staged, implied_tool_calls: implied } of message.tool_messages ?? [message]) {
+      for (const { content, error, staged, implied_tool_calls: implied } of message.tool_messages ?? [
+        message,
+      ]) {
         const call = waiting.shift();
         if (!call) continue;
-        call.result = { content: content ?? '', error: error ?? /^Error\b/.test(content ?? ''), ...(staged && { staged }) };
+        call.result = {
+          content: content ?? '',
+          error: error ?? /^Error\b/.test(content ?? ''),
+          ...(staged && { staged }),
+        };
         if (implied?.length || (implied && isForeign(call))) {
           call.kind = 'code';
           const { calls } = turns.at(-1)!;
@@ -61,9 +76,23 @@ export function toMessages(transcript: readonly Turn[], timestamp: string): Json
       else made.push([call, []]);
     }
     return [
-      { role: requestor, content: text, tool_calls: made.length > 0 ? made.map(([call]) => toCall(call)) : null },
+      {
+        role: requestor,
+        content: text,
+        tool_calls: made.length > 0 ? made.map(([call]) => toCall(call)) : null,
+      },
       ...made.flatMap(([{ id, result, kind }, implied]) =>
-        result ? [{ id, role: 'tool', requestor, ...result, ...(kind === 'code' && { implied_tool_calls: implied }) }] : [],
+        result
+          ? [
+              {
+                id,
+                role: 'tool',
+                requestor,
+                ...result,
+                ...(kind === 'code' && { implied_tool_calls: implied }),
+              },
+            ]
+          : [],
       ),
     ];
   });

@@ -38,24 +38,35 @@ async function play(transcript: Turn[], open: () => Environment, unmade: Set<num
     // It would have worked, so the loop's own guard stopped it before it reached the tool.
     if (result.error && !replayed.error) return play(transcript, open, unmade.add(index));
     if (kind === 'implied') implied.set(index, { ...replayed, content: startOf(replayed) });
-    else if (!agree(result, replayed)) mismatches.push({ turn, name, recorded: startOf(result), replayed: startOf(replayed) });
-    if (Buffer.byteLength(replayed.content) > MAX_TOOL_RESULT_BYTES) return { mismatches, implied, grade: null };
+    else if (!agree(result, replayed))
+      mismatches.push({ turn, name, recorded: startOf(result), replayed: startOf(replayed) });
+    if (Buffer.byteLength(replayed.content) > MAX_TOOL_RESULT_BYTES)
+      return { mismatches, implied, grade: null };
   }
   return { mismatches, implied, grade: await environment.grade(transcript, null) };
 }
 
 /** A write that was answered in prose, where the tool gives JSON, may have run or been turned down. */
 function doubtfulWrites(transcript: readonly Turn[], { mismatches }: Playing): number[] {
-  const inProse = mismatches.filter(({ recorded, replayed }) => !/^\s*[{[]/.test(recorded) && replayed.startsWith('{'));
+  const inProse = mismatches.filter(
+    ({ recorded, replayed }) => !/^\s*[{[]/.test(recorded) && replayed.startsWith('{'),
+  );
   return callsOf(transcript).flatMap(({ name, turn }, index) =>
-    WRITE_TOOLS.includes(name) && inProse.some((one) => one.name === name && one.turn === turn) ? [index] : [],
+    WRITE_TOOLS.includes(name) && inProse.some((one) => one.name === name && one.turn === turn)
+      ? [index]
+      : [],
   );
 }
 
 function withResults(transcript: readonly Turn[], results: Playing['implied']): Turn[] {
   let index = 0;
   return transcript.map((turn) =>
-    turn.given ? turn : { ...turn, calls: turn.calls.map((call) => ({ ...call, result: results.get(index++) ?? call.result })) },
+    turn.given
+      ? turn
+      : {
+          ...turn,
+          calls: turn.calls.map((call) => ({ ...call, result: results.get(index++) ?? call.result })),
+        },
   );
 }
 
@@ -68,16 +79,24 @@ export async function regrade(episode: Episode, open: () => Environment): Promis
   if (grade === null) return { ...episode, regraded: { reward: 0, mismatches } };
 
   const doubtful = doubtfulWrites(transcript, played);
-  const without = doubtful.length > 0 ? await play(transcript, open, new Set([...refused, ...doubtful])) : played;
-  const isKnown = without.grade?.reward === grade.reward && !callsOf(transcript).some(({ kind }) => kind === 'opaque');
+  const without =
+    doubtful.length > 0 ? await play(transcript, open, new Set([...refused, ...doubtful])) : played;
+  const isKnown =
+    without.grade?.reward === grade.reward && !callsOf(transcript).some(({ kind }) => kind === 'opaque');
   const rulings = doubtful.length === 0 ? grade.rulings : undefined;
   const stopped = ending === 'user_stop' || ending === 'agent_stop';
-  const { reward, stateDiff, orderOnly } = isKnown ? grade : { reward: null, stateDiff: null, orderOnly: false };
+  const { reward, stateDiff, orderOnly } = isKnown
+    ? grade
+    : { reward: null, stateDiff: null, orderOnly: false };
   return {
     ...episode,
     transcript: withResults(transcript, implied),
     grade: episode.grade && { ...episode.grade, stateDiff, orderOnly, rulings },
     // After a call that hid what it did, other results differ for that reason alone.
-    regraded: { reward: stopped ? reward : 0, ...(stopped && !isKnown && { isUnknown: true as const }), mismatches: isKnown || doubtful.length > 0 ? mismatches : [] },
+    regraded: {
+      reward: stopped ? reward : 0,
+      ...(stopped && !isKnown && { isUnknown: true as const }),
+      mismatches: isKnown || doubtful.length > 0 ? mismatches : [],
+    },
   };
 }

@@ -71,7 +71,11 @@ class Splitter {
   }
 
   end(): void {
-    if (this.place === 'after' || (this.isBare && this.place === 'after-items' && isBlank(Buffer.concat(this.held).toString()))) return;
+    if (
+      this.place === 'after' ||
+      (this.isBare && this.place === 'after-items' && isBlank(Buffer.concat(this.held).toString()))
+    )
+      return;
     throw new UsageError(
       this.place === 'before'
         ? `${this.name} is empty. Give a result file that tau2 has written.`
@@ -179,7 +183,9 @@ class Splitter {
     }
     if (text.startsWith('PK')) {
       const isInspect = /\.eval$/i.test(this.name) || /header\.json|_journal\//.test(text);
-      return isInspect ? inspectLog(this.name) : new UsageError(`${this.name} is a zip archive. Unpack it first.`);
+      return isInspect
+        ? inspectLog(this.name)
+        : new UsageError(`${this.name} is a zip archive. Unpack it first.`);
     }
     return new UsageError(`${this.name} is not a tau2 result file: it is not a JSON object. ${next}`);
   }

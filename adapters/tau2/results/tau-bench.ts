@@ -46,7 +46,12 @@ const FILE_NAME = /^(tool-calling|few-shot|react|act)-(.+)-[\d.]+_range_.+_user-
 
 function taskOf(id: string, task: Entry['info']['task']): JsonObject {
   // Without its criteria, doing nothing would seem to pass it.
-  if (!task) return { id, user_scenario: { instructions: '' }, evaluation_criteria: { reward_basis: ['ENV_ASSERTION'], env_assertions: [{}] } };
+  if (!task)
+    return {
+      id,
+      user_scenario: { instructions: '' },
+      evaluation_criteria: { reward_basis: ['ENV_ASSERTION'], env_assertions: [{}] },
+    };
   const actions = task.actions.filter(({ name }) => name !== RESPOND);
   return {
     id,
@@ -61,7 +66,8 @@ function taskOf(id: string, task: Entry['info']['task']): JsonObject {
 /** The `act` and `react` strategies write a call as text, and get its result as a user's message. */
 function toMessage({ role, content, tool_calls: calls }: Message, next: Message | undefined): JsonObject {
   const text = typeof content === 'string' ? content : '';
-  if (role === 'user' && API_OUTPUT.test(text)) return { role: 'tool', content: text.replace(API_OUTPUT, '') };
+  if (role === 'user' && API_OUTPUT.test(text))
+    return { role: 'tool', content: text.replace(API_OUTPUT, '') };
   const action = role === 'assistant' && !calls?.length ? tryParse(text.split('Action:').at(-1)!) : undefined;
   if (isObject(action) && action.name === RESPOND && isObject(action.arguments))
     return { role, content: action.arguments.content };
@@ -71,7 +77,11 @@ function toMessage({ role, content, tool_calls: calls }: Message, next: Message 
 
 function simulationOf({ task_id, trial, reward, info, traj }: Entry, what: string): Simulation {
   const messages = traj.map((message, index) => toMessage(message, traj[index + 1]));
-  const parsed = validate(simulationSchema, { task_id, trial, messages, termination_reason: 'max_steps' }, what);
+  const parsed = validate(
+    simulationSchema,
+    { task_id, trial, messages, termination_reason: 'max_steps' },
+    what,
+  );
   if (info.error != null) {
     const type = [...(info.traceback ?? '').matchAll(/^([\w.]+)(?::|$)/gm)].at(-1)?.[1];
     const crash = { error: info.error, error_type: type, error_traceback: info.traceback };
@@ -114,7 +124,10 @@ export async function readTauBench(items: AsyncIterable<unknown>, path: string):
     const simulation = simulationOf(entry, what);
     policy ??= simulation.messages?.find(({ role }) => role === 'system')?.content ?? undefined;
     // Each run repeats the policy, which would be most of the memory.
-    simulations.push({ ...simulation, messages: simulation.messages?.filter(({ role }) => role !== 'system') });
+    simulations.push({
+      ...simulation,
+      messages: simulation.messages?.filter(({ role }) => role !== 'system'),
+    });
   }
   if (simulations.length === 0) {
     throw new UsageError(

@@ -125,7 +125,7 @@ fs.chmodSync('c.txt', 0o500);`,
       [join(cwd, 'logs/loop.log'), join(home, '.cache/model/n')].map((path) => readFileSync(path, 'utf8')),
     ).toEqual(['xx', 'xx']);
     expect(summary.cells[0].share).toEqual(['logs/loop.log', '~/.cache/model']);
-    expect((await cli(['report', 'latest'], { cwd })).stdout).toContain('can affect each other');
+    expect(readFileSync(join(summary.runDir, 'report.html'), 'utf8')).toContain('can affect each other');
   });
 
   test('a loop that trips over its world is told of share and env', async () => {
