@@ -2,14 +2,17 @@
 import { randomBytes } from 'node:crypto';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
+import { isObject, tryParse } from '../util/json.js';
 import { within } from '../util/time.js';
 import { capture } from './capture.js';
-import { type Argv, sandboxStart } from './isolation/sandbox.js';
 import { type ProcessTable, type TreeMembers, MARKER } from './process-table.js';
 import { MemoryTrace } from './memory.js';
 import { openProcessTable, killTree } from './kill-tree.js';
 import { startWatchdog, type Watchdog } from './watchdog.js';
+
+export type Argv = readonly [string, ...string[]];
 
 export interface Launch {
   argv: Argv;
@@ -79,6 +82,13 @@ async function sampleAll(table: ProcessTable): Promise<void> {
 }
 
 const SANDBOX_PIPES = ['pipe', 'pipe'] as const;
+
+/** The pid of the sandbox's first process, once the command starts in it; `null` when setting up failed. */
+async function sandboxStart(info: Readable, start: Readable): Promise<number | null> {
+  const [report, line] = await Promise.all([info, start].map((stream) => text(stream).catch(() => '')));
+  const parsed = tryParse(report ?? '');
+  return line && isObject(parsed) ? Number(parsed['child-pid']) : null;
+}
 
 /** A sandbox reports a signal as a shell does, by a status of 128 and its number. */
 function exitOf(status: number | null, signal: string | null, { sandboxed }: Launch): Exit {

@@ -1,12 +1,8 @@
 /** Runs a command under bubblewrap: other processes are unseen, and only what is mounted for writing can be written. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
-import { isObject, tryParse } from '../../util/json.js';
 import { findProgram } from '../command.js';
 import { runBriefly } from '../service.js';
-
-export type Argv = readonly [string, ...string[]];
+import type { Argv } from '../tree.js';
 
 /** One mount, as bubblewrap's arguments. A later one lies over an earlier one. */
 export type Mount = readonly string[];
@@ -59,11 +55,4 @@ export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[]): Ar
     ...announce,
     ...argv,
   ];
-}
-
-/** The pid of the sandbox's first process, once the command starts in it; `null` when setting up failed. */
-export async function sandboxStart(info: Readable, start: Readable): Promise<number | null> {
-  const [report, line] = await Promise.all([info, start].map((stream) => text(stream).catch(() => '')));
-  const parsed = tryParse(report ?? '');
-  return line && isObject(parsed) ? Number(parsed['child-pid']) : null;
 }
