@@ -1,6 +1,7 @@
 /** The findings about one cell (docs/results.md): for each code its totals, then one finding per task. */
 import { clip, counted } from '../util/text.js';
 import { isHarnessFault, isOutsideFault } from '../records/episode.js';
+import type { FindingCode } from '../records/findings.js';
 import type { Finding } from '../records/manifest.js';
 import { type CellSummary, type EpisodeSummary } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
@@ -21,7 +22,7 @@ interface Context {
 }
 type EpisodeSignal = Signal & { task: string; trial: number };
 /** `headline` gives the totals. */
-type CellFinding = { code: string; headline: string; instances: EpisodeSignal[] } | null;
+type CellFinding = { code: FindingCode; headline: string; instances: EpisodeSignal[] } | null;
 
 /** `episodes` is "3 episodes"; `total` is the sum of their signals' sizes. */
 const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: CellSummary) => string> = {
@@ -73,7 +74,7 @@ function signalled({ cell, digests }: Context): CellFinding[] {
 }
 
 function losses(
-  code: string,
+  code: FindingCode,
   episodes: readonly EpisodeSummary[],
   say: (what: string) => string,
 ): CellFinding {

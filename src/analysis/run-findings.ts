@@ -1,13 +1,14 @@
 /** The findings about a run as a whole (docs/results.md). */
 import { clip } from '../util/text.js';
-import type { Finding, Manifest } from '../records/manifest.js';
+import { type FindingCode, kindOf, weightOrder } from '../records/findings.js';
+import type { Finding, Manifest, StoredFinding } from '../records/manifest.js';
 import type { CellSummary } from '../records/summary.js';
 import { MIN_TASKS } from './stats/paired.js';
 import { expectedWrites } from './score.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 
-function finding(code: string, message: string, model: string | null = null): Finding {
+function finding(code: FindingCode, message: string, model: string | null = null): Finding {
   return { code, harness: null, model, task: null, message };
 }
 
@@ -62,7 +63,7 @@ export function runFindings(
   manifest: Manifest,
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
-): Finding[] {
+): StoredFinding[] {
   const noted = new Set(manifest.findings.map(({ code }) => code));
   const found = [
     controlSetWithoutWrite(manifest),
@@ -73,24 +74,11 @@ export function runFindings(
   return [...manifest.findings, ...found.filter(({ code }) => !noted.has(code))];
 }
 
-/** Findings that put the table itself in doubt, the gravest first. */
-const MOST_SERIOUS = [
-  'task_id_mismatch',
-  'tasks_absent',
-  'tasks_differ',
-  'models_differ',
-  'model_settings_differ',
-  'users_differ',
-  'hidden_calls',
-  'irregular_trials',
-  'edited_mid_run',
-  'model_changed',
-  'faulty_task',
-  'empty_answers',
-];
-
-export function mostSeriousFirst(findings: readonly Finding[]): Finding[] {
-  const rank = ({ code }: Finding): number =>
-    MOST_SERIOUS.includes(code) ? MOST_SERIOUS.indexOf(code) : MOST_SERIOUS.length;
-  return [...findings].sort((a, b) => rank(a) - rank(b));
+/** Those that put the table itself in doubt come first, and the rest stay cell by cell. */
+export function mostSeriousFirst(findings: readonly StoredFinding[]): StoredFinding[] {
+  const doubts = findings.filter(({ code }) => kindOf(code) === 'doubt');
+  return [
+    ...doubts.sort((a, b) => weightOrder(a.code) - weightOrder(b.code)),
+    ...findings.filter(({ code }) => kindOf(code) !== 'doubt'),
+  ];
 }

@@ -17,7 +17,7 @@ const QUIET_MS = 5000;
 function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): Finding[] {
   const byTask = [...groupBy(problems, ({ task }) => task)];
   if (byTask.length === 0) return [];
-  const about = { code: 'faulty_task', harness: null, model: null };
+  const about = { code: 'faulty_task', harness: null, model: null } as const;
   const perTask = byTask.map(([task, [first]]) => {
     const { code, message } = first!;
     return {

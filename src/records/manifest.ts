@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ANCHORS } from './anchor.js';
 import { usageSchema } from './episode.js';
+import type { FindingCode } from './findings.js';
 import { formatVersionSchema, jsonObjectSchema } from './format.js';
 import type { CellSummary } from './summary.js';
 import { isolationSchema } from './harness.js';
@@ -19,7 +20,8 @@ export const findingSchema = z.object({
   trial: z.int().optional(),
   step: anchorSchema.optional(),
 });
-export type Finding = z.infer<typeof findingSchema>;
+export type StoredFinding = z.infer<typeof findingSchema>;
+export type Finding = StoredFinding & { code: FindingCode };
 
 /** What admits a candidate. The optional checks are made only when set. */
 export const gateRulesSchema = z.strictObject({

@@ -37,7 +37,7 @@ export function noteReads(run: Run, index: number, cell: Cell, paths: readonly s
 /** What the run's fingerprints do not vouch for. */
 export function coverageFindings(manifest: Manifest, cells: readonly Cell[], suite: Suite): Finding[] {
   const findings: Finding[] = [];
-  const add = (code: string, cell: Cell | null, message: string): void =>
+  const add = (code: Finding['code'], cell: Cell | null, message: string): void =>
     void findings.push({
       code,
       harness: cell?.spec.harness ?? null,

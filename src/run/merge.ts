@@ -59,7 +59,7 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
   const distinct = <T>(values: T[]): T[] => [
     ...new Map(values.map((value) => [digestOf(value), value])).values(),
   ];
-  const finding = (code: string, message: string): Finding => ({
+  const finding = (code: Finding['code'], message: string): Finding => ({
     code,
     harness: null,
     model: null,

@@ -18,7 +18,7 @@ const varies = <T>(items: readonly T[], valueOf: (item: T) => unknown): boolean 
   new Set(items.map(valueOf)).size > 1;
 
 function aboutFile({ name, model, misfits, oddities, tauBench }: NamedFile): Finding[] {
-  const finding = (code: string, message: string): Finding => ({
+  const finding = (code: Finding['code'], message: string): Finding => ({
     code,
     harness: name,
     model,
@@ -70,8 +70,8 @@ function betweenFiles(files: readonly NamedFile[]): Finding[] {
       `The files' users differ (${each(userOf)}), and the user's model moves scores too.`,
     tasks_differ: taskDifference(files),
   };
-  return Object.entries(messages).flatMap(([code, message]) =>
-    message ? [{ code, harness: null, model: null, task: null, message }] : [],
+  return (Object.entries(messages) as [keyof typeof messages, string | false | null][]).flatMap(
+    ([code, message]) => (message ? [{ code, harness: null, model: null, task: null, message }] : []),
   );
 }
 

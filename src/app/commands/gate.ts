@@ -1,5 +1,6 @@
 /** `twoloop gate`, and the same gate ahead of a wide run. */
 import { blockedAdvice } from '../../present/views/advice.js';
+import type { Finding } from '../../records/manifest.js';
 import { type GateVerdict, readVerdicts } from '../../run/admissions.js';
 import { drawOrderOf } from '../../run/gate-draws.js';
 import type { Plan } from '../../run/plan.js';
@@ -28,7 +29,7 @@ async function planGate(
     (cell) => refusalAbove({ rules, taskCount: selection.tasks.length }, cell, verdicts) ?? [],
   );
   const findings = [
-    ...inForce.map((refusal) => {
+    ...inForce.map((refusal): Finding => {
       const { harness, model } = refusal;
       return { code: 'refusal_stands', harness, model, task: null, message: refusalInForceText(refusal) };
     }),

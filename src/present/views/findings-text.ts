@@ -1,7 +1,7 @@
 /** Findings in words, one item per cell and code, and what the judge had to do with the misses. */
 import { groupBy } from '../../util/group.js';
 import { clip, counted } from '../../util/text.js';
-import type { Finding } from '../../records/manifest.js';
+import type { StoredFinding } from '../../records/manifest.js';
 import { type Cause, type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { sum } from '../../analysis/stats/basics.js';
 import { type Ending, isHarnessFault, isOutsideFault } from '../../records/episode.js';
@@ -39,7 +39,7 @@ function tracebacks({ label, episodes }: CellSummary, cell: number): Item[] {
 }
 
 /** One cell's findings of one code: each total, or else the first task's, and then where it was seen. */
-function groupItems(group: readonly Finding[], cells: readonly CellSummary[]): Item[] {
+function groupItems(group: readonly StoredFinding[], cells: readonly CellSummary[]): Item[] {
   const { code, harness } = group[0]!;
   const index = cells.findIndex(sameCell(group[0]!));
   const cell = cells[index];
