@@ -69,7 +69,7 @@ test('an exported run has the same violations when it is audited', async () => {
   await cli(['export', careless.runId, '--format', 'tau2', '--harness', 'mine', '-o', 'mine.json'], { cwd });
   const { json } = await cli(['audit', 'mine.json', '--json'], { cwd });
   expect(json.cells[0].episodes[0].violations).toEqual(cellOf(careless, 'mine').episodes[0].violations);
-  const { stdout } = await cli(['audit', 'mine.json'], { cwd });
+  const { stdout } = await cli(['audit', 'mine.json', '--verbose'], { cwd });
   expect(stdout).toMatch(
     /mine has a violation in 1 of its 1 pass[^]*Conduct[^]*Task 3, turn 3: Quoted \$5,000/,
   );

@@ -94,9 +94,7 @@ test('a listed price is used when none is given or billed, and the output says s
   const { costUsd, costSource, requests } = result.json.cells[0];
   expect(costUsd.agent).toBeCloseTo(listed.total_price * requests.agent, 12);
   expect(costSource.agent).toBe('listed');
-  expect((await again('compare', '--resume', 'latest')).stdout.replace(/\s+/g, ' ')).toContain(
-    'from a price list',
-  );
+  expect((await again('report', '--verbose')).stdout.replace(/\s+/g, ' ')).toContain('from a price list');
 });
 
 test('a budget is refused when no cost can be known, after one request', async () => {

@@ -14,13 +14,18 @@ export interface Flag {
   repeatable?: true;
 }
 
+export interface OutputOptions {
+  json?: true;
+  verbose?: true;
+}
+
 /** `options` has every flag as given, by its camelCase name. The application layer checks the values. */
 export interface Command<Options extends SettingOptions = SettingOptions> {
   usage: string;
   summary: string;
   flags: Flag[];
   /** Loads the application's function only now, and returns the exit status. */
-  run(args: string[], options: Options & { json?: true }, reporter: Reporter): Promise<number>;
+  run(args: string[], options: Options & OutputOptions, reporter: Reporter): Promise<number>;
 }
 
 /** A setting's default in words, or `undefined` when it has none worth telling. */

@@ -10,13 +10,30 @@ import { sharedData } from '../testing/outside.js';
 import { cellOf, episodesIn } from '../testing/runs.js';
 
 test('with no key, data or settings it prints the table for reference, elm and noop', async () => {
-  const { status, stdout, stderr } = await cli(['compare', '--tasks', 'dev3']);
+  const { status, stdout, stderr, cwd } = await cli(['compare', '--tasks', 'dev3']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/built.in[^]*reference[^]*elm[^]*noop[^]*Report: /);
   const lines = stdout.split('\n').filter((line) => !line.startsWith('Report: '));
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(100);
   expect(stderr.split('\n')).toHaveLength(9);
   expect(stderr).not.toContain('\x1b');
+  expect(stdout.split('\n').length).toBeLessThanOrEqual(24);
+  expect(stdout).toContain('\nNext: twoloop compare --tasks dev\n');
+
+  const more = /^More.*: twoloop (.*)$/m.exec(stdout)![1]!.split(' ');
+  const whole = await cli(more, { cwd });
+  for (const part of ['Admission checks', 'Statistics', 'Seconds an episode'])
+    expect([stdout.includes(part), whole.stdout.includes(part)]).toEqual([false, true]);
+});
+
+test('loops that crash every time get one traceback, in 40 lines, and a command that shows the episode', async () => {
+  const cwd = tempDir({ 'crash.mjs': 'const down = (n) => (n ? down(n - 1) : null.field); down(30);' });
+  const loops = ['a', 'b'].flatMap((name) => ['--harness', `${name}=node crash.mjs`]);
+  const { stdout } = await cli(['compare', ...loops], { cwd });
+  expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
+  expect(stdout.match(/TypeError/g)).toHaveLength(1);
+  const next = await cli(/^Next: twoloop (.*)$/m.exec(stdout)![1]!.split(' '), { cwd });
+  expect([next.status, next.stdout]).toEqual([0, expect.stringContaining('TypeError')]);
 });
 
 test('--json is the stored summary, and each episode is saved with all that was measured', async () => {

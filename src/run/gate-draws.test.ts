@@ -181,7 +181,7 @@ test('more than 30 episodes a cell make a run wide, however few its tasks', asyn
 
 test('the statistics and the history of a gate tell its control set from what it drew', async () => {
   const cwd = tempDir();
-  const gate = await cli(['gate', '--harness', 'elm', '--harness', 'noop'], { cwd });
+  const gate = await cli(['gate', '--harness', 'elm', '--harness', 'noop', '--verbose'], { cwd });
   expect(gate.stdout).toMatch(/on the control set alone\.\n- elm against noop/);
   const { stdout } = await cli(['history'], { cwd });
   expect(stdout.replaceAll(/\s+/g, ' ')).toContain(

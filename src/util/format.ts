@@ -35,6 +35,10 @@ export const mebibytes = (peak: number | null): string => whole(peak === null ? 
 
 export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
 
+/** `a, b and c`. */
+export const joined = (names: readonly string[]): string =>
+  names.length < 2 ? names.join('') : `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+
 /** `a, b, c and 4 more`, in about `room` characters. The first name is always there. */
 export function listed(names: readonly string[], room: number = 200): string {
   let used = 0;

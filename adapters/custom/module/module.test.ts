@@ -104,7 +104,7 @@ test.each(['{"type":"module"}', '{}'])(
 
 test('a task that the gate plays several times counts as one task', async () => {
   const cwd = tempDir({ 's.mjs': moduleOf('state.n++') });
-  const { status, stdout } = await cli(['gate', '--suite', 's.mjs', '--harness', LOOP], { cwd });
+  const { status, stdout } = await cli(['gate', '--suite', 's.mjs', '--harness', LOOP, '--verbose'], { cwd });
   expect(status).toBe(0);
   expect(stdout).toContain('On the control set, doing nothing passes 0 of 1 task (0%).');
   expect(stdout).toContain('mine passed 4/4, pass^1 0.207 to 1.000.');

@@ -1,15 +1,15 @@
 import { EXIT } from '../../util/errors.js';
 import { type Command, settingFlags } from '../command.js';
-import { showRun } from '../run-output.js';
+import { showRun, VERBOSE } from '../run-output.js';
 
 export const audit: Command = {
   usage: 'audit <path...>',
   summary: "Analyse tau2-bench's own result files",
-  flags: settingFlags('data'),
+  flags: [...settingFlags('data'), VERBOSE],
   async run(paths, options) {
     const app = await import('../../app/commands/audit.js');
     const finished = await app.audit(paths, options);
-    showRun(finished, options.json);
+    showRun(finished, options);
     // An audit that has read its files has done its job, even when the runs in them are incomplete.
     return finished.unsaved === null ? EXIT.done : EXIT.inconclusive;
   },

@@ -1,6 +1,6 @@
 import type { CompareOptions } from '../../app/compare-options.js';
 import { type Command, RUN_FLAGS } from '../command.js';
-import { interruptibly, showRun } from '../run-output.js';
+import { interruptibly, showRun, VERBOSE } from '../run-output.js';
 
 export const compare: Command<CompareOptions> = {
   usage: 'compare',
@@ -17,12 +17,13 @@ export const compare: Command<CompareOptions> = {
       syntax: '--shard <i/n>',
       about: 'run part I (from 1) of N; I may be k8s or slurm, to read it from there',
     },
+    VERBOSE,
   ],
   run: (_, options, reporter) =>
     interruptibly(reporter, async (host) => {
       const app = await import('../../app/commands/compare.js');
       const result = await app.compare(options, host);
-      showRun(result, options.json);
+      showRun(result, options);
       return result.status;
     }),
 };

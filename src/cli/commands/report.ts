@@ -1,5 +1,6 @@
 import type { ReportOptions, TaskTranscripts } from '../../app/commands/report.js';
 import { episodeText, taskHeading, wholeRequestText } from '../../present/report/text.js';
+import { renderSummary } from '../../present/views/summary-text.js';
 import { EXIT } from '../../util/errors.js';
 import type { Command } from '../command.js';
 import { notify, print, printJson } from '../output.js';
@@ -27,11 +28,13 @@ export const report: Command<ReportOptions> = {
       syntax: '-o, --output <file>',
       about: 'where to write the report (default: report.html in the run folder)',
     },
+    { syntax: '--verbose', about: "also print the run's table, with every check, statistic and finding" },
   ],
   async run([run], options) {
     const app = await import('../../app/commands/report.js');
     const result = await app.report({ ...options, run });
     if (options.json) printJson(result);
+    else if (options.verbose && 'report' in result) print(`${renderSummary(result)}\n`);
     if ('report' in result) (options.json ? notify : print)(`Report: ${result.report}`);
     else if (!options.json) printTask(result);
     return EXIT.done;

@@ -26,7 +26,7 @@ function causeText(shortfall: Shortfall): string {
   return [...facts.map(sentence), LIFT_IT].join(' ');
 }
 
-const shellWord = (text: string): string =>
+export const shellWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** `a` and `b` are paths, which mean the same runs whatever is run next and whatever `--out` is. */

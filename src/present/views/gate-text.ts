@@ -18,6 +18,9 @@ export function admissionText({ admitted, complete }: GateResult, kind: Summary[
   return `${kind === 'gate' ? 'is' : 'would be'} ${admitted ? 'admitted' : 'refused'}`;
 }
 
+export const suspectText = ({ model }: GateResult): string =>
+  `The reference fails this too, so the model (${model}) is the suspect, not the loop.`;
+
 /** By the name of a check: what to call the episodes that count against it, and how to know them. */
 const AT_FAULT: Record<string, [name: string, test: (episode: EpisodeSummary, limit: number) => boolean]> = {
   actions: ['Missed actions', ({ matched, expected }) => matched !== expected],
@@ -53,7 +56,6 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
   const text = `${cell?.label ?? gate.harness} ${admissionText(gate, summary.kind)}.`;
   if (!cell || !gate.complete) return { text };
   const checks = gate.checks.map((check) => ({ ok: check.ok, text: gateCheckText(check, cell) }));
-  const suspect = `The reference fails this too, so the model (${gate.model}) is the suspect, not the loop.`;
   const control = summary.kind === 'gate' || summary.tasks.length < MIN_TASKS;
   const misses = gate.admitted ? [] : missDetails(cell, summary, control ? Infinity : undefined);
   const drawn = (reason: string): string =>
@@ -72,6 +74,6 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
   return {
     text,
     episodes: gate.admitted ? [] : episodesAtFault(gate, cell, summary.cells.indexOf(cell)),
-    details: [...checks, ...stages, ...(gate.modelSuspect ? [{ text: suspect }] : []), ...misses],
+    details: [...checks, ...stages, ...(gate.modelSuspect ? [{ text: suspectText(gate) }] : []), ...misses],
   };
 }

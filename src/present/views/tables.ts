@@ -157,8 +157,10 @@ function timeLines({ cells, replayOf, reuseOf }: Summary): string[] {
     : [`Seconds an episode: ${parts.join(', ')}.`];
 }
 
+const ONLY_IN_WHOLE = [timeLines, costSourceLines];
+
 /** The table's key, the do-nothing floor, and the time and spend that the table leaves out. */
-export function tableNotes(summary: Summary, { rows }: Grid): string[] {
+export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | 'whole' = 'whole'): string[] {
   const key = [
     rows.some((row) => row.slice(1).includes(UNKNOWN)) && `${UNKNOWN} means not measured.`,
     summary.cells.some(({ complete }) => !complete) && '* marks an incomplete cell.',
@@ -179,7 +181,7 @@ export function tableNotes(summary: Summary, { rows }: Grid): string[] {
       costSourceLines,
       reusedLines,
       surplusLines,
-    ].flatMap((lines) => lines(summary)),
+    ].flatMap((lines) => (length === 'short' && ONLY_IN_WHOLE.includes(lines) ? [] : lines(summary))),
     ...regraded,
   ];
 }

@@ -9,7 +9,8 @@ import {
 } from '../../records/summary.js';
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import { percent } from '../../util/format.js';
+import { joined, percent } from '../../util/format.js';
+import { groupBy } from '../../util/group.js';
 import { isBuiltInsConduct } from './conduct-text.js';
 import { admissionText } from './gate-text.js';
 import { metricsWith } from './metrics-text.js';
@@ -49,9 +50,9 @@ function finishedText({ hardlyAnswered, label, episodes, planned }: CellSummary)
   return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
 }
 
-/** A refusal is put down to the check that caused it. */
+/** A refusal is put down to the check that caused it. A lost episode misses its actions too. */
 function groundsOf({ complete, checks }: GateResult, cell: CellSummary): string {
-  const failed = checks.find(({ ok }) => !ok);
+  const failed = checks.find(({ ok, name }) => !ok && name === 'lost') ?? checks.find(({ ok }) => !ok);
   return complete && failed && failed.name !== 'actions'
     ? `, for ${gateCheckText(failed, cell)}`
     : `, with ${actionsOf(cell)}`;
@@ -70,7 +71,7 @@ function aboutOne(cell: CellSummary): Sentence {
 function otherFigures(comparison: Comparison): string {
   const sides = (['better', 'worse'] as const).flatMap((verdict) => {
     const names = metricsWith(comparison, verdict);
-    return names.length > 0 ? `${verdict} on ${new Intl.ListFormat('en-GB').format(names)}` : [];
+    return names.length > 0 ? `${verdict} on ${joined(names)}` : [];
   });
   return sides.length > 0 ? ` ${comparison.a} is ${sides.join(', and ')}.` : '';
 }
@@ -102,10 +103,15 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
 }
 
 function sentencesOf(summary: Summary): Sentence[] {
-  const gates = summary.gates.flatMap((gate) =>
-    summary.cells
-      .filter(sameCell(gate))
-      .map((cell) => `${cell.label} ${admissionText(gate, summary.kind)}${groundsOf(gate, cell)}`),
+  const outcomes = summary.gates.flatMap((gate) =>
+    summary.cells.filter(sameCell(gate)).map((cell) => ({
+      label: cell.label,
+      text: `${admissionText(gate, summary.kind)}${groundsOf(gate, cell)}`,
+    })),
+  );
+  const gates = [...groupBy(outcomes, ({ text }) => text)].map(
+    ([text, alike]) =>
+      `${alike.length > 1 ? 'each of ' : ''}${joined(alike.map(({ label }) => label))} ${text}`,
   );
   if (summary.kind === 'gate' && gates.length > 0) return [['', `${gates.join('; ')}.`]];
   const main = mainComparison(summary);
