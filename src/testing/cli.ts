@@ -22,11 +22,15 @@ export function tempDir(files: Record<string, string | Uint8Array> = {}): string
 export interface CliOptions {
   cwd?: string;
   env?: Record<string, string | undefined>;
+  /** Runs it with an empty `HOME` and no network, but for these servers on loopback, given by URL. */
+  offline?: string[];
 }
 
 /** Starts the real CLI with none of the developer's keys, data or settings, in a new folder unless told one. */
-export function startCli(args: string[], { cwd = tempDir(), env = {} }: CliOptions = {}) {
-  return execa(process.execPath, [packagePath('dist/cli.js'), ...args], {
+export function startCli(args: string[], { cwd = tempDir(), env = {}, offline }: CliOptions = {}) {
+  const ports = offline?.flatMap((url) => ['--port', new URL(url).port]);
+  const wrapper = ports ? [packagePath('scripts/offline.mjs'), ...ports, '--', process.execPath] : [];
+  return execa(process.execPath, [...wrapper, packagePath('dist/cli.js'), ...args], {
     cwd,
     reject: false,
     stdin: 'ignore',
@@ -36,8 +40,8 @@ export function startCli(args: string[], { cwd = tempDir(), env = {} }: CliOptio
 }
 
 /** Runs the real CLI to its end. `json` is its stdout, parsed. */
-export async function cli(args: string[], { cwd = tempDir(), env }: CliOptions = {}) {
-  const { exitCode, stdout, stderr } = await startCli(args, { cwd, env });
+export async function cli(args: string[], { cwd = tempDir(), ...options }: CliOptions = {}) {
+  const { exitCode, stdout, stderr } = await startCli(args, { cwd, ...options });
   return {
     status: exitCode,
     stdout,
