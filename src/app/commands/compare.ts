@@ -4,6 +4,7 @@ import { earlierRefusals, wideSize } from '../../run/admission-status.js';
 import { readVerdicts } from '../../run/admissions.js';
 import { announceEstimate, comparableRuns } from '../../run/forecast.js';
 import { Reuse } from '../../run/reuse.js';
+import { findRunOfShard } from '../../run/shard.js';
 import { findRun } from '../../store/runs.js';
 import { type CompareOptions, withEarlierStopRule, runRequestOf } from '../compare-options.js';
 import { type Host, planComparison, runPlan, type RunResult, withExperiment } from '../experiment.js';
@@ -22,7 +23,12 @@ export async function compare(
   const today = await loadSettings(options);
   const request = runRequestOf(options);
   if (request.resume !== undefined)
-    return resume(findRun(today.out, request.resume), request, { options, today }, host);
+    return resume(
+      findRunOfShard(today.out, request.resume, request.shard),
+      request,
+      { options, today },
+      host,
+    );
   if (request.replay !== undefined)
     return replay(findRun(today.out, request.replay), request, { options, today }, host);
 
