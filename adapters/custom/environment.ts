@@ -1,5 +1,5 @@
 /** One episode in a user's suite. */
-import { type Environment, MAX_TOOL_RESULT_BYTES } from '../../src/records/suite.js';
+import type { Environment } from '../../src/records/suite.js';
 import type { ToolResult } from '../../src/records/transcript.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
@@ -23,12 +23,7 @@ export function guarded(
         return { content: `Error: There is no tool "${clip(name, 100)}".`, error: true };
       }
       running++;
-      const result = await world.call(name, args).finally(() => running--);
-      const bytes = Buffer.byteLength(result.content);
-      // The airline's results grow only by the agent's doing. Of a user's tools that cannot be said.
-      if (bytes > MAX_TOOL_RESULT_BYTES)
-        throw new BrokenTools(`The tool ${name} returned ${bytes} bytes, over 1 MiB.`);
-      return result;
+      return world.call(name, args).finally(() => running--);
     },
     async endState() {
       if (running > 0) throw new BrokenTools('A tool was still running when the episode ended.');

@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { MAX_TOOL_RESULT_BYTES } from '../../src/records/suite.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { canonical, sameJson } from '../../src/util/json.js';
 import { type Difference, differences } from '../common/state-diff.js';
@@ -80,7 +81,9 @@ export class Goals {
       const failures = new Map<number, string>();
       for (const [index, { name, arguments: args }] of actions.entries()) {
         const { content, error } = await world.call(name, args);
-        if (error) failures.set(index, content);
+        if (Buffer.byteLength(content) > MAX_TOOL_RESULT_BYTES)
+          failures.set(index, 'its result passes 1 MiB');
+        else if (error) failures.set(index, content);
       }
       return { state: await world.endState(), failures };
     } finally {

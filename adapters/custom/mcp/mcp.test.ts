@@ -68,10 +68,9 @@ test('a server that dies, hangs or floods costs its episode, which is no fault o
     hang: /no answer in 20 s/,
     flood: /flooded/,
     endless: /flooded/,
-    huge: /over 1 MiB/,
     hoard: /over its limit of 300/,
   };
-  const tasks = [...Object.keys(causes), 'refuse'].map((id) => ({
+  const tasks = [...Object.keys(causes), 'huge', 'refuse'].map((id) => ({
     id,
     scenario: `call save_note {"name":"${id}"}`,
   }));
@@ -88,6 +87,8 @@ test('a server that dies, hangs or floods costs its episode, which is no fault o
   });
   const episodes = episodesIn(json);
   const refused = episodes.pop()!;
+  // The loop asked for that much, so it is graded, and a resume gives it no second try.
+  expect(episodes.pop()).toMatchObject({ ending: 'tool_output_limit', reward: 0 });
   expect(episodes.map(({ ending, detail }) => [ending, detail])).toEqual(
     Object.values(causes).map((cause) => ['not_run', expect.stringMatching(cause)]),
   );
