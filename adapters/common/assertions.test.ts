@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { GraderError } from '../../src/util/errors.js';
 import { checkAssertions } from './assertions.js';
 
 const results = (...met: unknown[]) =>
@@ -11,13 +12,20 @@ it.each([
   ['{"results": [{"metExpectation": true,}, {"metExpectation": true,},]}', true],
   [results(true, false), false],
   [results('false'), false],
-  [results(true), null],
-  [results(), null],
-  [results(true, 'perhaps'), null],
-  ['Yes, all met.', null],
 ])('reads %s as %s', async (answer, ok) => {
   expect((await checkAssertions(asked, async () => answer)).ok).toBe(ok);
 });
+
+it.each([results(true), results(), results(true, 'perhaps'), 'Yes, all met.'])(
+  'asks again after %s, and gives no check if that goes on',
+  async (answer) => {
+    const mends = async (messages) => (messages[0]?.content === answer ? results(true, true) : answer);
+    expect((await checkAssertions(asked, mends)).ok).toBe(true);
+    const stubborn = vi.fn(async () => answer);
+    await expect(checkAssertions(asked, stubborn)).rejects.toBeInstanceOf(GraderError);
+    expect(stubborn).toHaveBeenCalledTimes(3);
+  },
+);
 
 it('names what was not met, and checks nothing without a grader', async () => {
   expect((await checkAssertions(asked, async () => results(true, false))).detail).toBe('not met: is brief');

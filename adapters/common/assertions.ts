@@ -1,7 +1,9 @@
 /** Natural-language assertions: the prompt for the run's grader, and the reading of its answer. */
 import * as z from 'zod';
 import { jsonIn } from '../../src/util/json.js';
+import type { Message } from '../../src/protocol.js';
 import type { Grader } from '../../src/records/suite.js';
+import { GraderError, messageOf } from '../../src/util/errors.js';
 import { clip, counted } from '../../src/util/text.js';
 import type { Task } from '../../src/records/task.js';
 import type { Turn } from '../../src/records/transcript.js';
@@ -46,17 +48,41 @@ const verdictsSchema = z.object({
   results: z.array(z.object({ expectedOutcome: z.string().optional(), metExpectation: metSchema })),
 });
 
-/** Passes only with a verdict for every assertion. tau2 itself passes an answer that has none. */
+const ATTEMPTS = 3;
+
+/** At temperature 0 the same request would get the same answer, so a retry says what was wrong. */
+const correction = (answer: string, count: number): Message[] => [
+  { role: 'assistant', content: answer },
+  {
+    role: 'user',
+    content:
+      `That could not be read. Answer with JSON alone, with ${counted(count, 'entry', 'entries')}: ` +
+      '{"results": [{"reasoning": "one sentence", "metExpectation": true or false}]}',
+  },
+];
+
+/**
+ * Passes only with a verdict for every assertion. tau2 itself passes an answer that has none.
+ * Throws a `GraderError` when the grader keeps giving none.
+ */
 export async function checkAssertions({ texts, prompt }: Assertions, grader: Grader | null): Promise<Check> {
   const name = 'NL_ASSERTION';
   if (!grader) return { name, ok: null, detail: 'not checked: this needs --grader-model' };
-  const answer = await grader(prompt);
-  const verdicts = verdictsSchema.safeParse(jsonIn(answer)).data?.results ?? [];
-  const unmet = verdicts.flatMap(({ metExpectation, expectedOutcome }, index) =>
-    metExpectation ? [] : [expectedOutcome ?? texts[index]],
-  );
-  if (unmet.length > 0) return { name, ok: false, detail: clip(`not met: ${unmet.join('; ')}`, 1000) };
-  if (verdicts.length >= texts.length) return { name, ok: true, detail: null };
-  const given = `${counted(verdicts.length, 'verdict')} for ${counted(texts.length, 'assertion')}`;
-  return { name, ok: null, detail: `not checked: the grader gave ${given}: ${clip(answer, 200)}` };
+  let messages: Message[] = prompt;
+  let answer = await grader(messages);
+  for (let attempt = 1; ; attempt++) {
+    const verdicts = verdictsSchema.safeParse(jsonIn(answer)).data?.results ?? [];
+    const unmet = verdicts.flatMap(({ metExpectation, expectedOutcome }, index) =>
+      metExpectation ? [] : [expectedOutcome ?? texts[index]],
+    );
+    if (unmet.length > 0) return { name, ok: false, detail: clip(`not met: ${unmet.join('; ')}`, 1000) };
+    if (verdicts.length >= texts.length) return { name, ok: true, detail: null };
+    const given = `${counted(verdicts.length, 'verdict')} for ${counted(texts.length, 'assertion')}`;
+    const fact = `The grader gave ${given}: ${clip(answer, 200)}`;
+    if (attempt === ATTEMPTS) throw new GraderError(fact);
+    messages = [...messages, ...correction(answer, texts.length)];
+    answer = await grader(messages).catch((error: unknown) => {
+      throw new GraderError(`${fact}. Asking again failed: ${messageOf(error)}`);
+    });
+  }
 }

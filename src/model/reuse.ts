@@ -42,7 +42,9 @@ export class EpisodeReuse {
     this.meters.set(caller, meter);
     return async (pinned: PinnedRequest): Promise<ModelResult> => {
       const exchange = this.isLive ? null : playback.take(pinned);
-      if (exchange === null || !isReusable(exchange)) {
+      // A grader's answers that led to no reward would lead to none again.
+      const isUngraded = caller === 'grader' && this.recorded?.reward === null;
+      if (exchange === null || !isReusable(exchange) || isUngraded) {
         this.isLive = true;
         await this.source.beforeLive();
         return live(pinned);

@@ -25,6 +25,9 @@ export class InconclusiveError extends TwoloopError {
   }
 }
 
+/** The grader answered, but with no verdict that could be read. That says nothing of the loop. */
+export class GraderError extends InconclusiveError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
