@@ -8,7 +8,7 @@ import { HttpError, MIB, parse, type Route, type RouteResult } from './server.js
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
 import { cutAtStop } from '../model/stop.js';
-import { modelRoute } from './model-route.js';
+import { modelRoutes } from './model-route.js';
 import type { Driver, DriverContext } from './driver.js';
 import { endFromError } from './ending.js';
 import { ModelFailure } from './model-traffic.js';
@@ -82,15 +82,19 @@ export function gatewayRoutes(
   }
 
   const served = { name, ask };
-  const messages = modelRoute(CODECS.messages, served);
+  const formats = Object.values(CODECS)
+    .flatMap((codec) => modelRoutes(codec, served))
+    // Anthropic's clients disagree on whether ANTHROPIC_BASE_URL ends in /v1.
+    .flatMap(([path, route]) =>
+      (route.codec === CODECS.messages ? ['/v1', ''] : ['/v1']).map((base): [string, Route] => [
+        `${base}/${path}`,
+        route,
+      ]),
+    );
   const model = { id: name, object: 'model', created: 0, owned_by: 'twoloop' };
   return [
     ['/choose', { method: 'POST', maxBytes: 4 * MIB, handle: choose }],
-    ['/v1/chat/completions', modelRoute(CODECS.chat, served)],
-    ['/v1/responses', modelRoute(CODECS.responses, served)],
-    ['/v1/messages', messages],
-    // Anthropic's clients disagree on whether ANTHROPIC_BASE_URL ends in /v1.
-    ['/messages', messages],
+    ...formats,
     [
       '/v1/models',
       { method: 'GET', handle: () => Promise.resolve({ json: { object: 'list', data: [model] } }) },

@@ -1,11 +1,13 @@
 import { createOpenAI } from '@ai-sdk/openai';
 import Anthropic from '@anthropic-ai/sdk';
 import { jsonSchema, streamText } from 'ai';
+import { gzipSync } from 'node:zlib';
+import { get } from 'node:http';
 import OpenAI from 'openai';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CODECS } from '../model/codecs/table.js';
 import { type ModelReply, type ModelRequest, partsOf } from '../model/request.js';
-import { modelRoute } from './model-route.js';
+import { modelRoutes } from './model-route.js';
 import { HttpError, type Route, serveEpisode } from './server.js';
 
 const reply: ModelReply = { id: '1', model: 'm', parts: partsOf('Hello'), finish: 'stop', tokens: null };
@@ -20,14 +22,15 @@ async function gateway(answer: () => ModelReply = () => reply, { late = false } 
     if (late) await expect.poll(() => sent(), { timeout: 30_000 }).toBeGreaterThan(2);
     return answer();
   };
-  const routes = Object.values(CODECS).map((codec): [string, Route] => {
-    const route = modelRoute(codec, { name: 'm', ask }, late ? 5 : undefined);
-    const handle: Route['handle'] = (body, request, stream) => {
-      sent = () => stream.sent;
-      return route.handle(body, request, stream);
-    };
-    return [`/v1/${codec.path}`, { ...route, handle }];
-  });
+  const routes = Object.values(CODECS)
+    .flatMap((codec) => modelRoutes(codec, { name: 'm', ask }, late ? 5 : undefined))
+    .map(([path, route]): [string, Route] => {
+      const handle: Route['handle'] = (body, request, stream) => {
+        sent = () => stream.sent;
+        return route.handle(body, request, stream);
+      };
+      return [`/v1/${path}`, { ...route, handle }];
+    });
   const bugs: unknown[] = [];
   const { url, token, close } = await serveEpisode(
     new Map(routes),
@@ -86,7 +89,9 @@ test('the token may be a key or a bearer token, and a wrong one is an authentica
 });
 
 test.each<[object, string, string]>([
-  [{ tools: [{ type: 'web_search' }] }, 'hosted_tool', '"web_search"'],
+  [{ tools: [{ type: 'web_search' }] }, 'hosted_tool', 'web_search = "disabled"'],
+  [{ tools: [{ type: 'tool_search' }] }, 'hosted_tool', 'tool_search'],
+  [{ tools: [{ type: 'shell', environment: { type: 'container_auto' } }] }, 'hosted_tool', 'shell'],
   [{ tools: [{ type: 'mcp', server_label: 'shop' }] }, 'hosted_tool', '"mcp"'],
   [{ tool_choice: { type: 'file_search' } }, 'hosted_tool', '"file_search"'],
   [{ input: [{ role: 'user', content: [{ type: 'input_image' }] }] }, 'unsupported_content', 'input_image'],
@@ -109,7 +114,7 @@ test.each<[object, string, string]>([
 test.each<[object, string, string]>([
   [{ tools: [{ type: 'web_search_20250305', name: 'web_search' }] }, 'hosted_tool', 'web_search_20250305'],
   [{ mcp_servers: [{ name: 'shop' }] }, 'hosted_tool', 'mcp_servers'],
-  [{ messages: [{ role: 'user', content: [{ type: 'image' }] }] }, 'unsupported_content', 'image'],
+  [{ messages: [{ role: 'user', content: [{ type: 'document' }] }] }, 'unsupported_content', 'document'],
   [{ messages: [{ role: 'tool', content: '1' }] }, 'invalid_request', 'messages.0.role'],
 ])('Messages refuses %j', async (fields, code, named) => {
   const { messages, asked } = await gateway();
@@ -178,5 +183,174 @@ describe('what Responses remembers', () => {
     const { output } = await responses.create({ model: 'any', input: 'Hi' });
     const input = Array.from({ length: 17 }, () => ({ id: output[0].id! }));
     await expect(responses.create({ model: 'any', input })).rejects.toMatchObject({ code: 'too_large' });
+  });
+});
+
+const calling = (...calls: [name: string, args: object][]): ModelReply => ({
+  ...reply,
+  finish: 'calls',
+  parts: partsOf(
+    null,
+    calls.map(([name, args], index) => ({ id: `c${index}`, name, arguments: JSON.stringify(args) })),
+  ),
+});
+const namesIn = ({ tools }: ModelRequest) => tools?.map(({ name }) => name);
+const PIXEL = 'data:image/png;base64,AAAA';
+
+describe('tools that the client runs', () => {
+  test('are functions to the model, and their calls come back as Responses declared them', async () => {
+    const answer = calling(
+      ['exec', { input: 'text("a")' }],
+      ['mcp__shop__pay', { sum: 1 }],
+      ['tool_search', { query: 'refund' }],
+      ['shell', { commands: ['ls'] }],
+      ['apply_patch', { type: 'delete_file', path: 'a' }],
+    );
+    const { responses, asked } = await gateway(() => answer);
+    const refund = { type: 'function', name: 'refund', defer_loading: true };
+    const exec = {
+      type: 'custom',
+      name: 'exec',
+      format: { type: 'grammar', syntax: 'lark', definition: 'start: X' },
+    };
+    const tools: any = [
+      {
+        type: 'namespace',
+        name: 'mcp__shop',
+        description: 'A shop.',
+        tools: [{ type: 'function', name: 'pay' }, refund],
+      },
+      { type: 'tool_search', execution: 'client', parameters: { type: 'object' } },
+      { type: 'shell' },
+      { type: 'apply_patch' },
+    ];
+    const input: any = [
+      {
+        type: 'additional_tools',
+        role: 'developer',
+        tools: [{ type: 'namespace', name: 'functions', tools: [exec] }],
+      },
+      { role: 'user', content: 'Hi' },
+    ];
+    const { output } = await responses.stream({ model: 'any', input, tools }).finalResponse();
+    expect(namesIn(asked[0])).toEqual(['mcp__shop__pay', 'tool_search', 'shell', 'apply_patch', 'exec']);
+    expect(JSON.stringify(asked[0].tools)).toMatch(/A shop\..*start: X/);
+    expect(output).toMatchObject([
+      { type: 'custom_tool_call', name: 'exec', input: 'text("a")' },
+      { type: 'function_call', namespace: 'mcp__shop', name: 'pay', arguments: '{"sum":1}' },
+      { type: 'tool_search_call', execution: 'client', arguments: { query: 'refund' } },
+      { type: 'shell_call', action: { commands: ['ls'] } },
+      { type: 'apply_patch_call', operation: { type: 'delete_file', path: 'a' } },
+    ]);
+
+    const results = [
+      { type: 'custom_tool_call_output', output: [{ type: 'input_image', image_url: PIXEL }] },
+      { type: 'function_call_output', output: 'Paid.' },
+      { type: 'tool_search_output', tools: [{ type: 'namespace', name: 'mcp__shop', tools: [refund] }] },
+      { type: 'shell_call_output', output: [{ stdout: 'a.txt' }] },
+      { type: 'apply_patch_call_output', status: 'completed' },
+    ].map((result, index) => ({ ...result, call_id: `c${index}` }));
+    await responses.create({ model: 'any', input: [...input, ...output, ...results], tools });
+    expect(namesIn(asked[1])).toEqual([...namesIn(asked[0])!, 'mcp__shop__refund']);
+    expect(asked[1].messages.slice(1)).toMatchObject([
+      { parts: answer.parts },
+      { callId: 'c0', images: [{ url: PIXEL }] },
+      { text: 'Paid.' },
+      { text: expect.stringContaining('mcp__shop__refund') },
+      { text: expect.stringContaining('a.txt') },
+      { text: 'completed' },
+    ]);
+  });
+
+  test('are offered in Messages once a reference has loaded them', async () => {
+    const { messages, asked } = await gateway();
+    const input_schema = { type: 'object' };
+    const tools: any = [
+      { name: 'pay', input_schema, defer_loading: true },
+      { name: 'refund', input_schema, defer_loading: true },
+      { name: 'search', input_schema },
+      { type: 'bash_20250124', name: 'bash' },
+    ];
+    const found: any = [
+      { role: 'assistant', content: [{ type: 'tool_use', id: 'a', name: 'search', input: {} }] },
+      {
+        role: 'user',
+        content: [
+          { type: 'tool_result', tool_use_id: 'a', content: [{ type: 'tool_reference', tool_name: 'pay' }] },
+        ],
+      },
+    ];
+    await messages.create({ ...hi, tools });
+    await messages.create({ ...hi, tools, messages: [...hi.messages, ...found] });
+    expect(asked.map(namesIn)).toEqual([
+      ['search', 'bash'],
+      ['search', 'bash', 'pay'],
+    ]);
+    expect(asked[0].tools![1].parameters).toHaveProperty('properties.command');
+  });
+
+  test('may take free text in chat completions', async () => {
+    const answer = calling(['sql', { input: 'SELECT 1' }]);
+    const { url, token, asked } = await gateway(() => answer);
+    const { completions } = new OpenAI({ baseURL: `${url}/v1`, apiKey: token }).chat;
+    const tools = [{ type: 'custom' as const, custom: { name: 'sql' } }];
+    const [{ message }] = (await completions.create({ ...hi, tools })).choices;
+    expect(message.tool_calls).toEqual([
+      { id: 'c0', type: 'custom', custom: { name: 'sql', input: 'SELECT 1' } },
+    ]);
+    await completions.create({ ...hi, tools, messages: [message] });
+    expect(CODECS.chat.encodeRequest(asked[1], { name: 'm', args: {} })).toMatchObject({
+      tools: [{ type: 'function', function: { name: 'sql' } }],
+      messages: [{ tool_calls: [{ function: { name: 'sql', arguments: '{"input":"SELECT 1"}' } }] }],
+    });
+  });
+});
+
+describe('side routes', () => {
+  test('count tokens alike in both formats, with no request to the model', async () => {
+    const { responses, messages, asked } = await gateway();
+    const content = 'word '.repeat(400);
+    const counts = [
+      await responses.inputTokens.count({ model: 'any', input: content }),
+      await messages.countTokens({ model: 'any', messages: [{ role: 'user', content }] }),
+    ];
+    expect(counts.map(({ input_tokens }) => input_tokens)).toEqual([501, 501]);
+    expect(asked).toEqual([]);
+  });
+
+  test("compact a conversation into the model's summary, by the route or by a trigger", async () => {
+    const { responses, asked } = await gateway();
+    const first = await responses.create({ model: 'any', input: 'Hi' });
+    const { output } = await responses.compact({ model: 'any', previous_response_id: first.id });
+    expect(output.map(({ type }) => type)).toEqual(['message', 'compaction']);
+    expect(asked[1]).toMatchObject({ toolChoice: 'none', messages: [{ text: 'Hi' }, {}, { role: 'user' }] });
+    const input: any = [...output, { type: 'compaction_trigger' }];
+    const again = await responses.stream({ model: 'any', input }).finalResponse();
+    expect(again.output.map(({ type }) => type)).toEqual(['compaction']);
+    expect(asked[2].messages[1]).toEqual({ role: 'user', text: expect.stringContaining('Hello') });
+  });
+
+  test('read a gzip body within the limit, and turn down other encodings and WebSockets by their statuses', async () => {
+    const { url, token } = await gateway();
+    const authorization = `Bearer ${token}`;
+    const post = async (encoding: string, body: Uint8Array<ArrayBuffer>) =>
+      (
+        await fetch(`${url}/v1/messages`, {
+          method: 'POST',
+          headers: { authorization, 'content-encoding': encoding },
+          body,
+        })
+      ).status;
+    const zipped = gzipSync(JSON.stringify(hi));
+    expect([
+      await post('GZIP', zipped),
+      await post('gzip', zipped.subarray(0, 20)),
+      await post('gzip', gzipSync(' '.repeat(17 * 2 ** 20))),
+      await post('zstd', zipped),
+    ]).toEqual([200, 400, 413, 415]);
+    const headers = { authorization, connection: 'upgrade', upgrade: 'websocket' };
+    expect(await new Promise((done) => get(`${url}/v1/responses`, { headers }, done))).toMatchObject({
+      statusCode: 426,
+    });
   });
 });

@@ -16,8 +16,9 @@ function head(text: string): string {
 /** Adds `served` to `rejections` if it was refused. One that is alike only raises the count of the last. */
 export function noteRejection(rejections: Rejection[], served: Served, turn: number): void {
   const { method, path, body, status, error } = served;
-  // An MCP client finds out by this answer that the server offers no stream and keeps no session.
-  if (!error || status >= 500 || (path === MCP_PATH && status === 405)) return;
+  // An MCP client finds out by this answer that the server offers no stream and keeps no session, and
+  // another client by a 426 that there are no WebSockets.
+  if (!error || status >= 500 || status === 426 || (path === MCP_PATH && status === 405)) return;
   const last = rejections.at(-1);
   const rejection = {
     turn,

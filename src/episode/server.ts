@@ -3,8 +3,9 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import * as z from 'zod';
-import { messageOf } from '../util/errors.js';
+import { codeOf, messageOf } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 import { clip } from '../util/text.js';
 import { chat } from '../model/codecs/chat/codec.js';
@@ -84,7 +85,7 @@ export interface EpisodeServer {
  * `admit` is told of each piece, the first of size 0. A client that is still sending reads no answer, so a
  * refusal waits for the rest of the body, but not for one that never ends.
  */
-function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError | null): Promise<string> {
+function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError | null): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     let chunks: Buffer[] = [];
     let refusal: HttpError | null = null;
@@ -98,17 +99,43 @@ function readBody(request: IncomingMessage, admit: (bytes: number) => HttpError 
     };
     take(Buffer.alloc(0));
     request.on('data', take);
-    request.on('end', () =>
-      refusal ? reject(refusal) : resolve(new TextDecoder().decode(Buffer.concat(chunks))),
-    );
+    request.on('end', () => (refusal ? reject(refusal) : resolve(Buffer.concat(chunks))));
     request.on('error', () => reject(new HttpError(400, 'aborted', 'The request was cut off.')));
   });
 }
 
-function parseBody(text: string): unknown {
+const INFLATERS = new Map([
+  ['gzip', unzipSync],
+  ['deflate', unzipSync],
+  ['br', brotliDecompressSync],
+]);
+
+const tooLarge = (maxBytes: number): HttpError =>
+  new HttpError(413, 'too_large', `The body is over ${maxBytes / MIB} MiB.`);
+
+/** A client that gets 415 for its compression knows to send the body plain. */
+function inflate(bytes: Buffer, { headers }: IncomingMessage, maxBytes: number): Buffer {
+  const encoding = headers['content-encoding']?.trim().toLowerCase() || 'identity';
+  if (encoding === 'identity') return bytes;
+  const inflater = INFLATERS.get(encoding);
+  if (!inflater)
+    throw new HttpError(
+      415,
+      'unsupported_encoding',
+      `The body is ${clip(encoding, 40)}. Send it plain, or as gzip.`,
+    );
+  try {
+    return inflater(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes);
+    throw new HttpError(400, 'invalid_encoding', `The body is not valid ${encoding}: ${messageOf(error)}`);
+  }
+}
+
+function parseBody(bytes: Buffer): unknown {
   let body: unknown;
   try {
-    body = JSON.parse(text);
+    body = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
     throw new HttpError(400, 'invalid_json', `The body is not valid JSON: ${clip(messageOf(error), 200)}`);
   }
@@ -195,17 +222,21 @@ export async function serveEpisode(
     let bytes = 0;
     try {
       authorize(found, inPath, request);
+      // This status makes Codex fall back to plain HTTP at once.
+      if (request.headers.upgrade?.toLowerCase() === 'websocket')
+        throw new HttpError(426, 'no_websocket', 'There are no WebSockets here. Use HTTP.');
       const route = accept(found, served);
       const { maxBytes = 0 } = route;
       const admit = (more: number): HttpError | null => {
         bytes += more;
         openBytes += more;
         if (Math.max(bytes, Number(request.headers['content-length'] ?? 0)) > maxBytes)
-          return new HttpError(413, 'too_large', `The body is over ${maxBytes / MIB} MiB.`);
+          return tooLarge(maxBytes);
         if (openBytes <= MAX_OPEN_BYTES) return null;
         return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
       };
-      if (route.method === 'POST') served.body = parseBody(await readBody(request, admit));
+      if (route.method === 'POST')
+        served.body = parseBody(inflate(await readBody(request, admit), request, maxBytes));
       send(response, 200, await route.handle(served.body, request, stream));
     } catch (thrown) {
       if (!(thrown instanceof HttpError)) onBug(thrown);

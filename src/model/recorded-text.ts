@@ -4,7 +4,7 @@ import type { JsonObject } from '../util/json.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
 import { requestsOf } from './recording.js';
-import type { ModelMessage, ModelReply, Part } from './request.js';
+import { imagesIn, type ModelMessage, type ModelReply, type Part } from './request.js';
 
 export interface TextMessage {
   /** `settings` is all of a request but its messages: the model, the tools, and some formats' instructions. */
@@ -44,7 +44,10 @@ function readItem(item: unknown, codec: Codec): TextMessage[] {
     if (untranslatable) return asSent;
     return messages.map((message) => ({
       role: message.role,
-      text: message.role === 'assistant' ? partsText(message.parts) : message.text,
+      text:
+        message.role === 'assistant'
+          ? partsText(message.parts)
+          : message.text + '\n(image)'.repeat(imagesIn(message).length),
     }));
   } catch {
     return asSent;

@@ -12,20 +12,44 @@ export type Reasoning = { type: 'reasoning'; api: Api; field: string; state: unk
 /** A piece of a model's message. */
 export type Part = { type: 'text'; text: string } | { type: 'call'; call: RequestedCall } | Reasoning;
 
-/** A format's top-level instructions are a leading `system` message. */
-export type ModelMessage =
-  | { role: 'system' | 'user'; text: string }
-  | { role: 'assistant'; parts: Part[] }
-  | { role: 'tool'; callId: string; text: string; failed?: boolean };
-
-interface Decoded {
-  /** The payload that this was read from. Its own codec sends that unchanged, so drop it on any edit. */
-  raw?: { api: Api; body: JsonObject };
+/** `url` is mostly a `data:` URL. */
+export interface Image {
+  url: string;
+  detail?: string;
 }
 
-export interface ModelRequest extends Decoded {
+/** A format's top-level instructions are a leading `system` message. */
+export type ModelMessage =
+  | { role: 'system'; text: string }
+  | { role: 'user'; text: string; images?: Image[] }
+  | { role: 'assistant'; parts: Part[] }
+  | { role: 'tool'; callId: string; text: string; images?: Image[]; failed?: boolean };
+
+/** Every tool is a function to the model, since that is the one kind that all providers take. */
+export interface Tool {
+  name: string;
+  description?: string;
+  parameters?: JsonObject;
+  strict?: boolean;
+}
+
+/** How a harness declared a tool that is no plain function. Its calls go back in that form. */
+export interface ToolForm {
+  type: string;
+  name: string;
+  namespace?: string;
+}
+
+export interface ModelRequest {
+  /** The payload that this was read from. Change a request only through `edited`, which keeps that true. */
+  raw?: { api: Api; body: JsonObject; edited?: readonly string[] };
+  /** The name that the harness asked for. */
+  model?: string;
   messages: ModelMessage[];
-  tools?: { name: string; description?: string; parameters?: JsonObject; strict?: boolean }[];
+  /** Without those that the harness has deferred and not yet loaded. */
+  tools?: Tool[];
+  /** By the name in `tools`. */
+  forms?: ReadonlyMap<string, ToolForm>;
   toolChoice?: 'auto' | 'none' | 'required' | { name: string };
   parallelCalls?: boolean;
   format?:
@@ -37,6 +61,8 @@ export interface ModelRequest extends Decoded {
   logprobs?: number;
   /** The asker wants the reply as an event stream. */
   stream?: boolean;
+  /** The reply is a summary, which will stand for the conversation. */
+  compacts?: boolean;
   /** Something in `raw` that these fields cannot hold, so that only its own format can send it. */
   untranslatable?: { kind: 'tool' | 'content'; type: string };
 }
@@ -53,7 +79,9 @@ export interface ReplyTokens extends Tokens {
   reasoning: number | null;
 }
 
-export interface ModelReply extends Decoded {
+export interface ModelReply {
+  /** The payload that this was read from. Its own codec sends that unchanged, so drop it on any edit. */
+  raw?: { api: Api; body: JsonObject };
   id?: string;
   /** The model that the provider says it used, and its build. */
   model?: string | null;
@@ -65,6 +93,15 @@ export interface ModelReply extends Decoded {
   logprobs?: ScoredToken[];
   tokens: ReplyTokens | null;
 }
+
+/** A chat request is sent as its harness wrote it, so the fields that no longer stand so are noted. */
+export function edited(request: ModelRequest, changes: Partial<ModelRequest>): ModelRequest {
+  const { raw } = request;
+  const fields = [...(raw?.edited ?? []), ...Object.keys(changes)];
+  return { ...request, ...changes, raw: raw && { ...raw, edited: fields } };
+}
+
+export const imagesIn = (message: ModelMessage): Image[] => ('images' in message && message.images) || [];
 
 export function partsOf(text: string | null, calls: readonly RequestedCall[] = []): Part[] {
   const called = calls.map((call): Part => ({ type: 'call', call }));

@@ -24,7 +24,7 @@ export interface ReplyMemory {
   /** The body, with what it refers to written out. */
   expand(body: unknown): unknown;
   /** Remembers the reply to an expanded body, and gives it as the harness must see it. */
-  keep(expanded: unknown, reply: ModelReply, id: string): ModelReply;
+  keep(expanded: unknown, reply: ModelReply, id: string, request?: ModelRequest): ModelReply;
 }
 
 /** One wire format. Nothing outside its codec knows its JSON. */
@@ -40,11 +40,20 @@ export interface Codec {
   openMemory?(): ReplyMemory;
   /** Throws a `ZodError` for a body that is no request, and `Unsupported` for one that cannot be served. */
   decodeRequest(body: unknown): ModelRequest;
-  encodeReply(reply: ModelReply): JsonObject;
+  /** With its `request`, each call takes the form in which the harness declared the tool. */
+  encodeReply(reply: ModelReply, request?: ModelRequest): JsonObject;
   /** `sent` counts the keep-alives that went before. */
   encodeEvents(reply: ModelReply, request: ModelRequest, sent?: number): ServerEvent[];
   keepAlive?: KeepAlive;
   encodeError(error: GatewayError): object;
+  /** The route that counts a request's tokens. */
+  counting?: { path: string; encode(tokens: number): JsonObject };
+  /** The route that summarises a conversation: the ordinary request for that, and its answer reshaped. */
+  compaction?: {
+    path: string;
+    asRequest(expanded: unknown): unknown;
+    encode(expanded: unknown, reply: JsonObject): JsonObject;
+  };
 
   // Towards a provider.
   authHeaders(apiKey: string | undefined): Record<string, string>;

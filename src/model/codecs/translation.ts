@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { digestOf, isObject, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
-import type { ModelRequest } from '../request.js';
+import type { Image, ModelRequest } from '../request.js';
 import type { ServerEvent } from './codec.js';
 
 /** A well-formed request for something that the gateway does not serve. The harness gets the message. */
@@ -15,20 +15,33 @@ export class Unsupported extends Error {
   }
 }
 
+const SEARCH_SWITCHES =
+  ' In Codex, set web_search = "disabled" in config.toml; start Claude Code with --disallowedTools WebSearch.';
+
 export function hostedTool(name: string): Unsupported {
   return new Unsupported(
     'hosted_tool',
-    `"${clip(name, 60)}" is a tool that a provider hosts or defines, and twoloop serves only function tools, ` +
-      'so that every loop has the same means. Remove it, or run it in the harness as a function.',
+    `"${clip(name, 60)}" is a tool that only its own provider can serve, and every loop must have the same means. ` +
+      `Take it out of the request, or run it in the harness as a function.${name.startsWith('web_search') ? SEARCH_SWITCHES : ''}`,
   );
 }
 
-export function notText(type: string): Unsupported {
+export function unsupportedContent(type: string): Unsupported {
   return new Unsupported(
     'unsupported_content',
-    `The request holds "${clip(type, 60)}" content, and twoloop translates only text, function calls, their ` +
-      'results and reasoning. Send it as text.',
+    `The request holds "${clip(type, 60)}" content, and twoloop translates only text, images by URL or data, ` +
+      'tool calls, their results and reasoning. Send it as text.',
   );
+}
+
+/** What a user or a tool said, from pieces of text and images. */
+export function contentOf(
+  pieces: readonly (string | Image)[],
+  separator: string = '',
+): { text: string; images?: Image[] } {
+  const images = pieces.filter((piece) => typeof piece !== 'string');
+  const text = pieces.filter((piece) => typeof piece === 'string').join(separator);
+  return images.length > 0 ? { text, images } : { text };
 }
 
 /** A field that clients leave out or set to `null`, as they please. */
@@ -75,7 +88,9 @@ export function withSettings(
 
 export function assertTranslatable({ untranslatable }: ModelRequest): void {
   if (untranslatable === undefined) return;
-  throw untranslatable.kind === 'tool' ? hostedTool(untranslatable.type) : notText(untranslatable.type);
+  throw untranslatable.kind === 'tool'
+    ? hostedTool(untranslatable.type)
+    : unsupportedContent(untranslatable.type);
 }
 
 /** The settings that mean something only beside tools, which providers refuse without them. */

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { messages as messagesApi } from '../../testing/formats/messages.js';
 import { responses as responsesApi } from '../../testing/formats/responses.js';
-import { type ModelMessage, type ModelRequest, partsOf } from '../request.js';
+import { imagesIn, type ModelMessage, type ModelRequest, partsOf } from '../request.js';
 import { cutAtStop } from '../stop.js';
 import { CODECS } from './table.js';
 
@@ -72,10 +72,24 @@ test('a history that chat completions accept is made acceptable to the stricter 
 
 test.each([responses, messages])('$path refuses what it would have to drop from a chat request', (codec) => {
   const send = (body: object) => () => codec.encodeRequest(chat.decodeRequest(body), { name: 'm', args: {} });
-  expect(send({ messages: [{ role: 'user', content: [{ type: 'image_url' }] }] })).toThrow('"image_url"');
+  expect(send({ messages: [{ role: 'user', content: [{ type: 'input_audio' }] }] })).toThrow('"input_audio"');
   expect(send({ messages: [{ role: 'user', content: 'Hi' }], tools: [{ type: 'custom' }] })).toThrow(
     '"custom"',
   );
+});
+
+test.each(Object.values(CODECS))("$path shows the model a user's image and a result's", (codec) => {
+  const images = (name: string) => [{ url: `data:image/png;base64,${name}` }];
+  const calls = ['a', 'b'].map((id) => ({ id, name: 'look', arguments: '{}' }));
+  const history: ModelMessage[] = [
+    { role: 'user', text: 'This', images: images('AAAA') },
+    { role: 'assistant', parts: partsOf(null, calls) },
+    { role: 'tool', callId: 'a', text: '', images: images('BBBB') },
+    { role: 'tool', callId: 'b', text: 'Nothing' },
+  ];
+  const { messages: read } = codec.decodeRequest(encode(codec, { messages: history }));
+  expect(read.slice(0, 4).map(({ role }) => role)).toEqual(history.map(({ role }) => role));
+  expect(read.flatMap(imagesIn)).toMatchObject([...images('AAAA'), ...images('BBBB')]);
 });
 
 test('an answer that ran past a stop sequence is cut there, with the calls after it', () => {

@@ -1,9 +1,19 @@
 /** Chat messages, which the harness protocol uses too. Reading is lenient: the provider judges a history. */
 import type { AssistantMessage, Message } from '../../../protocol.js';
 import { isObject, type JsonObject } from '../../../util/json.js';
-import { callsIn, type ModelMessage, type Part, partsOf, textIn } from '../../request.js';
+import {
+  callsIn,
+  type Image,
+  imagesIn,
+  type ModelMessage,
+  type Part,
+  partsOf,
+  textIn,
+} from '../../request.js';
 import type { RequestedCall } from '../../../records/suite.js';
+import { freeTextArguments } from '../free-text.js';
 import { seal, unseal } from '../sealed.js';
+import { contentOf } from '../translation.js';
 
 const asText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
@@ -13,7 +23,14 @@ function decodeContent(content: unknown): string | null {
   return content.map((part) => asText(isObject(part) ? (part.text ?? part) : part)).join('');
 }
 
-function decodeCall({ id, function: called }: JsonObject): RequestedCall {
+export function imageOf(part: unknown): Image | null {
+  const { url, detail }: JsonObject = isObject(part) && isObject(part.image_url) ? part.image_url : {};
+  return typeof url === 'string' ? { url, ...(typeof detail === 'string' && { detail }) } : null;
+}
+
+function decodeCall({ id, function: called, custom }: JsonObject): RequestedCall {
+  if (isObject(custom))
+    return { id: asText(id), name: asText(custom.name), arguments: freeTextArguments(custom.input) };
   const { name, arguments: args }: JsonObject = isObject(called) ? called : {};
   return { id: asText(id), name: asText(name), arguments: asText(args ?? {}) };
 }
@@ -40,9 +57,14 @@ export function decodeParts(message: JsonObject): Part[] {
 export function decodeMessage(message: JsonObject): ModelMessage {
   const { role } = message;
   if (role === 'assistant') return { role, parts: decodeParts(message) };
-  const text = decodeContent(message.content) ?? '';
-  if (role === 'tool') return { role, callId: asText(message.tool_call_id), text };
-  return { role: role === 'system' || role === 'developer' ? 'system' : 'user', text };
+  if (role === 'system' || role === 'developer')
+    return { role: 'system', text: decodeContent(message.content) ?? '' };
+  const pieces = Array.isArray(message.content)
+    ? message.content.map((part) => imageOf(part) ?? decodeContent([part])!)
+    : [decodeContent(message.content) ?? ''];
+  return role === 'tool'
+    ? { role, callId: asText(message.tool_call_id), ...contentOf(pieces) }
+    : { role: 'user', ...contentOf(pieces) };
 }
 
 export function encodeParts(parts: readonly Part[]): AssistantMessage {
@@ -73,4 +95,37 @@ export function encodeMessage(message: ModelMessage): Message {
   if (message.role === 'assistant') return encodeParts(message.parts);
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
   return { role: message.role, content: message.text };
+}
+
+/** What each message of a harness's was read from. It may hold fields that our types do not. */
+const sources = new WeakMap<ModelMessage, JsonObject>();
+
+/** Decodes a message so that, while nobody replaces it, it is sent on as it was written. */
+export function decodeKeeping(source: JsonObject): ModelMessage {
+  const message = decodeMessage(source);
+  const callsFreeText = [source.tool_calls].flat().some((call) => isObject(call) && call.custom);
+  if (!callsFreeText) sources.set(message, source);
+  return message;
+}
+
+const withImages = (text: string, images: readonly Image[]): JsonObject => ({
+  role: 'user',
+  content: [
+    ...(text ? [{ type: 'text', text }] : []),
+    ...images.map((image_url) => ({ type: 'image_url', image_url })),
+  ],
+});
+
+/** A result can hold only text, so the user shows its images once every call of the turn has its result. */
+export function encodeMessages(messages: readonly ModelMessage[]): JsonObject[] {
+  const shown: Image[] = [];
+  return messages.flatMap((message, index) => {
+    const source = sources.get(message);
+    const images = source ? [] : imagesIn(message);
+    if (message.role === 'user' && images.length > 0) return [withImages(message.text, images)];
+    const encoded = source ?? { ...encodeMessage(message) };
+    shown.push(...images);
+    if (shown.length === 0 || messages[index + 1]?.role === 'tool') return [encoded];
+    return [encoded, withImages('The images in the results above:', shown.splice(0))];
+  });
 }

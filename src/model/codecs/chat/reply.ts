@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { AssistantMessage } from '../../../protocol.js';
 import type { JsonObject } from '../../../util/json.js';
-import type { ModelReply, ReplyTokens } from '../../request.js';
+import type { ModelReply, ModelRequest, ReplyTokens } from '../../request.js';
+import { freeTextOf } from '../free-text.js';
 import { decodeLogprobs, encodeLogprobs, logprobsSchema } from '../logprobs.js';
 import { decodeParts, encodeAnswer } from './messages.js';
 
@@ -102,7 +103,7 @@ interface Completion extends JsonObject {
   choices: [{ index?: number; message: AssistantMessage; finish_reason?: unknown; logprobs?: unknown }];
 }
 
-export function encodeReply({ raw, id, model, parts, finish, logprobs, tokens }: ModelReply): Completion {
+function encodeCompletion({ raw, id, model, parts, finish, logprobs, tokens }: ModelReply): Completion {
   if (raw?.api === 'chat') return raw.body as Completion;
   const [label] = [...FINISHES].find(([, reason]) => reason === finish) ?? [];
   const usage = tokens && {
@@ -121,4 +122,19 @@ export function encodeReply({ raw, id, model, parts, finish, logprobs, tokens }:
     ...(logprobs && { logprobs: { content: encodeLogprobs(logprobs) } }),
   };
   return { id: `chatcmpl-${id}`, object: 'chat.completion', created: 0, model, choices: [choice], usage };
+}
+
+export function encodeReply(reply: ModelReply, request?: ModelRequest): Completion {
+  const completion = encodeCompletion(reply);
+  const forms = request?.forms;
+  const [choice] = completion.choices;
+  if (!forms || !choice.message.tool_calls) return completion;
+  const calls = choice.message.tool_calls.map((call) => {
+    const { name, arguments: args } = call.function;
+    return forms.has(name)
+      ? { id: call.id, type: 'custom', custom: { name, input: freeTextOf(args) } }
+      : call;
+  });
+  const message = { ...choice.message, tool_calls: calls } as AssistantMessage;
+  return { ...completion, choices: [{ ...choice, message }] };
 }

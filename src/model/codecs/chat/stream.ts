@@ -3,8 +3,8 @@ import type { ModelReply, ModelRequest } from '../../request.js';
 import type { ServerEvent } from '../codec.js';
 import { encodeReply } from './reply.js';
 
-export function encodeEvents(reply: ModelReply, { raw }: ModelRequest): ServerEvent[] {
-  const { choices, usage, ...head } = encodeReply(reply);
+export function encodeEvents(reply: ModelReply, request: ModelRequest): ServerEvent[] {
+  const { choices, usage, ...head } = encodeReply(reply, request);
   const [{ message, finish_reason: finish, logprobs = null }] = choices;
   const base = { id: 'chatcmpl-twoloop', created: 0, ...head, object: 'chat.completion.chunk' };
   const delta = {
@@ -13,7 +13,7 @@ export function encodeEvents(reply: ModelReply, { raw }: ModelRequest): ServerEv
     tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })),
   };
   const reason = finish ?? (message.tool_calls ? 'tool_calls' : 'stop');
-  const options = raw?.body.stream_options;
+  const options = request.raw?.body.stream_options;
   const includeUsage = isObject(options) && options.include_usage === true;
   const chunks = [
     // The role comes alone, as from OpenAI: its client counts a first chunk's logprobs twice.

@@ -1,14 +1,28 @@
 /** The content blocks of a Messages conversation. */
 import * as z from 'zod';
 import { isObject, type JsonObject, tryParse } from '../../../util/json.js';
-import type { ModelMessage, Part } from '../../request.js';
+import { type Image, imagesIn, type ModelMessage, type Part } from '../../request.js';
 import { unseal } from '../sealed.js';
-import { blocks, jsonObject, notText, optional, portableId, tagged } from '../translation.js';
+import {
+  blocks,
+  contentOf,
+  jsonObject,
+  optional,
+  portableId,
+  tagged,
+  unsupportedContent,
+} from '../translation.js';
+import { TOOL_CHANGES } from './tools.js';
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() });
-export const textsSchema = blocks(tagged(['text'], notText, textBlock)).transform((list) =>
-  list.map(({ text }) => text),
-);
+const toolChange = z.object({ type: z.enum(TOOL_CHANGES) });
+export const textsSchema = blocks(
+  tagged(
+    ['text', ...TOOL_CHANGES],
+    unsupportedContent,
+    z.discriminatedUnion('type', [textBlock, toolChange]),
+  ),
+).transform((list) => list.flatMap((block) => (block.type === 'text' ? [block.text] : [])));
 
 export const answerBlock = z.discriminatedUnion('type', [
   textBlock,
@@ -18,20 +32,51 @@ export const answerBlock = z.discriminatedUnion('type', [
 ]);
 export const ANSWER_TYPES = ['text', 'tool_use', 'thinking', 'redacted_thinking'];
 
+const imageBlock = z.object({
+  type: z.literal('image'),
+  source: tagged(
+    ['base64', 'url'],
+    (type) => unsupportedContent(`image from a ${type}`),
+    z.discriminatedUnion('type', [
+      z.object({ type: z.literal('base64'), media_type: z.string(), data: z.string() }),
+      z.object({ type: z.literal('url'), url: z.string() }),
+    ]),
+  ),
+});
+const resultPiece = z.discriminatedUnion('type', [
+  textBlock,
+  imageBlock,
+  z.object({ type: z.literal('tool_reference'), tool_name: z.string() }),
+]);
+
+function decodePiece(block: z.infer<typeof resultPiece>): string | Image {
+  if (block.type === 'text') return block.text;
+  if (block.type === 'tool_reference') return `The tool ${block.tool_name} can now be called.\n`;
+  const { source } = block;
+  return { url: source.type === 'url' ? source.url : `data:${source.media_type};base64,${source.data}` };
+}
+
 const userBlock = z.discriminatedUnion('type', [
   textBlock,
+  imageBlock,
   z.object({
     type: z.literal('tool_result'),
     tool_use_id: z.string(),
-    content: optional(textsSchema),
+    content: optional(blocks(tagged(['text', 'image', 'tool_reference'], unsupportedContent, resultPiece))),
     is_error: optional(z.boolean()),
   }),
 ]);
 
 export const messageSchema = z.discriminatedUnion('role', [
   z.object({ role: z.literal('system'), content: textsSchema }),
-  z.object({ role: z.literal('user'), content: blocks(tagged(['text', 'tool_result'], notText, userBlock)) }),
-  z.object({ role: z.literal('assistant'), content: blocks(tagged(ANSWER_TYPES, notText, answerBlock)) }),
+  z.object({
+    role: z.literal('user'),
+    content: blocks(tagged(['text', 'image', 'tool_result'], unsupportedContent, userBlock)),
+  }),
+  z.object({
+    role: z.literal('assistant'),
+    content: blocks(tagged(ANSWER_TYPES, unsupportedContent, answerBlock)),
+  }),
 ]);
 
 /** An input must be an object. Arguments that are none go under this key, so that the call still fails. */
@@ -57,15 +102,16 @@ export function decodeBlock(block: z.infer<typeof answerBlock>): Part {
 }
 
 export function decodeMessage(message: z.infer<typeof messageSchema>): ModelMessage[] {
-  if (message.role === 'system') return [{ role: 'system', text: message.content.join('\n\n') }];
+  if (message.role === 'system')
+    return message.content.length > 0 ? [{ role: 'system', text: message.content.join('\n\n') }] : [];
   if (message.role === 'assistant') return [{ role: 'assistant', parts: message.content.map(decodeBlock) }];
   const results = message.content.flatMap((block): ModelMessage[] => {
-    if (block.type === 'text') return [];
-    const text = block.content?.join('') ?? '';
-    return [{ role: 'tool', callId: block.tool_use_id, text, ...(block.is_error && { failed: true }) }];
+    if (block.type !== 'tool_result') return [];
+    const content = contentOf(block.content?.map(decodePiece) ?? []);
+    return [{ role: 'tool', callId: block.tool_use_id, ...content, ...(block.is_error && { failed: true }) }];
   });
-  const texts = message.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
-  return texts.length === 0 ? results : [...results, { role: 'user', text: texts.join('\n\n') }];
+  const said = message.content.flatMap((block) => (block.type === 'tool_result' ? [] : [decodePiece(block)]));
+  return said.length === 0 ? results : [...results, { role: 'user', ...contentOf(said, '\n\n') }];
 }
 
 /** The API refuses a blank text block. */
@@ -78,15 +124,24 @@ function encodePart(part: Part): JsonObject[] {
   return [{ type: 'tool_use', id: portableId(id), name, input: inputOf(args) }];
 }
 
-function contentOf(message: ModelMessage): JsonObject[] {
+function encodeImage({ url }: Image): JsonObject {
+  const [head, media_type] = /^data:([^;,]+);base64,/.exec(url) ?? [];
+  const source = head ? { type: 'base64', media_type, data: url.slice(head.length) } : { type: 'url', url };
+  return { type: 'image', source };
+}
+
+function blocksOf(message: ModelMessage): JsonObject[] {
   if (message.role === 'assistant') {
     // An answer may not end in thinking.
     const content = message.parts.flatMap(encodePart);
     return content.slice(0, content.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1);
   }
-  if (message.role !== 'tool') return textBlocks(message.text);
+  const images = imagesIn(message).map(encodeImage);
+  const said = [...textBlocks(message.text), ...images];
+  if (message.role !== 'tool') return said;
   const { callId, text, failed } = message;
-  return [{ type: 'tool_result', tool_use_id: portableId(callId), content: text, is_error: failed }];
+  const content = images.length > 0 ? said : text;
+  return [{ type: 'tool_result', tool_use_id: portableId(callId), content, is_error: failed }];
 }
 
 /**
@@ -97,7 +152,7 @@ export function encodeMessages(messages: readonly ModelMessage[]): JsonObject[] 
   const encoded: { role: string; content: JsonObject[] }[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
-    const content = contentOf(message);
+    const content = blocksOf(message);
     const last = encoded.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) encoded.push({ role, content });

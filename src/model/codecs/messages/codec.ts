@@ -32,6 +32,7 @@ export const messages: Codec = {
     error: (_, error) => namedEvent(encodeError(error)),
   },
   encodeError,
+  counting: { path: 'messages/count_tokens', encode: (input_tokens) => ({ input_tokens }) },
   authHeaders: (apiKey = 'none') => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
   encodeRequest,
   capTokens,

@@ -7,11 +7,11 @@ import {
   hostedTool,
   jsonObject,
   optional,
-  tagged,
   toolSettings,
   withSettings,
 } from '../translation.js';
 import { decodeMessage, encodeMessages, messageSchema, textBlocks, textsSchema } from './blocks.js';
+import { decodeTools } from './tools.js';
 
 /**
  * The format requires a limit, so this one stands for none, in both directions. Clients that want none ask for
@@ -19,25 +19,13 @@ import { decodeMessage, encodeMessages, messageSchema, textBlocks, textsSchema }
  */
 const UNLIMITED_TOKENS = 16_384;
 
-const toolSchema = z
-  .object({
-    name: z.string(),
-    description: optional(z.string()),
-    input_schema: jsonObject,
-    strict: optional(z.boolean()),
-  })
-  .transform(({ name, description, input_schema: parameters, strict }) => ({
-    name,
-    description,
-    parameters,
-    strict,
-  }));
 const serial = { disable_parallel_tool_use: optional(z.boolean()) };
 const formatSchema = optional(z.object({ schema: jsonObject }));
 const requestSchema = z.object({
+  model: optional(z.string()),
   system: optional(textsSchema),
   messages: z.array(messageSchema).min(1),
-  tools: optional(z.array(tagged(['custom'], hostedTool, toolSchema))),
+  tools: optional(z.array(jsonObject)),
   tool_choice: optional(
     z.discriminatedUnion('type', [
       z.object({ type: z.enum(['auto', 'any', 'none']), ...serial }),
@@ -60,9 +48,13 @@ export function decodeRequest(given: unknown): ModelRequest {
   const system = body.system?.join('\n\n');
   const messages = body.messages.flatMap(decodeMessage);
   const format = body.output_config?.format ?? body.output_format;
+  const raw = { api: 'messages' as const, body: given as JsonObject };
+  const tools = decodeTools(body.tools ?? [], raw.body.messages as JsonObject[]);
   return {
+    raw,
+    model: body.model,
     messages: system ? [{ role: 'system', text: system }, ...messages] : messages,
-    tools: body.tools,
+    tools: tools.length > 0 ? tools : undefined,
     toolChoice: choice && (choice.type === 'tool' ? { name: choice.name } : CHOICES[choice.type]),
     parallelCalls: choice?.disable_parallel_tool_use ? false : undefined,
     format: format && { type: 'json_schema', name: 'output', schema: format.schema },

@@ -1,6 +1,7 @@
 /** OpenAI's Responses API. */
 import { chat } from '../chat/codec.js';
 import type { Codec } from '../codec.js';
+import { compaction } from './compaction.js';
 import { ResponseMemory } from './memory.js';
 import { decodeReply, decodeTokens, encodeReply } from './reply.js';
 import { capTokens, decodeRequest, encodeRequest } from './request.js';
@@ -16,6 +17,11 @@ export const responses: Codec = {
   encodeEvents,
   keepAlive,
   encodeError: chat.encodeError,
+  counting: {
+    path: 'responses/input_tokens',
+    encode: (input_tokens) => ({ object: 'response.input_tokens', input_tokens }),
+  },
+  compaction,
   authHeaders: chat.authHeaders,
   encodeRequest,
   capTokens,

@@ -1,28 +1,47 @@
 /** The items of a Responses conversation, in a request's `input` and a reply's `output`. */
 import * as z from 'zod';
 import { isObject, type JsonObject } from '../../../util/json.js';
-import { callsIn, type ModelMessage, type Part, type Reasoning, textIn } from '../../request.js';
+import {
+  callsIn,
+  type Image,
+  imagesIn,
+  type ModelMessage,
+  type Part,
+  type Reasoning,
+  textIn,
+} from '../../request.js';
 import { unseal } from '../sealed.js';
-import { blocks, notText, optional, portableId, tagged } from '../translation.js';
+import { blocks, contentOf, optional, portableId, tagged, unsupportedContent } from '../translation.js';
+import { summaryMessage } from './compaction.js';
+import { asFunctionItem } from './tools.js';
 
 const TEXT_TYPES = ['input_text', 'output_text', 'text'] as const;
-const textSchema = blocks(
-  tagged(
-    [...TEXT_TYPES, 'refusal'],
-    notText,
-    z.discriminatedUnion('type', [
-      z.object({ type: z.enum(TEXT_TYPES), text: z.string() }),
-      z.object({ type: z.literal('refusal'), refusal: z.string() }),
-    ]),
-  ),
-).transform((parts) => parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join(''));
+const pieceSchema = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.enum(TEXT_TYPES), text: z.string() }),
+    z.object({ type: z.literal('refusal'), refusal: z.string() }),
+    z.object({
+      type: z.literal('input_image'),
+      image_url: optional(z.string()),
+      detail: optional(z.string()),
+    }),
+  ])
+  .transform((piece): string | Image => {
+    if (piece.type !== 'input_image') return piece.type === 'refusal' ? piece.refusal : piece.text;
+    // One with no URL names a file that is stored with the provider.
+    if (!piece.image_url) throw unsupportedContent(piece.type);
+    return { url: piece.image_url, detail: piece.detail };
+  });
+const contentSchema = blocks(
+  tagged([...TEXT_TYPES, 'refusal', 'input_image'], unsupportedContent, pieceSchema),
+).transform((pieces) => contentOf(pieces));
 const thoughts = z.array(z.looseObject({ text: z.string() })).nullish();
 
 const knownItem = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('message'),
     role: z.enum(['system', 'developer', 'user', 'assistant']),
-    content: optional(textSchema),
+    content: optional(contentSchema),
     phase: optional(z.string()),
   }),
   z.object({
@@ -33,7 +52,7 @@ const knownItem = z.discriminatedUnion('type', [
       .unknown()
       .transform((args) => (typeof args === 'string' ? args : JSON.stringify(args ?? {}))),
   }),
-  z.object({ type: z.literal('function_call_output'), call_id: z.string(), output: textSchema }),
+  z.object({ type: z.literal('function_call_output'), call_id: z.string(), output: contentSchema }),
   z.object({
     type: z.literal('reasoning'),
     id: optional(z.string()),
@@ -45,12 +64,14 @@ const knownItem = z.discriminatedUnion('type', [
 export type Item = z.infer<typeof knownItem>;
 export const ITEM_TYPES = ['message', 'function_call', 'function_call_output', 'reasoning'];
 
-/** A message may leave out its type. */
-export const itemSchema = tagged(
-  ITEM_TYPES,
-  notText,
-  z.preprocess((item) => (isObject(item) && !item.type ? { ...item, type: 'message' } : item), knownItem),
-);
+/** Rewrites an item as one of `ITEM_TYPES`, where it stands for one. A message may leave out its type. */
+function plainItem(item: unknown): unknown {
+  if (!isObject(item)) return item;
+  if (!item.type) return { ...item, type: 'message' };
+  return item.type === 'compaction' ? summaryMessage(item) : asFunctionItem(item);
+}
+
+export const itemSchema = z.preprocess(plainItem, tagged(ITEM_TYPES, unsupportedContent, knownItem));
 
 const reasoning = (field: 'item' | 'phase', state: unknown, text: string | null): Reasoning => ({
   type: 'reasoning',
@@ -67,7 +88,7 @@ export const isPhase = (part: Part | undefined): part is Reasoning & { field: 'p
 export function partsOfItem(item: Item): Part[] {
   switch (item.type) {
     case 'message': {
-      const text: Part = { type: 'text', text: item.content ?? '' };
+      const text: Part = { type: 'text', text: item.content?.text ?? '' };
       return item.phase ? [reasoning('phase', item.phase, null), text] : [text];
     }
     case 'function_call':
@@ -87,9 +108,12 @@ export function decodeItems(items: readonly Item[]): ModelMessage[] {
   for (const item of items) {
     const last = messages.at(-1);
     if (item.type === 'function_call_output') {
-      messages.push({ role: 'tool', callId: item.call_id, text: item.output });
+      messages.push({ role: 'tool', callId: item.call_id, ...item.output });
     } else if (item.type === 'message' && item.role !== 'assistant') {
-      messages.push({ role: item.role === 'user' ? 'user' : 'system', text: item.content ?? '' });
+      const { content = { text: '' } } = item;
+      messages.push(
+        item.role === 'user' ? { role: 'user', ...content } : { role: 'system', text: content.text },
+      );
     } else if (
       last?.role === 'assistant' &&
       (item.type === 'function_call' || textIn(last.parts) === null || callsIn(last.parts).length > 0)
@@ -104,7 +128,9 @@ export function decodeItems(items: readonly Item[]): ModelMessage[] {
 
 /** Nothing is stored with the provider, so it refuses reasoning that is only an id, or that led to nothing. */
 function encodeAnswer(parts: readonly Part[]): JsonObject[] {
-  const lastSaid = parts.findLastIndex(({ type }) => type !== 'reasoning');
+  const lastSaid = parts.findLastIndex(
+    (part) => part.type === 'call' || (part.type === 'text' && part.text !== ''),
+  );
   return parts.slice(0, lastSaid + 1).flatMap((part, index): JsonObject[] => {
     if (part.type === 'call') {
       const { id, name, arguments: args } = part.call;
@@ -121,11 +147,27 @@ function encodeAnswer(parts: readonly Part[]): JsonObject[] {
   });
 }
 
+function encodeContent(message: Exclude<ModelMessage, { role: 'assistant' }>): string | JsonObject[] {
+  const { text } = message;
+  const images = imagesIn(message).map(({ url, detail = 'auto' }) => ({
+    type: 'input_image',
+    image_url: url,
+    detail,
+  }));
+  return images.length === 0 ? text : [...(text ? [{ type: 'input_text', text }] : []), ...images];
+}
+
 export function encodeItems(messages: readonly ModelMessage[]): JsonObject[] {
   return messages.flatMap((message) => {
     if (message.role === 'assistant') return encodeAnswer(message.parts);
     return message.role === 'tool'
-      ? [{ type: 'function_call_output', call_id: portableId(message.callId), output: message.text }]
-      : [{ type: 'message', role: message.role, content: message.text }];
+      ? [
+          {
+            type: 'function_call_output',
+            call_id: portableId(message.callId),
+            output: encodeContent(message),
+          },
+        ]
+      : [{ type: 'message', role: message.role, content: encodeContent(message) }];
   });
 }

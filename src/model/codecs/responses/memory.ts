@@ -1,7 +1,7 @@
 /** What one episode's gateway remembers in a provider's place, for `previous_response_id` and `item_reference`. */
 import { isObject } from '../../../util/json.js';
 import { clip } from '../../../util/text.js';
-import type { ModelReply } from '../../request.js';
+import type { ModelReply, ModelRequest } from '../../request.js';
 import type { ReplyMemory } from '../codec.js';
 import { textCache } from '../kept.js';
 import { Unsupported } from '../translation.js';
@@ -38,8 +38,8 @@ export class ResponseMemory implements ReplyMemory {
   }
 
   /** The ids are the gateway's own, since a provider's need not be unique. */
-  keep(expanded: unknown, reply: ModelReply, id: string): ModelReply {
-    const body = encodeReply({ ...reply, id, raw: undefined });
+  keep(expanded: unknown, reply: ModelReply, id: string, request?: ModelRequest): ModelReply {
+    const body = encodeReply({ ...reply, id, raw: undefined }, request);
     for (const item of body.output) this.kept.set(item.id, JSON.stringify([item]));
     const { input, store } = expanded as { input: unknown[]; store?: unknown };
     if (store !== false) this.kept.set(String(body.id), JSON.stringify([...input, ...body.output]));

@@ -1,10 +1,19 @@
 import * as z from 'zod';
 import { isObject, type JsonObject } from '../../../util/json.js';
-import { callsIn, type ModelReply, type Part, type ReplyTokens, type ScoredToken } from '../../request.js';
+import {
+  callsIn,
+  type ModelReply,
+  type ModelRequest,
+  type Part,
+  type ReplyTokens,
+  type ScoredToken,
+} from '../../request.js';
 import { decodeLogprobs, encodeLogprobs, logprobsSchema } from '../logprobs.js';
 import { seal } from '../sealed.js';
 import { Unsupported } from '../translation.js';
+import { compactionItem } from './compaction.js';
 import { isPhase, ITEM_TYPES, itemSchema, partsOfItem } from './items.js';
+import { encodeCall } from './tools.js';
 
 const count = z.number().min(0);
 const detail = count.nullish().catch(null);
@@ -80,15 +89,15 @@ export interface OutputItem extends JsonObject {
   id: string;
 }
 
-function encodeOutput({ id: replyId, parts, logprobs = [] }: ModelReply): OutputItem[] {
+function encodeOutput(
+  { id: replyId, parts, logprobs = [] }: ModelReply,
+  forms: ModelRequest['forms'],
+): OutputItem[] {
   let unsent: ScoredToken[] = logprobs;
   const hasCalls = callsIn(parts).length > 0;
   return parts.flatMap((part, index): OutputItem[] => {
     const id = `${replyId}_${index}`;
-    if (part.type === 'call') {
-      const { id: call_id, name, arguments: args } = part.call;
-      return [{ id: `fc_${id}`, type: 'function_call', status: 'completed', call_id, name, arguments: args }];
-    }
+    if (part.type === 'call') return [{ id: `fc_${id}`, ...encodeCall(part.call, forms) }];
     if (part.type === 'text') {
       if (part.text === '' && hasCalls) return [];
       const before = parts[index - 1];
@@ -136,7 +145,7 @@ const INCOMPLETE: Partial<Record<ModelReply['finish'], string>> = {
   filtered: 'content_filter',
 };
 
-export function encodeReply(reply: ModelReply): ResponseBody {
+export function encodeReply(reply: ModelReply, request?: ModelRequest): ResponseBody {
   const { raw, id, model, finish, tokens } = reply;
   if (raw?.api === 'responses') return raw.body as ResponseBody;
   const reason = INCOMPLETE[finish];
@@ -144,7 +153,7 @@ export function encodeReply(reply: ModelReply): ResponseBody {
     ...pendingResponse(id, model),
     status: reason ? 'incomplete' : 'completed',
     incomplete_details: reason ? { reason } : null,
-    output: encodeOutput(reply),
+    output: request?.compacts ? [compactionItem(reply)] : encodeOutput(reply, request?.forms),
     ...(tokens && {
       usage: {
         input_tokens: tokens.input,

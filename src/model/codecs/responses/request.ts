@@ -4,15 +4,15 @@ import type { ModelRequest } from '../../request.js';
 import type { Codec } from '../codec.js';
 import {
   assertTranslatable,
-  hostedTool,
   jsonObject,
   optional,
-  tagged,
   toolSettings,
   Unsupported,
   withSettings,
 } from '../translation.js';
+import { summaryRequest, TRIGGER } from './compaction.js';
 import { decodeItems, encodeItems, itemSchema } from './items.js';
+import { chosenName, decodeTools } from './tools.js';
 
 /** The API refuses a lower limit. */
 const MIN_TOKENS = 16;
@@ -27,27 +27,22 @@ const HOSTED_STATE = {
   background: 'Wait for the answer, or stream it.',
 };
 
+const isOfType = (item: unknown, ...types: string[]): boolean =>
+  isObject(item) && types.includes(String(item.type));
+
+/** The items that are messages, calls or results. */
+function conversationOf(input: unknown): unknown {
+  if (typeof input === 'string') return [{ role: 'user', content: input }];
+  return Array.isArray(input) ? input.filter((item) => !isOfType(item, 'additional_tools', TRIGGER)) : input;
+}
+
 const described = { name: z.string(), description: optional(z.string()), strict: optional(z.boolean()) };
+const allowedSchema = z.object({ mode: z.enum(['auto', 'required']), tools: z.array(jsonObject) });
 const requestSchema = z.object({
+  model: optional(z.string()),
   instructions: optional(z.string()),
-  input: z.preprocess(
-    (input) => (typeof input === 'string' ? [{ role: 'user', content: input }] : input),
-    z.array(itemSchema).min(1),
-  ),
-  tools: optional(
-    z.array(tagged(['function'], hostedTool, z.object({ ...described, parameters: optional(jsonObject) }))),
-  ),
-  tool_choice: optional(
-    z.union([
-      z.enum(['auto', 'none', 'required']),
-      z.object({
-        type: z.literal('allowed_tools'),
-        mode: z.enum(['auto', 'required']),
-        tools: z.array(z.object({ name: z.string() })),
-      }),
-      tagged(['function', 'allowed_tools'], hostedTool, z.object({ name: z.string() })),
-    ]),
-  ),
+  input: z.preprocess(conversationOf, z.array(itemSchema).min(1)),
+  tool_choice: optional(z.union([z.enum(['auto', 'none', 'required']), jsonObject])),
   parallel_tool_calls: optional(z.boolean()),
   text: optional(
     z.object({
@@ -66,10 +61,15 @@ const requestSchema = z.object({
   stream: optional(z.boolean()),
 });
 
-function decodeTools({ tools, tool_choice: choice }: z.infer<typeof requestSchema>): Partial<ModelRequest> {
-  if (typeof choice !== 'object' || !('mode' in choice)) return { tools, toolChoice: choice };
-  const allowed = tools?.filter((tool) => choice.tools.some(({ name }) => name === tool.name));
-  return { tools: allowed, toolChoice: choice.mode };
+function decodeChoice(
+  choice: z.infer<typeof requestSchema>['tool_choice'],
+  tools: ModelRequest['tools'],
+): Pick<ModelRequest, 'tools' | 'toolChoice'> {
+  if (typeof choice !== 'object') return { tools, toolChoice: choice };
+  if (choice.type !== 'allowed_tools') return { tools, toolChoice: { name: chosenName(choice) } };
+  const { mode, tools: listed } = allowedSchema.parse(choice);
+  const allowed = listed.map(chosenName);
+  return { tools: tools?.filter(({ name }) => allowed.includes(name)), toolChoice: mode };
 }
 
 export function decodeRequest(given: unknown): ModelRequest {
@@ -80,15 +80,23 @@ export function decodeRequest(given: unknown): ModelRequest {
   const body = requestSchema.parse(given);
   const format = body.text?.format;
   const messages = decodeItems(body.input);
-  return {
-    messages: body.instructions ? [{ role: 'system', text: body.instructions }, ...messages] : messages,
-    ...decodeTools(body),
+  const raw = { api: 'responses' as const, body: given as JsonObject };
+  const { tools, forms } = decodeTools(raw.body);
+  const request = {
+    raw,
+    model: body.model,
+    messages: body.instructions
+      ? [{ role: 'system' as const, text: body.instructions }, ...messages]
+      : messages,
+    ...decodeChoice(body.tool_choice, tools),
+    forms,
     parallelCalls: body.parallel_tool_calls,
     format: format?.type === 'text' ? undefined : format,
     maxTokens: body.max_output_tokens,
     logprobs: body.include?.includes(LOGPROBS) ? (body.top_logprobs ?? 0) : undefined,
     stream: body.stream,
   };
+  return [raw.body.input].flat().some((item) => isOfType(item, TRIGGER)) ? summaryRequest(request) : request;
 }
 
 /** A run may move here from chat completions by itself, so its settings may have chat's names. */

@@ -21,6 +21,15 @@ function unfold(item: OutputItem): [JsonObject, StreamEvent[]] {
       ],
     ];
   }
+  if (type === 'custom_tool_call') {
+    return [
+      { ...item, status: 'in_progress', input: '' },
+      [
+        { type: 'response.custom_tool_call_input.delta', delta: item.input },
+        { type: 'response.custom_tool_call_input.done', input: item.input },
+      ],
+    ];
+  }
   if (type === 'reasoning') {
     const events = listOf(item.summary).flatMap((part, summary_index) => [
       { type: 'response.reasoning_summary_part.added', summary_index, part: { ...part, text: '' } },
@@ -30,6 +39,7 @@ function unfold(item: OutputItem): [JsonObject, StreamEvent[]] {
     ]);
     return [{ ...item, summary: [] }, events];
   }
+  if (type !== 'message') return [item, []];
   const events = listOf(item.content).flatMap((part, content_index) => [
     { type: 'response.content_part.added', content_index, part: { ...part, text: '', logprobs: [] } },
     { type: 'response.output_text.delta', content_index, delta: part.text, logprobs: part.logprobs },
@@ -48,8 +58,8 @@ function itemEvents(item: OutputItem, output_index: number): StreamEvent[] {
   ];
 }
 
-export function encodeEvents(reply: ModelReply, _: ModelRequest, sent: number = 0): ServerEvent[] {
-  const response = encodeReply(reply);
+export function encodeEvents(reply: ModelReply, request: ModelRequest, sent: number = 0): ServerEvent[] {
+  const response = encodeReply(reply, request);
   const pending = { ...response, status: 'in_progress', incomplete_details: null, output: [], usage: null };
   return [
     ...(sent === 0 ? [{ type: 'response.created', response: pending }] : []),
