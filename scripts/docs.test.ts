@@ -8,7 +8,11 @@ import { packagePath } from '../src/util/paths.js';
 const read = (file: string) => readFileSync(packagePath(file), 'utf8');
 const proseOf = (page: string) => read(page).replace(/^```[^]*?^```/gm, '');
 const filesLike = (...patterns: string[]) =>
-  globSync(patterns, { cwd: packagePath(), dot: true, ignore: ['**/fixtures/**', '**/__pycache__/**'] });
+  globSync(patterns, {
+    cwd: packagePath(),
+    dot: true,
+    ignore: ['**/fixtures/**', 'tasks/code/*/*/**', 'tasks/code/*/*.md', '**/__pycache__/**'],
+  });
 
 const pages = filesLike('*.md', '{docs,src,harnesses,adapters,tasks,scripts}/**/*.md');
 const sources = filesLike(

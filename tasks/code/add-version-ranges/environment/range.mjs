@@ -1,0 +1,3 @@
+export function satisfies(version, range) {
+  return version === range.trim();
+}

@@ -1,0 +1,3 @@
+export function shipping(amount) {
+  return amount >= 50 ? 0 : 4.9;
+}

@@ -1,0 +1,4 @@
+#!/bin/bash
+set -euo pipefail
+sed 's/seconds > size/seconds >= size/' duration.mjs >edited
+mv edited duration.mjs
