@@ -123,7 +123,8 @@ test('when files can grow no more, finished episodes are whole, the run reports,
 
 test("resume never reruns a harness's own failure, and refuses anything changed", async () => {
   const cwd = tempDir({
-    'crash.mjs': "import fs from 'node:fs'; fs.appendFileSync('starts', 'x'); throw 1;",
+    'crash.mjs': "import fs from 'node:fs'; fs.appendFileSync('starts.txt', 'x'); throw 1;",
+    'twoloop.yaml': 'harnesses:\n  crash: { share: starts.txt }\n',
   });
   const { json } = await cli(['compare', '--harness', 'crash=node crash.mjs', '--json'], { cwd });
   rmSync(join(json.runDir, 'episodes', savedIn(cwd)[0]));
@@ -137,7 +138,7 @@ test("resume never reruns a harness's own failure, and refuses anything changed"
     expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining(cause)]);
   }
   expect((await cli(RESUME, { cwd })).json.cells[0]).toMatchObject({ lost: 3, complete: true });
-  expect(readFileSync(join(cwd, 'starts'), 'utf8')).toBe('xxxx');
+  expect(readFileSync(join(cwd, 'starts.txt'), 'utf8')).toBe('xxxx');
   appendFileSync(join(cwd, 'crash.mjs'), '\n');
   expect((await cli(RESUME, { cwd })).stderr).toContain('source crash.mjs changed');
 });
