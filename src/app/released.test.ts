@@ -12,9 +12,14 @@ import { packagePath } from '../util/paths.js';
 
 const OWN = packagePath('src/app/fixtures/format-1');
 const FOLDERS = [
-  { name: "the project's own runs", folder: OWN, env: {} },
-  { name: 'its later runs', folder: `${OWN}-later`, env: {} },
-  { name: 'the shared runs', folder: sharedData?.released, env: { TAU2_DATA_DIR: sharedData?.tau2 } },
+  { name: "the project's own runs", folder: OWN, env: {}, seenBefore: 6 },
+  { name: 'its later runs', folder: `${OWN}-later`, env: {}, seenBefore: 3 },
+  {
+    name: 'the shared runs',
+    folder: sharedData?.released,
+    env: { TAU2_DATA_DIR: sharedData?.tau2 },
+    seenBefore: 6,
+  },
 ];
 
 function copyOf(folder: string, env = {}) {
@@ -43,7 +48,7 @@ async function expectStoredFigures(project: ReturnType<typeof copyOf>, name: str
   );
 }
 
-for (const { name, folder, env } of FOLDERS) {
+for (const { name, folder, env, seenBefore } of FOLDERS) {
   describe.skipIf(!folder)(`format 1: ${name}`, () => {
     const open = () => copyOf(folder!, env);
 
@@ -85,7 +90,7 @@ for (const { name, folder, env } of FOLDERS) {
         admitted: true,
         fingerprintVersion: 3,
       });
-      expect(json.exposure).toMatchObject([{ harness: 'mine', heldout: 6, seenBefore: 6 }]);
+      expect(json.exposure).toMatchObject([{ harness: 'mine', heldout: 6, seenBefore }]);
     });
 
     it("a stored summary is still a baseline, at the settings file's tolerance", async () => {

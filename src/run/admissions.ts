@@ -29,6 +29,9 @@ const verdictSchema = z.object({
 });
 export type GateVerdict = z.infer<typeof verdictSchema>;
 
+/** In place of a hash, which no file then matches. */
+const NOT_GATED = 'not gated';
+
 const pathIn = (out: string): string => join(out, 'admissions.jsonl');
 const tagOf = (part: [string, string]): string => digestOf(part).slice(0, 8);
 
@@ -53,14 +56,16 @@ export function verdictsOn(cell: Cell, verdicts: readonly GateVerdict[]): GateVe
  * absent at its gate, which void it.
  */
 export function extendAdmission(out: string, cell: Cell, read: Parts): string[] {
-  const { project, ...verdict } = verdictsOn(cell, readVerdicts(out)).at(-1) ?? {
-    admitted: false as const,
-    project: '',
-  };
+  const verdicts = readVerdicts(out);
+  const latest = verdictsOn(cell, verdicts).at(-1);
+  const isKnownUngated = (part: string): boolean =>
+    verdicts.some(({ fingerprintParts }) => fingerprintParts[part] === NOT_GATED);
+  if (!latest) return Object.keys(read).filter(isKnownUngated);
+  const { project, ...verdict } = latest;
   if (!verdict.admitted || !project) return [];
   const added = Object.entries(read).filter(([part]) => !(part in verdict.fingerprintParts));
   const ungated = added.filter((part) => !project.includes(tagOf(part))).map(([part]) => part);
-  const parts = added.map(([part, hash]) => [part, ungated.includes(part) ? 'not gated' : hash]);
+  const parts = added.map(([part, hash]) => [part, ungated.includes(part) ? NOT_GATED : hash]);
   if (parts.length > 0)
     appendRecord(pathIn(out), { ...verdict, fingerprintParts: Object.fromEntries(parts) as Parts });
   return ungated;

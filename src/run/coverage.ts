@@ -28,10 +28,11 @@ export function noteReads(run: Run, index: number, cell: Cell, paths: readonly s
   if (covered === manifest.cells[index]) return null;
   const isAdmitted = restsOnAdmissions(manifest) && needsAdmission(spec);
   const ungated = isAdmitted ? extendAdmission(dirname(run.dir), cell, read) : [];
+  if (ungated.length > 0)
+    return `The admission of ${harness.name} is void: ${listed(ungated)} changed since its gate. Run twoloop gate`;
   manifest.cells[index] = covered;
   saveManifest(run);
-  if (ungated.length === 0) return null;
-  return `The admission of ${harness.name} is void: ${listed(ungated)} changed since its gate. Run twoloop gate`;
+  return null;
 }
 
 /** What the run's fingerprints do not vouch for. */

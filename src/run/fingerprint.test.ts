@@ -1,4 +1,5 @@
 /** Which code an admission or an unfinished run belongs to, through the real CLI. */
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
@@ -51,6 +52,25 @@ const ADMITTED = { status: 0, kinds: ['compare'] };
 const voided = (change: string) => ({ ...GATED, stderr: expect.stringContaining(`void: ${change}`) });
 
 describe.each(LEVELS)('at the level %s', (level) => {
+  test('a folder too large to copy counts as a whole, and only if the loop uses it', async () => {
+    const ballast = ['build', 'cache'].flatMap((name) =>
+      Array.from({ length: 2001 }, (_, n) => [`${name}/${n}`, '']),
+    );
+    const files = {
+      ...Object.fromEntries(ballast),
+      '.gitignore': 'build\ncache\nresults\n',
+      'run.sh': 'exec node "$(echo build)/loop.mjs"\n',
+      'build/loop.mjs': "await import('../b.mjs');",
+    };
+    const { cwd, wide, edit } = project('sh run.sh', files, level);
+    execFileSync('git', ['init', '-q'], { cwd });
+    expect(await wide()).toMatchObject(GATED);
+    edit('cache/7');
+    expect(await wide()).toMatchObject(ADMITTED);
+    edit('build/loop.mjs');
+    expect(await wide()).toMatchObject(voided('loaded file build changed.'));
+  });
+
   test.for([
     ['sh run.sh', 'a.mjs b.mjs run.sh'],
     ['python3 run.py', 'a.mjs b.mjs entry.txt run.py'],
@@ -128,7 +148,7 @@ describe('an admission', () => {
   });
 
   test('is void, and the run stops, when the loop reads a file that came after its gate', async () => {
-    const { cwd, wide } = project('node a.mjs', {
+    const { cwd, run, wide } = project('node a.mjs', {
       'a.mjs': lazily("for (const name of fs.readdirSync('plugins')) await import(`./plugins/${name}`)"),
       'plugins/old.mjs': '',
     });
@@ -138,6 +158,7 @@ describe('an admission', () => {
       status: 3,
       stderr: expect.stringContaining('plugins/new.mjs changed since its gate'),
     });
+    expect((await run(['compare', '--resume', 'latest'])).status).toBe(3);
     expect(await wide({}, '5/6')).toMatchObject(voided('loaded file plugins/new.mjs changed.'));
   });
 
@@ -150,10 +171,8 @@ describe('an admission', () => {
       },
       'folders',
     );
-    expect(await run(['gate', '--json'])).toMatchObject({
-      status: 3,
-      stderr: expect.stringContaining('changed during the gate'),
-    });
+    const gate = await run(['gate', '--json']);
+    expect([gate.status, codes(gate)]).toEqual([3, expect.arrayContaining(['edited_mid_run'])]);
     expect(existsSync(join(cwd, 'results/admissions.jsonl'))).toBe(false);
   });
 

@@ -66,8 +66,9 @@ test('a near miss gets a second look, which forgives only a miss that does not r
     // It cannot calculate in its first three episodes.
     'unlucky.mjs': `import { appendFileSync, readFileSync } from 'node:fs';
       import { toolLoop } from ${JSON.stringify(fixture('protocol.mjs'))};
-      appendFileSync('starts', '.');
-      await toolLoop({ hidden: readFileSync('starts').length <= 3 ? ['calculate'] : [] });`,
+      appendFileSync('starts.txt', '.');
+      await toolLoop({ hidden: readFileSync('starts.txt').length <= 3 ? ['calculate'] : [] });`,
+    'twoloop.yaml': 'harnesses:\n  mine: { share: starts.txt }\n',
   });
   const unlucky = await cli(['gate', ...data, '--harness', 'mine=node unlucky.mjs', '--json'], { cwd });
   expect(unlucky.status).toBe(0);

@@ -55,7 +55,7 @@ export class Copy {
   async read(): Promise<string[]> {
     const paths: string[] = [];
     await this.forEach((path, { kind }) => {
-      if ((kind === 'file' || kind === 'symlink') && statsOf(this.base + path)?.atimeMs !== 0)
+      if (kind !== 'folder' && kind !== 'linked' && statsOf(this.base + path)?.atimeMs !== 0)
         paths.push(path);
     });
     return paths;

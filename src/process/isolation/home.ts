@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { quote } from 'shell-quote';
 
 const TOOL_HOMES = {
   PYTHONUSERBASE: '.local',
@@ -35,10 +36,12 @@ export function homeVariables(home: string, tmp: string): Record<string, string>
   };
 }
 
-/** A command's `~/PATH` or `$HOME/PATH` keeps meaning the real file, where there is one. */
+/** A shell command's `~/PATH` or `$HOME/PATH` keeps meaning the real file, where there is one. */
 export function withRealHome(command: string): string {
-  return command.replace(
-    /(?:(?<=^|[\s=:])~|\$HOME|\$\{HOME\})(?=(\/[^\s'":;&|<>()]+))/g,
-    (home, path: string) => (existsSync(homedir() + path) ? homedir() : home),
-  );
+  const inHome = /((?<=^|[\s=:])~|\$HOME|\$\{HOME\})(\/[^\s'":;&|<>()]+)/g;
+  return command.replace(inHome, (whole, home: string, rest: string) => {
+    const path = homedir() + rest;
+    if (!existsSync(path)) return whole;
+    return home === '~' ? quote([path]) : path;
+  });
 }

@@ -128,6 +128,30 @@ fs.chmodSync('c.txt', 0o500);`,
     expect(readFileSync(join(summary.runDir, 'report.html'), 'utf8')).toContain('can affect each other');
   });
 
+  test('a shared file that is saved by renaming is never lost in silence, and a database needs its folder', async () => {
+    const cwd = project(
+      `fs.writeFileSync('new', 'saved'); show(attempt(() => fs.renameSync('new', 'state.json')));`,
+      {
+        'twoloop.yaml':
+          'harnesses:\n  mine: { share: state.json }\n  other: { command: node loop.mjs, share: mem.db }\n',
+      },
+    );
+    const outcome = [...shown(await compare(cwd)), readFileSync(join(cwd, 'state.json'), 'utf8')];
+    expect(outcome).toEqual(level === 'sandbox' ? ['EBUSY', ''] : ['undefined', 'saved']);
+    expect(await cli(['compare', '--harness', 'other'], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('harnesses.other.share'),
+    });
+  });
+
+  test('a shared .git is the real one, and is left as it was', async () => {
+    const cwd = project(`show(fs.readFileSync('.git/HEAD', 'utf8'));`, {
+      'twoloop.yaml': 'harnesses:\n  mine: { share: .git }\n',
+    });
+    await execa('git', ['init', '-qb', 'topic'], { cwd });
+    expect(shown(await compare(cwd))).toEqual(['ref: refs/heads/topic\n']);
+  });
+
   test('a loop that trips over its world is told of share and env', async () => {
     const cwd = project(`fs.readFileSync('.env');`, { '.env': 'A=b' });
     expect(episodesIn(await compare(cwd))).toMatchObject([
@@ -175,7 +199,10 @@ show([words, installed, fs.readFileSync(execSync('git rev-parse --show-toplevel'
   });
 
   test('a script in the real HOME runs, with the files beside it', async () => {
-    const home = tempDir({ 'loops/protocol.mjs': PROTOCOL, 'loops/loop.mjs': loopAfter('') });
+    const home = join(
+      tempDir({ 'a b/loops/protocol.mjs': PROTOCOL, 'a b/loops/loop.mjs': loopAfter('') }),
+      'a b',
+    );
     const [cell] = (await compare(tempDir(), ['--harness', 'mine=node ~/loops/loop.mjs'], { HOME: home }))
       .cells;
     expect(cell.passed).toBe(1);
@@ -267,6 +294,13 @@ show({
         writes: ['EROFS', 'EROFS'],
       },
     ]);
+  });
+
+  test('hides a .env at the top of a folder that is not copied', async () => {
+    const cwd = project(`show(attempt(() => fs.readFileSync('node_modules/.env')).includes('sk-'));`, {
+      'node_modules/.env': `A=${KEY}`,
+    });
+    expect(shown((await cli(['compare', '--tasks', '0', ...MINE, '--json'], { cwd })).json)).toEqual([false]);
   });
 
   test('counts in no memory, and reports the signal that ended a loop', async () => {

@@ -12,10 +12,14 @@ import { basename, dirname, join } from 'node:path';
 import { ancestorsOf, isWithin, realPathOf } from '../../util/paths.js';
 import { runBriefly } from '../service.js';
 
-/** `content` is what a read gives. A `linked` entry is not copied: episodes read the real one. */
+/**
+ * `content` is what a read gives. A `linked` entry is not copied: episodes read the real one. Nor is a `large`
+ * one, but episodes reach it through a symbolic link, which shows whether they used it.
+ */
 export type Entry =
   | { kind: 'file'; size: number; mode: number; mtime: Date; content?: Buffer }
   | { kind: 'symlink'; target: string; content?: Buffer }
+  | { kind: 'large'; content?: Buffer }
   | { kind: 'folder' | 'linked' };
 
 /** By real path. A folder comes before what it holds. */
@@ -78,8 +82,20 @@ export function entryAt(path: string): Entry | undefined {
   const stats = statsOf(path);
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return { kind: 'symlink', target: readlinkSync(path) };
-  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return { kind: 'linked' };
+  if (!stats.isFile()) return { kind: 'linked' };
+  if (stats.size > MAX_FILE_BYTES) return { kind: 'large' };
   return { kind: 'file', size: stats.size, mode: stats.mode, mtime: stats.mtime };
+}
+
+/** Stands for the content of what is too large to read: each file's name, size and modification time. */
+export function stampOf(path: string): string {
+  const stats = statsOf(path);
+  if (!stats?.isDirectory()) return `${basename(path)} ${stats?.size} ${stats?.mtimeMs}\n`;
+  const names = entriesOf(path).flatMap(({ name }) => (isLeftOut(name) ? [] : name));
+  return names
+    .sort()
+    .map((name) => stampOf(join(path, name)))
+    .join('');
 }
 
 export interface ListingRules {
@@ -121,8 +137,7 @@ function list(start: string, limit: Size, rules: ListingRules, ignored: Readonly
       else if (!ignored.has(path)) folders.push(path);
       else {
         const inner = list(path, MAX_EXTRA, rules, new Set());
-        for (const [place, entry] of inner ?? [[path, { kind: 'linked' }] as const])
-          listing.set(place, entry);
+        for (const [place, entry] of inner ?? [[path, { kind: 'large' }] as const]) listing.set(place, entry);
       }
     }
     if (folders.length > limit.files) return null;

@@ -6,10 +6,10 @@ import type { Argv } from '../tree.js';
 
 /** One mount, as bubblewrap's arguments. A later one lies over an earlier one. */
 export type Mount = readonly string[];
-export const readOnly = (path: string): Mount => ['--ro-bind-try', path, path];
+export const readOnly = (path: string, at: string = path): Mount => ['--ro-bind-try', path, at];
 export const writable = (path: string, at: string = path): Mount => ['--dev-bind', path, at];
-export const covered = (path: string): Mount =>
-  statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+export const covered = (path: string, at: string = path): Mount =>
+  statSync(path).isDirectory() ? ['--tmpfs', at] : ['--ro-bind', '/dev/null', at];
 
 /** The machine's files to read, with its graphics cards. */
 export function machineMounts(): Mount[] {

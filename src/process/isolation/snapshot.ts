@@ -1,5 +1,5 @@
 /** A harness's project as it was when the run began. */
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { HarnessSpec } from '../../records/harness.js';
 import { UsageError } from '../../util/errors.js';
 import { isWithin, packagePath, realPathOf } from '../../util/paths.js';
@@ -7,7 +7,6 @@ import { isScript } from '../command.js';
 import {
   addEntry,
   entryAt,
-  isEnvFile,
   isInstalled,
   type Listing,
   type ListingRules,
@@ -16,6 +15,7 @@ import {
   MAX_PROJECT,
   projectOf,
   readContents,
+  statsOf,
 } from './project.js';
 
 export interface Snapshot {
@@ -46,8 +46,14 @@ async function listWhole(
 export async function takeSnapshot(harness: HarnessSpec, toHide: readonly string[]): Promise<Snapshot> {
   const { cwd, sources, named = {}, share = {} } = harness;
   const shared = Object.values(share);
+  const database = shared.find((path) => /\.(db|sqlite3?)$/i.test(path) && !statsOf(path)?.isDirectory());
+  if (database)
+    throw new UsageError(
+      `${database} cannot be shared alone, since a database keeps its journal beside it. ` +
+        `Move it to a folder, and list that in harnesses.${harness.name}.share.`,
+    );
   const isShared = (path: string): boolean => shared.some((folder) => isWithin(path, folder));
-  const wanted = Object.values({ ...named, ...sources }).filter((path) => !isEnvFile(path));
+  const wanted = Object.values({ ...named, ...sources }).filter((path) => !basename(path).startsWith('.env'));
   const hidden = new Set(toHide.map(realPathOf).filter((path) => !isWithin(cwd, path)));
   const root = projectOf(cwd);
   const rules = { root, hidden, linked: new Set(shared) };

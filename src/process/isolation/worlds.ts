@@ -1,5 +1,5 @@
 /** Gives each episode of one harness a world of its own (docs/loops.md): a copy of the project, a `HOME` and a `TMPDIR`. */
-import { appendFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, extname, join, relative } from 'node:path';
 import type { WorldPaths } from '../../records/episode.js';
@@ -9,8 +9,8 @@ import type { Launch } from '../tree.js';
 import { Copy, recordsReads, remove } from './copy.js';
 import { editableFolders, relocatable } from './folders.js';
 import { homeVariables, withRealHome } from './home.js';
-import { isInstalled, type Listing } from './project.js';
-import { mountsFor, OWN_FOLDERS } from './mounts.js';
+import { isInstalled, type Listing, stampOf, statsOf } from './project.js';
+import { mountable, mountsFor, OWN_FOLDERS } from './mounts.js';
 import { inSandbox } from './sandbox.js';
 import { makeScratch, type Scratch } from './scratch.js';
 import type { Snapshot } from './snapshot.js';
@@ -64,6 +64,7 @@ export class Worlds {
   /** What a file held when the run began; `undefined` for one that is not copied. */
   contentOf(path: string): Buffer | undefined {
     const entry = this.snapshot.listing.get(path);
+    if (entry?.kind === 'large') entry.content ??= Buffer.from(stampOf(path));
     return entry && 'content' in entry ? entry.content : undefined;
   }
 
@@ -78,7 +79,8 @@ export class Worlds {
     await copy.restore();
     const { roots } = this.snapshot;
     const copied = roots.filter((root) => this.snapshot.listing.get(root)?.kind === 'folder');
-    for (const root of copied) if (existsSync(join(root, '.git'))) markCheckout(copy.base + root);
+    const lacksGit = (git: string): boolean => existsSync(git) && !this.snapshot.listing.has(git);
+    for (const root of copied) if (lacksGit(join(root, '.git'))) markCheckout(copy.base + root);
     const own = this.emptyFolders(join(dirname(copy.base), 'own'));
 
     const isSandbox = this.isolation === 'sandbox';
@@ -113,6 +115,11 @@ export class Worlds {
       },
       close: async () => {
         const read = seesReads ? await copy.read() : this.files();
+        // A file that was saved by renaming has taken the place of its link.
+        for (const path of isSandbox ? [] : this.snapshot.shared) {
+          const isReplaced = listing.get(path)?.kind === 'linked' && statsOf(copy.base + path)?.isFile();
+          if (isReplaced) copyFileSync(copy.base + path, path);
+        }
         this.idle.push(copy);
         return read.filter((path) => !isInstalled(relative(roots[0], path)));
       },
@@ -132,8 +139,7 @@ export class Worlds {
       const pythonPath = editableFolders(listing);
       return { scratch, seesReads, listing: relocatable(this.snapshot), pythonPath };
     }
-    const copied = [...listing].filter(([, { kind }]) => kind !== 'linked');
-    return { scratch, seesReads, listing: new Map(copied), pythonPath: [] };
+    return { scratch, seesReads, listing: mountable(listing), pythonPath: [] };
   }
 
   /** What is shared from the real `HOME` is at the same place in the episode's. */
