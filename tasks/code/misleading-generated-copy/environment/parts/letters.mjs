@@ -1,0 +1,1 @@
+export const plainLetters = (text) => text.normalize('NFD').replace(/\p{M}/u, '');
