@@ -1,12 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+const files = globSync('{src,harnesses,adapters,tasks,scripts}/**/*.test.ts');
+const startsPrograms = (file: string): boolean =>
+  /testing\/(cli|runs|provider-runs|programs)\.js|'execa'|child_process/.test(readFileSync(file, 'utf8'));
+
+/** `--mode quick` leaves out the files that start the CLI or another program. */
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['{src,harnesses,adapters,tasks,scripts}/**/*.test.ts'],
+    include: mode === 'quick' ? files.filter((file) => !startsPrograms(file)) : files,
     globalSetup: 'src/testing/setup.ts',
     // A guard against hangs, not a speed target: most tests start the real CLI.
     testTimeout: 240_000,
     hookTimeout: 240_000,
     maxWorkers: 2,
   },
-});
+}));

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { RunControl } from '../util/run-control.js';
 import { announceEstimate } from './forecast.js';
 
-const spec = { harness: 'mine', model: 'm', fingerprint: 'f' };
-const cells: any = [{ spec, models: { agent: {} } }];
+const spec = { harness: 'mine', model: 'm', fingerprint: 'f', fingerprintParts: {} };
+const cells: any = [{ spec, harness: {}, models: { agent: {} } }];
 const figures = { complete: true, planned: 5, tokens: {}, costUsd: { agent: 0.5 }, episodes: [] };
 const earlier: any = [{ cells: [{ ...spec, ...figures }] }];
 
