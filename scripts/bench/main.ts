@@ -36,6 +36,7 @@ function row(work: string, measured: string, target: string, met: boolean | null
   );
 }
 
+/** The median of five runs against one of tau2. Memory has runs of its own, since sampling takes time. */
 async function speed(): Promise<void> {
   const mib = (await runTwoloop(sampled, FULL)).treeMiB;
   const times: number[] = [];
@@ -84,6 +85,7 @@ async function paired(): Promise<void> {
   row(work, `${times}; the median pair ${ratio.toFixed(2)}×`, 'At most 0.9×', ratio <= 0.9);
 }
 
+/** Three of the extra seconds are the opening check, whose requests go one after another. */
 async function latency(): Promise<void> {
   provider.script = (seen) => sleep(1000).then(() => play(seen));
   const { seconds, run } = await runTwoloop(bench, [...FULL, '--concurrency', '50']);
@@ -94,6 +96,7 @@ async function latency(): Promise<void> {
   row('The same at 1 s a request, concurrency 50', measured, 'Within 15%', over <= 0.15);
 }
 
+/** The difference of medians over 1,000 requests with the policy and all tools, sent in turn directly and through us. */
 async function gateway(): Promise<void> {
   const timer = [packagePath('node_modules/.bin/tsx'), packagePath('scripts/bench/latency-harness.ts')];
   for (const api of Object.keys(CODECS)) {

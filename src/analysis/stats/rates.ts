@@ -18,7 +18,7 @@ export function passK({ counts, trials }: Sample): number[] {
   });
 }
 
-/** The 95% score interval (Wilson, 1927). `size` need not be whole. */
+/** The 95% score interval (Wilson, 1927). `size` need not be whole. Its exact coverage dips to 93% at 30 or 50 tasks. */
 export function wilson(share: number, size: number): Interval {
   const shrink = Z_95 ** 2 / size;
   const centre = (share + shrink / 2) / (1 + shrink);
