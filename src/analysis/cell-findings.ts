@@ -134,10 +134,10 @@ function noBetterThanNoop({ cell, cells }: Context): CellFinding {
   // A reward that could not be worked out says nothing against the loop.
   if (cell.episodes.some(({ reward, lost }) => reward === null && !lost)) return null;
   // Where doing nothing passes every task, a loop can show more only in its actions.
-  const { matched, expected } = cell.actions;
+  const { matched, expected } = cell.actions ?? {};
   if (cell.pass1 === 1 && (matched !== 0 || expected === 0)) return null;
   const headline =
-    `No better than noop: pass^1 is ${rate(cell.pass1)} with ${fraction(cell.actions)} actions, ` +
+    `No better than noop: pass^1 is ${rate(cell.pass1)}${cell.actions ? ` with ${fraction(cell.actions)} actions` : ''}, ` +
     `and doing nothing scores ${rate(floor)}.`;
   return { code: 'no_better_than_noop', headline, instances: [] };
 }

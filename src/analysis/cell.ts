@@ -29,7 +29,7 @@ function labelOf(cell: CellPlan, cells: readonly CellPlan[]): string {
 /** A lost episode may end before its first sample. Any other gap leaves the peak unknown. */
 export function peakOf(
   episodes: readonly EpisodeSummary[],
-  figure: 'peakRssMiB' | 'peakPssMiB',
+  figure: `${'peak' | 'agent'}${'Rss' | 'Pss'}MiB`,
 ): number | null {
   if (episodes.some((episode) => episode[figure] == null && !episode.lost)) return null;
   const peaks = episodes.flatMap((episode) => episode[figure] ?? []);
@@ -128,16 +128,24 @@ export function summarizeCell(
     pass1Interval: complete ? interval : null,
     passK: [pass1, ...passK(sample).slice(1)],
     actions: actionsOf(episodes),
-    writes: {
-      matched: digests.map(({ matchedWrites }) => matchedWrites).reduce(addKnown, writeTools && 0),
-      expected: writeTools && expectedWrites(tasks, writeTools) * trials,
-      unexpected: episodes.map(({ unexpectedWrites }) => unexpectedWrites).reduce(addKnown, writeTools && 0),
-    },
+    writes: tasks.some(({ outcomeOnly }) => outcomeOnly)
+      ? null
+      : {
+          matched: digests.map(({ matchedWrites }) => matchedWrites).reduce(addKnown, writeTools && 0),
+          expected: writeTools && expectedWrites(tasks, writeTools) * trials,
+          unexpected: episodes
+            .map(({ unexpectedWrites }) => unexpectedWrites)
+            .reduce(addKnown, writeTools && 0),
+        },
     toolCalls: totalOf(episodes, ({ toolCalls }) => toolCalls),
     repeats: totalOf(episodes, ({ repeats }) => repeats),
     turns: totalOf(episodes, ({ turns }) => turns),
     peakRssMiB: peakOf(episodes, 'peakRssMiB'),
     peakPssMiB: peakOf(episodes, 'peakPssMiB'),
+    ...(episodes.some(({ agentRssMiB }) => agentRssMiB !== undefined) && {
+      agentRssMiB: peakOf(episodes, 'agentRssMiB'),
+      agentPssMiB: peakOf(episodes, 'agentPssMiB'),
+    }),
     loopCostUsd: digests.map(({ figures }) => figures.cost).reduce(addKnown, 0),
     ...byCaller(spend),
     ...reusedOf(digests),

@@ -1,6 +1,12 @@
 /** The figures kept from each episode while a run is summarized, so that transcripts need not stay in memory. */
 import { clip } from '../util/text.js';
-import { type Decision, type Episode, isHarnessFault, isLost, type Spend } from '../records/episode.js';
+import {
+  type Decision,
+  type Episode,
+  isHarnessFault,
+  isLostEpisode,
+  type Spend,
+} from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
 import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
@@ -110,15 +116,19 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     reward: episode.reward,
     passed: score.passed,
     ending,
-    lost: isLost(ending),
+    lost: isLostEpisode(episode),
     matched: score.matched,
-    expected: task.expected.length,
+    expected: task.outcomeOnly ? null : task.expected.length,
     unexpectedWrites: score.unexpectedWrites?.length ?? null,
     toolCalls: score.toolCalls,
     repeats: score.repeats.length,
     turns: score.turns,
     peakRssMiB: episode.memory?.peakRssMiB ?? null,
     peakPssMiB: episode.memory?.peakPssMiB ?? null,
+    ...(episode.memory?.agentRssMiB !== undefined && {
+      agentRssMiB: episode.memory.agentRssMiB,
+      agentPssMiB: episode.memory.agentPssMiB ?? null,
+    }),
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
     refusedRequests: traffic && refusals.refused,

@@ -4,13 +4,13 @@ import { groupBy } from '../util/group.js';
 import { type Mark, marksOf } from './marks.js';
 import { counterpartOf, figuresOf, identityOf } from './regress/judge.js';
 import type { Figures, RunIdentity } from './regress/result.js';
-import { actionsOf, isJudged, totalOf } from './tally.js';
+import { actionsOf, isJudged, NO_ACTIONS, totalOf } from './tally.js';
 
 export interface TaskFigures {
   passed: number;
   trials: number;
   matched: number | null;
-  expected: number;
+  expected: number | null;
 }
 
 export interface TaskChange {
@@ -65,7 +65,7 @@ function taskFigures(episodes: readonly EpisodeSummary[]): TaskFigures {
   return {
     passed: totalOf(episodes, ({ passed }) => passed),
     trials: episodes.length,
-    ...actionsOf(episodes),
+    ...(actionsOf(episodes) ?? NO_ACTIONS),
   };
 }
 

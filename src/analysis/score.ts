@@ -2,7 +2,7 @@
 import { canonical } from '../util/json.js';
 import type { Anchor } from '../records/anchor.js';
 import { pairActions, tookEffect } from '../records/match.js';
-import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
+import { type Episode, isLostEpisode, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import { callsOf, type PartyCall, type Turn } from '../records/transcript.js';
@@ -94,7 +94,7 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
   const annotated = decisions.some(({ options }) => options.some(({ call, say }) => call ?? say));
 
   const isHidden = calls.some(({ kind }) => kind === 'opaque');
-  const isUnknown = isHidden && pairing.includes(null);
+  const isUnknown = task.outcomeOnly || (isHidden && pairing.includes(null));
 
   const missed = task.expected.flatMap((action, index): MissedAction[] => {
     if (pairing[index] !== null || isHidden) return [];
@@ -105,7 +105,7 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
   });
   const writes = writeTools && [...calls.keys()].filter((index) => writeTools.includes(calls[index]!.name));
   return {
-    passed: !isLost(ending) && isPass(episode.reward),
+    passed: !isLostEpisode(episode) && isPass(episode.reward),
     calls,
     pairing,
     matched: isUnknown ? null : task.expected.length - missed.length,
@@ -113,9 +113,10 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     toolCalls: calls.filter(({ by }) => by === 'agent').length,
     repeats: repeatsAmong(calls),
     matchedWrites: isUnknown ? null : writes && writes.filter((index) => paired.has(index)).length,
-    unexpectedWrites: isHidden
-      ? null
-      : writes && writes.filter((i) => !paired.has(i) && tookEffect(calls[i]!)),
+    unexpectedWrites:
+      isHidden || task.outcomeOnly
+        ? null
+        : writes && writes.filter((i) => !paired.has(i) && tookEffect(calls[i]!)),
     turns: countTurns(transcript, solo),
   };
 }

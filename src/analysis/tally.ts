@@ -10,7 +10,7 @@ export interface TaskTally {
   hash: string;
   passes: number;
   matched: number | null;
-  expected: number;
+  expected: number | null;
   turns: number;
   lost: number;
   /** Episodes lost by the harness's own fault. */
@@ -28,12 +28,16 @@ export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | b
   return sum(items.map((item) => Number(valueOf(item))));
 }
 
-type Actions = CellSummary['actions'];
+export const NO_ACTIONS = { matched: null, expected: null };
 
-export function actionsOf(parts: readonly Actions[]): Actions {
+/** `null` when only the outcome of some part is graded. */
+export function actionsOf(
+  parts: readonly Pick<EpisodeSummary, 'matched' | 'expected'>[],
+): CellSummary['actions'] {
+  if (parts.some(({ expected }) => expected === null)) return null;
   return {
     matched: parts.map((part) => part.matched).reduce(addKnown, 0),
-    expected: totalOf(parts, (part) => part.expected),
+    expected: totalOf(parts, (part) => part.expected!),
   };
 }
 
@@ -44,10 +48,10 @@ export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, Ta
       task,
       hash: trials[0]!.taskHash,
       passes: totalOf(trials, ({ passed }) => passed),
-      ...actionsOf(trials),
+      ...(actionsOf(trials) ?? NO_ACTIONS),
       turns: totalOf(trials, ({ turns }) => turns),
       lost: totalOf(trials, ({ lost }) => lost),
-      faults: totalOf(trials, ({ ending }) => isHarnessFault(ending)),
+      faults: totalOf(trials, ({ ending, lost }) => lost && isHarnessFault(ending)),
       blameless: totalOf(trials, ({ violations }) => !violations?.length),
       complete: !trials.some(({ ending }) => isOutsideFault(ending)),
     });

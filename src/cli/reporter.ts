@@ -1,6 +1,6 @@
 /** Notices, questions and progress on stderr. Progress is one line that rewrites itself on a terminal, plain lines elsewhere. */
 import { clip, printable } from '../util/text.js';
-import { isLost } from '../records/episode.js';
+import { isLostEpisode } from '../records/episode.js';
 import type { Reporter } from '../run/setup.js';
 import { notify } from './output.js';
 
@@ -51,11 +51,12 @@ export function stderrReporter(): Reporter {
       return {
         add({ task, trial, ending, reward }, { harness, model }) {
           done++;
-          if (isLost(ending)) lost++;
-          const score = isLost(ending) ? 'lost' : `reward ${reward ?? 'unknown'}`;
+          const isLost = isLostEpisode({ ending, reward });
+          if (isLost) lost++;
+          const score = isLost ? 'lost' : `reward ${reward ?? 'unknown'}`;
           last = `${harness} (${model}) task ${task}${trial > 0 ? ` trial ${trial}` : ''}: ${ending}, ${score}`;
           if (live) refresh();
-          else if (isLost(ending) || done === total || done % Math.ceil(total / PLAIN_LINES) === 0) {
+          else if (isLost || done === total || done % Math.ceil(total / PLAIN_LINES) === 0) {
             notify(`[${done}/${total}] ${last}`);
           }
         },

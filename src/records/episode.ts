@@ -4,9 +4,9 @@ import { FORMAT_VERSION, formatVersionSchema, jsonObjectSchema } from './format.
 import { turnSchema } from './transcript.js';
 import { NOTHING_SPENT } from './usage.js';
 
-const GRADED = ['user_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'] as const;
+const GRADED = ['user_stop', 'agent_stop', 'max_steps', 'too_many_errors', 'tool_output_limit'] as const;
 /** Graded endings that only tau2's result files have. */
-const GRADED_BY_TAU2 = ['agent_stop', 'agent_error', 'context_window_exceeded', 'other'] as const;
+const GRADED_BY_TAU2 = ['agent_error', 'context_window_exceeded', 'other'] as const;
 /** Lost by the harness's own fault: never retried. */
 const HARNESS_FAULTS = ['harness_exit', 'memory_limit', 'timeout'] as const;
 /** Lost through no fault of the harness: the cell is incomplete, and `--resume` tries them again. */
@@ -18,6 +18,13 @@ export type Ending = z.infer<typeof endingSchema>;
 export const isHarnessFault = (ending: Ending): boolean => HARNESS_FAULTS.some((e) => e === ending);
 export const isOutsideFault = (ending: Ending): boolean => OUTSIDE_FAULTS.some((e) => e === ending);
 export const isLost = (ending: Ending): boolean => isHarnessFault(ending) || isOutsideFault(ending);
+
+/** A workspace is graded after a timeout too, and that episode is then not lost. */
+export const isLostEpisode = ({ ending, reward }: { ending: Ending; reward: number | null }): boolean =>
+  isLost(ending) && !(ending === 'timeout' && reward !== null);
+
+/** The episode came to its natural end, and not to a limit or a fault. */
+export const isStop = (ending: Ending): boolean => ending === 'user_stop' || ending === 'agent_stop';
 
 const gradeSchema = z.object({
   /** `null` when no check failed but one that counts could not be made: not a pass. */
@@ -142,6 +149,20 @@ export type CallOrder = z.infer<typeof callOrderSchema>;
 const worldPathsSchema = z.object({ project: z.string(), home: z.string(), tmp: z.string() });
 export type WorldPaths = z.infer<typeof worldPathsSchema>;
 
+/** What an episode did to its workspace. `more` counts the changed files that are not listed. */
+const changesSchema = z.object({
+  files: z.array(
+    z.object({
+      path: z.string(),
+      status: z.enum(['added', 'changed', 'removed']),
+      /** The hunks of a unified diff. `null` for what is not text, or is too large. */
+      patch: z.string().nullable(),
+    }),
+  ),
+  more: z.int(),
+});
+export type Changes = z.infer<typeof changesSchema>;
+
 export const episodeSchema = z.object({
   formatVersion: formatVersionSchema,
   /** Index into the run's cells. */
@@ -155,6 +176,9 @@ export const episodeSchema = z.object({
   /** `null` when the episode is lost or could not be graded. Either way it is not a pass. */
   reward: z.number().nullable(),
   grade: gradeSchema.nullable(),
+  changes: changesSchema.optional(),
+  /** The start and end of what a workspace's tests printed. */
+  testLog: z.string().optional(),
   transcript: z.array(turnSchema),
   decisions: z.array(decisionSchema),
   traffic: z.array(exchangeSchema),
@@ -173,6 +197,9 @@ export const episodeSchema = z.object({
       peakRssMiB: z.number(),
       /** Linux only. */
       peakPssMiB: z.number().nullish(),
+      /** In a workspace: the same peaks, of the processes that were there at the first model request. */
+      agentRssMiB: z.number().optional(),
+      agentPssMiB: z.number().nullish(),
       /** The peak RSS of each launcher in the tree, such as `npx`. */
       wrappersMiB: z.record(z.string(), z.number()).optional(),
       samples: z.array(z.tuple([z.number(), z.number()])),

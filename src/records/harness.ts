@@ -29,6 +29,10 @@ export interface HarnessSpec {
   share?: Record<string, string>;
   /** The paths that its settings keep out of the fingerprint. */
   excluded?: string[];
+  /** It has a shell and file tools of its own, so on a workspace task it starts inside the workspace. */
+  ownTools?: true;
+  /** The programs and folders, by absolute path, that it needs wherever it runs. */
+  installed?: string[];
   /** It ships with twoloop, and touches no file. */
   builtIn?: true;
   /** The domains that it can serve; absent means any. */

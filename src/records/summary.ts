@@ -11,7 +11,8 @@ import { drawnSchema } from './task.js';
 const measured = z.number().nullable();
 const count = z.int().min(0);
 const intervalSchema = z.tuple([z.number(), z.number()]).nullable();
-const actionsSchema = z.object({ matched: measured, expected: count });
+/** `null` where only the outcome is graded. */
+const actionsSchema = z.object({ matched: measured, expected: count }).nullable();
 const byCaller = <T extends z.ZodType>(value: T) => z.object({ agent: value, user: value, grader: value });
 
 /** Of an episode: waiting for the agent's model, for the user's or the grader's, for a user's own tools, and all the rest (`loop`). */
@@ -58,13 +59,17 @@ const episodeSummarySchema = z.object({
   lost: z.boolean(),
   /** `null` in an audit, when the calls that would settle it are hidden in a tool of the loop's own. */
   matched: measured,
-  expected: count,
+  /** `null` where only the outcome is graded, and `matched` is then `null` too. */
+  expected: count.nullable(),
   unexpectedWrites: measured,
   toolCalls: count,
   repeats: count,
   turns: count,
   peakRssMiB: measured,
   peakPssMiB: measured.optional(),
+  /** In a workspace: without the commands that the agent ran. */
+  agentRssMiB: measured.optional(),
+  agentPssMiB: measured.optional(),
   /** The agent's, earlier attempts included. */
   requests: measured,
   costUsd: measured,
@@ -114,12 +119,14 @@ const cellSchema = z.object({
   /** pass^1 first, up to pass^trials. */
   passK: z.array(z.number()),
   actions: actionsSchema,
-  writes: z.object({ matched: measured, expected: measured, unexpected: measured }),
+  writes: z.object({ matched: measured, expected: measured, unexpected: measured }).nullable(),
   toolCalls: count,
   repeats: count,
   turns: count,
   peakRssMiB: measured,
   peakPssMiB: measured.optional(),
+  agentRssMiB: measured.optional(),
+  agentPssMiB: measured.optional(),
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),

@@ -20,6 +20,8 @@ export const taskSchema = z.object({
   /** All that the user knows and wants, as text. */
   scenario: z.string(),
   expected: z.array(expectedActionSchema),
+  /** Only its outcome is graded: it expects no particular action, so none is counted. */
+  outcomeOnly: z.literal(true).optional(),
   /** What the agent must say. */
   communicate: z.array(z.string()),
   /** It counts only when said before the first write. */
@@ -30,11 +32,13 @@ export const taskSchema = z.object({
   /** Whether an agent that does nothing earns the reward; `null` when that cannot be worked out. */
   passesIdle: z.boolean().nullable(),
   drawn: drawnSchema.optional(),
+  /** A hash of the files that decide its score, where it has any. */
+  filesHash: z.string().optional(),
   /** The task in tau2's format. Only adapters read it. */
   source: z.unknown(),
 });
 export type Task = z.infer<typeof taskSchema>;
 
 /** Covers all that decides a score, and not the id. A summary stores it as `taskHash`. */
-export const scoringHash = ({ scenario, expected, communicate }: Task): string =>
-  digestOf([scenario, expected, communicate]);
+export const scoringHash = ({ scenario, expected, communicate, filesHash }: Task): string =>
+  digestOf([scenario, expected, communicate, ...(filesHash ? [filesHash] : [])]);

@@ -1,7 +1,7 @@
 /** Which episodes to start next, given the results so far: for a fixed plan, a stopping rule or a plan that grows. */
 import { isPass } from '../analysis/score.js';
 import { Progress } from '../analysis/stopping.js';
-import { type Episode, isLost, isOutsideFault } from '../records/episode.js';
+import { type Episode, isLostEpisode, isOutsideFault } from '../records/episode.js';
 import type { Task } from '../records/task.js';
 import { knownCost } from '../records/usage.js';
 import { attemptsOf, loadEpisode, type Run, saveEpisode, type Slot } from '../store/runs.js';
@@ -91,7 +91,7 @@ export class Scheduler {
     const { cell, task, ending, reward } = episode;
     if (this.stopping?.isDecided) return;
     this.display?.add(episode, this.run.manifest.cells[cell]!);
-    this.stopping?.add({ cell, task, ending, passed: !isLost(ending) && isPass(reward) });
+    this.stopping?.add({ cell, task, ending, passed: !isLostEpisode({ ending, reward }) && isPass(reward) });
     if (this.stopping?.isDecided) this.context.control.drain('The run has its verdict');
   }
 

@@ -13,7 +13,8 @@ export function compact(count: number | null): string {
   return count === null || count < 1e6 ? whole(count) : `${(count / 1e6).toFixed(count < 1e8 ? 2 : 0)}M`;
 }
 
-export function fraction({ matched, expected }: { matched: number | null; expected: number | null }): string {
+export function fraction(counts: { matched: number | null; expected: number | null } | null): string {
+  const { matched = null, expected = null } = counts ?? {};
   return matched === null || expected === null ? UNKNOWN : `${matched}/${expected}`;
 }
 

@@ -46,7 +46,13 @@ type Rule = [
 
 /** By the check's stored name, in the order shown. */
 const RULES: Record<string, Rule> = {
-  actions: ['minActions', 'at least', 'actions', percent, ({ actions: a }) => ratio(a.matched, a.expected)],
+  actions: [
+    'minActions',
+    'at least',
+    'actions',
+    percent,
+    ({ actions: a }) => a && ratio(a.matched, a.expected),
+  ],
   peakRssMiB: ['maxRssMiB', 'under', 'peak RSS', mebibytesText, (cell) => cell.peakRssMiB],
   lost: ['maxLost', 'at most', 'lost', String, (cell) => cell.lost],
   pass1: ['minPass1', 'at least', 'pass^1', rate, (cell) => cell.pass1],
@@ -55,7 +61,7 @@ const RULES: Record<string, Rule> = {
     'at most',
     'unexpected writes',
     String,
-    (c) => c.writes.unexpected,
+    (c) => c.writes?.unexpected ?? null,
   ],
   repeats: ['maxRepeats', 'at most', 'repeats', String, (cell) => cell.repeats],
   violations: ['maxViolations', 'at most', 'violations', String, violationCount],
@@ -93,11 +99,11 @@ export function checksOf(
       measure(ON_EVERY_EPISODE.includes(name) ? cell : control, reference),
       rules[setting],
     ];
-    if (limit === undefined) return [];
+    if (limit === undefined || (name === 'actions' && !control.actions)) return [];
     const value = name === 'peakRssMiB' ? confirmedPeak(cell, limit) : figure;
     const counts = name === 'actions' && {
-      part: control.actions.matched ?? undefined,
-      whole: control.actions.expected,
+      part: control.actions?.matched ?? undefined,
+      whole: control.actions?.expected,
     };
     return [{ name, value, limit, ok: value !== null && BOUNDS[bound](value, limit), ...counts }];
   });

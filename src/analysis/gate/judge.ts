@@ -26,7 +26,7 @@ function bestAttempts(digests: readonly Digest[]): { task: string; matched: numb
   return [...groupBy(attempts, ({ task, drawn }) => drawn?.task ?? task)].map(([task, all]) => ({
     task,
     matched: Math.max(...all.flatMap(({ matched }) => matched ?? [])),
-    expected: all[0]!.expected,
+    expected: all[0]!.expected ?? 0,
   }));
 }
 

@@ -41,7 +41,7 @@ export function tasksThatMoved(match: Match, count: Count, direction: -1 | 1): s
 /** `alpha` is this test's share of the false alarms. */
 export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number): RegressionCheck {
   const count = name === 'pass1' ? 'passes' : 'matched';
-  if (name === 'actions' && [match.before, match.after].some(({ actions }) => actions.matched === null))
+  if (name === 'actions' && [match.before, match.after].some(({ actions }) => actions?.matched == null))
     return { name, ok: null, message: 'Matched actions are not known in both, so they cannot be checked.' };
   const [before, after] = [match.before, match.after].map((cell) =>
     name === 'pass1' ? rate(cell.pass1) : fraction(cell.actions),

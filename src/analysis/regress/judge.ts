@@ -109,7 +109,8 @@ function checksOf(
   return [
     ...(gate ? [admissionCheck(match, gate, strict)] : []),
     lostCheck(match),
-    ...(isScored(match) ? [dropCheck(match, 'pass1', alpha), dropCheck(match, 'actions', alpha)] : []),
+    ...(isScored(match) ? [dropCheck(match, 'pass1', alpha)] : []),
+    ...(isScored(match) && match.after.actions ? [dropCheck(match, 'actions', alpha)] : []),
     ...(settings.conduct && isScored(match) ? [conductCheck(match, alpha)] : []),
     ...toleranceChecks(match, settings),
   ];

@@ -10,7 +10,7 @@ export interface Filter {
 }
 
 export const isHollow = ({ passed, matched, expected }: EpisodeSummary): boolean =>
-  passed && matched !== null && matched < expected;
+  passed && matched !== null && matched < expected!;
 
 export function firstWhere(
   cells: readonly number[],

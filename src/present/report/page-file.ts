@@ -33,6 +33,8 @@ export function pageCell({ label, trials, complete, pass1, pass1Interval, action
     pass1,
     interval: pass1Interval,
     floor: null,
+    matched: null,
+    expected: 0,
     ...actions,
     memory: [],
     history: [],

@@ -22,12 +22,12 @@ function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number)
   const lost = episodes.filter((episode) => episode.lost).length;
   const words =
     episodes.length === 1 ? status : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
-  const { matched, expected } = actionsOf(episodes);
+  const actions = actionsOf(episodes);
   const { task, trial } = episodes.find(({ passed }) => !passed) ?? episodes.find(isHollow) ?? episodes[0]!;
   const link = episodeLink({ cell, task, trial });
   const style = `chip ${status}${episodes.some(isHollow) ? ' hollow' : ''}`;
   // prettier-ignore
-  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${matched ?? '?'}/${expected}</span></a></td>`;
+  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${actions ? `${actions.matched ?? '?'}/${actions.expected}` : ''}</span></a></td>`;
 }
 
 /** The grid, and what the page's script must know of its rows. Every task passes the filter with the empty key. */

@@ -30,6 +30,8 @@ function pastRun(entry: HistoryEntry): PastRun {
   return {
     when: dateTime(createdAt),
     tasks: set ?? counted(tasks, 'task'),
+    matched: null,
+    expected: 0,
     ...actions,
     peakRssMiB,
     dirty,

@@ -56,7 +56,7 @@ function cellItem({ label, verdict, checks, flipped, changed, baseline, run }: C
 function titleOf({ verdict, cells }: Regression): string {
   const falls = cells.flatMap(({ label, checks, baseline, run }) => {
     const isJudged = checks.some(({ name }) => name === 'pass1');
-    const share = ({ actions }: Figures): number => (actions.matched ?? NaN) / actions.expected;
+    const share = ({ actions }: Figures): number => (actions?.matched ?? NaN) / (actions?.expected ?? NaN);
     if (isJudged && run.pass1 < baseline.pass1)
       return `${label}'s pass^1 fell from ${rate(baseline.pass1)} to ${rate(run.pass1)}`;
     return isJudged && share(run) < share(baseline)

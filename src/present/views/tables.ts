@@ -35,7 +35,7 @@ const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['clean', cleanShare],
   ['actions', ({ actions }) => fraction(actions)],
   ['writes', ({ writes }) => fraction(writes)],
-  ['unexp.\nwrites', ({ writes }) => whole(writes.unexpected)],
+  ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null)],
   ['repeats', ({ repeats }) => whole(repeats)],
   ['total\nturns', ({ turns }) => whole(turns)],
   ['peak\nRSS MiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],

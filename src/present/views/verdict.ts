@@ -42,8 +42,10 @@ export function mainPair(summary: Summary): number[] {
 const UNKNOWN_COUNT = 'an unknown number';
 const MISFITS = 'These figures are unreliable, as some conversations do not fit their task ids. ';
 
-const actionsOf = ({ actions }: CellSummary): string =>
-  `${actions.matched ?? UNKNOWN_COUNT} of ${counted(actions.expected, 'expected action')}`;
+const actionsOf = ({ actions, passed, planned }: CellSummary): string =>
+  actions
+    ? `${actions.matched ?? UNKNOWN_COUNT} of ${counted(actions.expected, 'expected action')}`
+    : `${passed} of ${planned} passed`;
 
 function finishedText({ hardlyAnswered, label, episodes, planned }: CellSummary): string {
   if (hardlyAnswered) return `the provider refused most of ${label}'s requests`;
@@ -60,7 +62,7 @@ function groundsOf({ complete, checks }: GateResult, cell: CellSummary): string 
 
 function aboutOne(cell: CellSummary): Sentence {
   const { label, passed, planned, complete, doNothingFloor: floor } = cell;
-  const figures = `passes ${passed} of ${counted(planned, 'episode')} and makes ${actionsOf(cell)}`;
+  const figures = `passes ${passed} of ${counted(planned, 'episode')}${cell.actions ? ` and makes ${actionsOf(cell)}` : ''}`;
   const idle = floor === null ? '' : `; doing nothing passes ${percent(floor)}`;
   return complete
     ? ['', `${label} ${figures}${idle}.`]
@@ -86,10 +88,13 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
     return ['No verdict', ` between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`];
   }
   const figures =
-    `passes ${percent(a.pass1)} against ${percent(b.pass1)}, and makes ${actionsOf(a)} against ` +
-    (a.actions.expected === b.actions.expected
-      ? (b.actions.matched ?? UNKNOWN_COUNT)
-      : `${b.actions.matched ?? UNKNOWN_COUNT} of ${b.actions.expected}`);
+    `passes ${percent(a.pass1)} against ${percent(b.pass1)}` +
+    (!a.actions || !b.actions
+      ? ''
+      : `, and makes ${actionsOf(a)} against ` +
+        (a.actions.expected === b.actions.expected
+          ? (b.actions.matched ?? UNKNOWN_COUNT)
+          : `${b.actions.matched ?? UNKNOWN_COUNT} of ${b.actions.expected}`));
   const others = b.role === 'baseline' ? '' : otherFigures(comparison);
   const scope = others ? ' on pass^1' : '';
   if (verdict === 'equivalent') {
