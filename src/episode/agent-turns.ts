@@ -64,8 +64,9 @@ export class AgentTurns {
       made: (before?.made ?? 0) + claimed.length,
     };
     this.progress.set(origin.answer, progress);
-    this.place(made, Math.min(...claimed), turn);
-    const awaitsMore = progress.made < origin.answer.calls.length && end?.ending !== 'tool_output_limit';
+    this.place(made, origin.through ?? Math.min(...claimed), turn);
+    const hasMore = origin.through !== undefined || progress.made < origin.answer.calls.length;
+    const awaitsMore = hasMore && end?.ending !== 'tool_output_limit';
     this.pendingEnd = awaitsMore ? end : null;
     return { made, end: awaitsMore ? null : end };
   }
@@ -76,7 +77,7 @@ export class AgentTurns {
     if (made.some(({ name }) => this.writes(name))) return;
     const others = calls.slice(0, -made.length);
     const last = others.findLastIndex(
-      (call) => this.writes(call.name) || this.positions.get(call)! < position,
+      (call) => this.writes(call.name) || this.positions.get(call)! <= position,
     );
     calls.splice(0, calls.length, ...others.toSpliced(last + 1, 0, ...made));
   }

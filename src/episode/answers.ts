@@ -6,6 +6,8 @@ import { parseArguments } from './conversation.js';
 
 /** Enough for a loop that samples many answers before it acts on one. */
 const MAX_KEPT_ANSWERS = 64;
+/** Also the most that one answer may cause, so that a script that never ends still runs into the step limit. */
+export const MAX_CALLS_PER_MESSAGE = 128;
 
 /** A call as a harness sent it. Frameworks often do not tell a tool the call's id. */
 export type SentCall = Omit<RequestedCall, 'id'> & { id: string | null };
@@ -18,12 +20,16 @@ export interface ModelAnswer {
   calls: RequestedCall[];
   /** The positions in `calls` of those that the harness has sent. */
   claimed: Set<number>;
+  /** How many calls it has caused without making them itself. */
+  caused: number;
 }
 
 export interface Origin {
   answer: ModelAnswer;
   /** For each call that was sent, its position in the answer; `null` for one that the loop added. */
   positions: (number | null)[];
+  /** The answer did not make the call itself, but by a script or a tool of the loop's own at this position. */
+  through?: number;
 }
 
 /** Whether the model's name for a tool means `tool`. MCP clients put their server's name in front. */
@@ -55,18 +61,34 @@ export class ModelAnswers {
   private asked: Pick<ModelRequest, 'tools' | 'messages'> = { messages: [] };
   /** Since `current`. Such a call may be one of the model's that the loop repaired. */
   private sentOwnCall = false;
+  /** Whether the model has been shown the results of `current`, so that its scripts have ended. */
+  private isAnswered = false;
+  /** The newest answer if it is all text, which may be a script, until the loop speaks. */
+  private written: { answer: ModelAnswer; text: string } | null = null;
 
   note(parts: readonly Part[], request: Pick<ModelRequest, 'tools' | 'messages'>): void {
     const calls = callsIn(parts);
-    if (calls.length === 0) return;
     const text = textIn(parts);
+    if (calls.length === 0) {
+      // A request on the side, as for a title, may be answered while a script runs.
+      const ids = this.current?.calls.map(({ id }) => id) ?? [];
+      this.isAnswered ||= ids.length > 0 && this.resultsIn(request).some((id) => ids.includes(id));
+      this.written = {
+        answer: { index: -1, text: null, calls, claimed: new Set(), caused: 0 },
+        text: text ?? '',
+      };
+      return;
+    }
     const index = (this.answers[0]?.index ?? -1) + 1;
     this.current = {
       index,
       text: text?.trim() ? text : null,
       calls,
       claimed: new Set(),
+      caused: 0,
     };
+    this.written = null;
+    this.isAnswered = false;
     this.asked = request;
     this.sentOwnCall = false;
     this.answers.unshift(this.current);
@@ -74,7 +96,7 @@ export class ModelAnswers {
   }
 
   noteSpeech(text: string): void {
-    this.current = null;
+    this.current = this.written = null;
     for (const answer of this.answers) if (answer.text?.trim() === text.trim()) answer.text = null;
   }
 
@@ -97,6 +119,22 @@ export class ModelAnswers {
   }
 
   /**
+   * The answer that caused a call which it does not hold: one that is running a tool of the loop's own, as code
+   * mode is, or one whose text names the call's tool. `tools` are the suite's.
+   */
+  claimCaused(sent: SentCall, tools: readonly string[]): Origin | null {
+    const { current, written } = this;
+    const isOwnTool = ({ name }: RequestedCall, position: number): boolean =>
+      !current!.claimed.has(position) &&
+      !tools.some((tool) => namesTool(name, tool)) &&
+      (this.asked.tools ?? []).some((offered) => offered.name === name);
+    const through = current && !this.isAnswered ? current.calls.findIndex(isOwnTool) : -1;
+    const answer = through >= 0 ? current : written?.text.includes(sent.name) ? written.answer : null;
+    if (!answer || ++answer.caused > MAX_CALLS_PER_MESSAGE) return null;
+    return { answer, positions: [null], through: Math.max(through, 0) };
+  }
+
+  /**
    * The latest answer's calls that the loop answered itself, as its next request shows, and that no environment
    * would run: to a tool that nobody has, or to one of `tools` with arguments that are no object. Any other
    * call that never came may have gone to a tool of the loop's own, or have been held back on purpose.
@@ -104,11 +142,10 @@ export class ModelAnswers {
   claimRejected(request: ModelRequest, tools: readonly string[]): { call: SentCall; origin: Origin }[] {
     const answer = this.current;
     if (!answer || this.sentOwnCall || answer.claimed.size === answer.calls.length) return [];
-    const since = request.messages.slice(this.asked.messages.length);
+    const answered = this.resultsIn(request);
     const offered = (this.asked.tools ?? []).map(({ name }) => name);
     return answer.calls.flatMap((call, position) => {
-      const isAnswered = since.some((message) => message.role === 'tool' && message.callId === call.id);
-      if (!isAnswered || answer.claimed.has(position)) return [];
+      if (!answered.includes(call.id) || answer.claimed.has(position)) return [];
       const isUnknown = !offered.includes(call.name) && !tools.includes(call.name);
       const isBroken =
         tools.some((tool) => namesTool(call.name, tool)) && !isObject(parseArguments(call.arguments));
@@ -116,6 +153,12 @@ export class ModelAnswers {
       answer.claimed.add(position);
       return [{ call, origin: { answer, positions: [position] } }];
     });
+  }
+
+  /** The ids of the results that `request` has beyond the one that `current` answers. */
+  private resultsIn({ messages }: Pick<ModelRequest, 'messages'>): string[] {
+    const since = messages.slice(this.asked.messages.length);
+    return since.flatMap((message) => (message.role === 'tool' ? message.callId : []));
   }
 
   private answerOf(sent: readonly SentCall[]): ModelAnswer | undefined {

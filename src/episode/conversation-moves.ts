@@ -33,6 +33,7 @@ export class ConversationMoves implements Moves {
   readonly turns: AgentTurns;
   /** The last move came by `/call` or MCP, so a framework is running the loop and cannot be told to stop. */
   private insideTool = false;
+  private readonly toolNames: string[];
 
   constructor(
     private readonly state: EpisodeState,
@@ -41,6 +42,7 @@ export class ConversationMoves implements Moves {
     recordedOrders?: readonly CallOrder[],
   ) {
     const writes = (name: string): boolean => brief.writeTools.some((tool) => namesTool(name, tool));
+    this.toolNames = brief.tools.map((tool) => tool.function.name);
     this.queue = new MoveQueue(writes, recordedOrders);
     this.turns = new AgentTurns(conversation, writes);
     void state.ended.then(() => conversation.freeze());
@@ -90,8 +92,7 @@ export class ConversationMoves implements Moves {
 
   /** A malformed call fails here as it does for the reference, although the framework never passed it on. */
   private async enterRejectedCalls(request: ModelRequest): Promise<void> {
-    const tools = this.brief.tools.map((tool) => tool.function.name);
-    for (const { call, origin } of this.answers.claimRejected(request, tools)) {
+    for (const { call, origin } of this.answers.claimRejected(request, this.toolNames)) {
       this.insideTool = true;
       // It changes nothing, so it has no place in the order of the answer's calls.
       const [made] = await this.queue.calls(null, () => this.runCalls({ text: null, calls: [call] }, origin));
@@ -101,7 +102,10 @@ export class ConversationMoves implements Moves {
 
   private makeCalls(move: SentMove): Promise<Call[]> {
     const origin = this.state.isOver ? null : this.answers.claim(move.calls);
-    return this.queue.calls(origin, () => this.runCalls(move, origin));
+    // What comes by /act is a message, so the loop has said itself where a turn ends.
+    const caused =
+      !origin && this.insideTool ? this.answers.claimCaused(move.calls[0]!, this.toolNames) : null;
+    return this.queue.calls(origin, () => this.runCalls(move, origin ?? caused));
   }
 
   private async runCalls(move: SentMove, origin: Origin | null): Promise<Call[]> {

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import type { Task } from '../records/task.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { measuresOf, playingInParallel, STEPS, taskToTell } from '../testing/parallel.js';
+import { call } from '../testing/provider.js';
 import { allText, cellOf, episodesIn, fixture, provider } from '../testing/runs.js';
 
 let task: Task;
@@ -89,4 +90,43 @@ test('a replay keeps the order of a recording in which a call came too late to b
 test("the oracle knows tools by an MCP client's names for them", async () => {
   const { json } = await cli(['compare', ...harness('mcp-prefixed'), '--tasks', task.id, '--json']);
   expect(json.cells[0].passed).toBe(1);
+});
+
+describe('the calls that one answer causes through a script', () => {
+  const sum = (n: number) => `text(await tools.calculate({ expression: '${n} + 1' }));`;
+  async function turnsOf(code: string, ...flags: string[]) {
+    const server = await provider(({ role, body: { messages, tools } }) => {
+      if (role !== 'agent') return { content: messages.length > 2 ? '###STOP###' : 'Hello.' };
+      if (messages.length > 3) return { content: 'Done.' };
+      return tools ? { tool_calls: [call('codemode', { code })] } : { content: code };
+    });
+    const loops = ['script', 'written'].flatMap((way) => [
+      '--harness',
+      `${way}=node '${fixture('own-ways.mjs')}' ${way}`,
+    ]);
+    const { json } = await cli(['compare', ...server.flags, ...loops, '--tasks', '0', '--json', ...flags], {
+      env: server.env,
+    });
+    return episodesIn(json).map(({ ending, transcript }) => ({ ending, turns: transcript.slice(2) }));
+  }
+
+  test('are one turn, in their order, whether the script is a call or the text', async () => {
+    const [called, written] = await turnsOf([1, 2, 3].map(sum).join('\n'));
+    expect(
+      called.turns.map(({ text, calls }) => [text, calls.map(({ result }) => Number(result!.content))]),
+    ).toEqual([
+      [null, [2, 3, 4]],
+      ['Done.', []],
+      ['###STOP###', []],
+    ]);
+    expect(written).toEqual(called);
+  });
+
+  test('still run into the step limit when it never ends', async () => {
+    const episodes = await turnsOf(`for (;;) ${sum(1)}`, '--max-steps', '7');
+    expect(episodes.map(({ ending, turns }) => [ending, turns.map(({ calls }) => calls.length)])).toEqual([
+      ['max_steps', [128, 1, 1]],
+      ['max_steps', [128, 1, 1]],
+    ]);
+  });
 });

@@ -57,7 +57,7 @@ describe('twoloop check', () => {
     ['call', 0, []],
     ['mcp-prefixed', 0, []],
     ['renamed-with-ids', 0, []],
-    ['renamed', 1, ['parallel_calls error turn_split', 'text_with_calls error text_dropped']],
+    ['renamed', 0, []],
     ['own-tools', 1, ['conversation error call_unreported', 'conversation warning call_dropped']],
     ['twice', 0, ['conversation warning call_repeated']],
     ['narrating', 0, ['text_with_calls warning text_spoken']],
