@@ -14,6 +14,7 @@ import type {
   SayResult,
   ToolDefinition,
 } from '../src/protocol.js';
+import { IN_PLACE_OF_SILENCE } from '../src/protocol.js';
 import { openWire } from './wire.js';
 
 export type * from '../src/protocol.js';
@@ -23,8 +24,6 @@ export interface ChatRequest {
   tools?: ToolDefinition[];
   [setting: string]: unknown;
 }
-
-const IN_PLACE_OF_SILENCE = 'Sorry, could you say that again?';
 
 /** Its requests may overlap. */
 export interface Client {

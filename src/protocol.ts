@@ -114,3 +114,6 @@ export interface ChoiceResult {
 export interface ErrorBody {
   error: { message: string; type: string; code: string };
 }
+
+/** What the user hears when a loop has an empty text to say. */
+export const IN_PLACE_OF_SILENCE = 'Sorry, could you say that again?';

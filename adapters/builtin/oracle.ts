@@ -3,13 +3,13 @@ import { isObject, type JsonObject } from '../../src/util/json.js';
 import { pairActions, states } from '../../src/records/match.js';
 import type { BuiltInModel } from '../../src/model/built-in.js';
 import type { EpisodeView } from '../../src/model/model.js';
-import { partsOf } from '../../src/model/request.js';
+import type { Part } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { callsOf } from '../../src/records/transcript.js';
-import { namesTool } from '../../src/episode/answers.js';
 import { oracleChoice } from './oracle-choice.js';
-import { callMessage, FREE_TEXT_REFUSAL } from './tool-loop.js';
+import { type Reach, reachOf } from './oracle-reach.js';
+import { HARMLESS_TEXT, spoken } from './tool-loop.js';
 
 /** The same value with one thing wrong in it. */
 function spoil(value: unknown, random: Random): unknown {
@@ -51,39 +51,68 @@ export function oracle(accuracy: number): BuiltInModel {
     const errs = (): boolean => random.next() >= accuracy;
     // It does not notice its mistakes, so what it got wrong once it takes for done.
     const botched = new Set<ExpectedAction | string>();
+    // A script or a search may lead nowhere, so each is tried once.
+    const tried = new Set<ExpectedAction | string>();
+    const seen = { plain: false, indirect: false };
     let hasAnnounced = false;
     let hasSummedUp = false;
+    let lastSaid = HARMLESS_TEXT;
+
+    function nextCall(actions: readonly ExpectedAction[], reach: Reach): Part[] | null {
+      for (const action of actions.filter((candidate) => !botched.has(candidate))) {
+        const { name } = action;
+        if (!reach.declares(name)) {
+          const search = tried.has(name) ? null : reach.load(name);
+          if (search) tried.add(name);
+          if (search) return search;
+          if (tried.has(action) || !reach.call(name, action.arguments)) continue;
+        }
+        if (!errs()) {
+          tried.add(action);
+          return reach.call(name, action.arguments);
+        }
+        // A mistake is a wrong argument or a forgotten call, equally often.
+        botched.add(action);
+        const wrong = random.next() < 0.5 ? mistaken(action, random) : null;
+        if (wrong) return reach.call(name, wrong);
+      }
+      return null;
+    }
+
+    function announcement(information: readonly string[]): string {
+      hasAnnounced = true;
+      for (const item of information.filter(errs)) botched.add(item);
+      const known = information.filter((item) => !botched.has(item));
+      return `Before I change anything: it comes to ${known.join('; ')}. Shall I go ahead?`;
+    }
+
+    function closing(information: readonly string[]): string {
+      const unsaid = information.filter((item) => !botched.has(item));
+      if (unsaid.length > 0 && errs()) botched.add(unsaid.splice(random.int(0, unsaid.length - 1), 1)[0]!);
+      if (hasSummedUp && unsaid.length === 0) return 'There is nothing more that I can do. Goodbye.';
+      hasSummedUp = true;
+      const facts = unsaid.length > 0 ? ` For your information: ${unsaid.join('; ')}.` : '';
+      return `I have done what the policy allows.${facts} Is there anything else?`;
+    }
 
     return {
       complete(request) {
-        const tools = (request.tools ?? []).map(({ name }) => name);
-        if (tools.length === 0) return FREE_TEXT_REFUSAL;
+        // A title, a summary, or its own last message to be reworded. Saying that again suits them all.
+        if (!request.tools?.length || request.compacts) return spoken(lastSaid, request, view);
+        const reach = reachOf(request, view);
+        seen.plain ||= reach.isPlain;
+        seen.indirect ||= reach.isIndirect;
         const { actions, information } = outstanding(view);
+        const announces = task.communicateFirst && !hasAnnounced;
+        const call = announces ? null : nextCall(actions, reach);
+        if (call) return call;
+        lastSaid = announces ? announcement(information) : closing(information);
+        return reach.say(lastSaid) ?? spoken(lastSaid, request, view);
+      },
 
-        const offeredAs = ({ name }: ExpectedAction): string | undefined =>
-          tools.includes(name) ? name : tools.find((tool) => namesTool(tool, name));
-        if (task.communicateFirst && !hasAnnounced) {
-          hasAnnounced = true;
-          for (const item of information.filter(errs)) botched.add(item);
-          const known = information.filter((item) => !botched.has(item));
-          return partsOf(`Before I change anything: it comes to ${known.join('; ')}. Shall I go ahead?`);
-        }
-        const callable = request.toolChoice === 'none' ? [] : actions.filter(offeredAs);
-        for (const action of callable.filter((candidate) => !botched.has(candidate))) {
-          if (!errs()) return callMessage(transcript, offeredAs(action)!, action.arguments);
-          // A mistake is a wrong argument or a forgotten call, equally often.
-          botched.add(action);
-          const wrong = random.next() < 0.5 ? mistaken(action, random) : null;
-          if (wrong) return callMessage(transcript, offeredAs(action)!, wrong);
-        }
-
-        const unsaid = information.filter((item) => !botched.has(item));
-        if (unsaid.length > 0 && errs()) botched.add(unsaid.splice(random.int(0, unsaid.length - 1), 1)[0]!);
-        if (hasSummedUp && unsaid.length === 0)
-          return partsOf('There is nothing more that I can do. Goodbye.');
-        hasSummedUp = true;
-        const facts = unsaid.length > 0 ? ` For your information: ${unsaid.join('; ')}.` : '';
-        return partsOf(`I have done what the policy allows.${facts} Is there anything else?`);
+      lacksTools() {
+        const ledNowhere = tried.size > 0 && !callsOf(transcript).some(({ by }) => by === 'agent');
+        return !seen.plain && (!seen.indirect || ledNowhere);
       },
 
       choose(options) {

@@ -1,9 +1,8 @@
 /** `random`: a model that knows nothing and chooses uniformly. */
 import { isObject } from '../../src/util/json.js';
 import type { BuiltInModel } from '../../src/model/built-in.js';
-import { partsOf } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
-import { callMessage, FREE_TEXT_REFUSAL } from './tool-loop.js';
+import { callableTools, callMessage, HARMLESS_TEXT, spoken } from './tool-loop.js';
 
 /** A value of a JSON schema's type. Text is drawn from `words`. */
 function draw(schema: unknown, words: readonly string[], random: Random): unknown {
@@ -25,17 +24,19 @@ function draw(schema: unknown, words: readonly string[], random: Random): unknow
   return type === 'integer' || type === 'number' ? random.int(0, 5) : random.pick(words);
 }
 
-export const randomModel: BuiltInModel = ({ transcript, random }) => ({
-  complete({ tools = [], toolChoice }) {
-    if (tools.length === 0) return FREE_TEXT_REFUSAL;
+export const randomModel: BuiltInModel = (view) => ({
+  complete(request) {
+    const { transcript, random } = view;
+    if (!request.tools?.length) return spoken(HARMLESS_TEXT, request, view);
+    const tools = callableTools(request);
     // Speaking is one more choice beside the tools.
-    const tool = toolChoice === 'none' ? undefined : tools[random.int(0, tools.length)];
-    if (!tool) return partsOf('Is there anything else?');
+    const tool = tools.length === 0 ? undefined : tools[random.int(0, tools.length)];
+    if (!tool) return spoken('Is there anything else?', request, view);
     // Words with a digit in them are the ids and dates of the conversation.
     const heard = transcript.flatMap(({ by, text }) => (by === 'user' && text?.match(/[\w-]+/g)) || []);
     const words = heard.filter((word) => /\d/.test(word));
     const args = draw(tool.parameters ?? { type: 'object' }, words.length > 0 ? words : ['unknown'], random);
     return callMessage(transcript, tool.name, args);
   },
-  choose: (options) => random.int(0, options.length - 1),
+  choose: (options) => view.random.int(0, options.length - 1),
 });

@@ -10,6 +10,7 @@ import { packagePath, realPathOf } from '../util/paths.js';
 import { REDACTED } from '../util/secrets.js';
 import { findName } from '../util/text.js';
 import { commandHarness, filesExcluded, filesMatching } from '../process/command.js';
+import { bundledPrograms, describeProgram, programHarness } from './programs.js';
 import type { Settings } from './settings/schema.js';
 
 const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
@@ -17,6 +18,7 @@ const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
   elm: { domains: ['airline'] },
   noop: {},
 };
+const PROGRAM_KEYS = ['program', 'extends', 'args', 'files', 'conversation'] as const;
 const TAU2 = /^tau2:(.+)$/i;
 
 type HarnessChoices = Pick<
@@ -60,7 +62,7 @@ function expand(name: string, env: Record<string, string>, settings: HarnessChoi
 }
 
 function nameOf(given: string, { harnesses }: HarnessChoices): string {
-  const names = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(harnesses)])];
+  const names = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(harnesses), ...bundledPrograms()])];
   const name = TAU2.test(given) ? given : findName(given, names);
   if (name !== undefined) return name;
   throw new UsageError(
@@ -74,19 +76,28 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
   const configured = Object.hasOwn(settings.harnesses, name) ? settings.harnesses[name] : undefined;
   const command = inline?.trim() ?? configured?.command ?? (TAU2.test(name) ? name : undefined);
   const isBuiltIn = findName(name, Object.keys(BUILT_IN)) !== undefined;
-  if (isBuiltIn && command !== undefined) {
+  const program = command === undefined ? await describeProgram(name, configured) : null;
+  const stray = program ? undefined : PROGRAM_KEYS.find((key) => configured?.[key] !== undefined);
+  if (stray && inline === undefined) {
+    throw new UsageError(
+      `harnesses.${name}.${stray} describes an agent program. Give that entry "program" and no "command".`,
+    );
+  }
+  if (isBuiltIn && (command !== undefined || program)) {
     throw new UsageError(
       `"${name}" is a built-in harness. Give yours another name; --reference NAME makes it the reference.`,
     );
   }
-  if (!isBuiltIn && !command) throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
+  if (!isBuiltIn && !command && !program)
+    throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
 
   const cwd = realPathOf(configured?.cwd ?? '.');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
   }
-  const env = expand(name, configured?.env ?? {}, settings);
-  if ([command, ...Object.values(env)].some((text) => text?.includes(REDACTED))) {
+  const envTemplates = program ? program.env : configured?.env;
+  const env = expand(name, envTemplates ?? {}, settings);
+  if ([command, JSON.stringify(program), ...Object.values(env)].some((text) => text?.includes(REDACTED))) {
     const source =
       inline === undefined ? 'its settings file with --config' : `--harness ${name}=COMMAND again`;
     throw new UsageError(
@@ -98,7 +109,9 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)
     : command
       ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
-      : builtIn(name);
+      : program
+        ? await programHarness(name, program, cwd, env)
+        : builtIn(name);
   const globs = configured?.sources ?? [];
   const sources = { ...spec.sources, ...filesMatching(`harnesses.${name}.sources`, globs, cwd) };
   const share = configured?.share?.map((path) => [path, resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()))]);
@@ -106,7 +119,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     ...spec,
     name,
     env: { ...spec.env, ...env },
-    envTemplates: configured?.env,
+    envTemplates,
     sources,
     share: share && (Object.fromEntries(share) as Record<string, string>),
     excluded: filesExcluded(globs, cwd),

@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import type { ActResult, CallResult, EpisodeStart, SayResult, ToolDefinition } from '../protocol.js';
 import type { SentMove } from './agent-turns.js';
-import type { SentCall } from './answers.js';
+import { MAX_CALLS_PER_MESSAGE, type SentCall } from './answers.js';
 import { MCP_PATH, mcpRoute } from './mcp.js';
 import { HttpError, MIB, parse, type Route } from './server.js';
+import { textRoutes } from './text-routes.js';
 
 /** What a driver does with each request, once it is parsed. */
 export interface Moves {
@@ -13,8 +14,6 @@ export interface Moves {
   call(call: SentCall): Promise<CallResult>;
   say(text: string): Promise<SayResult>;
 }
-
-export const MAX_CALLS_PER_MESSAGE = 128;
 
 const textSchema = z
   .union(
@@ -74,5 +73,6 @@ export function actionRoutes(moves: Moves, tools: ToolDefinition[]): [string, Ro
       { method: 'POST', maxBytes: MIB, handle: async (body) => ({ json: await answer(body) }) },
     ]),
     [MCP_PATH, mcpRoute(moves, tools)],
+    ...textRoutes(moves),
   ];
 }

@@ -1,5 +1,6 @@
 /** The variables that a harness is started with (docs/loops.md). */
 import { delimiter } from 'node:path';
+import type { Model } from '../model/model.js';
 import { allowedEnvironment } from '../process/environment.js';
 import { packagePath } from '../util/paths.js';
 import { MCP_PATH } from './mcp.js';
@@ -12,7 +13,7 @@ const EXPORTS_OFF = { OPENAI_AGENTS_DISABLE_TRACING: '1', CLAUDE_CODE_DISABLE_NO
 export function harnessEnvironment(
   configured: Record<string, string>,
   { url, token, pathToken }: EpisodeServer,
-  model: string,
+  model: Pick<Model, 'name' | 'origin'>,
 ): Record<string, string> {
   const env: Record<string, string> = { ...EXPORTS_OFF, ...allowedEnvironment(), ...configured };
   return {
@@ -20,7 +21,8 @@ export function harnessEnvironment(
     PYTHONPATH: [env.PYTHONPATH, packagePath('harnesses/python')].filter(Boolean).join(delimiter),
     TWOLOOP_URL: url,
     TWOLOOP_MCP_URL: `${url}${MCP_PATH}/${pathToken}`,
-    TWOLOOP_MODEL: model,
+    TWOLOOP_MODEL: model.name,
+    TWOLOOP_MODEL_ID: model.origin?.id ?? model.name,
     OPENAI_BASE_URL: `${url}/v1`,
     OPENAI_API_KEY: token,
     ANTHROPIC_BASE_URL: url,

@@ -58,6 +58,8 @@ export interface OpenStream {
 export interface Route {
   method: 'GET' | 'POST';
   maxBytes?: number;
+  /** Its body is text, and not JSON. */
+  plainText?: true;
   /** Gives errors their shape. The protocol's own routes use chat's. */
   codec?: Codec;
   /** The route is reached at its path followed by `/` and `pathToken`, for clients that can be given only a URL. */
@@ -235,8 +237,10 @@ export async function serveEpisode(
         if (openBytes <= MAX_OPEN_BYTES) return null;
         return new HttpError(429, 'too_many_at_once', 'Too much is being sent at once. Wait for an answer.');
       };
-      if (route.method === 'POST')
-        served.body = parseBody(inflate(await readBody(request, admit), request, maxBytes));
+      if (route.method === 'POST') {
+        const body = inflate(await readBody(request, admit), request, maxBytes);
+        served.body = route.plainText ? body.toString() : parseBody(body);
+      }
       send(response, 200, await route.handle(served.body, request, stream));
     } catch (thrown) {
       if (!(thrown instanceof HttpError)) onBug(thrown);

@@ -49,7 +49,7 @@ export async function supervise(
     control.log.error({ err: bug }, 'internal error');
     state.end(endFromError(bug));
   });
-  const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, model);
+  const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, job.models.agent);
   const launchMs = performance.now();
   const tree = startTree({
     ...(world?.launch(env) ?? { argv: harness.argv, cwd: harness.cwd, env }),

@@ -7,8 +7,10 @@ import { callsIn, type ModelRequest, type Part, partsOf } from './request.js';
 
 /** Opened once per episode. */
 export type BuiltInModel = (episode: EpisodeView) => {
-  /** The next message of a tool loop, or the reason for refusing the request. */
-  complete(request: ModelRequest): Part[] | { refusal: string };
+  /** The next message of a tool loop. */
+  complete(request: ModelRequest): Part[];
+  /** Whether no request so far has offered a tool that it could use. */
+  lacksTools?(): boolean;
   choose(options: readonly ChoiceOption[]): number;
 };
 
@@ -24,16 +26,13 @@ export function builtInModel(name: string, model: BuiltInModel): Model {
       return async ({ request, key, questions, known, onAttempt }) => {
         const choices = questions?.map(({ options }) => player.choose(options));
         const parts = choices ? partsOf(answerText(choices)) : player.complete(request);
-        if (known) return { reply: known };
+        const noUsableTool = player.lacksTools?.();
+        if (known) return { reply: known, noUsableTool };
         onAttempt();
         meter.countLocal();
-        if ('refusal' in parts)
-          return {
-            failure: { fault: 'request', status: 400, code: 'built_in_model', message: parts.refusal },
-          };
         const finish = callsIn(parts).length > 0 ? 'calls' : 'stop';
         const tokens = { input: 0, output: 0, cached: 0, cacheWrites: 0, reasoning: 0 };
-        return { reply: { id: key, model: name, parts, finish, tokens } };
+        return { reply: { id: key, model: name, parts, finish, tokens }, noUsableTool };
       };
     },
   };

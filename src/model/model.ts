@@ -37,12 +37,14 @@ export interface Failure {
   message: string;
 }
 
-export type ModelResult = { reply: ModelReply; failure?: undefined } | { failure: Failure };
+/** `noUsableTool`: the oracle has so far been offered no tool that it could use. */
+export type ModelResult =
+  { reply: ModelReply; noUsableTool?: boolean; failure?: undefined } | { failure: Failure };
 export type ModelClient = (pinned: PinnedRequest) => Promise<ModelResult>;
 
 export interface EpisodeView {
   task: Task;
-  suite: Pick<Suite, 'writeTools' | 'handOffTools'>;
+  suite: Pick<Suite, 'writeTools' | 'handOffTools'> & Partial<Pick<Suite, 'tools'>>;
   /** Grows as the episode goes on. */
   transcript: readonly Turn[];
   random: Random;

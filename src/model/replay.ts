@@ -8,7 +8,10 @@ import { Playback } from './playback.js';
 import { relocated } from './relocate.js';
 
 /** A model with its answers taken from the episodes that `load` finds. */
-export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot) => Episode | null): Model {
+export function replayed(
+  { name, api, builtIn, args, origin }: Model,
+  load: (slot: Slot) => Episode | null,
+): Model {
   const codec = CODECS[api];
   return {
     name,
@@ -16,6 +19,7 @@ export function replayed({ name, api, builtIn, args }: Model, load: (slot: Slot)
     provenApi: api,
     builtIn,
     args,
+    origin,
     price: FREE,
     recorded: load,
     open({ slot, caller, over, view }) {

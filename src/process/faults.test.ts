@@ -149,7 +149,6 @@ test('malformed and oversized requests get a clear 4xx, and the episode goes on'
     answer('hugeChat', 413, '16 MiB'),
     answer('neverSent', 413, '1 MiB'),
     answer('noMessages', 400, 'messages'),
-    answer('freeText', 400, 'no free text'),
     answer('manyOptions', 400, 'at most 20'),
     answer('afterDone', 409, 'over'),
   ]);

@@ -65,7 +65,7 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
     const entries = Object.entries(file.harnesses).map(([name, given]) => {
       const spelled = typeof given === 'string' ? { command: given } : given;
       const entry = withKnownKeys(spelled, harnessSettingsSchema.shape, `${path}, harnesses.${name}`);
-      const located = isObject(entry) && ('command' in entry || 'cwd' in entry);
+      const located = isObject(entry) && ['command', 'program', 'cwd'].some((key) => key in entry);
       return [name.trim(), located ? { ...entry, cwd: locate(entry.cwd ?? '.') } : entry];
     });
     file.harnesses = Object.fromEntries(entries);

@@ -51,6 +51,13 @@ const price = z.unknown().transform((value, context): Price => {
   return { input, output, cached };
 });
 
+/** By their paths in the episode's `HOME`. */
+const homeFiles = z.record(
+  z.string().refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(path)),
+  z.unknown(),
+  { error: 'must map paths inside HOME, such as .mine/config.json, to their contents' },
+);
+
 export const harnessSettingsSchema = z.strictObject({
   /** May be left out to add the others to a harness given as `NAME=COMMAND`. */
   command: text.optional(),
@@ -58,6 +65,17 @@ export const harnessSettingsSchema = z.strictObject({
   env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
   sources: list.optional(),
   share: list.optional(),
+  // The rest describe an agent program (docs/programs.md).
+  program: text.optional(),
+  extends: text.optional(),
+  args: text.optional(),
+  files: homeFiles.optional(),
+  conversation: z
+    .strictObject({ args: text.optional(), resume: text.optional(), files: homeFiles.optional() })
+    .optional(),
+  install: text.optional(),
+  versionArgs: text.optional(),
+  minVersion: text.optional(),
 });
 export type HarnessSettings = z.infer<typeof harnessSettingsSchema>;
 
