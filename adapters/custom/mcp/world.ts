@@ -12,7 +12,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { ToolResult } from '../../../src/records/transcript.js';
 import { messageOf } from '../../../src/util/errors.js';
-import { isObject, type JsonObject, tryParse } from '../../../src/util/json.js';
+import { isObject, type JsonObject, sameJson, tryParse } from '../../../src/util/json.js';
 import { VERSION } from '../../../src/util/paths.js';
 import type { Ruling } from '../../common/rulings.js';
 import type { World } from '../backend.js';
@@ -63,12 +63,32 @@ function textsOf({ content = [] }: CallToolResult): string[] {
   });
 }
 
-/** Text that is JSON comes before structured content, which some servers fill with that same text. */
+/** The one value in a result's texts, or their list. What is no JSON stays text. */
+function valueOf(texts: readonly string[]): unknown {
+  const parsed = texts.map(tryParse);
+  if (parsed.includes(undefined)) return texts.join('\n');
+  return parsed.length === 1 ? parsed[0] : parsed;
+}
+
+/** `structuredContent`, unless the text says the same. Servers often wrap their text's value in one field. */
+function unsaidIn(result: CallToolResult): unknown {
+  const { structuredContent: data } = result;
+  const texts = textsOf(result);
+  const fields = isObject(data) ? Object.values(data) : [];
+  const said =
+    texts.length === 0 ? [] : [valueOf(texts), texts, ...texts, texts.map(tryParse), ...texts.map(tryParse)];
+  const isSaid = [data, ...(fields.length === 1 ? fields : [])].some((one) =>
+    said.some((value) => sameJson(value, one)),
+  );
+  return isSaid ? undefined : data;
+}
+
+/** Text that is JSON comes before structured content that says the same. */
 function dataOf(result: CallToolResult): unknown {
   const texts = textsOf(result);
-  const parsed = texts.map(tryParse);
-  if (texts.length === 0 || parsed.includes(undefined)) return result.structuredContent ?? texts.join('\n');
-  return parsed.length === 1 ? parsed[0] : parsed;
+  if (texts.length === 0 || texts.some((text) => tryParse(text) === undefined))
+    return result.structuredContent ?? texts.join('\n');
+  return unsaidIn(result) ?? valueOf(texts);
 }
 
 export class McpWorld implements World {
@@ -111,7 +131,8 @@ export class McpWorld implements World {
 
   async call(name: string, args: JsonObject): Promise<ToolResult> {
     const result = await this.callTool(name, args);
-    const content = textsOf(result).join('\n') || JSON.stringify(result.structuredContent) || 'OK';
+    const content =
+      [textsOf(result).join('\n'), JSON.stringify(unsaidIn(result))].filter(Boolean).join('\n') || 'OK';
     if (!result.isError) return { content, error: false };
     return { content: content.startsWith('Error') ? content : `Error: ${content}`, error: true };
   }
