@@ -68,6 +68,17 @@ function readError(error: unknown): Attempt {
   return failed(`no answer (${messageOf(cause) || code})`, !NEVER_SENT.test(code));
 }
 
+/** The package adds the headers that OpenAI's variables hold. They are for OpenAI, or for its stand-in. */
+function withheldHeaders({ origin }: URL): Record<string, null> {
+  const { OPENAI_BASE_URL: standIn = '', OPENAI_CUSTOM_HEADERS: custom = '' } = process.env;
+  if (origin === 'https://api.openai.com' || (URL.canParse(standIn) && new URL(standIn).origin === origin))
+    return {};
+  const names = custom
+    .split('\n')
+    .flatMap((line) => (line.includes(':') ? [line.split(':')[0]!.trim()] : []));
+  return Object.fromEntries([...names, 'openai-organization', 'openai-project'].map((name) => [name, null]));
+}
+
 /** `apiKey` may be absent for a local server. */
 export function openProvider(baseUrl: string, apiKey: string | undefined): Provider {
   const url = new URL(baseUrl);
@@ -75,7 +86,7 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
   const client = new Client({
     // The codec says how the key is sent.
     apiKey: 'none',
-    defaultHeaders: { authorization: null },
+    defaultHeaders: { ...withheldHeaders(url), authorization: null },
     baseURL: url.origin + url.pathname,
     defaultQuery: Object.fromEntries(url.searchParams),
     // The gateway retries and keeps the time, so that each attempt is counted.
