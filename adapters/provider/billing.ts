@@ -2,6 +2,9 @@
 import type { PriceList } from '../../src/model/meter.js';
 import type { JsonObject } from '../../src/util/json.js';
 
+/** Anthropic's `speed: fast` doubles every rate, and the list does not know it. */
+const FAST_FACTOR = 2;
+
 interface Listing {
   id: string;
   baseUrl: string;
@@ -15,19 +18,20 @@ export async function findPriceList({ id, baseUrl, listedAs, args }: Listing): P
   const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
   const provider = findProvider(listedAs ? { providerId: listedAs } : { providerApiUrl: baseUrl });
   if (!provider) return null;
-  const tier = args.service_tier;
-  const options = {
-    providerId: provider.id,
-    ...(typeof tier === 'string' && { priceContext: { service_tier: tier } }),
-  };
-  const list: PriceList = ({ input, output, cached, cacheWrites }) => {
+  // The reply says what was served, which may be less or more than was asked for.
+  const list: PriceList = ({ input, output, cached, cacheWrites, hourCacheWrites, tier, speed }) => {
+    const written = Math.min(cacheWrites ?? 0, input - cached);
     const usage = {
       input_tokens: input,
       output_tokens: output,
       cache_read_tokens: cached,
-      cache_write_tokens: Math.min(cacheWrites ?? 0, input - cached),
+      cache_write_tokens: written,
+      ...(hourCacheWrites && { cache_write_1h_tokens: Math.min(hourCacheWrites, written) }),
     };
-    return calcPrice(usage, id, options)?.total_price ?? null;
+    const served = tier ?? args.service_tier;
+    const priceContext = typeof served === 'string' ? { service_tier: served } : undefined;
+    const usd = calcPrice(usage, id, { providerId: provider.id, priceContext })?.total_price;
+    return usd === undefined ? null : usd * ((speed ?? args.speed) === 'fast' ? FAST_FACTOR : 1);
   };
   // The list also names models for which it has no price.
   return list({ input: 1e6, output: 1e6, cached: 0 }) ? list : null;

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../util/json.js';
 import type { RunControl } from '../util/run-control.js';
 import { counted } from '../util/text.js';
-import type { Adaptation } from './adaptations.js';
 import { type Attempt, errorText, type Provider, type Refusal } from './attempt.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
@@ -23,20 +22,22 @@ export interface Sender
   extends
     Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'>,
     Partial<Pick<PinnedRequest, 'onAttempt'>> {
-  /**
-   * The adaptations found in this episode, which apply to it alone: one harness's odd request must not change
-   * another's. The opening check has no such map, and what it finds applies to the whole run.
-   */
-  episodeAdaptations?: Map<string, Adaptation>;
   /** An answer that fails this is retried, and is a failure when it lasts. */
   isUsable?(reply: ModelReply): boolean;
 }
 
-/** `RefusalClassifier` decides later whose fault a refusal is. */
+/** An `Inquiry` decides later whose fault a refusal is. */
 export type Outcome =
   | { reply: ModelReply; refusal?: undefined; failure?: undefined }
   | { refusal: Refusal; reply?: undefined; failure?: undefined }
   | { failure: Failure; reply?: undefined; refusal?: undefined };
+
+/** One request, which may change between its attempts. */
+export interface Outgoing {
+  body(): JsonObject;
+  /** Hears of each answer and refusal, and says whether to send `body` again. */
+  retries?(outcome: Outcome): Promise<boolean>;
+}
 
 export interface RetryPolicy {
   retries: number;
@@ -51,6 +52,11 @@ const FILTERED_ANSWER: Refusal = {
   generation: null,
 };
 
+function outcomeOf(attempt: Exclude<Attempt, { kind: 'failed' }>): Outcome {
+  if (attempt.kind === 'refused') return { refusal: attempt.refusal };
+  return attempt.reply.finish === 'filtered' ? { refusal: FILTERED_ANSWER } : { reply: attempt.reply };
+}
+
 export class Endpoint {
   readonly throttle = new Throttle();
   private failuresInARow = 0;
@@ -62,25 +68,26 @@ export class Endpoint {
     readonly control: RunControl,
   ) {}
 
-  /** Sends until there is an answer, a refusal, or no retry left. Every attempt is metered. */
-  async send(model: Pick<Model, 'name' | 'api'>, body: JsonObject, sender: Sender): Promise<Outcome> {
+  /** Sends until there is an answer or a refusal that `outgoing` accepts, or no retry left. Every attempt is metered. */
+  async send(model: Pick<Model, 'name' | 'api'>, outgoing: Outgoing, sender: Sender): Promise<Outcome> {
     for (let tries = 1; ; tries++) {
       const startMs = performance.now();
-      const attempt = await this.attempt(CODECS[model.api], body, sender);
+      const attempt = await this.attempt(CODECS[model.api], outgoing.body(), sender);
       if (attempt === null) return { failure: this.halted() };
       const isLast = tries > this.policy.retries;
-      if (attempt.kind === 'refused') {
-        if (attempt.refusal.cause === 'garbled' && !isLast && tries <= GARBLED_RETRIES) continue;
-        return { refusal: attempt.refusal };
-      }
-      if (attempt.kind === 'answered') {
-        const { reply } = attempt;
-        this.failuresInARow = 0;
-        if (reply.finish === 'filtered') return { refusal: FILTERED_ANSWER };
-        if (sender.isUsable?.(reply) ?? true) return { reply };
-        if (!isLast) continue;
-        const message = `the model answered with nothing, ${counted(tries, 'time')}`;
-        return { failure: { fault: 'request', status: null, code: 'empty_answer', message } };
+      if (attempt.kind !== 'failed') {
+        if (attempt.kind === 'answered') this.failuresInARow = 0;
+        const outcome = outcomeOf(attempt);
+        const isEmpty = outcome.reply && sender.isUsable?.(outcome.reply) === false;
+        const isGarbled = outcome.refusal?.cause === 'garbled' && tries <= GARBLED_RETRIES;
+        if ((isEmpty || isGarbled) && !isLast) continue;
+        if (isEmpty) {
+          const message = `the model answered with nothing, ${counted(tries, 'time')}`;
+          return { failure: { fault: 'request', status: null, code: 'empty_answer', message } };
+        }
+        if (!(await outgoing.retries?.(outcome))) return outcome;
+        tries = 0;
+        continue;
       }
       if (sender.over.aborted) return { failure: this.halted() };
       if (isLast || (attempt.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS)

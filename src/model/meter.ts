@@ -1,21 +1,23 @@
 import type { CostSource, Tokens, Usage } from '../records/episode.js';
-import { addKnown, addTokens, leastExact } from '../records/usage.js';
+import { addKnown, addTokens, leastExact, type MeteredTokens } from '../records/usage.js';
 import type { Bill } from './attempt.js';
+import type { ReplyTokens } from './request.js';
 
 /** Dollars per million tokens of each kind. */
 export interface Price {
   input: number;
   output: number;
   cached: number;
-  /** By default a quarter above `input`, as at OpenAI and Anthropic. */
+  /** By default a quarter above `input`, as at OpenAI and Anthropic, and twice it for an entry that lasts an hour. */
   cacheWrites?: number;
 }
 const CACHE_WRITE_FACTOR = 1.25;
+const HOUR_WRITE_FACTOR = 2;
 
 export const FREE: Price = { input: 0, output: 0, cached: 0 };
 
-/** The listed cost of one request. A list's rates may depend on the request's size and on the hour. */
-export type PriceList = (tokens: Tokens) => number | null;
+/** The listed cost of one request. A list's rates may depend on the request's size, its tier and the hour. */
+export type PriceList = (tokens: MeteredTokens & Pick<ReplyTokens, 'tier' | 'speed'>) => number | null;
 
 export interface Pricing {
   /** The price that the user gave. */
@@ -25,9 +27,14 @@ export interface Pricing {
   readonly bills?: boolean;
 }
 
-export function costOf({ input, output, cached, cacheWrites }: Tokens, price: Price): number {
+export function costOf(
+  { input, output, cached, cacheWrites, hourCacheWrites }: MeteredTokens,
+  price: Price,
+): number {
   const written = Math.min(cacheWrites ?? 0, input - cached);
-  const writing = written * (price.cacheWrites ?? price.input * CACHE_WRITE_FACTOR);
+  const lasting = Math.min(hourCacheWrites ?? 0, written);
+  const rate = (factor: number): number => price.cacheWrites ?? price.input * factor;
+  const writing = (written - lasting) * rate(CACHE_WRITE_FACTOR) + lasting * rate(HOUR_WRITE_FACTOR);
   return (
     ((input - cached - written) * price.input + writing + cached * price.cached + output * price.output) / 1e6
   );

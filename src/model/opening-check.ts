@@ -3,9 +3,10 @@
  * refusal.
  */
 import { GREETING, type Suite } from '../records/suite.js';
-import { ALTERNATE_ROLES } from './adaptations.js';
+import { type JsonObject, without } from '../util/json.js';
+import { ALTERNATE_ROLES } from './adaptations/table.js';
 import { choicePrompt } from './choose.js';
-import type { RequestAdapter } from './request-adapter.js';
+import type { RequestAdapter, Target } from './request-adapter.js';
 import type { Outcome, Sender } from './endpoint.js';
 import { hasBrokenCall } from './history.js';
 import { ReasoningMemory } from './reasoning.js';
@@ -51,7 +52,7 @@ export async function checkTools(
   suite: SuitePrompt,
   sender: Sender,
 ): Promise<ToolCheck> {
-  const memory = new ReasoningMemory(adapter.target);
+  const memory = new ReasoningMemory();
   const opening: ModelRequest = {
     messages: [
       { role: 'system', text: `${PURPOSE}\n\n<policy>\n${suite.policy}\n</policy>` },
@@ -60,19 +61,18 @@ export async function checkTools(
     ],
     tools: [...suite.tools.map((tool) => tool.function).filter(({ name }) => name !== PING.name), PING],
   };
-  const first = await adapter.send(adapter.encode(opening), sender, [ALTERNATE_ROLES]);
+  const first = await adapter.send(opening, sender, { memory, guesses: [ALTERNATE_ROLES] });
   if (!first.reply && first.refusal?.cause !== 'garbled') return { outcome: first, request: opening, memory };
 
   const { reply } = first;
   const called = reply !== undefined && callsIn(reply.parts).length > 0 && !hasBrokenCall(reply.parts);
-  if (called) memory.remember(opening, reply);
   const parts = called ? reply.parts : partsOf(null, [PING_CALL]);
   const results = callsIn(parts).map(({ id }): ModelMessage => ({ role: 'tool', callId: id, text: 'OK' }));
   const request: ModelRequest = {
     ...opening,
     messages: [...opening.messages, { role: 'assistant', parts }, ...results],
   };
-  const second = await adapter.send(memory.restore(request, adapter.encode(request)), sender);
+  const second = await adapter.send(request, sender, { memory });
   // A provider may refuse a call that we made up, and still take the model's own.
   const isDoubtful = !called && second.refusal?.cause === 'unknown';
   return { outcome: isDoubtful ? first : second, request, memory };
@@ -98,4 +98,22 @@ export function quoting(request: ModelRequest, words: string): ModelRequest {
 export function withConversation(request: ModelRequest, conversation: readonly ModelMessage[]): ModelRequest {
   if (request.tools) return { ...request, messages: [request.messages[0]!, ...conversation] };
   return quoting(request, conversation.flatMap((one) => ('text' in one ? one.text : [])).join('\n'));
+}
+
+/** What would buy more than one answer of this model, or refers to what only the gateway holds. */
+const NOT_TESTED = ['n', 'best_of', 'models', 'previous_response_id', 'thread'];
+/** The run's settings that say where its requests may go and be kept. */
+const ALWAYS_SENT = ['provider', 'store'];
+
+/** A harness's request, as it would have sent it to the provider itself. */
+export function asWritten(body: JsonObject, { id, api, args }: Target): JsonObject {
+  const kept = Object.entries(args).filter(
+    ([setting, value]) => ALWAYS_SENT.includes(setting) && value !== null,
+  );
+  return {
+    ...without(body, ...NOT_TESTED),
+    ...(api === 'responses' && { store: false }),
+    ...Object.fromEntries(kept),
+    model: id,
+  };
 }

@@ -2,15 +2,15 @@
 import type { Usage } from '../records/episode.js';
 import { callsOf } from '../records/transcript.js';
 import type { JsonObject } from '../util/json.js';
-import type { Adaptation } from './adaptations.js';
 import { isAboutSettings, type Refusal } from './attempt.js';
-import { RefusalClassifier, isFatal, refusalText } from './refusal-classifier.js';
+import { Inquiry, isFatal, type RefusalTests, refusalText } from './refusal-classifier.js';
 import { messagesFor } from './conversation.js';
-import { RequestAdapter, type Target } from './request-adapter.js';
+import { type Adapting, RequestAdapter, type Target } from './request-adapter.js';
 import type { Endpoint, Outcome, Sender } from './endpoint.js';
 import { Meter, type Price, type PriceList } from './meter.js';
 import type { ModelClient, Model, Session } from './model.js';
 import {
+  asWritten,
   type SuitePrompt,
   checkTools,
   CHOICE_CHECK,
@@ -21,6 +21,7 @@ import {
 } from './opening-check.js';
 import { ReasoningMemory } from './reasoning.js';
 import type { Api, ModelReply, ModelRequest } from './request.js';
+import { StablePrefixes } from './stable-prefix.js';
 
 /** How much of what the customer said a known-good request quotes. */
 const QUOTED_CHARS = 4000;
@@ -51,6 +52,7 @@ export class ProviderModel implements Model {
   /** Counts our own requests, which belong to no cell. */
   private checkMeter = new Meter(this);
   private readonly erraticRefusals = new Set<string>();
+  private readonly stable = new StablePrefixes();
   private garbles = false;
   private isProven = false;
   private isMovable: boolean;
@@ -103,7 +105,7 @@ export class ProviderModel implements Model {
       return { tools, plain: tools };
     const plain = suite
       ? await this.adapter.choose(CHOICE_CHECK, 1, sender)
-      : await this.adapter.send(this.adapter.encode(PLAIN_CHECK), sender);
+      : await this.adapter.send(PLAIN_CHECK, sender);
     this.isProven ||= suite !== null && plain.reply !== undefined;
     this.bills = this.checkMeter.usage().costSource === 'billed';
     return { tools, plain };
@@ -132,29 +134,30 @@ export class ProviderModel implements Model {
 
   open(session: Session): ModelClient {
     const { adapter, endpoint } = this;
-    const memory = new ReasoningMemory(adapter.target);
-    const classifier = new RefusalClassifier(this.erraticRefusals);
-    const episodeAdaptations = new Map<string, Adaptation>();
-    return async ({ request, body, questions, mustSpeak, known, onAttempt }) => {
-      if (known && !questions) memory.remember(request, known);
+    const memory = new ReasoningMemory();
+    const inEpisode: Adapting['inEpisode'] = new Map();
+    const refusals = { erratic: this.erraticRefusals, traced: new Set<string>() };
+    return async ({ request, questions, mustSpeak, known, onAttempt }) => {
+      if (known && !questions) adapter.recall(request, known, { memory, inEpisode });
       if (known) return { reply: known };
-      const isUsable = mustSpeak ? (reply: ModelReply) => adapter.speaks(reply) : undefined;
-      const sender = { ...session, episodeAdaptations, isUsable, onAttempt };
-      const send = async (): Promise<Outcome> => {
-        const outcome = questions
-          ? await adapter.choose(request, questions.length, sender)
-          : await adapter.send(memory.restore(request, body), sender);
-        if (outcome.reply && !questions) memory.remember(request, outcome.reply);
-        if (outcome.refusal?.cause === 'garbled') this.garbles = true;
-        return this.stopIfFatal(outcome);
-      };
-      return classifier.answer({
+      const tests: RefusalTests = {
         request,
-        send,
+        api: this.api,
         sendKnownGood: () => this.sendKnownGood(request, session),
-        sendConversation: () => this.sendConversation(request, session, memory),
+        sendConversation: () => this.sendConversation(request, session),
+        sendAsWritten: (written) => this.sendAsWritten(written, session),
         onShared: (message) => endpoint.countFailure(this.name, message),
-      });
+      };
+      const inquiry = new Inquiry(tests, refusals);
+      const isUsable = mustSpeak ? (reply: ModelReply) => adapter.speaks(reply) : undefined;
+      const sender = { ...session, isUsable, onAttempt };
+      const adapting: Adapting = { inEpisode, mayPass: (refusal) => inquiry.mayPass(refusal) };
+      const stableUpTo = questions && this.stable.lengthIn(request, session.slot.cell);
+      const outcome = questions
+        ? await adapter.choose({ ...request, stableUpTo }, questions.length, sender, adapting)
+        : await adapter.send(request, sender, { ...adapting, memory });
+      if (outcome.refusal?.cause === 'garbled') this.garbles = true;
+      return inquiry.conclude(this.stopIfFatal(outcome));
     };
   }
 
@@ -199,11 +202,7 @@ export class ProviderModel implements Model {
     return this.sendOwn(request, check?.memory, session);
   }
 
-  private async sendConversation(
-    refused: ModelRequest,
-    session: Session,
-    memory: ReasoningMemory,
-  ): Promise<Outcome | null> {
+  private async sendConversation(refused: ModelRequest, session: Session): Promise<Outcome | null> {
     const { transcript } = session.view;
     const base = this.toolCheckFor(refused)?.request ?? PLAIN_CHECK;
     // A call of a tool that does not exist is the loop's to keep out of its history.
@@ -211,7 +210,7 @@ export class ProviderModel implements Model {
       ({ by, name }) => by === 'agent' && base.tools?.every((tool) => tool.name !== name),
     );
     if (session.caller !== 'agent' || transcript.length <= OPENING_TURNS || hasStrayCall) return null;
-    return this.sendOwn(withConversation(base, messagesFor('agent', transcript)), memory, session);
+    return this.sendOwn(withConversation(base, messagesFor('agent', transcript)), undefined, session);
   }
 
   private async sendOwn(
@@ -219,8 +218,14 @@ export class ProviderModel implements Model {
     memory: ReasoningMemory | undefined,
     session: Session,
   ): Promise<Outcome> {
-    const body = this.adapter.encode(request);
-    const sender = { ...session, meter: this.checkMeter, episodeAdaptations: new Map() };
-    return this.stopIfFatal(await this.adapter.send(memory?.restore(request, body) ?? body, sender));
+    const sender = { ...session, meter: this.checkMeter };
+    return this.stopIfFatal(await this.adapter.send(request, sender, { memory, inEpisode: new Map() }));
+  }
+
+  private async sendAsWritten(written: JsonObject, session: Session): Promise<Outcome> {
+    const { target } = this.adapter;
+    const outgoing = { body: (): JsonObject => asWritten(written, target) };
+    // What the harness chose for itself may be refused for reasons that must not stop the run.
+    return this.endpoint.send(target, outgoing, { ...session, meter: this.checkMeter });
   }
 }

@@ -121,7 +121,8 @@ describe('Anthropic', () => {
     const flags = [...loop('marks', { request: { messages } }), ...CHOOSER, '--max-steps', '6'];
     const { server } = await compareOn(giving({ content: 'A' }), flags, files);
     expect(server.seen.every(({ sent }) => sent.cache_control?.type === 'ephemeral')).toBe(true);
-    expect(JSON.stringify(server.seen.map(({ sent }) => sent.messages))).not.toContain('cache_control');
+    const withTools = server.seen.filter(({ sent }) => sent.tools);
+    expect(JSON.stringify(withTools.map(({ sent }) => sent.messages))).not.toContain('cache_control');
   });
 });
 

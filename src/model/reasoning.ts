@@ -1,81 +1,77 @@
-/** Keeps the reasoning state of one caller's answers, and puts it back into a history that has lost it. */
-import { digestOf, isObject, type JsonObject, tryParse } from '../util/json.js';
-import { decodeParts } from './codecs/chat/messages.js';
-import { CODECS } from './codecs/table.js';
-import type { Target } from './request-adapter.js';
-import { callsIn, type ModelReply, type ModelRequest, type Part } from './request.js';
-import { spokenIn } from './thinking.js';
+/**
+ * Finds the answers in a history that this model gave, so that their reasoning can go back with them. Providers bind
+ * reasoning to all that came before it, so an answer is known only behind the very tools and messages that it followed.
+ */
+import { createHash, type Hash } from 'node:crypto';
+import { canonical, sameJson, tryParse } from '../util/json.js';
+import {
+  callsIn,
+  type ModelMessage,
+  type ModelReply,
+  type ModelRequest,
+  type Part,
+  textIn,
+} from './request.js';
 
-/** Identifies an answer by what it did first, since clients rewrite ids and arguments, and split parallel calls. */
-function identityOf(parts: readonly Part[]): string {
-  const [call] = callsIn(parts);
-  return digestOf(call ? [call.name, tryParse(call.arguments) ?? {}] : spokenIn(parts)?.trim());
+/** All of a message but its reasoning. */
+function contentOf(message: ModelMessage): unknown {
+  return message.role === 'assistant' ? [textIn(message.parts) ?? '', callsIn(message.parts)] : message;
 }
 
-const objectsOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
-const chatMessageOf = ({ raw }: ModelReply): unknown => objectsOf(raw?.body.choices)[0]?.message;
-
-/** A chat message with the state that `original` had beside its text and on each of its calls. */
-function restoredMessage(kept: JsonObject, original: JsonObject): JsonObject {
-  const message = { ...kept };
-  for (const part of decodeParts(original)) if (part.type === 'reasoning') message[part.field] ||= part.state;
-  if (original.extra_content) message.extra_content ??= original.extra_content;
-  const signed = objectsOf(original.tool_calls);
-  if (!signed.some((call) => call.extra_content)) return message;
-  const calls = objectsOf(kept.tool_calls).map((call, index) => ({
-    ...call,
-    extra_content: call.extra_content ?? signed[index]?.extra_content,
-  }));
-  return { ...message, tool_calls: calls };
+/** Clients trim text, write arguments anew and make up their own ids. */
+function saidIn(parts: readonly Part[]): string {
+  const calls = callsIn(parts).map(({ name, arguments: args }) => [name, tryParse(args || '{}') ?? args]);
+  return canonical([textIn(parts)?.trim() ?? '', calls]);
 }
 
+const statesIn = (parts: readonly Part[]): unknown[] =>
+  parts.flatMap((part) => (part.type === 'reasoning' ? [part.state] : []));
+const idsIn = (parts: readonly Part[]): string[] => callsIn(parts).map(({ id }) => id);
+
+/** Which of the answers to one request the history holds. A loop that samples may have got the same words twice. */
+function originOf(parts: readonly Part[], replies: readonly ModelReply[]): ModelReply | undefined {
+  const said = saidIn(parts);
+  const same = replies.filter((reply) => saidIn(reply.parts) === said);
+  const alikeIn = (of: (parts: readonly Part[]) => unknown[]): ModelReply | undefined =>
+    same.find((reply) => sameJson(of(reply.parts), of(parts)));
+  return alikeIn(statesIn) ?? alikeIn(idsIn) ?? same[0];
+}
+
+const keyOf = (prefix: Hash): string => prefix.copy().digest('base64');
+
+/** Of one caller in one episode. */
 export class ReasoningMemory {
-  /** By gist, and also by gist and place, since a model may say the same thing twice for different reasons. */
-  private readonly replies = new Map<string, ModelReply>();
+  /** By a hash of the request that they answered, and of the reasoning that was sent in it. */
+  private readonly replies = new Map<string, ModelReply[]>();
 
-  constructor(private readonly target: Target) {}
-
+  /** `reply` holds reasoning, and answers `request` as it was sent with its `origins`. */
   remember(request: ModelRequest, reply: ModelReply): void {
-    const message = chatMessageOf(reply);
-    const isSigned =
-      isObject(message) && [message, ...objectsOf(message.tool_calls)].some((one) => one.extra_content);
-    if (!isSigned && !reply.parts.some(({ type }) => type === 'reasoning')) return;
-    const gist = identityOf(reply.parts);
-    const place = request.messages.filter(({ role }) => role === 'assistant').length;
-    this.replies.set(gist, reply).set(`${gist} ${place}`, reply);
+    const key = keyOf(this.trace(request).prefix);
+    this.replies.set(key, [...(this.replies.get(key) ?? []), reply]);
   }
 
-  /** `body` is `request` in the model's format. */
-  restore(request: ModelRequest, body: JsonObject): JsonObject {
-    if (this.replies.size === 0) return body;
-    const { api } = this.target;
-    if (api === 'chat') return this.restoreInChat(body);
-    let place = 0;
-    const messages = request.messages.map((message) => {
-      if (message.role !== 'assistant') return message;
-      const original = this.recall(message.parts, place++);
-      if (!original || message.parts.some((part) => part.type === 'reasoning' && part.api === api))
-        return message;
-      const state = original.parts.filter(({ type }) => type === 'reasoning');
-      return { ...message, parts: [...state, ...message.parts.filter(({ type }) => type !== 'reasoning')] };
-    });
-    return CODECS[api].encodeRequest({ ...request, messages, raw: undefined }, this.target);
+  /** For each of the request's assistant messages, the reply that it repeats, if any. */
+  origins(request: ModelRequest): (ModelReply | undefined)[] {
+    return this.replies.size === 0 ? [] : this.trace(request).origins;
   }
 
-  /** A chat request is sent as the harness wrote it, with whatever our own types cannot hold. */
-  private restoreInChat(body: JsonObject): JsonObject {
-    let place = 0;
-    const messages = objectsOf(body.messages).map((message) => {
-      if (message.role !== 'assistant') return message;
-      const reply = this.recall(decodeParts(message), place++);
-      const original = reply && chatMessageOf(reply);
-      return isObject(original) ? restoredMessage(message, original) : message;
-    });
-    return { ...body, messages };
-  }
-
-  private recall(kept: readonly Part[], place: number): ModelReply | undefined {
-    const gist = identityOf(kept);
-    return this.replies.get(`${gist} ${place}`) ?? this.replies.get(gist);
+  private trace({ tools = [], messages }: ModelRequest): {
+    origins: (ModelReply | undefined)[];
+    prefix: Hash;
+  } {
+    const prefix = createHash('sha256').update(JSON.stringify(tools));
+    const origins: (ModelReply | undefined)[] = [];
+    for (const [index, message] of messages.entries()) {
+      if (message.role === 'assistant') {
+        // Formats join an answer to one just before it, which changes that one.
+        const replies =
+          messages[index - 1]?.role === 'assistant' ? undefined : this.replies.get(keyOf(prefix));
+        const origin = replies && originOf(message.parts, replies);
+        origins.push(origin);
+        prefix.update(String(origin && replies.indexOf(origin)));
+      }
+      prefix.update(JSON.stringify(contentOf(message)));
+    }
+    return { origins, prefix };
   }
 }

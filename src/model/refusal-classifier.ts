@@ -1,9 +1,10 @@
 /** Decides whose fault a refusal is. It is the caller's only when its own request caused it. */
+import type { JsonObject } from '../util/json.js';
 import { errorText, type Refusal } from './attempt.js';
 import type { Outcome } from './endpoint.js';
 import { isBroken } from './history.js';
 import type { ModelResult, Failure } from './model.js';
-import { type ModelRequest, partsOf } from './request.js';
+import { type Api, type ModelRequest, partsOf } from './request.js';
 
 const CAUSES = {
   key: 'The provider refused the key',
@@ -25,9 +26,13 @@ export const isFatal = ({ cause }: Refusal): boolean => cause === 'key' || cause
 /** The code for a limit or a filter that also refuses twoloop's own rendering of the episode. */
 const CONVERSATION_REFUSED = 'conversation_refused';
 
+/** The code for a refusal that may be about twoloop's changes to the caller's request. */
+const CHANGED_REQUEST_REFUSED = 'changed_request_refused';
+
 /** Whether this failure will last until the user changes the account or the model. */
 export const isBarrier = ({ fault, code }: { fault: string; code: string }): boolean =>
-  fault === 'provider' && ['entitlement', 'over_tier', 'model', CONVERSATION_REFUSED].includes(code);
+  fault === 'provider' &&
+  ['entitlement', 'over_tier', 'model', CONVERSATION_REFUSED, CHANGED_REQUEST_REFUSED].includes(code);
 
 function providersFault(refusal: Refusal, message: string = refusalText(refusal)): { failure: Failure } {
   const code = refusal.cause === 'filter' ? 'content_filter' : refusal.cause;
@@ -42,12 +47,14 @@ function callersFault({ status, code, message }: Refusal): { failure: Failure } 
 
 export interface RefusalTests {
   request: ModelRequest;
-  /** Sends the request, as often as it is called. */
-  send(): Promise<Outcome>;
+  /** The provider's format. */
+  api: Api;
   /** Sends a short request of our own of the same kind. */
   sendKnownGood(): Promise<Outcome>;
   /** Sends the episode so far as a request of our own. `null` when that would show nothing more. */
   sendConversation(): Promise<Outcome | null>;
+  /** Sends a harness's request in the provider's own format as it was written. Its answer goes to nobody. */
+  sendAsWritten(body: JsonObject): Promise<Outcome>;
   /** Called when our short request is refused too. */
   onShared(message: string): void;
 }
@@ -58,61 +65,96 @@ const RESENDS = 3;
 /** A refusal's words, without the ids and counts that differ each time. */
 const wordingOf = ({ message }: Refusal): string => message.replace(/\w*\d\w*/g, '');
 
-/** Classifies the refusals of one caller in one episode. */
-export class RefusalClassifier {
-  /** Refusals already traced to this caller, so that a loop that repeats one does not multiply the traffic. */
-  private readonly traced = new Set<string>();
+/** The wordings of refusals whose cause has been found. */
+export interface KnownRefusals {
+  /** Given by this model to a request that it also answered, in any episode. */
+  erratic: Set<string>;
+  /** Traced to this caller in this episode, so that a loop that repeats one does not multiply the traffic. */
+  traced: Set<string>;
+}
 
-  /** `erratic` holds the wordings that this model has given to a request that it also answered, in any episode. */
-  constructor(private readonly erratic: Set<string>) {}
+/** Finds out whose fault the refusal of one request is. */
+export class Inquiry {
+  private tested: Refusal | undefined;
+  private verdict: ModelResult | null = null;
+  private refusals = 0;
 
-  async answer(tests: RefusalTests): Promise<ModelResult> {
-    const first = await tests.send();
-    const { refusal } = first;
-    if (!refusal) return first;
-    const known = knownVerdict(refusal, tests.request);
-    if (known) return known;
+  constructor(
+    private readonly tests: RefusalTests,
+    private readonly known: KnownRefusals,
+  ) {}
+
+  /** Whether the request is worth sending again unchanged. Its first refusal is tested with a known-good request. */
+  async mayPass(refusal: Refusal): Promise<boolean> {
+    if (knownVerdict(refusal, this.tests.request) || this.known.traced.has(wordingOf(refusal))) return false;
+    if (!this.tested) {
+      this.tested = refusal;
+      this.verdict = await this.testKnownGood(refusal);
+    }
+    // An overflow does not pass, unless the server itself ran out of the room that its requests share.
+    const isLasting = refusal.cause === 'overflow' && refusal.status < 500;
+    return !this.verdict && !isLasting && ++this.refusals <= RESENDS;
+  }
+
+  /** What the caller gets for the request's last outcome. */
+  async conclude(outcome: Outcome): Promise<ModelResult> {
+    const { refusal } = outcome;
+    const { request } = this.tests;
+    if (!refusal) {
+      if (outcome.reply && this.tested && this.refusals > 0 && this.refusals <= RESENDS)
+        this.known.erratic.add(wordingOf(this.tested));
+      return outcome;
+    }
+    const settled = this.verdict ?? knownVerdict(refusal, request);
+    if (settled) return settled;
 
     const wording = wordingOf(refusal);
-    const cleared = this.traced.has(wording) ? null : await this.test(refusal, tests);
-    if (cleared) return cleared;
-    this.traced.add(wording);
-
-    const isOwnHistory = isBroken(tests.request.messages);
-    if (!isOwnHistory && this.erratic.has(wording))
+    const isOwnHistory = isBroken(request.messages);
+    const isUnexplained = !isOwnHistory && refusal.cause !== 'overflow';
+    if (!isOwnHistory && this.known.erratic.has(wording))
       return providersFault(refusal, `The provider gives this refusal at random (${errorText(refusal)})`);
+    const cleared =
+      this.tested &&
+      isUnexplained &&
+      ((await this.testConversation(refusal)) ?? (await this.testAsWritten(refusal)));
+    if (cleared) return cleared;
+    this.known.traced.add(wording);
     if (refusal.cause === 'overflow')
       return callersFault({ ...refusal, status: 400, code: 'context_length_exceeded' });
     return callersFault({ ...refusal, ...(isOwnHistory && { code: 'broken_history' }) });
   }
 
-  /** Sends test requests. `null` when none of them shows the provider to be at fault. */
-  private async test(refusal: Refusal, tests: RefusalTests): Promise<ModelResult | null> {
-    const ours = await tests.sendKnownGood();
+  /** Each test gives `null` when it does not clear the caller. */
+  private async testKnownGood(refusal: Refusal): Promise<ModelResult | null> {
+    const ours = await this.tests.sendKnownGood();
     if (ours.failure) return ours;
-    if (ours.refusal && ours.refusal.cause !== 'garbled') {
-      const message = `The provider refuses a known-good request too (${errorText(refusal)})`;
-      tests.onShared(message);
-      return providersFault(refusal, message);
-    }
+    if (!ours.refusal || ours.refusal.cause === 'garbled') return null;
+    const message = `The provider refuses a known-good request too (${errorText(refusal)})`;
+    this.tests.onShared(message);
+    return providersFault(refusal, message);
+  }
 
-    // An overflow does not pass, unless the server itself ran out of the room that its requests share.
-    const mayPass = refusal.cause !== 'overflow' || refusal.status >= 500;
-    for (let resent = 0; mayPass && resent < RESENDS; resent++) {
-      const again = await tests.send();
-      if (again.reply) this.erratic.add(wordingOf(refusal));
-      if (!again.refusal) return again;
-      const verdict = knownVerdict(again.refusal, tests.request);
-      if (verdict) return verdict;
-    }
-
-    if (refusal.cause === 'overflow' || isBroken(tests.request.messages)) return null;
-    const whole = await tests.sendConversation();
+  private async testConversation(refusal: Refusal): Promise<ModelResult | null> {
+    const whole = await this.tests.sendConversation();
     if (whole?.failure) return whole;
     // Other words may be about our rendering of the episode, such as a call that the model never signed.
     if (!whole?.refusal || wordingOf(whole.refusal) !== wordingOf(refusal)) return null;
     const message = `The provider refuses this conversation from twoloop too (${errorText(refusal)})`;
     return { failure: { fault: 'provider', status: refusal.status, code: CONVERSATION_REFUSED, message } };
+  }
+
+  /** A harness is blamed only for words that its request gets with no change of ours. A translation cannot show that. */
+  private async testAsWritten(refusal: Refusal): Promise<ModelResult | null> {
+    const { request, api } = this.tests;
+    if (!request.raw) return null;
+    const own = request.raw.api === api ? await this.tests.sendAsWritten(request.raw.body) : null;
+    if (own?.failure) return own;
+    if (own?.refusal && wordingOf(own.refusal) === wordingOf(refusal)) return null;
+    const what = own
+      ? "the loop's request only as twoloop changed it"
+      : `twoloop's translation of the loop's request, which --api ${request.raw.api} would spare it`;
+    const message = `The provider refuses ${what} (${errorText(refusal)})`;
+    return { failure: { fault: 'provider', status: refusal.status, code: CHANGED_REQUEST_REFUSED, message } };
   }
 }
 

@@ -1,6 +1,6 @@
 /** What a model is asked and what it replies, in no provider's format. Codecs translate both. */
-import type { Tokens } from '../records/episode.js';
 import type { RequestedCall } from '../records/suite.js';
+import type { MeteredTokens } from '../records/usage.js';
 import type { JsonObject } from '../util/json.js';
 
 /** A wire format. Each has a row in `CODECS`. */
@@ -57,6 +57,10 @@ export interface ModelRequest {
     | { type: 'json_schema'; name: string; description?: string; schema: JsonObject; strict?: boolean };
   stop?: string[];
   maxTokens?: number;
+  /** A token limit of twoloop's own, which also lowers the run's. */
+  shortLimit?: number;
+  /** The offset in the first message up to which other requests have been the same. */
+  stableUpTo?: number;
   /** How many alternatives to score at each token. */
   logprobs?: number;
   /** The asker wants the reply as an event stream. */
@@ -74,9 +78,12 @@ export interface ScoredToken {
 }
 
 /** Cache reads (`cached`) and writes are inside `input`, reasoning inside `output`. `null` is unreported. */
-export interface ReplyTokens extends Tokens {
+export interface ReplyTokens extends MeteredTokens {
   cacheWrites: number | null;
   reasoning: number | null;
+  /** The service tier and the speed that the provider says it served, which decide the rates. */
+  tier?: string | null;
+  speed?: string | null;
 }
 
 export interface ModelReply {

@@ -39,10 +39,14 @@ export function totalSpend(parts: readonly Spend[]): Spend {
   return { agent: total('agent'), user: total('user'), grader: total('grader') };
 }
 
-export function addTokens(a: Tokens, b: Tokens): Tokens {
+/** `hourCacheWrites` are those of the cache writes that last an hour, and cost more. */
+export type MeteredTokens = Tokens & { hourCacheWrites?: number };
+
+export function addTokens(a: MeteredTokens, b: MeteredTokens): MeteredTokens {
   const sum = { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
   const cacheWrites = (a.cacheWrites ?? 0) + (b.cacheWrites ?? 0);
-  return cacheWrites > 0 ? { ...sum, cacheWrites } : sum;
+  const hourCacheWrites = (a.hourCacheWrites ?? 0) + (b.hourCacheWrites ?? 0);
+  return { ...sum, ...(cacheWrites > 0 && { cacheWrites }), ...(hourCacheWrites > 0 && { hourCacheWrites }) };
 }
 
 /** All that a spend is known to have cost. For budgets; a figure that is shown must keep its nulls. */

@@ -1,4 +1,5 @@
 /** How real providers refuse and bill, each as a layer over a script. The codes and shapes are their makers'. */
+import { canonical, digestOf } from '../util/json.js';
 import type { Reply, Script, Seen } from './provider.js';
 
 export type Imitation = (model: Script) => Script;
@@ -53,6 +54,66 @@ export const openAiNoRoom = refusing(
     limitOf(seen) < 500 &&
     invalid('Could not finish the message because max_tokens or model output limit was reached.'),
 );
+
+export const openAiMetadataNeedsStore = refusing(
+  ({ sent }) =>
+    sent.metadata &&
+    !sent.store &&
+    invalid("The 'metadata' parameter is only allowed when 'store' is enabled."),
+);
+
+export const openAiNoStop = refusing(
+  ({ sent }) =>
+    sent.stop &&
+    invalid("Unsupported parameter: 'stop' is not supported with this model.", 'unsupported_parameter'),
+);
+
+export const openAiToolRules = refusing(({ body: { tools = [], messages } }) => {
+  const called = messages.flatMap((message) => ('tool_calls' in message && message.tool_calls) || []);
+  if ([...tools, ...called].some((one) => !/^[\w-]{1,64}$/.test(one.function.name)))
+    return invalid("Invalid 'tools[0].function.name': string does not match pattern '^[a-zA-Z0-9_-]+$'.");
+  const bare = tools.find(({ function: { parameters } }) => parameters && !parameters.properties);
+  return (
+    bare && invalid(`Invalid schema for function '${bare.function.name}': object schema missing properties.`)
+  );
+});
+
+/** Claude behind a router, on chat completions: its reasoning is signed with all that was said before it. */
+export const boundReasoning: Imitation = (model) => async (seen) => {
+  const { tools, messages } = seen.sent;
+  const signatureAt = (end: number): string =>
+    digestOf([
+      tools,
+      messages.slice(0, end).map((one: any) => canonical([one.role, one.content || '', one.tool_calls])),
+    ]);
+  const isMoved = messages.some(
+    (one: any, at: number) => one.reasoning_details && one.reasoning_details[0].signature !== signatureAt(at),
+  );
+  if (isMoved) return openRouterError('Invalid `signature` in `thinking` block');
+  return {
+    ...(await model(seen)),
+    reasoning_details: [{ type: 'reasoning.text', signature: signatureAt(messages.length) }],
+  };
+};
+
+/** Anthropic's cache: an entry is written at each marked block of the instructions, and read by the same blocks. */
+export function anthropicCache(): Imitation {
+  const entries = new Set<string>();
+  return (model) => async (seen) => {
+    const blocks: any[] = seen.sent.system ?? [];
+    const prefixes = blocks.map((_, end) => blocks.slice(0, end + 1).map(({ text }) => text));
+    const marked = prefixes.filter((_, end) => blocks[end].cache_control);
+    const tokensOf = (texts: string[] = []): number => Math.round(texts.join('').length / 4);
+    const cached_tokens = tokensOf(marked.findLast((texts) => entries.has(canonical(texts))));
+    for (const texts of marked) entries.add(canonical(texts));
+    const prompt_tokens = tokensOf(seen.body.messages.map(({ content }) => content ?? ''));
+    const prompt_tokens_details = {
+      cached_tokens,
+      cache_write_tokens: tokensOf(marked.at(-1)) - cached_tokens,
+    };
+    return reporting({ prompt_tokens, completion_tokens: 1, prompt_tokens_details })(model)(seen);
+  };
+}
 
 export const anthropicThinkingBudget = refusing(
   (seen) =>

@@ -27,6 +27,21 @@ export interface ReplyMemory {
   keep(expanded: unknown, reply: ModelReply, id: string, request?: ModelRequest): ModelReply;
 }
 
+/** A provider's demand that only a format's own JSON can meet. */
+export type Quirk =
+  | 'blank_reasoning'
+  | 'blank_signature'
+  | 'max_completion_tokens'
+  | 'no_encrypted_reasoning'
+  | `no_${'reasoning' | 'reasoning_content' | 'reasoning_details'}`;
+
+/** What goes into a request on its way to a provider. A recording holds the request without it. */
+export interface Sending {
+  has(quirk: Quirk): boolean;
+  /** For each assistant message, the model's reply that it repeats, whose reasoning goes back with it. */
+  origins: readonly (ModelReply | undefined)[];
+}
+
 /** One wire format. Nothing outside its codec knows its JSON. */
 export interface Codec {
   /** Under a provider's base URL. */
@@ -58,9 +73,14 @@ export interface Codec {
   // Towards a provider.
   authHeaders(apiKey: string | undefined): Record<string, string>;
   /** Pins it: the run's model and `args` replace the asker's own. Replay needs the same text every time. */
-  encodeRequest(request: ModelRequest, model: { name: string; args: JsonObject }): JsonObject;
-  /** `body` with a lower token limit; `null` when its own is as low, or `args` remove the limit. */
-  capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null;
+  encodeRequest(
+    request: ModelRequest,
+    model: { name: string; args: JsonObject },
+    sending?: Sending,
+  ): JsonObject;
+  holdsReasoning(reply: ModelReply): boolean;
+  /** A reply's body with other names in its calls, and all else as the provider wrote it. */
+  renameCalls(body: JsonObject, rename: (name: string) => string): JsonObject;
   /** The body that a plain request would have got; `null` when the stream was cut. */
   joinEvents(events: readonly ServerEvent[]): JsonObject | null;
   /** Each of these gives `null` when the body holds no such thing. An error may come with tokens. */

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { digestOf, isObject, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
-import type { Image, ModelRequest } from '../request.js';
-import type { ServerEvent } from './codec.js';
+import { callsIn, type Image, type ModelMessage, type ModelReply, type ModelRequest } from '../request.js';
+import type { Sending, ServerEvent } from './codec.js';
 
 /** A well-formed request for something that the gateway does not serve. The harness gets the message. */
 export class Unsupported extends Error {
@@ -100,6 +100,50 @@ export function toolSettings({
   parallelCalls,
 }: ModelRequest): Pick<ModelRequest, 'tools' | 'toolChoice' | 'parallelCalls'> {
   return tools?.length ? { tools, toolChoice, parallelCalls } : {};
+}
+
+export const hasReasoningPart = ({ parts }: ModelReply): boolean =>
+  parts.some(({ type }) => type === 'reasoning');
+
+/**
+ * A history in which each answer that has an origin stands as the model wrote it, reasoning and order included, with
+ * the harness's ids. Any other answer loses its reasoning, unless `keepsOthers`.
+ */
+export function withOrigins(
+  messages: readonly ModelMessage[],
+  { origins }: Sending,
+  keepsOthers: boolean,
+): ModelMessage[] {
+  let answers = 0;
+  return messages.map((message) => {
+    if (message.role !== 'assistant') return message;
+    const origin = origins[answers++];
+    const calls = callsIn(message.parts);
+    const parts = origin?.parts.map((part) =>
+      part.type === 'call' ? { ...part, call: calls.shift()! } : part,
+    );
+    return {
+      role: 'assistant',
+      parts: parts ?? message.parts.filter(({ type }) => keepsOthers || type !== 'reasoning'),
+    };
+  });
+}
+
+/** `text` cut in two at `offset`, unless that would leave a piece blank. */
+export function piecesAt(text: string, offset: number = 0): string[] {
+  const pieces = [text.slice(0, offset), text.slice(offset)];
+  return pieces.every((piece) => piece.trim()) ? pieces : [text];
+}
+
+/** `body` with at most `limit` in `field`. The run's settings lift that with a `null`. */
+export function capped(
+  body: JsonObject,
+  field: string,
+  limit: number | undefined,
+  args: JsonObject,
+): JsonObject {
+  const isHigher = limit !== undefined && Number(body[field] ?? Infinity) > limit;
+  return isHigher && args[field] !== null ? { ...body, [field]: limit } : body;
 }
 
 export const namedEvent = (data: JsonObject & { type: string }): ServerEvent => ({

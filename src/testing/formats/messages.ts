@@ -1,9 +1,9 @@
-import { isObject } from '../../util/json.js';
+import { canonical, isObject } from '../../util/json.js';
 import { demand, type Format, onlyFields, signatureOf } from './format.js';
 
 const FIELDS =
   'model messages system max_tokens tools tool_choice stop_sequences output_config cache_control thinking ' +
-  'temperature top_p top_k stream metadata service_tier';
+  'temperature top_p top_k stream metadata service_tier speed';
 const STOP_REASONS: Record<string, string> = {
   stop: 'end_turn',
   tool_calls: 'tool_use',
@@ -14,22 +14,63 @@ const STOP_REASONS: Record<string, string> = {
 const blocksOf = (content: any): any[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
-function textOf(blocks: any[]): string | null {
+const isThinking = ({ type }: any): boolean => type === 'thinking';
+
+/** A thinking block is signed with all that was said before it. Other thinking, and marks for the cache, do not count. */
+function boundSignature({ system = '', tools, messages }: any, before: any[], thinking: string): string {
+  const said = (content: any) => blocksOf(content).filter((block) => !isThinking(block));
+  const prefix = [
+    blocksOf(system)
+      .map(({ text }) => text)
+      .join(''),
+    tools,
+    messages.map(({ role, content }: any) => [role, said(content)]),
+  ];
+  return signatureOf(canonical([prefix, said(before), thinking]));
+}
+
+/** Structured output is always strict. */
+function checkFormat(schema: any): void {
+  if (typeof schema !== 'object' || schema === null) return;
+  const where = 'output_config.format.schema';
+  demand(
+    schema.type !== 'object' || schema.additionalProperties === false,
+    `${where}: For 'object' type, 'additionalProperties' must be explicitly set to false`,
+  );
+  for (const keyword of ['minimum', 'maxLength', 'oneOf'])
+    demand(!(keyword in schema), `${where}: property '${keyword}' is not supported`);
+  Object.values(schema).forEach(checkFormat);
+}
+
+/** Text, or chat's parts where there is an image. */
+function shown(blocks: any[], text: string | null): unknown {
+  const images = blocks.filter(({ type }) => type === 'image');
+  const parts = images.map(({ source }) => ({
+    type: 'image_url',
+    image_url: { url: source.url ?? `data:${source.media_type};base64,${source.data}` },
+  }));
+  return images.length === 0 ? text : [...(text ? [{ type: 'text', text }] : []), ...parts];
+}
+
+function textOf(blocks: any[], separator = '\n\n'): string | null {
   const texts = blocks.filter(({ type }) => type === 'text').map(({ text }) => text);
   demand(
     texts.every((text) => text.trim()),
     'text content blocks must contain non-whitespace text',
   );
-  return texts.length > 0 ? texts.join('\n\n') : null;
+  return texts.length > 0 ? texts.join(separator) : null;
 }
 
-function toAnswer(blocks: any[]): any {
+function toAnswer(blocks: any[], before: any): any {
   demand(blocks.at(-1).type !== 'thinking', 'The final block in an assistant message cannot be `thinking`.');
   const message: any = { role: 'assistant', content: textOf(blocks) };
-  for (const { type, id, name, input, thinking, signature } of blocks) {
+  for (const [index, { type, id, name, input, thinking, signature }] of blocks.entries()) {
     if (type === 'thinking') {
-      demand(signature === signatureOf(thinking), 'Invalid `signature` in `thinking` block');
-      message.reasoning_content = thinking;
+      demand(
+        signature === boundSignature(before, blocks.slice(0, index), thinking),
+        'Invalid `signature` in `thinking` block',
+      );
+      message.reasoning_content ??= thinking;
     } else if (type !== 'text') {
       demand(type === 'tool_use', `Input tag '${type}' does not match any of the expected tags`);
       demand(/^[\w-]+$/.test(id), "tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'");
@@ -41,7 +82,8 @@ function toAnswer(blocks: any[]): any {
   return message;
 }
 
-function toMessages(given: any[]): any[] {
+function toMessages(body: any): any[] {
+  const given: any[] = body.messages;
   let unanswered: string[] = [];
   const messages = given.flatMap(({ role, content }, index) => {
     demand(role === 'user' || role === 'assistant', `messages: Unexpected role "${role}".`);
@@ -54,13 +96,15 @@ function toMessages(given: any[]): any[] {
       `messages.${index}: each \`tool_use\` must have its \`tool_result\` block immediately after`,
     );
     unanswered = blocks.filter(({ type }) => type === 'tool_use').map(({ id }) => id);
-    if (role === 'assistant') return [toAnswer(blocks)];
-    const text = textOf(blocks);
+    if (role === 'assistant') return [toAnswer(blocks, { ...body, messages: given.slice(0, index) })];
+    const text = shown(blocks, textOf(blocks));
     return [
       ...results.map((result) => ({
         role: 'tool',
         tool_call_id: result.tool_use_id,
-        content: result.content,
+        content: Array.isArray(result.content)
+          ? shown(result.content, textOf(result.content))
+          : result.content,
       })),
       ...(text === null ? [] : [{ role, content: text }]),
     ];
@@ -86,6 +130,11 @@ export const messages: Format = {
       (body.stop_sequences ?? []).every((stop: string) => stop.trim()),
       'stop_sequences: each stop sequence must contain non-whitespace',
     );
+    checkFormat(body.output_config?.format?.schema);
+    demand(
+      JSON.stringify(body).split('"cache_control":').length <= 5,
+      'A maximum of 4 blocks with cache_control may be provided.',
+    );
     const functions = tools?.map((tool: any) => {
       onlyFields(tool, 'name description input_schema strict cache_control', 'tools.0.');
       const { name, description, input_schema: parameters } = tool;
@@ -95,15 +144,18 @@ export const messages: Format = {
     return {
       ...settings,
       messages: [
-        ...(system ? [{ role: 'system', content: textOf(blocksOf(system)) }] : []),
-        ...toMessages(given),
+        ...(system ? [{ role: 'system', content: textOf(blocksOf(system), '') }] : []),
+        ...toMessages(body),
       ],
       ...(functions && { tools: functions }),
     };
   },
 
   fromChat({ id, model, choices: [{ message, finish_reason: finish }], usage }, request) {
-    const { content: text, reasoning_content: thinking, tool_calls: calls = [] } = message;
+    const { content: text, reasoning_content: thinking, afterthought, tool_calls: calls = [] } = message;
+    const texts = text ? [{ type: 'text', text }] : [];
+    const thought = (words: string | undefined, before: any[]) =>
+      words ? [{ type: 'thinking', thinking: words, signature: boundSignature(request, before, words) }] : [];
     // Nothing is cached unless the request asks for it.
     const cache = (request.cache_control && usage?.prompt_tokens_details) || {};
     const { cached_tokens: read = 0, cache_write_tokens: written = 0 } = cache;
@@ -119,8 +171,10 @@ export const messages: Format = {
       role: 'assistant',
       model,
       content: [
-        ...(thinking ? [{ type: 'thinking', thinking, signature: signatureOf(thinking) }] : []),
-        ...(text ? [{ type: 'text', text }] : []),
+        ...thought(thinking, []),
+        ...texts,
+        // A script's second thought, between its words and its calls.
+        ...thought(afterthought, texts),
         ...uses,
       ],
       stop_reason: STOP_REASONS[finish] ?? finish,
@@ -130,6 +184,7 @@ export const messages: Format = {
         cache_read_input_tokens: read,
         cache_creation_input_tokens: written,
         output_tokens: usage.completion_tokens,
+        ...usage.anthropic,
       },
     };
   },

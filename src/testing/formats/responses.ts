@@ -4,6 +4,16 @@ const FIELDS =
   'model input instructions tools tool_choice parallel_tool_calls text max_output_tokens temperature top_p ' +
   'top_logprobs include store stream reasoning metadata service_tier truncation prompt_cache_key user';
 
+/** Text, or chat's parts where there is an image. */
+function shown(content: any): unknown {
+  if (typeof content === 'string') return content;
+  const isUsers = Array.isArray(content) && content.every(({ type }) => /^input_(text|image)$/.test(type));
+  demand(isUsers, "Invalid type for 'content'.");
+  return content.map(({ text, image_url: url }) =>
+    url ? { type: 'image_url', image_url: { url } } : { type: 'text', text },
+  );
+}
+
 function toMessages(items: any[]): any[] {
   const messages: any[] = [];
   const unanswered = new Set<string>();
@@ -13,6 +23,10 @@ function toMessages(items: any[]): any[] {
   };
   for (const [index, item] of items.entries()) {
     const { type = 'message', role, content, call_id: id } = item;
+    demand(
+      !item.id || items.findIndex((other) => other.id === item.id) === index,
+      `Duplicate item found with id ${item.id}.`,
+    );
     if (type === 'reasoning') {
       onlyFields(item, 'type id summary content encrypted_content', `input[${index}].`);
       demand(item.encrypted_content, `Item with id '${item.id}' not found. Items are not persisted.`);
@@ -32,13 +46,13 @@ function toMessages(items: any[]): any[] {
       unanswered.add(id);
     } else if (type === 'function_call_output') {
       demand(unanswered.delete(id), `No tool call found for function call output with call_id ${id}.`);
-      messages.push({ role: 'tool', tool_call_id: id, content: item.output });
+      messages.push({ role: 'tool', tool_call_id: id, content: shown(item.output) });
     } else {
       onlyFields(item, 'type role content phase', `input[${index}].`);
       demand(['system', 'developer', 'user', 'assistant'].includes(role), `Invalid value: '${role}'.`);
-      demand(typeof content === 'string', `Invalid type for 'input[${index}].content'.`);
+      demand(role === 'user' || typeof content === 'string', `Invalid type for 'input[${index}].content'.`);
       if (role === 'assistant' && answer().content === null) answer().content = content;
-      else messages.push({ role, content });
+      else messages.push({ role, content: shown(content) });
     }
   }
   demand(unanswered.size === 0, `No tool output found for function call ${[...unanswered][0]}.`);
@@ -74,7 +88,10 @@ export const responses: Format = {
     };
   },
 
-  fromChat({ id, model, choices: [{ message, finish_reason: finish, logprobs }], usage }, request) {
+  fromChat(
+    { id, model, service_tier, choices: [{ message, finish_reason: finish, logprobs }], usage },
+    request,
+  ) {
     const { content, reasoning_content: thought, tool_calls: calls = [] } = message;
     const reason = { length: 'max_output_tokens', content_filter: 'content_filter' }[finish as string];
     const reasoning = thought && {
@@ -106,6 +123,7 @@ export const responses: Format = {
       id: `resp_${id}`,
       object: 'response',
       model,
+      service_tier,
       status: reason ? 'incomplete' : 'completed',
       error: null,
       incomplete_details: reason ? { reason } : null,

@@ -1,9 +1,9 @@
 /** OpenAI's chat completions. */
 import type { ErrorBody } from '../../../protocol.js';
 import type { Codec } from '../codec.js';
-import { decodeReply, decodeTokens, encodeReply } from './reply.js';
+import { decodeReply, decodeTokens, encodeReply, renameCalls } from './reply.js';
 import { decodeRequest, encodeRequest } from './request.js';
-import { capTokens } from './settings.js';
+import { holdsReasoning } from './sending.js';
 import { encodeEvents, joinEvents } from './stream.js';
 
 export const chat: Codec = {
@@ -18,7 +18,8 @@ export const chat: Codec = {
   }),
   authHeaders: (apiKey = 'none') => ({ authorization: `Bearer ${apiKey}` }),
   encodeRequest,
-  capTokens,
+  holdsReasoning,
+  renameCalls,
   joinEvents,
   decodeReply,
   decodeTokens,

@@ -31,6 +31,7 @@ export function decodeTokens(body: JsonObject): ReplyTokens | null {
     cached: Math.min(cached, usage.prompt_tokens),
     cacheWrites: usage.prompt_tokens_details?.cache_write_tokens ?? null,
     reasoning: usage.completion_tokens_details?.reasoning_tokens ?? (hidden || null),
+    ...(typeof body.service_tier === 'string' && { tier: body.service_tier }),
   };
 }
 
@@ -137,4 +138,11 @@ export function encodeReply(reply: ModelReply, request?: ModelRequest): Completi
   });
   const message = { ...choice.message, tool_calls: calls } as AssistantMessage;
   return { ...completion, choices: [{ ...choice, message }] };
+}
+
+export function renameCalls(body: JsonObject, rename: (name: string) => string): Completion {
+  const renamed = structuredClone(body) as Completion;
+  for (const call of renamed.choices[0].message.tool_calls ?? [])
+    call.function.name = rename(call.function.name);
+  return renamed;
 }

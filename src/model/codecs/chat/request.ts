@@ -3,8 +3,9 @@ import { isObject, type JsonObject } from '../../../util/json.js';
 import { edited, type ModelRequest, type ToolForm } from '../../request.js';
 import type { Codec } from '../codec.js';
 import { freeTextTool } from '../free-text.js';
-import { jsonObject, toolSettings } from '../translation.js';
+import { capped, jsonObject, toolSettings } from '../translation.js';
 import { decodeKeeping, encodeMessages, imageOf } from './messages.js';
+import { forProvider } from './sending.js';
 import { pin } from './settings.js';
 
 /** A setting in a shape that we do not know is left for the provider to judge. */
@@ -125,11 +126,15 @@ const WIRE_FIELDS: Partial<Record<string, string[]>> = {
 function bodyOf(request: ModelRequest, args: JsonObject): JsonObject {
   const { raw } = request;
   if (raw?.api !== 'chat') return encodeFields(request, args);
-  if (!raw.edited) return raw.body;
+  if (!raw.edited?.length) return raw.body;
   const fields = encodeFields(request, args);
   const stale = raw.edited.flatMap((field) => WIRE_FIELDS[field] ?? []);
   return { ...raw.body, ...Object.fromEntries(stale.map((field) => [field, fields[field]])) };
 }
 
-export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }) =>
-  pin(bodyOf(request, args), name, args);
+export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }, sending) => {
+  const pinned = pin(bodyOf(request, args), name, args);
+  const limitField = 'max_completion_tokens' in pinned ? 'max_completion_tokens' : 'max_tokens';
+  const body = capped(pinned, limitField, request.shortLimit, args);
+  return sending ? forProvider(body, request, args, sending) : body;
+};

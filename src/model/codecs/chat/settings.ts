@@ -19,8 +19,10 @@ const MAX_TOP_LOGPROBS = 20;
 export function pin(request: JsonObject, model: string, modelArgs: JsonObject): JsonObject {
   const { max_completion_tokens: newName, ...rest } = request;
   // DeepSeek ignores the newer name. An adaptation restores it for models that insist on it.
-  const own = { ...rest, max_tokens: rest.max_tokens ?? newName };
+  const own: JsonObject = { ...rest, max_tokens: rest.max_tokens ?? newName };
   if ('max_completion_tokens' in modelArgs) own.max_tokens = undefined;
+  // OpenAI refuses it unless the request is stored, and that is the run's to decide.
+  if (modelArgs.store !== true) own.metadata = undefined;
   const kept = Object.entries(own).filter(([key]) => ALLOWED.has(key));
   const merged = Object.entries({ ...Object.fromEntries(kept), temperature: 0, ...modelArgs, model });
   const body: JsonObject = Object.fromEntries(
@@ -30,9 +32,4 @@ export function pin(request: JsonObject, model: string, modelArgs: JsonObject): 
     body.top_logprobs = Math.min(body.top_logprobs, MAX_TOP_LOGPROBS);
   if (body.stream === true) body.stream_options ??= { include_usage: true };
   return body;
-}
-
-export function capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null {
-  const field = 'max_completion_tokens' in body ? 'max_completion_tokens' : 'max_tokens';
-  return args[field] !== null && Number(body[field] ?? Infinity) > limit ? { ...body, [field]: limit } : null;
 }

@@ -61,7 +61,7 @@ export function joinEvents(events: readonly ServerEvent[]): JsonObject | null {
     const chunk = tryParse(data);
     if (!isObject(chunk)) return null;
     if (chunk.error) return chunk;
-    for (const key of ['id', 'created', 'model', 'system_fingerprint', 'usage'])
+    for (const key of ['id', 'created', 'model', 'system_fingerprint', 'service_tier', 'usage'])
       body[key] = chunk[key] ?? body[key];
     const first: unknown = Array.isArray(chunk.choices) ? chunk.choices[0] : undefined;
     if (isObject(first)) mergeDelta(choice, first);

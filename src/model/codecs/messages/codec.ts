@@ -1,8 +1,8 @@
 /** Anthropic's Messages API. */
 import type { Codec, GatewayError } from '../codec.js';
-import { namedEvent } from '../translation.js';
-import { decodeReply, decodeTokens, encodeReply } from './reply.js';
-import { capTokens, decodeRequest, encodeRequest } from './request.js';
+import { hasReasoningPart, namedEvent } from '../translation.js';
+import { decodeReply, decodeTokens, encodeReply, renameCalls } from './reply.js';
+import { decodeRequest, encodeRequest } from './request.js';
 import { encodeEvents, joinEvents } from './stream.js';
 import { ThreadMemory } from './threads.js';
 
@@ -35,7 +35,8 @@ export const messages: Codec = {
   counting: { path: 'messages/count_tokens', encode: (input_tokens) => ({ input_tokens }) },
   authHeaders: (apiKey = 'none') => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
   encodeRequest,
-  capTokens,
+  holdsReasoning: hasReasoningPart,
+  renameCalls,
   joinEvents,
   decodeReply,
   decodeTokens,

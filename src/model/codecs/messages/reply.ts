@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isObject, type JsonObject } from '../../../util/json.js';
+import { isObject, type JsonObject, objectsOf } from '../../../util/json.js';
 import { callsIn, type ModelReply, type Part, type ReplyTokens } from '../../request.js';
 import { seal } from '../sealed.js';
 import { ANSWER_TYPES, answerBlock, decodeBlock, inputOf } from './blocks.js';
@@ -10,6 +10,9 @@ const usageSchema = z.object({
   output_tokens: count,
   cache_read_input_tokens: count.nullish(),
   cache_creation_input_tokens: count.nullish(),
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullish().catch(null),
+  service_tier: z.string().nullish().catch(null),
+  speed: z.string().nullish().catch(null),
   output_tokens_details: z.object({ thinking_tokens: count }).nullish().catch(null),
 });
 
@@ -21,7 +24,9 @@ export function decodeTokens(body: JsonObject): ReplyTokens | null {
   const cacheWrites = usage.cache_creation_input_tokens ?? null;
   const input = usage.input_tokens + cached + (cacheWrites ?? 0);
   const reasoning = usage.output_tokens_details?.thinking_tokens ?? null;
-  return input === 0 ? null : { input, output: usage.output_tokens, cached, cacheWrites, reasoning };
+  const hourCacheWrites = usage.cache_creation?.ephemeral_1h_input_tokens;
+  const { output_tokens: output, service_tier: tier, speed } = usage;
+  return input === 0 ? null : { input, output, cached, cacheWrites, hourCacheWrites, reasoning, tier, speed };
 }
 
 const messageSchema = z.object({
@@ -103,3 +108,10 @@ export function encodeReply({ raw, id, model, parts, finish, tokens }: ModelRepl
     usage: encodeUsage(tokens),
   };
 }
+
+export const renameCalls = (body: JsonObject, rename: (name: string) => string): JsonObject => ({
+  ...body,
+  content: objectsOf(body.content).map((block) =>
+    block.type === 'tool_use' ? { ...block, name: rename(String(block.name)) } : block,
+  ),
+});

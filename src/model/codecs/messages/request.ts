@@ -4,10 +4,13 @@ import type { ModelRequest } from '../../request.js';
 import type { Codec } from '../codec.js';
 import {
   assertTranslatable,
+  capped,
   hostedTool,
   jsonObject,
   optional,
   toolSettings,
+  piecesAt,
+  withOrigins,
   withSettings,
 } from '../translation.js';
 import { decodeMessage, encodeMessages, messageSchema, textBlocks, textsSchema } from './blocks.js';
@@ -77,17 +80,19 @@ function encodeChoice({ toolChoice, parallelCalls }: Partial<ModelRequest>): Jso
 const thinkingBudget = ({ thinking }: JsonObject): number =>
   (isObject(thinking) && Number(thinking.budget_tokens)) || 0;
 
-export const encodeRequest: Codec['encodeRequest'] = (request, model) => {
+export const encodeRequest: Codec['encodeRequest'] = (request, model, sending) => {
   assertTranslatable(request);
-  const { messages, format, stop, maxTokens = UNLIMITED_TOKENS } = request;
+  const { format, stop, maxTokens = UNLIMITED_TOKENS } = request;
+  // A thinking block is refused anywhere but in its own place, and one may always be left out.
+  const messages = sending ? withOrigins(request.messages, sending, false) : request.messages;
   const firstSaid = messages.findIndex(({ role }) => role !== 'system');
   const leading = messages.slice(0, Math.max(firstSaid, 0));
   const instructions = leading.map((message) => (message.role === 'system' ? message.text : '')).join('\n\n');
   // Every caller's request is marked alike: after the instructions, which episodes share, and at its end.
   const { cache_control = { type: 'ephemeral' } } = model.args;
-  const system = textBlocks(instructions).map((block) =>
-    cache_control ? { ...block, cache_control } : block,
-  );
+  const system = piecesAt(instructions, cache_control ? request.stableUpTo : 0)
+    .flatMap(textBlocks)
+    .map((block) => (cache_control ? { ...block, cache_control } : block));
   const offered = toolSettings(request);
   const limit = maxTokens + thinkingBudget(model.args);
   const body = {
@@ -107,10 +112,6 @@ export const encodeRequest: Codec['encodeRequest'] = (request, model) => {
     cache_control,
   };
   const pinned = withSettings(body, model);
-  return { ...pinned, max_tokens: pinned.max_tokens ?? limit };
+  const shortLimit = thinkingBudget(model.args) === 0 ? request.shortLimit : undefined;
+  return capped({ ...pinned, max_tokens: pinned.max_tokens ?? limit }, 'max_tokens', shortLimit, model.args);
 };
-
-export function capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null {
-  const mayCap = args.max_tokens !== null && thinkingBudget(args) === 0;
-  return mayCap && Number(body.max_tokens) > limit ? { ...body, max_tokens: limit } : null;
-}

@@ -1,10 +1,11 @@
 /** OpenAI's Responses API. */
 import { chat } from '../chat/codec.js';
 import type { Codec } from '../codec.js';
+import { hasReasoningPart } from '../translation.js';
 import { compaction } from './compaction.js';
 import { ResponseMemory } from './memory.js';
-import { decodeReply, decodeTokens, encodeReply } from './reply.js';
-import { capTokens, decodeRequest, encodeRequest } from './request.js';
+import { decodeReply, decodeTokens, encodeReply, renameCalls } from './reply.js';
+import { decodeRequest, encodeRequest } from './request.js';
 import { encodeEvents, joinEvents, keepAlive } from './stream.js';
 
 export const responses: Codec = {
@@ -24,7 +25,8 @@ export const responses: Codec = {
   compaction,
   authHeaders: chat.authHeaders,
   encodeRequest,
-  capTokens,
+  holdsReasoning: hasReasoningPart,
+  renameCalls,
   joinEvents,
   decodeReply,
   decodeTokens,

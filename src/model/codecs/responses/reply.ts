@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isObject, type JsonObject } from '../../../util/json.js';
+import { isObject, type JsonObject, objectsOf } from '../../../util/json.js';
 import {
   callsIn,
   type ModelReply,
@@ -37,6 +37,7 @@ export function decodeTokens(body: JsonObject): ReplyTokens | null {
     cached: Math.min(cache?.cached_tokens ?? 0, input),
     cacheWrites: cache?.cache_write_tokens ?? null,
     reasoning: usage.output_tokens_details?.reasoning_tokens ?? null,
+    ...(typeof body.service_tier === 'string' && { tier: body.service_tier }),
   };
 }
 
@@ -165,3 +166,10 @@ export function encodeReply(reply: ModelReply, request?: ModelRequest): Response
     }),
   };
 }
+
+export const renameCalls = (body: JsonObject, rename: (name: string) => string): JsonObject => ({
+  ...body,
+  output: objectsOf(body.output).map((item) =>
+    item.type === 'function_call' ? { ...item, name: rename(String(item.name)) } : item,
+  ),
+});

@@ -4,10 +4,12 @@ import type { ModelRequest } from '../../request.js';
 import type { Codec } from '../codec.js';
 import {
   assertTranslatable,
+  capped,
   jsonObject,
   optional,
   toolSettings,
   Unsupported,
+  withOrigins,
   withSettings,
 } from '../translation.js';
 import { summaryRequest, TRIGGER } from './compaction.js';
@@ -118,13 +120,21 @@ function renamed(args: JsonObject): JsonObject {
   };
 }
 
-export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }) => {
+/** The API refuses two items with one id, so an answer that a history repeats has its reasoning only once. */
+function withoutRepeats(items: readonly JsonObject[]): JsonObject[] {
+  const ids = new Set<unknown>();
+  return items.filter(({ id }) => id === undefined || (!ids.has(id) && ids.add(id)));
+}
+
+export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }, sending) => {
   assertTranslatable(request);
   const { tools, toolChoice: choice, parallelCalls } = toolSettings(request);
-  const { format, maxTokens } = request;
+  const { format, maxTokens, shortLimit } = request;
   const logprobs = 'logprobs' in args && !args.logprobs ? undefined : request.logprobs;
   const body = {
-    input: encodeItems(request.messages),
+    input: sending
+      ? withoutRepeats(encodeItems(withOrigins(request.messages, sending, request.raw?.api === 'responses')))
+      : encodeItems(request.messages),
     // Unlike the other formats, this one is strict unless told otherwise.
     tools: tools?.map(({ strict = false, parameters = null, ...tool }) => ({
       type: 'function',
@@ -139,13 +149,12 @@ export const encodeRequest: Codec['encodeRequest'] = (request, { name, args }) =
     top_logprobs: logprobs && Math.min(logprobs, MAX_LOGPROBS),
     // Each request stands alone, so that it can be retried and replayed.
     store: false,
-    include: logprobs === undefined ? [ENCRYPTED_REASONING] : [ENCRYPTED_REASONING, LOGPROBS],
+    include: [
+      ...(sending?.has('no_encrypted_reasoning') ? [] : [ENCRYPTED_REASONING]),
+      ...(logprobs === undefined ? [] : [LOGPROBS]),
+    ],
   };
-  return withSettings(body, { name, args: renamed(args) });
+  const settings = renamed(args);
+  const limit = shortLimit && Math.max(shortLimit, MIN_TOKENS);
+  return capped(withSettings(body, { name, args: settings }), 'max_output_tokens', limit, settings);
 };
-
-export function capTokens(body: JsonObject, limit: number, args: JsonObject): JsonObject | null {
-  const capped = Math.max(limit, MIN_TOKENS);
-  const isHigher = Number(body.max_output_tokens ?? Infinity) > capped;
-  return isHigher && renamed(args).max_output_tokens !== null ? { ...body, max_output_tokens: capped } : null;
-}

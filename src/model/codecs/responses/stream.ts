@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, tryParse } from '../../../util/json.js';
+import { isObject, type JsonObject, objectsOf, tryParse } from '../../../util/json.js';
 import type { ModelReply, ModelRequest } from '../../request.js';
 import { chat } from '../chat/codec.js';
 import type { KeepAlive, ServerEvent } from '../codec.js';
@@ -6,8 +6,6 @@ import { namedEvent } from '../translation.js';
 import { encodeReply, type OutputItem, pendingResponse } from './reply.js';
 
 type StreamEvent = JsonObject & { type: string };
-
-const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
 /** An item as it starts, and the events that fill it in. */
 function unfold(item: OutputItem): [JsonObject, StreamEvent[]] {
@@ -31,7 +29,7 @@ function unfold(item: OutputItem): [JsonObject, StreamEvent[]] {
     ];
   }
   if (type === 'reasoning') {
-    const events = listOf(item.summary).flatMap((part, summary_index) => [
+    const events = objectsOf(item.summary).flatMap((part, summary_index) => [
       { type: 'response.reasoning_summary_part.added', summary_index, part: { ...part, text: '' } },
       { type: 'response.reasoning_summary_text.delta', summary_index, delta: part.text },
       { type: 'response.reasoning_summary_text.done', summary_index, text: part.text },
@@ -40,7 +38,7 @@ function unfold(item: OutputItem): [JsonObject, StreamEvent[]] {
     return [{ ...item, summary: [] }, events];
   }
   if (type !== 'message') return [item, []];
-  const events = listOf(item.content).flatMap((part, content_index) => [
+  const events = objectsOf(item.content).flatMap((part, content_index) => [
     { type: 'response.content_part.added', content_index, part: { ...part, text: '', logprobs: [] } },
     { type: 'response.output_text.delta', content_index, delta: part.text, logprobs: part.logprobs },
     { type: 'response.output_text.done', content_index, text: part.text, logprobs: part.logprobs },
@@ -99,7 +97,7 @@ export function joinEvents(events: readonly ServerEvent[]): JsonObject | null {
     if (type === 'error' || event.error) return { error: event.error ?? event };
     if (type === 'response.output_item.done') items.push(event.item);
     if (/^response\.(completed|incomplete|failed)$/.test(String(type)) && isObject(response))
-      return listOf(response.output).length > 0 ? response : { ...response, output: items };
+      return objectsOf(response.output).length > 0 ? response : { ...response, output: items };
   }
   return null;
 }
