@@ -38,6 +38,10 @@ export type Message = { role: 'system'; content: string } | AssistantMessage | U
 export interface EpisodeStart {
   policy: string;
   tools: ToolDefinition[];
+  /** The names of the tools that change the state. */
+  writeTools: string[];
+  /** The names of those that hand the user to a person. */
+  handOffTools: string[];
   /** The conversation up to the user's first message. */
   messages: Message[];
 }
@@ -67,7 +71,7 @@ export interface SayResult {
   done: boolean;
 }
 
-/** A tool's name with some or all of its arguments. A list may be given by its first items. */
+/** A tool's name with some or all of its arguments. A list may be given by its first items, and `{}` stands for any item. */
 export interface PartialCall {
   name: string;
   arguments?: Record<string, unknown>;

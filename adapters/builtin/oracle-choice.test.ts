@@ -63,7 +63,8 @@ describe('oracleChoice', () => {
     const write = { ...calling('write', 'refund'), say: '1250' };
     const options = [none, { text: 'reply', say: 'No.' }, calling('read', 'look'), write];
     const picks = [0, 1, 2].map((from) => choose(options.slice(from), { communicate: ['1250'] }));
-    expect(picks).toEqual(['none', 'reply', 'read']);
+    expect(picks).toEqual(['none', 'read', 'read']);
+    expect(choose(options.slice(1))).toBe('reply');
   });
 
   it('reads something new rather than reply, while actions are outstanding', () => {

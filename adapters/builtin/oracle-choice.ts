@@ -79,8 +79,9 @@ function rankOf({ call, say }: ChoiceOption, left: Outstanding, view: OracleView
   const echoes = [...wordsOf(say ?? '')].filter((word) => left.userWords.has(word)).length;
   if (pieces > 0) return rank('informs', -pieces, -echoes);
   if (!call) return rank(say ? 'reply' : 'no commitment', -echoes);
-  // A loop may have to read before it can offer what is expected.
-  const mayLead = left.actions.length > 0 && !left.made.has(canonical([call.name, call.arguments ?? {}]));
+  // A loop may have to read before it can offer what is expected, or say what is required.
+  const isDue = left.actions.length > 0 || left.information.length > 0;
+  const mayLead = isDue && !left.made.has(canonical([call.name, call.arguments ?? {}]));
   return rank(mayLead ? 'new read' : 'read', -echoes);
 }
 

@@ -38,7 +38,7 @@ export class ConversationMoves implements Moves {
   constructor(
     private readonly state: EpisodeState,
     private readonly conversation: Conversation,
-    private readonly brief: Pick<Suite, 'policy' | 'tools' | 'writeTools'>,
+    private readonly brief: Pick<Suite, 'policy' | 'tools' | 'writeTools' | 'handOffTools'>,
     recordedOrders?: readonly CallOrder[],
   ) {
     const writes = (name: string): boolean => brief.writeTools.some((tool) => namesTool(name, tool));
@@ -54,7 +54,14 @@ export class ConversationMoves implements Moves {
   async start(): Promise<EpisodeStart> {
     await this.opened;
     this.state.assertOpen();
-    return { policy: this.brief.policy, tools: this.brief.tools, messages: this.opening };
+    const { policy, tools, writeTools, handOffTools } = this.brief;
+    return {
+      policy,
+      tools,
+      writeTools: [...writeTools],
+      handOffTools: [...handOffTools],
+      messages: this.opening,
+    };
   }
 
   async beforeRequest(request: ModelRequest | null): Promise<ModelReply | null> {

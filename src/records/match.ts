@@ -66,7 +66,11 @@ function isPartOf(part: unknown, whole: unknown): boolean {
     return part.every((item, index) => isPartOf(item, whole[index]));
   }
   if (!isObject(part)) return part === whole;
-  return isObject(whole) && Object.keys(part).every((key) => isPartOf(part[key], whole[key]));
+  // An empty object fixes nothing, so in a list it stands for any item.
+  return (
+    whole !== undefined &&
+    Object.keys(part).every((key) => isObject(whole) && isPartOf(part[key], whole[key]))
+  );
 }
 
 /** Whether a partial call can still grow into the action: objects by more keys, lists by more items. */
