@@ -140,7 +140,7 @@ describe('a plan', () => {
   });
 
   it('says so when a query leaves it as it was, and only then', async () => {
-    const rules = [...upgrade, VISA, /last message.*=> Something must/];
+    const rules = [...upgrade, VISA, /last message.*=> Something in it/];
     const { replies, writes } = await talk({ AAA111: {} }, [
       ['Add 3 bags and upgrade me to business.', ...rules],
       ['Is that the best you can do?', ...rules],
@@ -354,7 +354,7 @@ describe('a reply', () => {
       /different information.*written policy\.\s+So I still cannot cancel reservation AAA111\./,
     );
     expect(replies[2]).toMatch(/as a silver member[^]*still cannot cancel/);
-    expect(replies[3]).toMatch(/still cannot cancel reservation AAA111: it is an uninsured/);
+    expect(replies[3]).toMatch(/^I .*(cannot|no way to) cancel reservation AAA111[.,]/);
     expect(replies[4]).toMatch(/^Understood, I will leave it at that\./);
   });
 
@@ -368,7 +368,7 @@ describe('a reply', () => {
     const holding = (words) => replies.filter((reply) => reply.includes(words)).length;
     expect(holding('this matters to you')).toBe(1);
     expect(holding('I can move reservation')).toBe(2);
-    expect(holding('it is an uninsured')).toBe(4);
+    expect(holding('it is an uninsured')).toBe(1);
   });
 
   it('offers other flights for a delay that earns nothing, and gives the facts in a dispute', async () => {

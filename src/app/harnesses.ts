@@ -11,6 +11,7 @@ import { REDACTED } from '../util/secrets.js';
 import { findName } from '../util/text.js';
 import { commandHarness, filesExcluded, filesMatching } from '../process/command.js';
 import { bundledPrograms, describeProgram, programHarness } from './programs.js';
+import { ELM_WITH_PACK, elmHarness } from './elm-pack.js';
 import type { Settings } from './settings/schema.js';
 
 const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
@@ -20,6 +21,8 @@ const BUILT_IN: Record<string, Pick<HarnessSpec, 'domains' | 'sendsTools'>> = {
 };
 const PROGRAM_KEYS = ['program', 'extends', 'args', 'files', 'conversation'] as const;
 const TAU2 = /^tau2:(.+)$/i;
+/** Such a name is its own command. */
+const PREFIXED = /^(tau2|elm):./i;
 
 type HarnessChoices = Pick<
   Settings,
@@ -63,10 +66,10 @@ function expand(name: string, env: Record<string, string>, settings: HarnessChoi
 
 function nameOf(given: string, { harnesses }: HarnessChoices): string {
   const names = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(harnesses), ...bundledPrograms()])];
-  const name = TAU2.test(given) ? given : findName(given, names);
+  const name = PREFIXED.test(given) ? given : findName(given, names);
   if (name !== undefined) return name;
   throw new UsageError(
-    `There is no harness "${given}". Choose ${names.join(', ')}, tau2:AGENT or NAME=COMMAND.`,
+    `There is no harness "${given}". Choose ${names.join(', ')}, elm:PACK, tau2:AGENT or NAME=COMMAND.`,
   );
 }
 
@@ -74,7 +77,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
   const [, label, inline] = /^([\w.-]+)\s*=([^]*)$/.exec(given) ?? [];
   const name = label ?? nameOf(given, settings);
   const configured = Object.hasOwn(settings.harnesses, name) ? settings.harnesses[name] : undefined;
-  const command = inline?.trim() ?? configured?.command ?? (TAU2.test(name) ? name : undefined);
+  const command = inline?.trim() ?? configured?.command ?? (PREFIXED.test(name) ? name : undefined);
   const isBuiltIn = findName(name, Object.keys(BUILT_IN)) !== undefined;
   const program = command === undefined ? await describeProgram(name, configured) : null;
   const stray = program ? undefined : PROGRAM_KEYS.find((key) => configured?.[key] !== undefined);
@@ -105,13 +108,16 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     );
   }
   const agent = TAU2.exec(command ?? '')?.[1];
-  const spec = agent
-    ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)
-    : command
-      ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
-      : program
-        ? await programHarness(name, program, cwd, env)
-        : builtIn(name);
+  const pack = ELM_WITH_PACK.exec(command ?? '')?.[1];
+  const spec = pack
+    ? elmHarness(name, pack, cwd)
+    : agent
+      ? await (await import('../../adapters/tau2/python/agents.js')).tau2AgentHarness(agent, cwd, env)
+      : command
+        ? commandHarness(name, command, cwd, env.PATH ?? process.env.PATH ?? '')
+        : program
+          ? await programHarness(name, program, cwd, env)
+          : builtIn(name);
   const globs = configured?.sources ?? [];
   const sources = { ...spec.sources, ...filesMatching(`harnesses.${name}.sources`, globs, cwd) };
   const share = configured?.share?.map((path) => [path, resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()))]);
@@ -139,7 +145,7 @@ export async function resolveHarnesses(settings: HarnessChoices): Promise<Harnes
   return specs;
 }
 
-/** Those that can run on the suite. One that cannot is left out of the default ones, and refused when named. */
+/** A default harness runs unasked only on the domains that it was built for. */
 export function harnessesFor(
   suite: Suite,
   specs: readonly HarnessSpec[],
@@ -147,11 +153,10 @@ export function harnessesFor(
   reporter: Reporter,
 ): HarnessSpec[] {
   return specs.filter(({ name, domains }) => {
-    if (!domains || domains.includes(suite.domain)) return true;
-    const lack = `has no pack for the ${suite.domain} domain, only for ${domains.join(', ')}`;
-    if (harness)
-      throw new UsageError(`${name} ${lack}. Leave it out, as in --harness reference --harness noop.`);
-    reporter.notice(`${name} is left out, since it ${lack}. Add a loop of your own with --harness.`);
+    if (harness || !domains || domains.includes(suite.domain)) return true;
+    reporter.notice(
+      `${name} is left out, since only its general pack serves this suite. To run that, add --harness reference --harness ${name}.`,
+    );
     return false;
   });
 }

@@ -46,7 +46,6 @@ describe('the example that init writes', () => {
     const second = await cli(['compare', '--shard', '2/2', '--suite', './shop.mjs', '--json'], { cwd });
     const merged = await cli(['merge', first.json.runDir, second.json.runDir, '--json'], { cwd });
     expect(passes(merged.json)).toEqual({ reference: 3, noop: 0 });
-    expect((await cli(['compare', '--harness', 'elm'], { cwd })).stderr).toContain('elm has no pack');
 
     for (const flag of ['--resume', '--replay']) {
       const { status, json } = await cli(['compare', flag, first.json.runDir, '--json']);

@@ -65,9 +65,4 @@ describe.skipIf(!tau2Python)('tau2:DOMAIN', () => {
   it('lists expected actions that fail', async () => {
     expect((await run('tasks', '--suite', LIBRARY)).stdout).toMatch(/fail when played: 1 .*broken/);
   });
-
-  it('refuses elm before the run, when it is named', async () => {
-    const { status, stderr } = await run('compare', '--suite', LIBRARY, '--harness', 'elm');
-    expect([status, stderr]).toEqual([2, expect.stringContaining('elm has no pack for the library domain')]);
-  });
 });

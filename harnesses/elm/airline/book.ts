@@ -9,23 +9,36 @@ import { bagTotals, CallBuilder } from './call-builder.js';
 import { BAG_FEE, fare, freeBags, INSURANCE_FEE } from './fares.js';
 import type { Intent } from './plan.js';
 
-const DETAILS: [RegExp, string][] = [
-  [CUES.tripType, 'Is it one way or a round trip, and on which dates?'],
-  [CUES.cabin, 'Which cabin would you like?'],
-  [CUES.party, 'Who are the passengers, with their dates of birth?'],
-  [CUES.bags, 'How many checked bags do you need?'],
-  [CUES.insurance, `Would you like travel insurance, at ${dollars(INSURANCE_FEE)} a passenger?`],
-  [CUES.payment, 'Which payment method would you like to use?'],
+/** A message for each topic. Payment is asked about later, once there is a price. */
+const DETAILS: { topic: string; lead: string; questions: [RegExp, string][] }[] = [
+  {
+    topic: 'booking',
+    lead: 'For the new booking I need a few details.',
+    questions: [
+      [CUES.tripType, 'Is it one way or a round trip, and on which dates?'],
+      [CUES.cabin, 'Which cabin would you like?'],
+      [CUES.party, 'Who are the passengers, with their dates of birth?'],
+    ],
+  },
+  {
+    topic: 'extras',
+    lead: 'Before I price the new booking:',
+    questions: [
+      [CUES.bags, 'How many checked bags do you need?'],
+      [CUES.insurance, `Would you like travel insurance, at ${dollars(INSURANCE_FEE)} a passenger?`],
+    ],
+  },
 ];
 
 const ONE_AT_A_TIME =
   'I make one booking at a time: any further one is not in this price, and I will quote it next.';
 
-/** Asks once, in one message, about whatever the customer has not touched on. */
+/** Asks once about whatever the customer has not touched on. */
 function askForDetails({ dialogue }: AirlineContext): void {
-  const open = DETAILS.filter(([cue]) => !cue.test(dialogue.text)).map(([, question]) => question);
-  if (open.length > 0 && !dialogue.hasAsked('booking')) {
-    throw new Clarification('booking', `For the new booking I need a few details. ${open.join(' ')}`);
+  for (const { topic, lead, questions } of DETAILS) {
+    const open = questions.filter(([cue]) => !cue.test(dialogue.text)).map(([, question]) => question);
+    if (open.length > 0 && !dialogue.hasAsked(topic))
+      throw new Clarification(topic, [lead, ...open].join(' '));
   }
 }
 

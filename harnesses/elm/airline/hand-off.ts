@@ -7,7 +7,9 @@ import { partlyFlown } from './rules.js';
 export const HAND_OFF = 'transfer_to_human_agents';
 
 /** Suggested by a request for a person, or to cancel a trip that has begun. It is never a way round a missing read. */
-export function handOff(c: AirlineContext): CustomerRequest<Intent> {
+export function handOff(
+  c: AirlineContext,
+): CustomerRequest<Intent> & Required<Pick<CustomerRequest, 'cuedBy'>> {
   const { records, dialogue } = c;
   const begun = concerning(c, CUES.cancel).find((trip) => partlyFlown(records, trip));
   const why = begun ? `, since part of reservation ${begun.reservation_id} has been flown` : '';

@@ -1,5 +1,6 @@
 /** The airline, as the loop sees it. */
-import type { Domain, Pack } from '../loop/pack.js';
+import type { EpisodeStart } from '../../client.js';
+import type { Pack, PackContext } from '../loop/pack.js';
 import { weekday } from '../text/dates.js';
 import { distinct } from '../text/words.js';
 import { answers, cabinQuotes, ledgerText } from './answers.js';
@@ -18,7 +19,8 @@ import { remarks } from './remarks.js';
 import { ruleBrokenBy } from './rules.js';
 import { timetableAnswers } from './timetable.js';
 
-const TOOLS = [
+/** The pack serves any suite that has all these tools. */
+export const AIRLINE_TOOLS = [
   'book_reservation',
   'update_reservation_flights',
   'update_reservation_baggages',
@@ -74,30 +76,26 @@ function facts(c: AirlineContext): string {
   ].join('\n');
 }
 
-export const airline: Domain = {
-  name: 'airline',
-  tools: TOOLS,
-  open(context, policy): Pack<Intent> {
-    const stated = /(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)/.exec(policy);
-    const records = new Records(context.tools, stated ? `${stated[1]}T${stated[2]}:00` : DEFAULT_NOW);
-    const c: AirlineContext = { ...context, records };
-    const allAnswers = () => [...timetableAnswers(c), ...answers(c)];
-    return {
-      instructions: instructions(records.now),
-      scope:
-        'I can book, change or cancel a trip, add bags, change a passenger, and look up your reservations and balances.',
-      facts: () => facts(c),
-      gather: () => gather(c, allAnswers),
-      questionGroups: () => questionGroups(c),
-      answers: allAnswers,
-      remarks: () => remarks(c),
-      quote: (intents) => quote(records, intents),
-      pay: (quotes) => pay(c, quotes),
-      overall: (quotes) => overall(records, quotes),
-      ruleBrokenBy: (call) => ruleBrokenBy(records, call),
-      readBack: (call) => readBack(c, call),
-      record: (step, result) => receipt(records, step, result),
-      runningTotal: () => (records.done.length > 1 && records.ledger.length > 1 ? ledgerText(records) : ''),
-    };
-  },
-};
+export function airline(context: PackContext, { policy }: EpisodeStart): Pack<Intent> {
+  const stated = /(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)/.exec(policy);
+  const records = new Records(context.tools, stated ? `${stated[1]}T${stated[2]}:00` : DEFAULT_NOW);
+  const c: AirlineContext = { ...context, records };
+  const allAnswers = () => [...timetableAnswers(c), ...answers(c)];
+  return {
+    instructions: instructions(records.now),
+    scope:
+      'I can book, change or cancel a trip, add bags, change a passenger, and look up your reservations and balances.',
+    facts: () => facts(c),
+    gather: () => gather(c, allAnswers),
+    questionGroups: () => questionGroups(c),
+    answers: allAnswers,
+    remarks: () => remarks(c),
+    quote: (intents) => quote(records, intents),
+    pay: (quotes) => pay(c, quotes),
+    overall: (quotes) => overall(records, quotes),
+    ruleBrokenBy: (call) => ruleBrokenBy(records, call),
+    readBack: (call) => readBack(c, call),
+    record: (step, result) => receipt(records, step, result),
+    runningTotal: () => (records.done.length > 1 && records.ledger.length > 1 ? ledgerText(records) : ''),
+  };
+}

@@ -7,6 +7,10 @@ import { fullName, personText } from './describe.js';
 import { placesIn } from './places.js';
 import type { Passenger } from './types.js';
 
+/** Words that customers capitalise, and that are no names. */
+const JARGON = `airport basic book business card class economy express flight gift gold master mastercard
+  member passenger passengers reservation silver travel visa`.split(/\s+/);
+
 const GIVEN = 'given by the customer';
 /** How far a date of birth may stand from the name that it belongs to. */
 const REACH = 160;
@@ -36,7 +40,7 @@ function spokenNames(c: AirlineContext, text: string) {
   const cities = placesIn(text, c.records.airports).flatMap(({ words }) =>
     words.includes(' ') ? words : [],
   );
-  return namesIn(text, known)
+  return namesIn(text, known, JARGON)
     .map(({ first, last, at }) => ({ first_name: first, last_name: last, at }))
     .filter((name) => !cities.some((city) => city.includes(fullName(name))));
 }
@@ -74,7 +78,7 @@ export function corrections(c: AirlineContext, current: Passenger): Sourced<Pass
   const { text } = c.dialogue;
   const edits: Partial<Passenger>[] = [
     ...spokenNames(c, text).toReversed(),
-    ...namePartsIn(text).flatMap((part) => [{ last_name: part }, { first_name: part }]),
+    ...namePartsIn(text, JARGON).flatMap((part) => [{ last_name: part }, { first_name: part }]),
     ...birthDates(c, text).map(({ date }) => ({ dob: date })),
   ];
   const shared = (person: Passenger): number =>

@@ -1,5 +1,5 @@
 /** The whole request as one plan: its order, its prices and its total. */
-import type { Pack, Quote, PlannedWrite } from '../loop/pack.js';
+import type { Quote, PlannedWrite } from '../loop/pack.js';
 import { Refusal, type Denial } from '../loop/signals.js';
 import type { ToolCall } from '../loop/tools.js';
 import { distinct, dollars, sum } from '../text/words.js';
@@ -75,7 +75,10 @@ function cheapestOrder(records: Records, intents: Intent[]): { intents: Intent[]
 }
 
 /** Reservations that bring a refund go first, since a gift card that takes it can then pay for the others. */
-export function quote(records: Records, intents: readonly Intent[]): ReturnType<Pack<Intent>['quote']> {
+export function quote(
+  records: Records,
+  intents: readonly Intent[],
+): { quotes: Quote<Intent>[]; denials: Denial[] } {
   const staged = intents.toSorted((a, b) => rankOf(a) - rankOf(b));
   const chains = distinct(staged.flatMap(({ subject }) => subject ?? []))
     .map((id) =>

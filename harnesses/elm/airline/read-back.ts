@@ -5,7 +5,7 @@ import { details, profile, refOf } from './calls.js';
 import type { AirlineContext } from './references.js';
 import type { Reservation, User } from './types.js';
 
-type ReadBackResult = Awaited<ReturnType<Pack['readBack']>>;
+type ReadBackResult = Awaited<ReturnType<Required<Pack>['readBack']>>;
 
 /** What a write can change. A read may carry more than that. */
 const stateOf = ({ cabin, flights, passengers, total_baggages, status }: Reservation): string =>

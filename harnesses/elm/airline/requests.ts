@@ -21,7 +21,7 @@ import {
 } from './rules.js';
 import type { Reservation } from './types.js';
 
-type AirlineRequest = CustomerRequest<Intent>;
+type AirlineRequest = CustomerRequest<Intent> & Required<Pick<CustomerRequest, 'cuedBy'>>;
 
 const cuedBy =
   (...cues: RegExp[]): AirlineRequest['cuedBy'] =>

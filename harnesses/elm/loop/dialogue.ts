@@ -1,6 +1,7 @@
 import type { Message } from '../../client.js';
 import { isCourtesy } from './consent.js';
 import type { Connection } from './connection.js';
+import type { Clarification } from './signals.js';
 
 const MAX_MESSAGE_CHARS = 8000;
 const SHOWN = { customer: 4000, agent: 420, latestAgent: 2400, conversation: 14_000 };
@@ -26,6 +27,7 @@ export class Dialogue {
   private considered = 0;
   private readonly said = new Map<string, number>();
   private readonly asked = new Map<string, number>();
+  private onReply: Clarification['onReply'];
 
   constructor(
     private readonly connection: Connection,
@@ -60,6 +62,15 @@ export class Dialogue {
     this.note('agent', content);
     const replies = await this.connection.send({ content });
     this.hear(replies.map((reply) => reply.content).join('\n'));
+    this.onReply?.(this.latest);
+    this.onReply = undefined;
+  }
+
+  /** The words of a question for the next message; `null` when asking it would go in a circle. */
+  pose({ topic, message, onReply }: Clarification, engaged: boolean = true): string | null {
+    if (!this.mayAsk(topic, engaged)) return null;
+    this.onReply ??= onReply;
+    return message;
   }
 
   /** A pack widens its options on a topic once the customer has been asked about it. */

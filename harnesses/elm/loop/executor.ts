@@ -1,7 +1,8 @@
 import { mentions } from '../text/words.js';
 import { consentIn } from './consent.js';
-import type { PackContext, CustomerRequest, Pack, PlannedWrite } from './pack.js';
-import { denialText, isSignal, outcomeOf } from './signals.js';
+import { isCued, type PackContext, type CustomerRequest, type PlannedWrite } from './pack.js';
+import type { CompletePack } from './pack-defaults.js';
+import { denialText } from './signals.js';
 import { keyOf } from './tools.js';
 
 const MAX_OFFERS = 4;
@@ -17,7 +18,7 @@ export interface Proposal {
   request: CustomerRequest;
 }
 
-type ConsentReading = 'agrees' | 'declines' | 'neither';
+type ConsentReading = 'agrees' | 'declines' | 'neither' | 'unsure';
 type WriteOutcome = { result: string } | { failure: string; mayBeMade?: true };
 
 const identityOf = ({ step }: Proposal): string => `${keyOf(step.call)} ${step.occasion ?? ''}`;
@@ -27,7 +28,7 @@ const sentence = ({ step }: Proposal): string => `${step.action}. ${step.terms}`
 export class Executor {
   handedOff = false;
   private pending: Proposal[] = [];
-  /** The judge took the last reply for agreement, but it held no clear yes. */
+  /** The last reply may have been agreement, but it held no clear yes, or the judge was unsure of it. */
   private needsPlainYes = false;
   /** The plan that the last reply queried, with neither a yes nor a no. */
   private queried: Proposal[] = [];
@@ -40,7 +41,7 @@ export class Executor {
 
   constructor(
     private readonly context: PackContext,
-    private readonly pack: Pack,
+    private readonly pack: CompletePack,
   ) {}
 
   /** A plan has been put to the customer, and not yet settled. */
@@ -55,10 +56,13 @@ export class Executor {
     const offered = this.offers.get(key);
     if (!offered) return true;
     if (offered.times >= MAX_OFFERS || this.made.has(key)) return false;
-    const raised = proposal.request.cuedBy(dialogue.latest) || RECONSIDERS.test(dialogue.latest);
+    const raised = isCued(proposal.request, dialogue.latest) || RECONSIDERS.test(dialogue.latest);
     // Offered before the customer spoke of it, a write can be asked for in the very message that declines it.
-    const { cuedBy, subject } = proposal.request;
-    const signs = [cuedBy, (words: string) => subject !== undefined && mentions(words, subject)];
+    const { subject } = proposal.request;
+    const signs = [
+      (words: string) => isCued(proposal.request, words),
+      (words: string) => subject !== undefined && mentions(words, subject),
+    ];
     if (this.justDeclined.has(key))
       return signs.some((sign) => sign(dialogue.latest) && !sign(offered.heard));
     const reopened = raised && dialogue.vocabulary.size >= offered.vocabulary + NEWS_WORDS;
@@ -100,7 +104,7 @@ export class Executor {
     const reading = consent === 'yes' ? 'agrees' : consent === 'no' ? 'declines' : await this.read(plan);
     if (reading === 'declines') return this.decline(plan);
     if (reading === 'agrees' && consent !== 'unclear') return this.execute(plan);
-    this.needsPlainYes = reading === 'agrees';
+    this.needsPlainYes = reading !== 'neither';
     if (reading === 'neither' && this.context.dialogue.fresh) this.queried = plan;
     return null;
   }
@@ -115,25 +119,22 @@ export class Executor {
     return ['do the following, in this order:', ...lines, overall].join('\n').trim();
   }
 
-  /** A close call is no yes: the plan is simply put again. */
+  /** A doubt is no yes: the plan is simply put again. */
   private async read(plan: Proposal[]): Promise<ConsentReading> {
-    const chosen = await outcomeOf(() =>
-      this.context.judge.weigh<ConsentReading>({
-        topic: `consent to ${plan.map(identityOf).join()} by ${this.context.dialogue.latest}`,
-        question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.context.dialogue.latest.slice(0, 300)}", say to this?`,
-        options: [
-          {
-            text: 'It agrees to all of it as proposed, and any condition that it sets is met',
-            value: 'agrees',
-            call: plan[0]!.step.call,
-          },
-          { text: 'It turns it down', value: 'declines', say: NOT_DONE },
-          { text: 'Something must be changed or answered first', value: 'neither' },
-        ],
-        oneOff: true,
-      }),
-    );
-    return !chosen || isSignal(chosen) ? 'neither' : chosen.value;
+    const { sure } = await this.context.judge.rank<ConsentReading>({
+      question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.context.dialogue.latest.slice(0, 600)}", say to this?`,
+      options: [
+        {
+          text: 'It agrees to all of it as proposed, and any condition that it sets is met',
+          value: 'agrees',
+          call: plan[0]!.step.call,
+        },
+        { text: 'It turns it down', value: 'declines', say: NOT_DONE },
+        { text: 'Something in it must be changed, added or answered first', value: 'neither' },
+      ],
+      oneOff: true,
+    });
+    return sure?.value ?? 'unsure';
   }
 
   private decline(plan: Proposal[]): string {
@@ -177,8 +178,9 @@ export class Executor {
 
   /** A write is repeated only when the fault may be a passing one and the records show that it was not made. */
   private async write(step: PlannedWrite, retries: number = 1): Promise<WriteOutcome> {
-    const { ok, content, transient } = await this.context.tools.write(step.call);
-    const found = ok ? { result: content } : await this.pack.readBack(step.call);
+    const outcome = await this.context.tools.write(step.call);
+    const { ok, content, transient } = outcome;
+    const found = ok ? { result: content } : await this.pack.readBack(step.call, outcome);
     if (typeof found === 'object') return found;
     const tried = `I am sorry, I tried to ${step.action}.`;
     if (found === 'unknown') {

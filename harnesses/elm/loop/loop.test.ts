@@ -54,7 +54,7 @@ const choice = (texts, extra = {}) => ({
 
 describe('the judge', () => {
   it('pages long lists, at most 20 options to a question, in one request', async () => {
-    const { judge, requests } = judgeWith({ none: 0.4, o44: 0.6 });
+    const { judge, requests } = judgeWith({ none: 0.8, o44: 0.9 });
     expect(await judge.pick(choice(Array.from({ length: 45 }, (_, i) => `o${i}`)))).toBe('o44');
     expect(requests.map((questions) => questions.map(({ options }) => options.length))).toEqual([
       [20, 20, 8],
@@ -94,11 +94,46 @@ describe('the judge', () => {
     await expect(judge.pick(choice(['a', 'b']))).rejects.toThrow('Which one?');
   });
 
-  it('puts a close call to the customer once, unless both options can be right', async () => {
-    const { judge } = judgeWith({ a: 0.52, b: 0.48 });
+  it('is sure of either of two options that can both be right', async () => {
+    const { judge, requests } = judgeWith({ a: 0.52, b: 0.46, none: 0.02 });
     expect(await judge.pick(choice(['a', 'b'], { compatible: true }))).toBe('a');
-    await expect(judge.pick(choice(['a', 'b']))).rejects.toThrow('Which of these do you mean?\n- a\n- b');
-    expect(await judge.pick(choice(['a', 'b']))).toBe('a');
+    expect(requests).toHaveLength(1);
+  });
+
+  it('asks an unsure question again, alone and in reverse, and takes what both answers favour', async () => {
+    const { judge, requests } = judgeWith({ a: 0.7, b: 0.2, none: 0.1, c: 1 });
+    const picks = [judge.pick(choice(['a', 'b'])), judge.pick({ ...choice(['c']), question: 'And?' })];
+    expect(await Promise.all(picks)).toEqual(['a', 'c']);
+    expect(requests.map((questions) => questions.length)).toEqual([2, 1]);
+    expect(requests[1][0].options).toEqual(requests[0][0].options.toReversed());
+  });
+
+  it.each([
+    ['2', 'b'],
+    ['Option 2, please.', 'b'],
+    ['The first one.', 'a'],
+    ['2 of them', undefined],
+    ['7', undefined],
+  ])('leaves a doubt to the customer, whose %j means %s', async (reply, meant) => {
+    const { judge } = judgeWith({ a: 0.45, b: 0.35, c: 0.02, none: 0.18 });
+    const pick = () => judge.pick(choice(['a', 'b', 'c'])).catch((signal) => signal);
+    const question = await pick();
+    expect(question.message).toBe('Which one?\n1. a\n2. b\n3. None of these\nPlease answer with a number.');
+    question.onReply(reply);
+    judge.revisit(true);
+    expect(await pick()).toEqual(meant ?? expect.any(Clarification));
+  });
+
+  it('offers the next options after "none", and stops giving second looks that settle nothing', async () => {
+    const { judge, requests } = judgeWith({ a: 0.22, b: 0.21, c: 0.2, d: 0.19, none: 0.18 });
+    const pick = () => judge.pick(choice(['a', 'b', 'c', 'd'])).catch((signal) => signal);
+    (await pick()).onReply('4');
+    expect((await pick()).message).toContain('\n1. d\n2. None');
+    requests.length = 0;
+    await Promise.allSettled(
+      [...'uvwxyz'].map((question) => judge.pick({ ...choice(['a', 'b']), question })),
+    );
+    expect(requests.map((questions) => questions.length)).toEqual([6, 1, 1]);
   });
 
   it('asks the customer when the answer names no option or the prompt is refused', async () => {
@@ -131,26 +166,13 @@ async function converseWith(replies, overrides = {}) {
     text: 'Renew',
     kind: 'renew',
     leadsTo: { call },
-    cuedBy: () => true,
-    assemble: async () => 7,
+    assemble: async () => ({ call, action: 'renew it' }),
   };
   const pack = {
     instructions: '',
     scope: 'I can renew books.',
     facts: () => '',
-    gather: async () => {},
     questionGroups: () => [{ question: 'Which?', requests: [{ ...request, ...overrides }] }],
-    answers: () => [],
-    remarks: () => [],
-    quote: (intents) => ({
-      quotes: intents.map((intent) => ({ intent, call, action: 'renew it', price: null })),
-      denials: [],
-    }),
-    pay: async (quotes) => quotes.map((quote) => ({ ...quote, terms: '' })),
-    overall: () => '',
-    runningTotal: () => '',
-    readBack: async () => 'not made',
-    ruleBrokenBy: () => null,
     record: () => 'Renewed.',
     ...overrides,
   };
@@ -169,7 +191,7 @@ async function converseWith(replies, overrides = {}) {
     },
   };
   const start = { policy: '', tools: [], messages: [{ role: 'user', content: 'Renew my book' }] };
-  await converse(client as any, start as any, { name: 'library', tools: [], open: () => pack });
+  await converse(client as any, start as any, () => pack);
   expect(new Set(log).size).toBe(log.length);
   return log;
 }
@@ -203,8 +225,9 @@ describe('the loop', () => {
   });
 
   it('checks the policy at the moment of writing', async () => {
+    const rulings = [null, { what: 'renew it', why: 'it is overdue' }];
     const log = await converseWith(['Yes'], {
-      ruleBrokenBy: () => ({ what: 'renew it', why: 'it is overdue' }),
+      ruleBrokenBy: () => (rulings.length > 1 ? rulings.shift() : rulings[0]),
     });
     expect(log).toHaveLength(2);
     expect(log[1]).toContain('I cannot renew it: it is overdue.');

@@ -4,7 +4,8 @@ import { Dialogue } from './dialogue.js';
 import { Executor } from './executor.js';
 import { Judge } from './judge.js';
 import { Connection } from './connection.js';
-import type { Domain } from './pack.js';
+import type { OpenPack } from './pack.js';
+import { withDefaults } from './pack-defaults.js';
 import { Proposer } from './proposer.js';
 import { ReplyBuilder } from './reply.js';
 import { Batcher } from './batcher.js';
@@ -18,7 +19,7 @@ const MAX_TURNS = 70;
 export async function converse(
   client: Pick<Client, 'act' | 'chooseEach'>,
   start: EpisodeStart,
-  domain: Domain,
+  open: OpenPack,
 ): Promise<void> {
   const connection = new Connection(client);
   const dialogue = new Dialogue(connection, start.messages);
@@ -35,7 +36,7 @@ export async function converse(
   // Reads go before questions, so that a question sees their results and a request carries as many as it can.
   const tools = new Tools(connection, batcher);
   const context = { dialogue, tools, judge: new Judge(client, judgeContext, batcher) };
-  const pack = domain.open(context, start.policy);
+  const pack = withDefaults(open(context, start));
   const reply = new ReplyBuilder();
   const executor = new Executor(context, pack);
   const proposer = new Proposer(context, pack, executor, reply);
@@ -49,14 +50,15 @@ export async function converse(
     if (connection.turns >= MAX_TURNS)
       return 'I am sorry, there is nothing more that I can do in this conversation. Goodbye.';
     await pack.gather();
-    return proposer.propose(replied);
+    return proposer.propose(replied, settled !== null);
   }
 
   try {
     for (;;) {
       const ending = await work().catch((signal: unknown) => {
         if (!(signal instanceof Clarification)) throw signal;
-        if (dialogue.mayAsk(signal.topic)) return signal.message;
+        const question = dialogue.pose(signal);
+        if (question) return question;
         reply.tell(`I am sorry, I can go no further without the ${signal.topic}.`);
         return null;
       });

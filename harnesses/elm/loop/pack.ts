@@ -1,9 +1,9 @@
 /** What the loop needs from a domain. Nothing under `loop/` knows which domain it serves. */
-import type { PartialCall } from '../../client.js';
+import type { EpisodeStart, PartialCall } from '../../client.js';
 import type { Dialogue } from './dialogue.js';
 import type { Judge } from './judge.js';
 import type { Denial, Signal } from './signals.js';
-import type { ToolCall, Tools } from './tools.js';
+import type { ToolCall, ToolOutcome, Tools } from './tools.js';
 
 /** The parts of the loop that a pack may use. */
 export interface PackContext {
@@ -30,8 +30,8 @@ export interface CustomerRequest<Intent = unknown> {
   dependsOnOthers?: boolean;
   /** It is taken up only when there is nothing else to respond to. */
   lastResort?: boolean;
-  /** Whether these words of the customer's suggest it. */
-  cuedBy: (words: string) => boolean;
+  /** Whether these words of the customer's suggest it. Without cues, any words do. */
+  cuedBy?: (words: string) => boolean;
   /** Settles the details through small choices. Throws a `Clarification` or a `Refusal` where it cannot. */
   assemble(all: readonly CustomerRequest<Intent>[]): Promise<Intent>;
 }
@@ -41,6 +41,17 @@ export interface QuestionGroup<Intent = unknown> {
   /** It says what has been done about these requests, so that it is asked again when that changes. */
   question: string;
   requests: CustomerRequest<Intent>[];
+}
+
+/** The intent of a pack that has no prices: a whole call, and its wording. */
+export interface Write {
+  call: ToolCall;
+  /** Follows "I will", with no full stop. */
+  action: string;
+  /** Sentences that the customer should hear before agreeing. */
+  terms?: string;
+  /** It may rule out other writes, so it goes after them. */
+  final?: boolean;
 }
 
 /** An intent with its price at its place in the plan. */
@@ -73,7 +84,9 @@ export interface Statement {
 
 /** The answer to a question. Cued answers are offered first. */
 export interface LookupAnswer extends Statement {
-  cued: boolean;
+  cued?: boolean;
+  /** Puts a further choice to the judge once this is chosen, and gives the words in place of `compose`. */
+  narrow?(): Promise<string>;
 }
 
 /** The response to what a customer puts forward besides a request. */
@@ -84,6 +97,7 @@ export interface Remark extends Statement {
   rebuttal?: string;
 }
 
+/** All that ELM knows about one domain. Without `quote`, its intents must be `Write`s. */
 export interface Pack<Intent = unknown> {
   /** The judge's role and the policy in brief. It never changes during an episode. */
   readonly instructions: string;
@@ -92,29 +106,29 @@ export interface Pack<Intent = unknown> {
   /** The records read so far, bounded in size. */
   facts(): string;
   /** Makes the reads that the conversation calls for. Throws a `Clarification` while the customer is unknown. */
-  gather(): Promise<void>;
+  gather?(): Promise<void>;
   questionGroups(): QuestionGroup<Intent>[];
-  answers(): LookupAnswer[];
-  remarks(): Remark[];
+  answers?(): LookupAnswer[];
+  remarks?(): Remark[];
   /** Orders the intents so that the customer pays least, and prices each after those before it. */
-  quote(intents: readonly Intent[]): { quotes: Quote<Intent>[]; denials: Denial[] };
+  quote?(intents: readonly Intent[]): { quotes: Quote<Intent>[]; denials: Denial[] };
   /** Settles how each is paid. The results are in the order of `quotes`. */
-  pay(quotes: readonly Quote<Intent>[]): Promise<(PlannedWrite<Intent> | Signal)[]>;
+  pay?(quotes: readonly Quote<Intent>[]): Promise<(PlannedWrite<Intent> | Signal)[]>;
   /** What is to be said of them as a whole, such as their total. It may be empty. */
-  overall(quotes: readonly (Quote<Intent> | PlannedWrite<Intent>)[]): string;
+  overall?(quotes: readonly (Quote<Intent> | PlannedWrite<Intent>)[]): string;
   /** The rule that this write would break now; `null` when there is none. */
-  ruleBrokenBy(call: ToolCall): Denial | null;
+  ruleBrokenBy?(call: ToolCall): Denial | null;
+  /** Has the judge check a write before it is offered. `earlier` are the writes of the plan that come before it. */
+  objectionTo?(quote: Quote<Intent>, earlier: readonly Quote<Intent>[]): Promise<Denial | null>;
   /** Finds out from the records whether a write that reported a failure went through, and with what result. */
-  readBack(call: ToolCall): Promise<{ result: string } | 'not made' | 'unknown'>;
+  readBack?(call: ToolCall, failure: ToolOutcome): Promise<{ result: string } | 'not made' | 'unknown'>;
   /** Takes in a successful write's result, and words it for the customer. */
   record(step: PlannedWrite<Intent>, result: string): string;
   /** What all the writes so far come to. It may be empty. */
-  runningTotal(): string;
+  runningTotal?(): string;
 }
 
-export interface Domain {
-  name: string;
-  /** The pack serves any suite that has all these tools. */
-  tools: string[];
-  open(context: PackContext, policy: string): Pack;
-}
+/** Makes the pack for one episode. */
+export type OpenPack = (context: PackContext, start: EpisodeStart) => Pack;
+
+export const isCued = ({ cuedBy }: CustomerRequest, words: string): boolean => cuedBy?.(words) ?? true;

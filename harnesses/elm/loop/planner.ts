@@ -1,6 +1,7 @@
 import { distinct } from '../text/words.js';
 import type { Executor, Proposal } from './executor.js';
-import type { PackContext, CustomerRequest, Pack, Quote } from './pack.js';
+import { isCued, type PackContext, type CustomerRequest, type Quote } from './pack.js';
+import type { CompletePack } from './pack-defaults.js';
 import type { ReplyBuilder } from './reply.js';
 import {
   denialText,
@@ -13,7 +14,7 @@ import {
 } from './signals.js';
 import { keyOf } from './tools.js';
 
-const MAX_QUESTIONS = 4;
+const MAX_QUESTIONS = 3;
 const WHAT_DIFFERS = 'What would you like to be different?';
 
 type Verdict = 'right' | 'over limit' | 'mistaken';
@@ -35,7 +36,7 @@ export class Planner {
 
   constructor(
     private readonly context: PackContext,
-    private readonly pack: Pack,
+    private readonly pack: CompletePack,
     private readonly executor: Executor,
     private readonly reply: ReplyBuilder,
   ) {}
@@ -57,7 +58,7 @@ export class Planner {
       requests.map((request) => outcomeOf(() => request.assemble(requests))),
     );
     for (const outcome of outcomes) if (outcome instanceof Refusal) this.refuse(outcome.denial);
-    const engaged = requests.some((request) => request.cuedBy(this.context.dialogue.text));
+    const engaged = requests.some((request) => isCued(request, this.context.dialogue.text));
     const asked = this.ask(clarificationsIn(outcomes), engaged);
     if (asked) return { ending: asked };
     const intents = new Map(
@@ -78,13 +79,17 @@ export class Planner {
     const known = quotes.filter(({ call }) => this.rejections.get(keyOf(call))?.verdict === 'over limit');
     if (known.length > 0) return without(known);
 
-    // The judge is asked about both at once. The customer is asked how to pay only for what passes the review.
-    const [verdicts, steps] = await Promise.all([
+    // The judge is asked about all three at once. The customer is asked how to pay only for what passes the review.
+    const [verdicts, steps, objections] = await Promise.all([
       Promise.all(
         quotes.map((quote) => (intents.get(quote.intent)!.handsOff ? 'right' : this.review(quote, quotes))),
       ),
       this.pack.pay(quotes),
+      Promise.all(quotes.map((quote, index) => this.pack.objectionTo(quote, quotes.slice(0, index)))),
     ]);
+    const forbidden = quotes.filter((_, index) => objections[index] && verdicts[index] !== 'mistaken');
+    for (const quote of forbidden) this.refuse(objections[quotes.indexOf(quote)]!);
+    if (forbidden.length > 0) return without(forbidden);
     const rejected = quotes.filter((_, index) => verdicts[index] !== 'right');
     if (rejected.length > 0) {
       const doubted = this.noteRejections(quotes, verdicts);
@@ -141,12 +146,11 @@ export class Planner {
       all.length > 1
         ? ` It is one of ${all.length} changes. ${this.pack.overall(all)} If that breaks a budget, turn down only what the customer would give up.`
         : '';
-    // A close call needs no question of its own: the customer is about to be asked.
-    const chosen = await this.context.judge.weigh<Verdict>({
-      topic: 'review',
+    // A doubt needs no question of its own: the customer is about to be asked.
+    const { sure } = await this.context.judge.rank<Verdict>({
       question: `The agent is about to offer to ${priced(quote)}.${whole}\nIs this what the customer wants?`,
       options: [
-        { text: 'Yes', value: 'right', call: quote.call, compatible: true },
+        { text: 'Yes', value: 'right', call: quote.call },
         {
           text: 'No, it breaks a budget or another condition that the customer set',
           value: 'over limit',
@@ -156,7 +160,7 @@ export class Planner {
         { text: 'No, a detail is wrong or it was not asked for', value: 'mistaken', compatible: true },
       ],
     });
-    return chosen?.value ?? 'right';
+    return sure?.value ?? 'right';
   }
 
   /** A refusal is repeated only to a customer who has said something new. */
@@ -166,9 +170,11 @@ export class Planner {
 
   /** The questions that would not go in a circle, as one message. */
   private ask(questions: Clarification[], engaged: boolean = true): string | null {
-    const asked = distinct(questions, ({ topic }) => topic)
-      .slice(0, MAX_QUESTIONS)
-      .filter(({ topic }) => this.context.dialogue.mayAsk(topic, engaged));
-    return distinct(asked.map(({ message }) => message)).join('\n') || null;
+    const open = distinct(questions, ({ topic }) => topic);
+    const numbered = open.find(({ onReply }) => onReply);
+    const asked = numbered ? [numbered] : open.slice(0, MAX_QUESTIONS);
+    return (
+      distinct(asked.flatMap((each) => this.context.dialogue.pose(each, engaged) ?? [])).join('\n') || null
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { isCourtesy } from './consent.js';
 import type { Executor } from './executor.js';
-import type { PackContext, CustomerRequest, Pack, Remark } from './pack.js';
+import { isCued, type PackContext, type CustomerRequest, type LookupAnswer, type Remark } from './pack.js';
+import type { CompletePack } from './pack-defaults.js';
 import { Planner } from './planner.js';
 import type { ReplyBuilder } from './reply.js';
 import { RequestFinder } from './request-finder.js';
@@ -16,7 +17,7 @@ export class Proposer {
 
   constructor(
     private readonly context: PackContext,
-    private readonly pack: Pack,
+    private readonly pack: CompletePack,
     executor: Executor,
     private readonly reply: ReplyBuilder,
   ) {
@@ -32,9 +33,13 @@ export class Proposer {
     return [...says, ...this.planner.doubts];
   }
 
-  /** Fills the reply, and returns what it ends on; `null` when nothing is open. `replied`: to a plan. */
-  async propose(replied: boolean): Promise<string | null> {
+  /**
+   * Fills the reply, and returns what it ends on; `null` when nothing is open. The customer may have `replied`
+   * to a plan, and `settled` it with a yes or a no.
+   */
+  async propose(replied: boolean, settled: boolean): Promise<string | null> {
     const { dialogue, judge } = this.context;
+    if (settled || !this.unfinished) this.finder.dropNamed();
     // Even a bare "yes" is news when it answers a question.
     if (dialogue.fresh || (this.unfinished && !replied)) {
       this.finder.reopen();
@@ -43,14 +48,18 @@ export class Proposer {
       else judge.forget();
     }
     const { remark, answers, requests } = await this.finder.take();
-    for (const answer of answers) this.reply.tell(answer.compose());
+    await this.tell(answers);
     const planned = await this.advance(requests, answers.length > 0);
     if (remark && !(remark.kind === 'assent' && (planned || !this.reply.isEmpty)))
       this.reply.acknowledge(remark);
-    const ending = planned ?? (await this.respond(remark));
+    const ending = planned ?? this.finder.askAboutDoubts() ?? (await this.respond(remark));
     this.unfinished = ending !== null;
     dialogue.noteConsidered();
     return ending;
+  }
+
+  private async tell(answers: LookupAnswer[]): Promise<void> {
+    for (const answer of answers) this.reply.tell(await (answer.narrow?.() ?? answer.compose()));
   }
 
   private async advance(found: CustomerRequest[], answered: boolean): Promise<string | null> {
@@ -76,7 +85,7 @@ export class Proposer {
   ): ReturnType<Planner['plan']> {
     const { text } = this.context.dialogue;
     const ordinary = requests.filter(({ handsOff, lastResort }) => !handsOff && !lastResort);
-    const cued = ordinary.filter((request) => request.cuedBy(text) || 'say' in request.leadsTo);
+    const cued = ordinary.filter((request) => isCued(request, text) || 'say' in request.leadsTo);
     const related = (request: CustomerRequest): boolean =>
       cued.some(
         (other) =>
@@ -104,8 +113,7 @@ export class Proposer {
     const { dialogue } = this.context;
     const { reply } = this;
     if (!reply.isEmpty || remark?.kind === 'assent' || isCourtesy(dialogue.latest)) return null;
-    if (!remark && dialogue.fresh)
-      for (const answer of await this.finder.answers('all')) reply.tell(answer.compose());
+    if (!remark && dialogue.fresh) await this.tell(await this.finder.answers('all'));
     if (reply.isEmpty) for (const denial of reply.lastRefusals) reply.refuse(denial);
     if (!reply.isEmpty) return null;
     if (remark && dialogue.mayAsk('request')) return 'What would you like me to do for you?';

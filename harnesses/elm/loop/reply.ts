@@ -8,9 +8,9 @@ export const CLOSINGS = [
   'Can I help you with anything else?',
 ];
 const RESTATEMENTS = [
-  'I have looked at it again, and',
-  'I am sorry, but',
-  'I know that this is disappointing, but',
+  (what: string) => `I have looked at it again, and I still cannot ${what}, for the reason that I gave.`,
+  (what: string) => `I am sorry, but nothing in the records has changed, so I cannot ${what}.`,
+  (what: string) => `I know that this is disappointing. The policy leaves me no way to ${what}.`,
 ];
 const MAX_ALTERNATIVES = 2;
 /** An alternative goes with a refusal and with its first repetition. After that it has been passed over. */
@@ -40,7 +40,7 @@ export class ReplyBuilder {
   }
 
   tell(text: string): void {
-    if (!this.parts.includes(text)) this.parts.push(text);
+    if (!this.parts.some((part) => part.includes(text))) this.parts.push(text);
   }
 
   refuse(denial: Denial): void {
@@ -80,12 +80,12 @@ export class ReplyBuilder {
     return this.said.get(text) ?? 0;
   }
 
-  /** A refusal that is repeated says so, and leaves out its reason when the new argument has just been met. */
+  /** A refusal that is repeated says so, and does not spell out its reason again. */
   private worded(denial: Denial, rebutted: boolean, first: boolean): string {
     const times = this.timesSaid(denialText(denial));
     if (times === 0) return denialText(denial);
     if (rebutted) return `So I still cannot ${denial.what}.`;
-    const lead = first ? `${RESTATEMENTS[(times - 1) % RESTATEMENTS.length]} ` : '';
-    return `${lead}I still cannot ${denial.what}: ${denial.why}.`;
+    if (!first) return `Nor can I ${denial.what}.`;
+    return RESTATEMENTS[(times - 1) % RESTATEMENTS.length]!(denial.what);
   }
 }

@@ -2,13 +2,19 @@
 
 /** Only the customer can settle this. Questions on one `topic` are counted, so that none is asked for ever. */
 export class Clarification extends Error {
+  /** Others that came up at the same time. */
+  readonly further: readonly Clarification[];
+  /** Reads the reply to a numbered choice. Such a question is asked alone, so that a number has one meaning. */
+  readonly onReply: ((reply: string) => void) | undefined;
+
   constructor(
     readonly topic: string,
     text: string,
-    /** Others that came up at the same time. */
-    readonly further: readonly Clarification[] = [],
+    { further = [], onReply }: Partial<Pick<Clarification, 'further' | 'onReply'>> = {},
   ) {
     super(text);
+    this.further = further;
+    this.onReply = onReply;
   }
 }
 
@@ -56,7 +62,7 @@ export async function together<const T extends readonly Promise<unknown>[]>(
   const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
   if (refusal) throw refusal;
   const [first, ...rest] = clarificationsIn(outcomes);
-  if (first) throw new Clarification(first.topic, first.message, rest);
+  if (first) throw new Clarification(first.topic, first.message, { further: rest, onReply: first.onReply });
   return Promise.all(choices);
 }
 

@@ -19,7 +19,7 @@ const MAX_FAILURES = 6;
 const MAX_CALLS_AT_ONCE = 100;
 /** An error that blames the call. Any other may be a passing fault of the service. */
 const BLAMES_CALL =
-  /\b(not found|no such|invalid|not enough|insufficient|not allowed|does not (exist|match|add up))\b/i;
+  /\b(not found|no such|invalid|not enough|insufficient|not allowed|cannot be|(should|must) (be|match)|there is no|does not (exist|match|add up))\b/i;
 
 /** Equal for equal calls, whatever the order of their keys. */
 export function keyOf(call: PartialCall): string {

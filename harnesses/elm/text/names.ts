@@ -8,14 +8,15 @@ export interface Name {
 }
 
 const NOT_NAMES = new Set(
-  `a add actually airport also and april at august basic birth book born but business can card change class could
-  date december dear dob dr economy express february first flight for friday friend from gift gold hello her hey hi his
-  husband i id if in instead is it january july june just last let make march master mastercard me member miss monday mr mrs ms my myself name new no november october of oh ok
-  okay on one only or our passenger passengers please put remove replace reservation saturday second september she silver so sorry sunday swap thank thanks that
-  the their then this thursday to travel tuesday update use user visa we wednesday wife with yes you your`.split(
-    /\s+/,
-  ),
+  `a add actually also and april at august birth born but can change could date december dear dob dr
+  february first for friday friend from hello her hey hi his husband i id if in instead is it january july
+  june just last let make march me miss monday mr mrs ms my myself name new no november october of oh ok
+  okay on one only or our please put remove replace saturday second september she so sorry sunday swap
+  thank thanks that the their then this thursday to tuesday update use user we wednesday wife with yes you
+  your`.split(/\s+/),
 );
+const isCommon = (word: string, jargon: readonly string[]): boolean =>
+  NOT_NAMES.has(word.toLowerCase()) || jargon.includes(word.toLowerCase());
 const WORD = /\p{L}+(?:[-'’]\p{L}{2,})*/gu;
 const capitalised = (word: string): boolean => /^\p{Lu}/u.test(word) && /\p{Ll}/u.test(word);
 const titled = (word: string): string =>
@@ -23,16 +24,16 @@ const titled = (word: string): string =>
 
 /**
  * Two capitalised words in a row. Whatever their case, also two words that follow "named" or "name is",
- * come before a date of birth, or follow "to" and share a word with a `known` name.
+ * come before a date of birth, or follow "to" and share a word with a `known` name. `jargon` is never a name.
  */
-export function namesIn(text: string, known: readonly string[] = []): Name[] {
+export function namesIn(text: string, known: readonly string[] = [], jargon: readonly string[] = []): Name[] {
   const familiar = new Set(known.map((word) => word.toLowerCase()));
   const words = [...text.matchAll(WORD)];
   const names = words.flatMap(({ 0: first, index: at }, position) => {
     const next = words[position + 1];
     if (!next || !/^ +$/.test(text.slice(at + first.length, next.index))) return [];
     const pair = [first, next[0]];
-    if (pair.some((word) => NOT_NAMES.has(word.toLowerCase()))) return [];
+    if (pair.some((word) => isCommon(word, jargon))) return [];
     const before = text.slice(Math.max(0, at - 12), at);
     const introduced =
       /\b(named|name is|name:|called) $/i.test(before) ||
@@ -48,11 +49,9 @@ export function namesIn(text: string, known: readonly string[] = []): Name[] {
 }
 
 /** A first or last name given alone: "her surname should be Garcia". */
-export function namePartsIn(text: string): string[] {
+export function namePartsIn(text: string, jargon: readonly string[] = []): string[] {
   const matches = text.matchAll(
     /(?:name|spell)[^.!?\n]{0,60}?\b(?:to|be|is|now|as|spelled|spelt)\s+["'“]?(\p{Lu}\p{Ll}[\p{L}-]*)(?!\p{L}| \p{Lu})/gu,
   );
-  return distinct(
-    [...matches].map((match) => match[1]!).filter((word) => !NOT_NAMES.has(word.toLowerCase())),
-  );
+  return distinct([...matches].map((match) => match[1]!).filter((word) => !isCommon(word, jargon)));
 }

@@ -1,0 +1,82 @@
+/** What the customer can be told: a record, a list of records, the figures of what was done, or a rule. */
+import type { LookupAnswer } from '../loop/pack.js';
+import { distinct } from '../text/words.js';
+import type { GeneralContext } from './context.js';
+import { briefOf, clipped, collectionsOf, detailsOf } from './describe.js';
+import { isRecord } from './json.js';
+import { labelOf } from './keys.js';
+import { failureText } from './lookups.js';
+import { clauseFor } from './policy.js';
+import { titleOf, type Entry } from './records.js';
+import { scopeOf } from './requests.js';
+import { totalOf } from './wording.js';
+
+const MAX_ANSWER_CHARS = 4000;
+const MAX_FAILURES = 3;
+
+const answer = (text: string, words: string): LookupAnswer => ({
+  text,
+  needs: [],
+  compose: () => clipped(words, MAX_ANSWER_CHARS),
+});
+
+function recordAnswer(entry: Entry): LookupAnswer {
+  const { self, data } = entry;
+  const keys =
+    self && isRecord(data)
+      ? Object.keys(data)
+          .filter((key) => data[key] !== null)
+          .map(labelOf)
+      : [];
+  const figures = collectionsOf(data).length > 0 ? ', with counts, ranges and sums' : '';
+  const name = self ? `${self.kind} ${briefOf(self)}` : titleOf(entry);
+  return answer(
+    `Anything in ${name}${keys.length > 0 ? `: its ${clipped(keys.join(', '), 160)}` : ''}${figures}`,
+    detailsOf(entry),
+  );
+}
+
+export function answers(c: GeneralContext): LookupAnswer[] {
+  const { records, done } = c;
+  const selves = records.all.flatMap(({ self }) => self ?? []);
+  const overviews = distinct(selves.map(({ kind }) => kind)).flatMap((kind) => {
+    const lines = selves.filter((self) => self.kind === kind).map((self) => `- ${briefOf(self)}`);
+    const words = [`I have ${lines.length} ${kind} records here:`, ...lines].join('\n');
+    return lines.length > 1
+      ? answer(`A list of all ${lines.length} ${kind} records, a line each`, words)
+      : [];
+  });
+  const changes = [
+    'These are the changes that I have made:',
+    ...done.map(({ action }) => `- ${action}`),
+    totalOf(done),
+  ];
+  const noRule = `I have no information on that. ${scopeOf(c)}`;
+  const rule: LookupAnswer = {
+    ...answer('What the policy says on a point, such as what is possible or what happens next', noRule),
+    async narrow() {
+      const clause = await clauseFor(
+        c,
+        "Which rule best answers the customer's open question about the policy?",
+      );
+      return clause ? `The policy says: ${clause}.` : noRule;
+    },
+  };
+  return [
+    ...records.all.map(recordAnswer),
+    ...overviews,
+    ...(done.length > 0
+      ? [
+          answer(
+            'The changes made so far, with the amounts of each and their total',
+            changes.join('\n').trim(),
+          ),
+        ]
+      : []),
+    ...records.failures
+      .slice(-MAX_FAILURES)
+      .map(failureText)
+      .map((text) => answer(text, text)),
+    rule,
+  ];
+}
