@@ -9,6 +9,7 @@ import type { ExpectedAction } from '../../src/records/task.js';
 import { callsOf } from '../../src/records/transcript.js';
 import { oracleChoice } from './oracle-choice.js';
 import { type Reach, reachOf } from './oracle-reach.js';
+import { shellOracle } from './oracle-shell.js';
 import { HARMLESS_TEXT, spoken } from './tool-loop.js';
 
 /** The same value with one thing wrong in it. */
@@ -47,6 +48,7 @@ function outstanding({ task, transcript }: EpisodeView): {
 
 export function oracle(accuracy: number): BuiltInModel {
   return (view) => {
+    if (view.workspace) return shellOracle(accuracy)(view);
     const { task, suite, transcript, random } = view;
     const errs = (): boolean => random.next() >= accuracy;
     // It does not notice its mistakes, so what it got wrong once it takes for done.

@@ -42,10 +42,9 @@ function withValidJson(call: ToolCall): ToolCall {
 async function main(): Promise<void> {
   const client = connect();
   const { policy, tools, messages: opening } = await client.episode();
-  const messages: Message[] = [
-    { role: 'system', content: `${INSTRUCTIONS}\n\n<policy>\n${policy}\n</policy>` },
-    ...opening,
-  ];
+  // A workspace task has no customer, and its policy is all that there is to say.
+  const system = process.env.TWOLOOP_WORKSPACE ? policy : `${INSTRUCTIONS}\n\n<policy>\n${policy}\n</policy>`;
+  const messages: Message[] = [{ role: 'system', content: system }, ...opening];
   for (let done = false; !done;) {
     const message = await think(client, messages, tools);
     const result = await client.act(message);

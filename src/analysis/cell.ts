@@ -31,8 +31,11 @@ export function peakOf(
   episodes: readonly EpisodeSummary[],
   figure: `${'peak' | 'agent'}${'Rss' | 'Pss'}MiB`,
 ): number | null {
-  if (episodes.some((episode) => episode[figure] == null && !episode.lost)) return null;
-  const peaks = episodes.flatMap((episode) => episode[figure] ?? []);
+  // With no model request, the whole tree stands for the agent.
+  const whole = figure.endsWith('RssMiB') ? 'peakRssMiB' : 'peakPssMiB';
+  const peakIn = (episode: EpisodeSummary): number | null => episode[figure] ?? episode[whole] ?? null;
+  if (episodes.some((episode) => peakIn(episode) === null && !episode.lost)) return null;
+  const peaks = episodes.flatMap((episode) => peakIn(episode) ?? []);
   return peaks.length === 0 ? null : peaks.reduce((a, b) => Math.max(a, b));
 }
 

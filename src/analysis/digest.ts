@@ -26,6 +26,8 @@ export interface Digest {
   summary: EpisodeSummary;
   matchedWrites: number | null;
   expectedWrites: number | null;
+  /** Its task's. */
+  passesIdle: boolean | null;
   /** Earlier attempts included. */
   spend: Spend;
   /** What `--reuse` saved. */
@@ -147,6 +149,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     summary,
     matchedWrites: score.matchedWrites,
     expectedWrites: cell.rules.writeTools && expectedWrites([task], cell.rules.writeTools),
+    passesIdle: task.passesIdle,
     spend,
     reused,
     figures: figuresOf(episode, score),

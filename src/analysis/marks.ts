@@ -1,4 +1,5 @@
 /** What was run, and all that a reader must know before trusting its figures. */
+import { NO_USER } from '../records/manifest.js';
 import type { CellSummary, Summary } from '../records/summary.js';
 import { listed } from '../util/format.js';
 import { counted } from '../util/text.js';
@@ -71,7 +72,9 @@ export function marksOf(summary: Summary): Mark[] {
       caution(
         'A built-in model is simulated: its figures measure the loop, and are not those of a real model.',
       ),
-    user.builtIn && caution("Scores with the scripted user are not comparable with a leaderboard's."),
+    user.builtIn &&
+      user.model !== NO_USER &&
+      caution("Scores with the scripted user are not comparable with a leaderboard's."),
     forced !== null && grave(`FORCED past the admission gate: ${forced}`),
     cells.some(({ complete }) => !complete) &&
       grave(

@@ -15,6 +15,7 @@ function finding(code: FindingCode, message: string, model: string | null = null
 /** A run that is too narrow for a verdict serves as a control set, whatever its command. */
 function controlSetWithoutWrite({ kind, gate, tasks, shard, suite: { writeTools } }: Manifest): Finding[] {
   const control = kind === 'gate' || (gate !== null && shard === null && tasks.length < MIN_TASKS);
+  if (tasks.some(({ outcomeOnly }) => outcomeOnly)) return [];
   if (!control || writeTools === null || expectedWrites(tasks, writeTools) > 0) return [];
   const message =
     'No task of this control set needs a write, so a loop that cannot write would pass it. ' +

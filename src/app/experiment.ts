@@ -11,7 +11,7 @@ import { recordVerdicts } from '../run/admissions.js';
 import { FINGERPRINT_VERSION, fingerprintParts } from '../run/fingerprint.js';
 import { isUnseeded } from '../run/fresh-seed.js';
 import { drawMore } from '../run/gate-draws.js';
-import { chooseIsolation, isolate } from '../run/isolate.js';
+import { assertConfined, chooseIsolation, isolate } from '../run/isolate.js';
 import { createPlannedRun, type Plan, stopRuleFor } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
@@ -31,7 +31,7 @@ import { validateTasks } from './validate-tasks.js';
 import { envWithoutCredentials, redactorFor } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
-import { devTasks, openSuite, selectTasks } from './suites.js';
+import { devTasks, openSuite, selectTasks, workspaceFolderOf } from './suites.js';
 
 /** Whoever called a command: the CLI, or a program that uses the library. */
 export interface Host extends Reporter {
@@ -67,10 +67,19 @@ export async function withExperiment<T>(
   use: (experiment: Experiment) => Promise<T>,
 ): Promise<T> {
   const control = new RunControl(offline ? null : settings.maxCost);
-  const models = await openModels(settings, control, offline);
+  const isWorkspace = workspaceFolderOf(settings.suite) !== null;
+  // A workspace task has no user to play.
+  const models = await openModels(
+    isWorkspace ? { ...settings, userModel: 'scripted' } : settings,
+    control,
+    offline,
+  );
   const named = await resolveHarnesses(settings);
   const reference = referenceName(settings, named);
   const isolation = await chooseIsolation(settings.isolation);
+  const real = models.agents.find(({ builtIn }) => !builtIn);
+  if (real && (isWorkspace || named.some(({ ownTools }) => ownTools)))
+    await assertConfined(isolation, settings.isolation, real.name);
   const suite = await openSuite(settings, host);
   const redactor = redactorFor(settings, named, suite);
   const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };

@@ -154,6 +154,8 @@ export function harnessesFor(
 ): HarnessSpec[] {
   return specs.filter(({ name, domains }) => {
     if (harness || !domains || domains.includes(suite.domain)) return true;
+    // A loop that only chooses between options can write no command.
+    if (suite.workspaceOf) return false;
     reporter.notice(
       `${name} is left out, since only its general pack serves this suite. To run that, add --harness reference --harness ${name}.`,
     );

@@ -115,7 +115,7 @@ export async function programHarness(
     // A copy that is given by its path may be edited without a new version.
     sources: Object.fromEntries(program.includes('/') ? [[program, path], ...named] : named),
     ownTools: true as const,
-    installed: [path, curl, ...named.map(([, file]) => file)],
+    installed: [path, ...named.map(([, file]) => file)],
     sendsTools: true,
   };
   return spec;

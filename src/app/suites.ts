@@ -1,6 +1,9 @@
 import { suiteFileKind } from '../../adapters/custom/kind.js';
+import { BUNDLED_SUITES, isSuiteFolder } from '../../adapters/harbor/folder.js';
 import { cacheFolder, findTau2Data, PINNED_VERSION } from '../../adapters/tau2/data/folder.js';
 import { UsageError } from '../util/errors.js';
+import { packagePath } from '../util/paths.js';
+import { chooseIsolation } from '../run/isolate.js';
 import { resolveFreshSeed } from '../run/fresh-seed.js';
 import type { Reporter } from '../run/setup.js';
 import { EmptySetError, type Selection, type Suite } from '../records/suite.js';
@@ -19,11 +22,30 @@ async function offerDownload(reporter?: Reporter): Promise<string> {
   return (await fetchTau2Data({}, reporter)).folder;
 }
 
+type SuiteSettings = Pick<Settings, 'suite'> &
+  Partial<Pick<Settings, 'data' | 'isolation' | 'out' | 'maxRss'>>;
+
+/** The folder of workspace tasks that `--suite` names, if it names one. */
+export function workspaceFolderOf(suite: string): string | null {
+  return findName(suite, ['code']) ? packagePath('tasks/code') : isSuiteFolder(suite) ? suite.trim() : null;
+}
+
 /** Resolves `--suite`. The caller closes what it opened. Only `--data`, not `TAU2_DATA_DIR`, replaces `airline`. */
 export async function openSuite(
-  { suite, data }: Pick<Settings, 'suite' | 'data'>,
+  { suite, data, isolation, out = 'results', maxRss = Infinity }: SuiteSettings,
   reporter?: Reporter,
 ): Promise<Suite> {
+  const workspaces = workspaceFolderOf(suite);
+  if (workspaces) {
+    const { openWorkspaceSuite } = await import('../../adapters/harbor/suite.js');
+    const notice = (text: string): void => reporter?.notice(text);
+    return openWorkspaceSuite(workspaces, {
+      isolation: await chooseIsolation(isolation),
+      out,
+      maxRss,
+      notice,
+    });
+  }
   const kind = suiteFileKind(suite);
   if (kind) return (await import('../../adapters/custom/suite.js')).openCustomSuite(suite.trim(), kind);
   const domain = /^tau2:(.+)$/i.exec(suite.trim())?.[1];
@@ -31,10 +53,10 @@ export async function openSuite(
     const { openPythonSuite } = await import('../../adapters/tau2/python/suite.js');
     return openPythonSuite(domain.trim(), data);
   }
-  const name = findName(suite, ['airline', 'tau2-airline']);
+  const name = findName(suite, BUNDLED_SUITES);
   if (!name)
     throw new UsageError(
-      `There is no suite "${suite}". Choose airline, tau2-airline, tau2:DOMAIN, or a .mjs, .ts or .yaml file of your own.`,
+      `There is no suite "${suite}". Choose airline, code, tau2-airline, tau2:DOMAIN, a folder of workspace tasks, or a .mjs, .ts or .yaml file of your own.`,
     );
   if (name === 'airline' && !data) return (await import('../../tasks/bundled-suite.js')).openBundledSuite();
   const folder = findTau2Data(data) ?? (await offerDownload(reporter));
@@ -50,6 +72,7 @@ export async function selectTasks(
 ): Promise<{ spec: string; selection: Selection }> {
   const spec = resolveFreshSeed(given, out);
   const selection = await suite.select(spec);
+  if (selection.refusal) throw new UsageError(selection.refusal);
   if (spec !== given) reporter.notice(`Drew a new seed. These tasks are --tasks ${spec}`);
   return { spec, selection };
 }

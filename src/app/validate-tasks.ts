@@ -41,7 +41,7 @@ export async function validateTasks(
   tasks: readonly Task[],
   { control, reporter }: RunContext,
 ): Promise<{ notes: string[]; findings: Finding[] }> {
-  const playing = `Playing the expected actions of ${tasks.length} tasks first.`;
+  const playing = `Checking ${tasks.length} tasks first.`;
   if (!suite.validateTasks) {
     const problems: TaskProblem[] = [];
     const slow = setTimeout(() => reporter.notice(playing), QUIET_MS).unref();

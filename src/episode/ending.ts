@@ -30,6 +30,8 @@ export class EpisodeState {
   readonly ended = new Promise<EpisodeEnd>((resolve) => (this.announce = resolve));
   /** Runs before a move of the harness's ends the episode, while the harness still waits for its answer. */
   beforeEnd: () => Promise<void> = () => Promise.resolve();
+  /** Takes the harness's present processes for the agent itself, whose memory is then also known apart. */
+  markAgent: () => Promise<void> = () => Promise.resolve();
 
   get isOver(): boolean {
     return this.firstEnd !== null;

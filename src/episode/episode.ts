@@ -1,6 +1,7 @@
 /** Runs one episode: a driver plays the task, and the harness is supervised meanwhile. */
 import type { Harness, World } from '../process/isolation/worlds.js';
 import type { Exit } from '../process/tree.js';
+import { Workspace } from '../process/workspace/workspace.js';
 import { blankEpisode, type Episode, type Spend } from '../records/episode.js';
 import type { Suite, User } from '../records/suite.js';
 import type { Task } from '../records/task.js';
@@ -13,6 +14,7 @@ import { endFromError, type EpisodeEnd, EpisodeState } from './ending.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import type { Served } from './server.js';
 import { supervise } from './supervise.js';
+import { workspaceDriver } from './workspace/driver.js';
 
 /** How long a request still in flight at the end has to report its usage. */
 const USAGE_GRACE_MS = 5000;
@@ -52,16 +54,20 @@ function withWorldAdvice(end: EpisodeEnd, name: string, printed: string): Episod
   return { ...end, detail: `${end.detail}. ${advice}` };
 }
 
-async function play(job: EpisodeJob, world?: World): Promise<Partial<Episode> & { heldMs: number }> {
+async function play(
+  job: EpisodeJob,
+  world?: World,
+  workspace?: Workspace,
+): Promise<Partial<Episode> & { heldMs: number }> {
   const { slot, task, suite, models, control } = job;
   const transcript: Turn[] = [];
   // Cells share their draws, so a simulated model's luck is the same for each.
   const random = seeded(job.seed, slot.task, slot.trial);
-  const view = { task, suite, transcript, random, world };
+  const view = { task, suite, transcript, random, world, workspace };
   const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend));
   const state = new EpisodeState();
-  const context = { transcript, traffic, state, world };
-  const driver = await openConversation(job, context);
+  const context = { transcript, traffic, state, world, workspace };
+  const driver = workspace ? workspaceDriver(job, context, workspace) : await openConversation(job, context);
 
   const stop = (): void => {
     state.end({ ending: 'not_run', detail: control.stopReason });
@@ -93,6 +99,7 @@ async function play(job: EpisodeJob, world?: World): Promise<Partial<Episode> & 
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
     paths: world?.paths,
+    workspaceAt: workspace?.movedTo,
     heldMs: driver.heldMs + setupMs,
   };
 }
@@ -104,12 +111,20 @@ async function play(job: EpisodeJob, world?: World): Promise<Partial<Episode> & 
 export async function runEpisode(job: EpisodeJob): Promise<Episode & { read: string[] }> {
   const world = await job.harness.worlds?.open();
   const startedAt = new Date().toISOString();
-  const startMs = performance.now();
-  const { heldMs, ...played } = await play(job, world).catch((error: unknown) => {
+  let startMs = performance.now();
+  let workspace: Workspace | undefined;
+  const openAndPlay = async (): ReturnType<typeof play> => {
+    const task = await job.suite.workspaceOf?.(job.task);
+    workspace = task && (await Workspace.open(task, job.limits.maxRss));
+    startMs = performance.now();
+    return play(job, world, workspace);
+  };
+  const { heldMs, ...played } = await openAndPlay().catch((error: unknown) => {
     job.control.log.error({ err: error }, 'the environment failed');
     return { ...endFromError(error), heldMs: 0 };
   });
   const durationMs = performance.now() - startMs - heldMs;
+  await workspace?.close();
   const read = (await world?.close()) ?? [];
   return { ...blankEpisode(job.slot), ...played, startedAt, durationMs, read };
 }

@@ -67,7 +67,7 @@ export function gatewayRoutes(
     const answer = await traffic.ask('agent', request);
     if (answer.failure) throw refuse(answer.failure);
     const reply = cutAtStop(answer.reply, request.stop);
-    driver.afterReply(reply, request);
+    await driver.afterReply(reply, request);
     return reply;
   }
 

@@ -2,7 +2,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { codeOf, messageOf } from '../util/errors.js';
@@ -181,11 +181,12 @@ function isToken(given: string, token: string): boolean {
   return Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token));
 }
 
-/** `onBug` gets any exception that is not an `HttpError`. */
+/** `onBug` gets any exception that is not an `HttpError`. `socket` is one that listens already, in another network. */
 export async function serveEpisode(
   routes: ReadonlyMap<string, Route>,
   observe: (served: Served) => void,
   onBug: (error: unknown) => void,
+  socket?: Server,
 ): Promise<EpisodeServer> {
   const [token, pathToken] = [newToken(), newToken()];
   let openBytes = 0;
@@ -265,7 +266,7 @@ export async function serveEpisode(
     },
   );
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(socket ? server.listen(socket) : server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     token,

@@ -32,7 +32,7 @@ export async function supervise(
   context: DriverContext,
 ): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'> & { setupMs: number }> {
   const { harness, limits, control } = job;
-  const { state, traffic, transcript, world } = context;
+  const { state, traffic, transcript, world, workspace } = context;
   const model = job.models.agent.name;
   const rejections: Rejection[] = [];
   let refusal = '';
@@ -45,14 +45,20 @@ export async function supervise(
     job.onRequest?.(served);
   };
   const routes = new Map([...driver.routes, ...gatewayRoutes(model, driver, context)]);
-  const server = await serveEpisode(routes, observe, (bug) => {
+  const onBug = (bug: unknown): void => {
     control.log.error({ err: bug }, 'internal error');
     state.end(endFromError(bug));
-  });
-  const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, job.models.agent);
+  };
   const launchMs = performance.now();
+  const server = await serveEpisode(routes, observe, onBug, world && (await workspace?.listen()));
+  const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, job.models.agent);
   const tree = startTree({
-    ...(world?.launch(env) ?? { argv: harness.argv, cwd: harness.cwd, env }),
+    ...(world?.launch(env, workspace?.siteFor(harness)) ?? {
+      argv: harness.argv,
+      cwd: harness.cwd,
+      env: { ...env, ...workspace?.variables },
+    }),
+    beside: workspace?.shell.tree,
     maxRssMiB: limits.maxRss,
     gateRssMiB: job.gateRssMiB,
     onMemoryLimit: (peakMiB) =>
@@ -74,6 +80,7 @@ export async function supervise(
   });
   // A harness may exit the moment it hears `done`, and its high-water mark goes with it.
   state.beforeEnd = tree.sample;
+  state.markAgent = tree.markAgent;
   const expireAfter = (ms: number, addedMs: number): NodeJS.Timeout =>
     setTimeout(() => {
       const { heldMs } = driver;
@@ -82,15 +89,17 @@ export async function supervise(
     }, ms);
   let deadline = expireAfter(limits.timeout * 1000, 0);
 
-  const { ending } = await state.ended;
+  const end = await state.ended;
   clearTimeout(deadline);
-  if (!isLost(ending)) await within(job.exitGraceMs ?? EXIT_GRACE_MS, tree.exited);
+  if (!isLost(end.ending)) await within(job.exitGraceMs ?? EXIT_GRACE_MS, tree.exited);
   job.onExit?.(exit);
+  const memoryAtExit = exit && driver.beforeCleanup && structuredClone(tree.memory.result());
+  if (exit) await driver.beforeCleanup?.(end);
   await tree.end(TERM_GRACE_MS);
   server.close();
   return {
     setupMs,
-    memory: tree.memory.result(),
+    memory: memoryAtExit ?? tree.memory.result(),
     ...new Redactor([server.token, server.pathToken]).value({
       output: tree.output(),
       ...(rejections.length > 0 && { rejections }),

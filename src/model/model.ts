@@ -50,6 +50,8 @@ export interface EpisodeView {
   random: Random;
   /** Where the harness has its folders, and its project's real path. */
   world?: { paths: WorldPaths; origin: string };
+  /** On a workspace task. `movedTo` holds its folders, where those differ between episodes. */
+  workspace?: { solutionCommand: string | null; movedTo?: string };
 }
 
 /** One caller's use of a model in one episode. */

@@ -20,6 +20,7 @@ export class MemoryTrace {
   private samples: [number, number][] = [];
   /** Samples closer together than this share a point, which keeps the highest. */
   private spacingMs = 10;
+  private agent?: { pids: Set<number>; trace: MemoryTrace };
 
   /** A lone process under `lowestLimitMiB` is counted at its RSS, since reading PSS is slow and could change no verdict. */
   constructor(private readonly lowestLimitMiB: number = 0) {}
@@ -29,9 +30,16 @@ export class MemoryTrace {
     return this.peakPssMiB ?? this.peakMiB;
   }
 
+  /** Keeps a second peak, of these processes alone. */
+  followApart(pids: readonly number[]): void {
+    this.agent ??= { pids: new Set(pids), trace: new MemoryTrace(this.lowestLimitMiB) };
+  }
+
   /** Returns whether the tree changed noticeably since the last sample. */
   add(atMs: number, readings: Map<number, Reading>, table: Pick<ProcessTable, 'inspect'> = {}): boolean {
     if (readings.size === 0) return false;
+    const { agent } = this;
+    agent?.trace.add(atMs, new Map([...readings].filter(([pid]) => agent.pids.has(pid))), table);
     // A high-water mark that rose shows a spike between the samples. It is added to what the others held
     // throughout, never to their own marks, since those need not have been reached at the same time.
     let now = 0;
@@ -62,7 +70,14 @@ export class MemoryTrace {
   result(): Episode['memory'] {
     const { peakMiB: peakRssMiB, peakPssMiB, wrappersMiB, samples } = this;
     if (samples.length === 0) return null;
-    return { peakRssMiB, peakPssMiB, ...(Object.keys(wrappersMiB).length > 0 && { wrappersMiB }), samples };
+    const agent = this.agent?.trace.result();
+    return {
+      peakRssMiB,
+      peakPssMiB,
+      ...(agent && { agentRssMiB: agent.peakRssMiB, agentPssMiB: agent.peakPssMiB }),
+      ...(Object.keys(wrappersMiB).length > 0 && { wrappersMiB }),
+      samples,
+    };
   }
 
   /** Between inspections, what the same processes gain is taken to be their own. So is a spike. */

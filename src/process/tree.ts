@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { isObject, tryParse } from '../util/json.js';
 import { within } from '../util/time.js';
 import { capture } from './capture.js';
-import { type ProcessTable, type TreeMembers, MARKER } from './process-table.js';
+import { type ProcessTable, type Reading, type TreeMembers, MARKER } from './process-table.js';
 import { MemoryTrace } from './memory.js';
 import { openProcessTable, killTree } from './kill-tree.js';
 import { startWatchdog, type Watchdog } from './watchdog.js';
@@ -29,6 +29,8 @@ export interface TreeOptions extends Launch {
   gateRssMiB?: number;
   /** Called once, before the tree is killed for passing `maxRssMiB`. */
   onMemoryLimit(peakMiB: number): void;
+  /** Another tree whose memory counts as this one's: the shell that runs its commands. */
+  beside?: Tree;
   /** Give the caller stdin and stdout. Otherwise stdin is empty and stdout is captured. */
   piped?: boolean;
 }
@@ -48,9 +50,14 @@ export interface Tree {
   readonly started: Promise<boolean>;
   /** How the root ended. Others of the tree may live on. */
   readonly exited: Promise<Exit>;
+  readonly members: ReadonlySet<number>;
   readonly memory: MemoryTrace;
   /** Takes a sample now. */
   sample(): Promise<void>;
+  /** From now on `memory` also follows the tree's present processes by themselves. */
+  markAgent(): Promise<void>;
+  /** What its processes hold now, without its sandbox's own. */
+  readings(table: ProcessTable): Promise<Map<number, Reading>>;
   /** Ends whatever is left: SIGTERM, then SIGKILL after `graceMs`. */
   end(graceMs: number): Promise<void>;
   output(): { stdout: string; stderr: string };
@@ -58,7 +65,8 @@ export interface Tree {
 
 interface Watched extends TreeMembers {
   dueMs: number;
-  /** How many members it had at its last sample. */
+  /** How many processes it measures, now and at its last sample. */
+  size(): number;
   sampled: number;
   measure(table: ProcessTable): Promise<void>;
 }
@@ -75,7 +83,7 @@ const roots = (): number[] => [...watched].map(({ root }) => root);
 async function sampleAll(table: ProcessTable): Promise<void> {
   await table.update([...watched]);
   for (const tree of watched) {
-    if (tree.dueMs <= performance.now() || tree.members.size !== tree.sampled) await tree.measure(table);
+    if (tree.dueMs <= performance.now() || tree.size() !== tree.sampled) await tree.measure(table);
   }
   sampling = watched.size > 0;
   if (sampling) setTimeout(() => void sampleAll(table), table.intervalMs.busy).unref();
@@ -137,12 +145,13 @@ export function startTree(options: TreeOptions): Tree {
     marker,
     members: new Set(child.pid === undefined ? [] : [child.pid]),
     dueMs: 0,
+    size: () => tree.members.size + (options.beside?.members.size ?? 0),
     sampled: 0,
     async measure(reader) {
-      const readings = await reader.read(tree);
-      tree.sampled = readings.size;
+      const readings = await ownReadings(reader);
+      for (const [pid, reading] of (await options.beside?.readings(reader)) ?? []) readings.set(pid, reading);
+      tree.sampled = tree.size();
       if (startMs === null) return;
-      for (const pid of tree.sandbox ?? []) readings.delete(pid);
       const changing = memory.add(performance.now() - startMs, readings, reader);
       tree.dueMs = changing ? 0 : performance.now() + reader.intervalMs.calm;
       if (overLimit || memory.confirmedPeakMiB <= options.maxRssMiB) return;
@@ -151,6 +160,11 @@ export function startTree(options: TreeOptions): Tree {
       void killTree(tree, 0, sample);
     },
   };
+  async function ownReadings(reader: ProcessTable): Promise<Map<number, Reading>> {
+    const readings = await reader.read(tree);
+    for (const pid of tree.sandbox ?? []) readings.delete(pid);
+    return readings;
+  }
   async function sample(): Promise<void> {
     const reader = await table;
     await reader.update([...watched]);
@@ -177,8 +191,15 @@ export function startTree(options: TreeOptions): Tree {
     stdout: child.stdout,
     started: start(),
     exited,
+    members: tree.members,
     memory,
     sample,
+    readings: ownReadings,
+    async markAgent() {
+      await sample();
+      memory.followApart([...tree.members]);
+      await sample();
+    },
     output: () => ({ stdout: stdout(), stderr: stderr() }),
     async end(graceMs) {
       await killTree(tree, graceMs, sample);

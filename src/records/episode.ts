@@ -209,6 +209,8 @@ export const episodeSchema = z.object({
   output: z.object({ stdout: z.string(), stderr: z.string() }).nullable(),
   /** Where the harness had its folders. A replay moves these paths in the recording to its own. */
   paths: worldPathsSchema.optional(),
+  /** The same for the folders of a workspace that had no sandbox. */
+  workspaceAt: z.string().optional(),
   /** In a replay: the first place where the loop asked something that the recording lacks. */
   divergence: z.string().optional(),
   /** From `audit`: the episode played again in our environment. */

@@ -90,6 +90,9 @@ const stopRuleSchema = z.object({
 });
 export type StopRule = z.infer<typeof stopRuleSchema>;
 
+/** The user's `model` in a run whose tasks have no user. */
+export const NO_USER = 'none';
+
 /** `run.json`: the plan, written before the first episode. It fixes every denominator. */
 export const manifestSchema = z.object({
   formatVersion: formatVersionSchema,

@@ -4,6 +4,7 @@ import type { Grade } from './episode.js';
 import type { TaskProblem } from './survey.js';
 import type { Task } from './task.js';
 import type { Party, ToolResult, Turn } from './transcript.js';
+import type { WorkspaceTask } from './workspace.js';
 import type { JsonObject } from '../util/json.js';
 import { UsageError } from '../util/errors.js';
 
@@ -16,6 +17,8 @@ export interface Selection {
   tasks: Task[];
   /** What a reader of results on this selection must know, as sentences. */
   notes: string[];
+  /** Why these tasks can be listed and not run. */
+  refusal?: string;
 }
 
 export interface ValidationOptions {
@@ -53,6 +56,8 @@ export interface Suite {
   validateTasks?(tasks: readonly Task[], how: ValidationOptions): Promise<TaskProblem[]>;
   /** A fresh state for one episode of a task that `select` returned. */
   open(task: Task): Promise<Environment>;
+  /** In a suite of workspace tasks, this takes the place of `open`. It builds the task's image if need be. */
+  workspaceOf?(task: Task): Promise<WorkspaceTask>;
   /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */
   scriptedUser?(task: Task): User | undefined;
   /** Of the files that each episode reads anew, those that have changed since the suite was opened. */

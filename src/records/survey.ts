@@ -10,7 +10,11 @@ export interface TaskProblem {
     | 'unstable_state'
     | 'unmarked_write'
     | 'unseen_write'
-    | 'tools_break';
+    | 'tools_break'
+    | 'unsupported'
+    | 'passes_idle'
+    | 'solution_fails'
+    | 'no_reward';
   /** It quotes the task. */
   message: string;
   /** In a user's own suite: the file, and the line or the keys. */
@@ -21,8 +25,9 @@ export interface SetSurvey {
   name: string;
   tasks: number;
   ids: string[];
-  expectedActions: number;
-  writes: number;
+  /** Both are `null` where only the outcome is graded. */
+  expectedActions: number | null;
+  writes: number | null;
   /** Expected actions that fail when played in order; `null` when the tasks were too many to play. */
   failingActions: number | null;
   /** How many tasks doing nothing passes, and for how many that cannot be worked out. */

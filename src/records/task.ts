@@ -15,6 +15,9 @@ export type ExpectedAction = z.infer<typeof expectedActionSchema>;
 /** Why a gate added an episode to its plan, and the id by which the suite knows that task. */
 export const drawnSchema = z.object({ task: z.string(), reason: z.enum(['second_look', 'writes']) });
 
+/** For a task that sets no time of its own. */
+export const DEFAULT_TIMEOUT_S = 1800;
+
 export const taskSchema = z.object({
   id: z.string(),
   /** All that the user knows and wants, as text. */
@@ -31,6 +34,8 @@ export const taskSchema = z.object({
   heldout: z.boolean(),
   /** Whether an agent that does nothing earns the reward; `null` when that cannot be worked out. */
   passesIdle: z.boolean().nullable(),
+  /** The time that it gives an agent. `--timeout` overrides it. */
+  timeoutS: z.number().optional(),
   drawn: drawnSchema.optional(),
   /** A hash of the files that decide its score, where it has any. */
   filesHash: z.string().optional(),

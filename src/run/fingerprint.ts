@@ -12,6 +12,7 @@ import type { Model } from '../model/model.js';
 import type { Models } from '../episode/model-traffic.js';
 import type { Harness } from '../process/isolation/worlds.js';
 import type { Suite } from '../records/suite.js';
+import { DEFAULT_TIMEOUT_S } from '../records/task.js';
 import type { Cell, Limits } from './setup.js';
 
 export type Parts = Record<string, string>;
@@ -129,7 +130,7 @@ export function fingerprintParts(
     user: user ? describe(user) : 'scripted',
     grader: grader ? describe(grader) : 'none',
     'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,
-    limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout} s`,
+    limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout ?? (suite.workspaceOf ? "each task's" : DEFAULT_TIMEOUT_S)} s`,
   };
 }
 

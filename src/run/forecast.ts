@@ -35,7 +35,7 @@ const nameOf = ({ harness, model }: CellSpec): string => `${harness} (${model})`
 export function comparableRuns(out: string, suite: { name: string }, { user }: RunModels): Summary[] {
   return recentSummaries(out)
     .filter(({ replayOf, reuseOf, kind }) => replayOf === null && reuseOf === null && kind !== 'audit')
-    .filter((run) => run.suite === suite.name && run.user.model === (user?.name ?? 'scripted'));
+    .filter((run) => run.suite === suite.name && (user ? run.user.model === user.name : run.user.builtIn));
 }
 
 function finishedCell(run: Summary, spec: CellSpec): CellSummary | undefined {

@@ -9,7 +9,7 @@ import { UsageError } from '../util/errors.js';
 import { seeded } from '../util/random.js';
 import type { Cell } from './setup.js';
 
-/** The `dev` tasks that need a write, in a seeded order, with those of the control set last. */
+/** The `dev` tasks that need a write or a changed workspace, in a seeded order, with those of the control set last. */
 export function drawOrderOf(
   suite: Suite,
   dev: readonly Task[],
@@ -17,8 +17,9 @@ export function drawOrderOf(
   seed: number,
 ): string[] {
   const writing = dev.filter(
-    ({ heldout, expected }) =>
-      !heldout && expected.some(({ name, by }) => by === 'agent' && suite.writeTools.includes(name)),
+    ({ heldout, expected, outcomeOnly }) =>
+      !heldout &&
+      (outcomeOnly || expected.some(({ name, by }) => by === 'agent' && suite.writeTools.includes(name))),
   );
   const isControl = (id: string): number => Number(control.some((task) => task.id === id));
   const ids = seeded('gate', seed).shuffle(writing.map(({ id }) => id));

@@ -21,6 +21,22 @@ export async function chooseIsolation(asked: Isolation | undefined): Promise<Iso
   );
 }
 
+/** A program with a shell of its own, and no file of the user's, starts in an empty folder and not in the project. */
+const EMPTY_PROJECT = '/tmp/twoloop-program';
+
+/** Without a sandbox, a model's commands can do all that the user can. */
+export async function assertConfined(
+  isolation: Isolation,
+  asked: Isolation | undefined,
+  model: string,
+): Promise<void> {
+  if (isolation === 'sandbox' || asked === 'folders') return;
+  throw new UsageError(
+    `${model} would run shell commands with your files, credentials and network, since this machine has no ` +
+      `sandbox (${await sandboxFault()}). Install bubblewrap, or accept that with --isolation folders.`,
+  );
+}
+
 /** The change time also moves for an edit that is undone. */
 function watch(files: [name: string, path: string][]): () => string[] {
   const stampOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ctimeMs;
@@ -35,7 +51,9 @@ export async function isolate(
 ): Promise<Harness> {
   if (spec.builtIn) return { ...spec, editedFiles: watch(Object.entries(spec.sources)) };
   const hidden = [out, ...(suite.taskFiles ?? []), resolve('.env'), join(spec.cwd, '.env')];
-  const worlds = new Worlds(spec, await takeSnapshot(spec, hidden), isolation);
+  const needsProject = !spec.ownTools || Object.keys({ ...spec.named, ...spec.sources }).length > 0;
+  const placed = needsProject ? spec : { ...spec, cwd: EMPTY_PROJECT };
+  const worlds = new Worlds(placed, await takeSnapshot(placed, hidden), isolation);
   const isUncopied = ([, path]: [string, string]): boolean => !worlds.contentOf(path);
   const isShared = (path: string): boolean => worlds.snapshot.shared.some((shared) => isWithin(path, shared));
   // Nothing shows whether a named file outside the copy is read, so it counts as a source.

@@ -7,7 +7,7 @@ import { seeded } from '../util/random.js';
 import type { Selection, Suite } from '../records/suite.js';
 import type { Usage } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
-import type { CellSpec, Finding, Manifest, StopRule } from '../records/manifest.js';
+import { NO_USER, type CellSpec, type Finding, type Manifest, type StopRule } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { readExposure, seenBy } from '../store/exposure.js';
 import { createRun, newRunId, type Run } from '../store/runs.js';
@@ -99,7 +99,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     tasks: [...tasks, ...(plan.drawn ?? [])],
     trials,
     seed,
-    user: { model: user?.name ?? 'scripted', builtIn: !user },
+    user: { model: user?.name ?? (suite.workspaceOf ? NO_USER : 'scripted'), builtIn: !user },
     cells: plan.cells.map(({ spec }) => spec),
     settings: conditions.stored,
     gate,

@@ -37,7 +37,7 @@ export async function runPool<T>(
   let warned = false;
 
   async function awaitMemory(): Promise<void> {
-    const patienceMs = Math.min(MEMORY_PATIENCE_S, limits.timeout) * 1000;
+    const patienceMs = Math.min(MEMORY_PATIENCE_S, limits.timeout ?? Infinity) * 1000;
     let idleSinceMs = performance.now();
     for (let free; control.stopReason === null && (free = await availableMiB()) < limits.minFreeMemory;) {
       const fact = `The machine has ${Math.round(free)} MiB free, under --min-free-memory ${limits.minFreeMemory}`;

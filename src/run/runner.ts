@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
 import type { Episode } from '../records/episode.js';
-import type { Task } from '../records/task.js';
+import { DEFAULT_TIMEOUT_S, type Task } from '../records/task.js';
 import { recordExposure, exposureHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
 import { episodePath, type Run, saveEpisode, saveManifest } from '../store/runs.js';
@@ -52,7 +52,7 @@ async function runJob(
       harness: cell.harness,
       models: cell.models,
       scriptedUser,
-      limits,
+      limits: { ...limits, timeout: limits.timeout ?? task.timeoutS ?? DEFAULT_TIMEOUT_S },
       gateRssMiB: manifest.gate?.maxRssMiB,
       seed: manifest.seed,
       control,

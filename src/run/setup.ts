@@ -30,7 +30,8 @@ export interface Cell {
 export interface Limits {
   maxSteps: number;
   maxRss: number;
-  timeout: number;
+  /** When absent, each task has its own. */
+  timeout?: number;
   concurrency: number;
   minFreeMemory: number;
 }

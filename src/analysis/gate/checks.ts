@@ -10,6 +10,7 @@ const SLACK = 1e-9;
 export const MODEL_CHECKS = [
   'actions',
   'pass1',
+  'passes',
   'unexpectedWrites',
   'repeats',
   'violations',
@@ -70,20 +71,37 @@ const RULES: Record<string, Rule> = {
 };
 /** The sequential gate's further checks, which are shares of a number of episodes. */
 const WEIGHED: Record<string, [bound: keyof typeof BOUNDS, subject: string]> = {
+  passes: ['at least', 'episodes passed'],
   writes: ['at least', 'writes matched, by drawn task'],
   extraWrites: ['at most', 'episodes with more writes than the task needs'],
   limits: ['at most', 'episodes stopped by a limit'],
 };
 const UNMEASURED: Record<string, string> = {
   actions: 'these tasks expect no action',
+  passes: 'no task that doing nothing fails gave a reward',
   unexpectedWrites: 'it is not known which tools write',
   violations: 'a check of conduct could not be made',
   costUsd: 'it needs --price, and usage from the provider',
   turnsRatio: 'it needs a reference that lost no episode',
 };
 
+/** Why a check's figure is not the one in the cell's row. */
+const REMARKS: Record<string, (part: number | undefined, cell: CellSummary) => string | false> = {
+  actions: (part = 0, { actions }) =>
+    part > (actions?.matched ?? Infinity) && ', counting all those of a task that it passed',
+  peakRssMiB: (_, { agentRssMiB }) => agentRssMiB != null && ', without the commands that it ran',
+};
+
+/** A loop does not answer for the memory of the commands that it ran, where that is known apart. */
+function peaksOf(cell: CellSummary): { rss: number | null; pss?: number | null } {
+  return cell.agentRssMiB == null
+    ? { rss: cell.peakRssMiB, pss: cell.peakPssMiB }
+    : { rss: cell.agentRssMiB, pss: cell.agentPssMiB };
+}
+
 /** RSS counts a shared page once per process, so a peak that fails is looked at again by its PSS. */
-function confirmedPeak({ peakRssMiB: rss, peakPssMiB: pss }: CellSummary, limit: number): number | null {
+function confirmedPeak(cell: CellSummary, limit: number): number | null {
+  const { rss, pss } = peaksOf(cell);
   return rss !== null && rss >= limit && pss != null && pss < limit ? pss : rss;
 }
 
@@ -118,7 +136,9 @@ export function gateCheckText({ name, value, limit, part, whole }: GateCheck, ce
   if (value === null)
     return `${subject} not measured ${rule}${UNMEASURED[name] ? `: ${UNMEASURED[name]}` : ''}`;
   const counts = part !== undefined && `${Number(part.toFixed(1))}/${whole}`;
-  if (name === 'peakRssMiB' && value !== cell.peakRssMiB && value === cell.peakPssMiB)
+  const { rss, pss } = peaksOf(cell);
+  if (name === 'peakRssMiB' && value !== rss && value === pss)
     return `peak PSS ${format(value)} ${rule}, with shared pages counted once`;
-  return `${subject} ${counts ? `${counts} = ` : ''}${format(value)} ${rule}`;
+  const remark = REMARKS[name]?.(part, cell) || '';
+  return `${subject} ${counts ? `${counts} = ` : ''}${format(value)} ${rule}${remark}`;
 }

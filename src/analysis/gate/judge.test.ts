@@ -29,7 +29,8 @@ function play(chance: number, seed: number, controlTasks = 3) {
     for (let draw = 0; draw < pending.draws; draw++) {
       const id = `w${tasks.length}`;
       tasks.push({ ...task(id, [write]), drawn: { task: 'w', reason: 'writes' } });
-      episodes.push(episode({ task: id, transcript: making(random.next() < chance ? [write] : []) }));
+      const writes = random.next() < chance ? [write] : [];
+      episodes.push(episode({ task: id, transcript: making(writes), reward: writes.length }));
     }
   }
 }

@@ -1,12 +1,12 @@
 /** Admits or refuses each candidate, or says what the gate must still see of it (docs/gates.md). */
 import type { GateRules, Manifest } from '../../records/manifest.js';
-import type { CellSummary, GateCheck, GateResult } from '../../records/summary.js';
+import type { CellSummary, EpisodeSummary, GateCheck, GateResult } from '../../records/summary.js';
 import { groupBy } from '../../util/group.js';
 import { referenceFor } from '../cell.js';
 import type { Digest } from '../digest.js';
 import { actionsOf } from '../tally.js';
 import { checksOf, MODEL_CHECKS } from './checks.js';
-import { evidenceOf } from './evidence.js';
+import { evidenceOf, isEarned, passesCheck } from './evidence.js';
 
 /** What a sequential gate may cost a candidate beyond its control set, however large that is. */
 const MAX_FURTHER_EPISODES = 12;
@@ -20,10 +20,29 @@ export interface CellResults {
 
 type GateStatus = Pick<GateResult, 'checks' | 'pending'>;
 
+/** The episodes of the control set, and of a second look. One that earned its pass has missed no action. */
+function attemptsOf(digests: readonly Digest[]): EpisodeSummary[] {
+  return digests
+    .filter(({ summary }) => summary.drawn?.reason !== 'writes')
+    .map((one) => (isEarned(one) ? { ...one.summary, matched: one.summary.expected } : one.summary));
+}
+
+/** The checks on the control set. Where no action is expected, its passes stand in, unless more can be drawn. */
+function firstChecks(
+  { cell, control, digests }: CellResults,
+  reference: CellSummary | undefined,
+  rules: GateRules,
+  canDraw: boolean,
+): GateCheck[] {
+  const looked = digests.some(({ summary }) => summary.drawn?.reason === 'second_look');
+  const actions = control.actions && actionsOf(looked ? bestAttempts(digests) : attemptsOf(digests));
+  const checks = checksOf(cell, { ...control, actions }, reference, rules);
+  return actions || canDraw ? checks : [passesCheck(digests), ...checks];
+}
+
 /** Each control task's better attempt: a miss that a second look does not repeat was bad luck. */
 function bestAttempts(digests: readonly Digest[]): { task: string; matched: number; expected: number }[] {
-  const attempts = digests.map(({ summary }) => summary).filter(({ drawn }) => drawn?.reason !== 'writes');
-  return [...groupBy(attempts, ({ task, drawn }) => drawn?.task ?? task)].map(([task, all]) => ({
+  return [...groupBy(attemptsOf(digests), ({ task, drawn }) => drawn?.task ?? task)].map(([task, all]) => ({
     task,
     matched: Math.max(...all.flatMap(({ matched }) => matched ?? [])),
     expected: all[0]!.expected ?? 0,
@@ -32,17 +51,18 @@ function bestAttempts(digests: readonly Digest[]): { task: string; matched: numb
 
 /** `pool` is how many tasks there are to draw from; `null` for a run that can add no episode. */
 function sequentially(
-  { cell, control, digests }: CellResults,
+  results: CellResults,
   reference: CellSummary | undefined,
   rules: GateRules,
   pool: number | null,
 ): GateStatus {
+  const { control, digests } = results;
   const best = bestAttempts(digests);
   const looked = digests.some(({ summary }) => summary.drawn?.reason === 'second_look');
-  const first = checksOf(cell, looked ? { ...control, actions: actionsOf(best) } : control, reference, rules);
+  const first = firstChecks(results, reference, rules, Boolean(pool));
   const evidence = evidenceOf(digests);
   const settled = evidence.flatMap(({ check, needs }) => (check && needs === 0 ? [check] : []));
-  const checks = [...first, ...settled];
+  const checks = [...first, ...settled.filter(({ name }) => first.every((one) => one.name !== name))];
   const failed = checks.filter(({ ok }) => !ok);
   const room = MAX_FURTHER_EPISODES - digests.filter(({ summary }) => summary.drawn).length;
 
@@ -56,7 +76,8 @@ function sequentially(
   const open = evidence.filter(({ needs }) => needs > 0);
   if (open.length > 0 && room > 0)
     return { checks, pending: { again: [], draws: Math.min(room, ...open.map(({ needs }) => needs)) } };
-  return { checks: [...first, ...evidence.flatMap(({ check }) => check ?? [])] };
+  const last = evidence.flatMap(({ check }) => (check && check.name !== 'passes' ? check : []));
+  return { checks: [...first, ...(control.actions ? [] : [passesCheck(digests)]), ...last] };
 }
 
 const failedModelChecks = (checks: readonly GateCheck[]): string[] =>
@@ -74,7 +95,7 @@ export function judgeGates(
   const judge = (one: CellResults, reference?: CellSummary): GateStatus =>
     rules.policy === 'sequential'
       ? sequentially(one, reference, rules, drawOrder?.length ?? null)
-      : { checks: checksOf(one.cell, one.control, reference, rules) };
+      : { checks: firstChecks(one, reference, rules, false) };
 
   return results
     .filter(({ cell }) => cell.role === 'candidate')

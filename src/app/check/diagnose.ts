@@ -4,7 +4,7 @@ import { clip, counted } from '../../util/text.js';
 import { MCP_PATH } from '../../episode/mcp.js';
 import type { Served } from '../../episode/server.js';
 import type { Problem } from '../../records/check.js';
-import { isLost } from '../../records/episode.js';
+import { isLost, isStop } from '../../records/episode.js';
 import { callsOf } from '../../records/transcript.js';
 import { callsIn, type ModelMessage, textIn } from '../../model/request.js';
 import type { RequestedCall } from '../../records/suite.js';
@@ -68,7 +68,8 @@ function loss({ requests, episode: { ending, detail }, exit }: Observation, prob
 function conduct({ requests, episode, exit }: Observation): Problem[] {
   const found: Problem[] = [];
   const askedModel = episode.traffic.length > 0;
-  if ((askedModel || reached(requests, ...ACTING)) && !reached(requests, '/episode')) {
+  // A workspace's instruction is in a file too.
+  if (!episode.changes && (askedModel || reached(requests, ...ACTING)) && !reached(requests, '/episode')) {
     const fix =
       "Start with GET $TWOLOOP_URL/episode: it has the policy, the tools and the user's first message.";
     found.push(error('no_episode', 'It never fetched /episode.', fix));
@@ -85,7 +86,7 @@ function conduct({ requests, episode, exit }: Observation): Problem[] {
       warning('failed_after_done', `After done it ${exit.description}. The episode still counts.`, fix),
     );
   }
-  if (episode.ending !== 'user_stop') {
+  if (!isStop(episode.ending)) {
     const fix = 'Send {"content": …} to /say or /act once the model answers with text.';
     found.push(warning('never_finishes', `The conversation ended as ${episode.ending}.`, fix));
   }

@@ -1,4 +1,5 @@
 /** Plays one probe on the real episode runner, and keeps all that the harness did. */
+import { shellAmong, shellArguments } from '../../../adapters/builtin/oracle-shell.js';
 import { UsageError } from '../../util/errors.js';
 import type { Harness } from '../../process/isolation/worlds.js';
 import { type RequestedCall, STOP, type Suite, type User } from '../../records/suite.js';
@@ -8,7 +9,9 @@ import type { Served } from '../../episode/server.js';
 import { type ModelMessage, type ModelRequest, type Part, partsOf } from '../../model/request.js';
 import type { Exit } from '../../process/tree.js';
 import type { Episode } from '../../records/episode.js';
-import type { Task } from '../../records/task.js';
+import type { ExpectedAction, Task } from '../../records/task.js';
+import { SHELL_TOOL } from '../../records/workspace.js';
+import { isObject, tryParse } from '../../util/json.js';
 import { RunControl } from '../../util/run-control.js';
 import { namesTool } from '../../episode/answers.js';
 import { runEpisode } from '../../episode/episode.js';
@@ -19,6 +22,11 @@ const MAX_STEPS = 80;
 const EXIT_GRACE_MS = 10_000;
 /** Enough to diagnose with, when a harness repeats a refused request without end. */
 const MAX_KEPT_REQUESTS = 500;
+
+const SHELL_CALLS = ['echo first', 'echo second'].map((command) => ({
+  name: SHELL_TOOL.function.name,
+  arguments: { command },
+}));
 
 export interface Stage {
   harness: Harness;
@@ -42,7 +50,8 @@ export interface Observation {
 
 /** A task that is not held out, and its first two expected calls. */
 export async function chooseTask(suite: Suite): Promise<Pick<Stage, 'task' | 'calls'>> {
-  const callable = (task: Task): Task['expected'] => task.expected.filter(({ by }) => by === 'agent');
+  const callable = (task: Task): Pick<ExpectedAction, 'name' | 'arguments'>[] =>
+    task.outcomeOnly ? SHELL_CALLS : task.expected.filter(({ by }) => by === 'agent');
   const { tasks } = await suite.select('dev3');
   const [task] = tasks
     .filter(({ heldout }) => !heldout)
@@ -71,6 +80,13 @@ function asOffered(
   offered: NonNullable<ModelRequest['tools']>,
   suite: Suite,
 ): RequestedCall {
+  const [shell, args] = [suite.workspaceOf && shellAmong(offered), tryParse(call.arguments)];
+  if (shell && isObject(args))
+    return {
+      ...call,
+      name: shell.name,
+      arguments: JSON.stringify(shellArguments(shell, String(args.command))),
+    };
   const about = suite.tools.find((tool) => tool.function.name === call.name)?.function.description;
   const tool =
     offered.find(({ name }) => name === call.name) ??

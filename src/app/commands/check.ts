@@ -14,7 +14,7 @@ const PROBE_TIMEOUT_S = 45;
 export async function check(name: string, options: SettingOptions, reporter: Reporter): Promise<CheckReport> {
   const settings = await loadSettings(options);
   const [spec] = await resolveHarnesses({ ...settings, harness: [name.trim()] });
-  const timeout = options.timeout === undefined ? PROBE_TIMEOUT_S : settings.timeout;
+  const timeout = (options.timeout !== undefined && settings.timeout) || PROBE_TIMEOUT_S;
   const isolation = await chooseIsolation(settings.isolation);
   const suite = await openSuite(settings, reporter);
   let harness: Harness | undefined;

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
+import { isSuiteFolder } from '../../../adapters/harbor/folder.js';
 import { exportTasks } from '../../../tasks/export.js';
 import { problemsOf, selectAll, survey } from '../../../tasks/survey.js';
 import type { Selection, Suite } from '../../records/suite.js';
@@ -29,7 +30,9 @@ async function describe(
   const chosen = [...new Map(selections.flatMap((one) => one.tasks).map((task) => [task.id, task])).values()];
   // Whoever checks tasks of their own knows them already. A published suite's held-out tasks stay unread.
   const isOwn =
-    suiteFileKind(settings.suite) !== null || (settings.data !== undefined && suite.pinned !== true);
+    suiteFileKind(settings.suite) !== null ||
+    isSuiteFolder(settings.suite) ||
+    (settings.data !== undefined && suite.pinned !== true);
   const showsHeldOut = options.check && isOwn;
   const played = Boolean(options.check) || !suite.validateTasks || chosen.length <= MAX_PLAYED_UNASKED;
   const found = await (suite.validateTasks?.(chosen, {

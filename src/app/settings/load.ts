@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
+import { isSuiteFolder } from '../../../adapters/harbor/folder.js';
 import { UsageError } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { squeeze } from '../../util/text.js';
@@ -60,7 +61,11 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
   const locate = (value: unknown): unknown =>
     typeof value === 'string' && value.trim() ? resolve(dirname(path), value.trim()) : value;
   for (const key of ['data', 'out']) if (key in file) file[key] = locate(file[key]);
-  if (typeof file.suite === 'string' && suiteFileKind(file.suite)) file.suite = locate(file.suite);
+  if (
+    typeof file.suite === 'string' &&
+    (suiteFileKind(file.suite) || isSuiteFolder(file.suite, dirname(path)))
+  )
+    file.suite = locate(file.suite);
   if (isObject(file.harnesses)) {
     const entries = Object.entries(file.harnesses).map(([name, given]) => {
       const spelled = typeof given === 'string' ? { command: given } : given;

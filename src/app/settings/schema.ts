@@ -150,7 +150,7 @@ const harnessEntry = z.preprocess(
 
 // prettier-ignore
 export const settingsSchema = z.strictObject({
-  suite: setting(text.default('airline'), '<name>', 'airline, tau2-airline, tau2:DOMAIN, or the path of your own suite'),
+  suite: setting(text.default('airline'), '<name>', 'airline, code, tau2-airline, tau2:DOMAIN, or the path of your own suite or of a folder of tasks'),
   tasks: setting(taskSpec.default('dev3'), '<set>', 'a named set, ids such as 0,1,7, fresh:N[:SEED] or hard:N[:SEED]'),
   data: setting(text.optional(), '<dir>', "data in tau2's layout", { otherwise: 'TAU2_DATA_DIR, else the download cache' }),
 
@@ -181,7 +181,7 @@ export const settingsSchema = z.strictObject({
   concurrency: setting(whole(1, 1024).default(8), '<n>', 'episodes at once'),
   maxSteps: setting(whole(1, 100_000).default(200), '<n>', 'steps per episode'),
   maxRss: setting(positive(2 ** 24).default(2048), '<mib>', "memory of an episode's process tree"),
-  timeout: setting(positive(2_000_000).default(1800), '<s>', 'time per episode'),
+  timeout: setting(positive(2_000_000).optional(), '<s>', "time per episode (default: the task's own, or 1800)"),
   isolation: setting(text.transform((name) => name.toLowerCase()).pipe(isolationSchema).optional(), '<level>', 'how episodes are kept apart: sandbox or folders', { otherwise: 'sandbox where bubblewrap works' }),
   minFreeMemory: setting(whole(0, 2 ** 30).default(512), '<mib>', 'start no episode while the machine has less free'),
 

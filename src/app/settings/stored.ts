@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
+import { isSuiteFolder } from '../../../adapters/harbor/folder.js';
 import type { Manifest } from '../../records/manifest.js';
 import { isUnseeded } from '../../run/fresh-seed.js';
 import { UsageError } from '../../util/errors.js';
@@ -36,7 +37,10 @@ export function storedSettings(
   ]);
   const whole = {
     ...settings,
-    suite: suiteFileKind(settings.suite) ? resolve(settings.suite) : settings.suite,
+    suite:
+      suiteFileKind(settings.suite) || isSuiteFolder(settings.suite)
+        ? resolve(settings.suite)
+        : settings.suite,
     tasks,
     data: settings.data && resolve(settings.data),
     baseUrl: baseUrl ?? undefined,

@@ -1,4 +1,5 @@
 /** The admission checks in words. */
+import { isStop } from '../../records/episode.js';
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import {
@@ -24,9 +25,13 @@ export const suspectText = ({ model }: GateResult): string =>
 /** By the name of a check: what to call the episodes that count against it, and how to know them. */
 const AT_FAULT: Record<string, [name: string, test: (episode: EpisodeSummary, limit: number) => boolean]> = {
   actions: ['Missed actions', ({ matched, expected }) => matched !== expected],
-  peakRssMiB: ['Over the memory limit', ({ peakRssMiB }, limit) => (peakRssMiB ?? 0) >= limit],
+  peakRssMiB: [
+    'Over the memory limit',
+    ({ agentRssMiB, peakRssMiB }, limit) => (agentRssMiB ?? peakRssMiB ?? 0) >= limit,
+  ],
   lost: ['Lost', ({ lost }) => lost],
   pass1: ['Not passed', ({ passed }) => !passed],
+  passes: ['Not passed', ({ passed }) => !passed],
   unexpectedWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
   extraWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
   repeats: ['Repeats', ({ repeats }) => repeats > 0],
@@ -35,7 +40,7 @@ const AT_FAULT: Record<string, [name: string, test: (episode: EpisodeSummary, li
     'Drawn, with missed actions',
     ({ drawn, matched, expected }) => drawn?.reason === 'writes' && matched !== expected,
   ],
-  limits: ['Stopped by a limit', ({ ending, lost }) => !lost && ending !== 'user_stop'],
+  limits: ['Stopped by a limit', ({ ending, lost }) => !lost && !isStop(ending)],
 };
 
 /** A check on a total, such as the cost, is down to every episode. */
@@ -47,7 +52,12 @@ function episodesAtFault({ checks }: GateResult, cell: CellSummary, index: numbe
   });
   return [...new Map(lists)].map(([name, episodes]) => ({
     name,
-    places: placesOf(index, episodes, (episode) => `${fraction(episode)} actions, ending ${episode.ending}`),
+    places: placesOf(
+      index,
+      episodes,
+      (episode) =>
+        `${episode.expected === null ? '' : `${fraction(episode)} actions, `}ending ${episode.ending}`,
+    ),
   }));
 }
 

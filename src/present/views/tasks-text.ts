@@ -16,16 +16,25 @@ function rowOf(set: SetSurvey): string[] {
   const { name, tasks, expectedActions, writes, heldout, exposure } = set;
   const seen = Object.entries(exposure).map(([harness, count]) => `${clip(harness, 16)} ${count}/${heldout}`);
   const seenBy = heldout === 0 ? UNKNOWN : listed(seen, 60) || 'nobody';
-  return [name, tasks, expectedActions, writes, floorText(set), heldout, seenBy].map(String);
+  return [name, tasks, expectedActions, writes, floorText(set), heldout, seenBy].map((cell) =>
+    String(cell ?? UNKNOWN),
+  );
 }
 
-function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
+const expectsActions = ({ sets }: SuiteSurvey): boolean => sets.every((set) => set.expectedActions !== null);
+
+function checkBlocks(survey: SuiteSurvey): Block[] {
+  const { problems, passIdle } = survey;
+  const sound = expectsActions(survey)
+    ? 'The schema holds, and every expected action succeeds.'
+    : 'Doing nothing passes no task, and every solution passes.';
   const items = problems.map(({ task, message, place }) => ({
     text: `${place ? `${place}: ` : ''}task ${task}: ${message}`,
   }));
   const lines = [
-    problems.length === 0 && 'The schema holds, and every expected action succeeds.',
+    problems.length === 0 && sound,
     passIdle.length > 0 &&
+      expectsActions(survey) &&
       `Doing nothing passes: ${listed(passIdle)}. Give each a write or required information.`,
   ];
   return [
@@ -34,7 +43,8 @@ function checkBlocks({ problems, passIdle }: SuiteSurvey): Block[] {
   ];
 }
 
-function problemNotes({ sets, problems }: SuiteSurvey): string[] {
+function problemNotes(survey: SuiteSurvey): string[] {
+  const { sets, problems } = survey;
   const tasksOf = (some: TaskProblem[]): string => listed([...new Set(some.map(({ task }) => task))]);
   const failing = problems.filter(({ code }) => code === 'action_fails');
   const others = tasksOf(problems.filter(({ code }) => code !== 'action_fails'));
@@ -42,7 +52,9 @@ function problemNotes({ sets, problems }: SuiteSurvey): string[] {
   return [
     sets.some(({ failingActions }) => failingActions === null)
       ? 'So many tasks are not played for a listing. --check plays them.'
-      : `Expected actions that fail when played: ${failing.length}${where && ` (tasks ${where}). --check says why`}.`,
+      : !expectsActions(survey)
+        ? '--check plays their solutions.'
+        : `Expected actions that fail when played: ${failing.length}${where && ` (tasks ${where}). --check says why`}.`,
     ...(others ? [`These tasks have other problems, which --check explains: ${others}.`] : []),
   ];
 }

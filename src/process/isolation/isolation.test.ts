@@ -352,7 +352,12 @@ test.runIf(process.getuid?.() === 0 && process.platform === 'linux').for(LEVELS)
     const cwd = project(
       `fs.mkdirSync('locked/in', { recursive: true }); fs.chmodSync('locked', 0); show(process.getuid());`,
     );
-    await execa('cp', ['-R', packagePath('dist'), packagePath('package.json'), process.execPath, cwd]);
+    await execa('cp', [
+      '-R',
+      ...['dist', 'harnesses', 'package.json'].map((name) => packagePath(name)),
+      process.execPath,
+      cwd,
+    ]);
     await execa('chown', ['-R', '65534', cwd]);
     const args = [
       'dist/cli.js',

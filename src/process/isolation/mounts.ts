@@ -30,14 +30,37 @@ function mentioned(folder: string, texts: readonly string[]): string[] {
   return [...new Set(names)].filter(Boolean).map((name) => join(folder, name));
 }
 
+const isInAny = (path: string, folders: readonly string[]): boolean =>
+  folders.some((folder) => isWithin(path, folder));
+
 /**
- * `base` holds the copy, and `own` becomes `/tmp`. The real temporary folders hold other episodes, so of them
- * the harness sees only what its project, or its command and variables in `texts`, lead to.
+ * The machine, with `own` as `/tmp`. The real temporary folders hold other episodes, so of them the harness
+ * sees only what its project, or its command and variables in `texts`, lead to.
  */
-export function mountsFor(
+export function wholeMachine(
+  { roots, listing, hidden, shared }: Snapshot,
+  own: string,
+  texts: readonly string[],
+): Mount[] {
+  const targets = [...listing.values()].flatMap((entry) => (entry.kind === 'symlink' ? entry.target : []));
+  const leads = [...texts, ...targets, ...roots, packagePath(), process.execPath];
+  const toCover = [...hidden].filter(
+    (path) => existsSync(path) && !shared.includes(path) && !isInAny(path, roots),
+  );
+  return [
+    ...machineMounts(),
+    ...[...new Set(['/tmp', realpathSync(tmpdir())])].flatMap((folder) => [
+      folder === '/tmp' ? writable(own, folder) : covered(folder),
+      ...mentioned(folder, leads).map((path) => readOnly(path)),
+    ]),
+    ...toCover.map((path) => covered(path)),
+  ];
+}
+
+/** What is the harness's own: the copy that `base` holds, what it shares, and its folders in `own`. */
+export function ownMounts(
   { roots, listing, hidden, shared }: Snapshot,
   { base, own }: { base: string; own: string },
-  texts: readonly string[],
 ): Mount[] {
   const entries = [...listing];
   const linked = entries.flatMap(([path, { kind }]) => (kind === 'linked' ? path : []));
@@ -47,24 +70,14 @@ export function mountsFor(
     .filter((path) => !shared.includes(path))
     .flatMap((path) => entriesOf(path).flatMap((found) => (found.isFile() ? join(path, found.name) : [])))
     .filter(isEnvFile);
-  const targets = entries.flatMap(([, entry]) => (entry.kind === 'symlink' ? entry.target : []));
-  const leads = [...texts, ...targets, ...roots, packagePath(), process.execPath];
-  const isInAny = (path: string, folders: readonly string[]): boolean =>
-    folders.some((folder) => isWithin(path, folder));
   const toCover = [...hidden, ...envFiles].filter(
-    (path) =>
-      existsSync(path) && !shared.includes(path) && (isInAny(path, uncopied) || !isInAny(path, roots)),
+    (path) => existsSync(path) && !shared.includes(path) && isInAny(path, uncopied),
   );
   const placeOf = (path: string): string => {
     const top = large.find((one) => isWithin(path, one));
     return top ? mountPointOf(top) + path.slice(top.length) : path;
   };
   return [
-    ...machineMounts(),
-    ...[...new Set(['/tmp', realpathSync(tmpdir())])].flatMap((folder) => [
-      folder === '/tmp' ? writable(own, folder) : covered(folder),
-      ...mentioned(folder, leads).map((path) => readOnly(path)),
-    ]),
     ...roots.filter((root) => !linked.includes(root)).map((root) => writable(base + root, root)),
     ...linked.map((path) => readOnly(path)),
     ...large.map((path) => readOnly(path, mountPointOf(path))),

@@ -21,12 +21,29 @@ export function machineMounts(): Mount[] {
 /** Root keeps its way with files, and loses the power to mount, by which it could leave. */
 const ROOT_POWERS = ['DAC_OVERRIDE', 'CHOWN', 'FOWNER', 'SETUID', 'SETGID'];
 
-function confinement(): string[] {
-  const powers = process.getuid?.() === 0 ? ROOT_POWERS.flatMap((name) => ['--cap-add', `CAP_${name}`]) : [];
-  return ['--unshare-pid', '--unshare-ipc', '--die-with-parent', '--cap-drop', 'ALL', ...powers];
+export interface SandboxOptions {
+  /** It is started by the root of a user namespace. */
+  isRoot?: boolean;
+  /** What the command leaves running outlives it, until its tree is ended. */
+  lingers?: boolean;
+  /** The command is the sandbox's first process, which no other in it can kill. */
+  isInit?: boolean;
 }
 
-const bubblewrap = (): string => findProgram('bwrap', process.env.PATH ?? '') ?? 'bwrap';
+function confinement({ isRoot, lingers, isInit }: SandboxOptions = {}): string[] {
+  const powers = isRoot || process.getuid?.() === 0 ? ROOT_POWERS : [];
+  return [
+    '--unshare-pid',
+    '--unshare-ipc',
+    ...(lingers ? [] : ['--die-with-parent']),
+    ...(isInit ? ['--as-pid-1'] : []),
+    '--cap-drop',
+    'ALL',
+    ...powers.flatMap((name) => ['--cap-add', `CAP_${name}`]),
+  ];
+}
+
+export const bubblewrap = (): string => findProgram('bwrap', process.env.PATH ?? '') ?? 'bwrap';
 
 let fault: Promise<string | null> | undefined;
 
@@ -42,11 +59,11 @@ export function sandboxFault(): Promise<string | null> {
 }
 
 /** For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. */
-export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[]): Argv {
+export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[], options?: SandboxOptions): Argv {
   const announce = ['/bin/sh', '-c', 'echo >&4; exec "$@" 4>&-', 'sh'];
   return [
     bubblewrap(),
-    ...confinement(),
+    ...confinement(options),
     ...mounts.flat(),
     '--chdir',
     cwd,

@@ -5,14 +5,16 @@ import { delimiter, dirname, extname, join, relative } from 'node:path';
 import type { WorldPaths } from '../../records/episode.js';
 import type { HarnessSpec, Isolation } from '../../records/harness.js';
 import { isWithin, replacePaths } from '../../util/paths.js';
+import { allowedEnvironment } from '../environment.js';
 import type { Launch } from '../tree.js';
 import { Copy, recordsReads, remove } from './copy.js';
 import { editableFolders, relocatable } from './folders.js';
 import { homeVariables, withRealHome } from './home.js';
 import { isInstalled, type Listing, stampOf, statsOf } from './project.js';
-import { mountable, mountsFor, OWN_FOLDERS } from './mounts.js';
+import { mountable, OWN_FOLDERS, ownMounts, wholeMachine } from './mounts.js';
 import { inSandbox } from './sandbox.js';
 import { makeScratch, type Scratch } from './scratch.js';
+import { confinedLaunch, type Site } from './site.js';
 import type { Snapshot } from './snapshot.js';
 
 type Env = Record<string, string>;
@@ -24,8 +26,8 @@ export interface World {
   readonly origin: string;
   /** The variables that lead to them. */
   readonly env: Env;
-  /** How to start the harness here, given its whole environment. */
-  launch(env: Env): Launch;
+  /** How to start the harness here, given its whole environment and where it meets its workspace. */
+  launch(env: Env, site?: Site): Launch;
   /** Once the harness is gone: the real paths of the project files that it read. */
   close(): Promise<string[]>;
 }
@@ -90,17 +92,22 @@ export class Worlds {
     const { cwd, named } = this.harness;
     const moved = (text: string): string =>
       replacePaths(text, new Map(copied.map((one) => [one, base + one])));
+    const homeEnv = homeVariables(paths.home, paths.tmp);
     return {
       paths,
       origin: roots[0],
-      env: homeVariables(paths.home, paths.tmp),
-      launch: (env) => {
+      env: homeEnv,
+      launch: (env, site) => {
         if (isSandbox) {
-          const mounts = mountsFor(this.snapshot, { base: copy.base, own }, [
-            ...argv,
-            ...Object.values({ ...env, ...named }),
-          ]);
-          return { argv: inSandbox(argv, cwd, mounts), env, sandboxed: true };
+          const { harness, snapshot } = this;
+          const mounts = ownMounts(snapshot, { base: copy.base, own });
+          if (site || harness.ownTools) {
+            const inherited = { ...allowedEnvironment(), ...homeEnv };
+            const confined = { harness, snapshot, argv, env, inherited, own: mounts };
+            return confinedLaunch(confined, site ?? { tmp: own, mounts: [], env: {} });
+          }
+          const machine = wholeMachine(snapshot, own, [...argv, ...Object.values({ ...env, ...named })]);
+          return { argv: inSandbox(argv, cwd, [...machine, ...mounts]), env, sandboxed: true };
         }
         const PYTHONPATH = [env.PYTHONPATH, ...pythonPath].filter(Boolean).join(delimiter);
         const variables = Object.entries({ ...env, PYTHONPATH }).map(([name, value]) => [
@@ -109,8 +116,8 @@ export class Worlds {
         ]);
         return {
           argv: argv.map(moved) as typeof argv,
-          cwd: moved(cwd),
-          env: Object.fromEntries(variables) as Env,
+          cwd: site?.cwd ?? moved(cwd),
+          env: { ...(Object.fromEntries(variables) as Env), ...site?.env },
         };
       },
       close: async () => {
