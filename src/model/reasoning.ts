@@ -55,11 +55,13 @@ export class ReasoningMemory {
     return this.replies.size === 0 ? [] : this.trace(request).origins;
   }
 
-  private trace({ tools = [], messages }: ModelRequest): {
+  private trace({ tools = [], deferred, messages }: ModelRequest): {
     origins: (ModelReply | undefined)[];
     prefix: Hash;
   } {
-    const prefix = createHash('sha256').update(JSON.stringify(tools));
+    const prefix = createHash('sha256').update(
+      JSON.stringify(tools.filter(({ name }) => !deferred?.has(name))),
+    );
     const origins: (ModelReply | undefined)[] = [];
     for (const [index, message] of messages.entries()) {
       if (message.role === 'assistant') {

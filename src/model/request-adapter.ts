@@ -155,6 +155,7 @@ export class RequestAdapter {
   ): Prepared {
     const adaptations = [...this.learned.values(), ...(inEpisode?.values() ?? []), ...helping];
     let [request, { args }] = [given, this.target];
+    if (request.deferred && !this.codec.defersTools) request = edited(request, { deferred: undefined });
     for (const { edit, args: over } of adaptations) {
       if (edit) request = edited(request, edit(request, args));
       args = { ...args, ...over };

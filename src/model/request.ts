@@ -23,7 +23,8 @@ export type ModelMessage =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string; images?: Image[] }
   | { role: 'assistant'; parts: Part[] }
-  | { role: 'tool'; callId: string; text: string; images?: Image[]; failed?: boolean };
+  /** `loads` names the tools that a search found. `text` says the same in words. */
+  | { role: 'tool'; callId: string; text: string; images?: Image[]; failed?: boolean; loads?: string[] };
 
 /** Every tool is a function to the model, since that is the one kind that all providers take. */
 export interface Tool {
@@ -48,6 +49,8 @@ export interface ModelRequest {
   messages: ModelMessage[];
   /** Without those that the harness has deferred and not yet loaded. */
   tools?: Tool[];
+  /** The `tools` that a result `loads`. A format that can defers them, so that its cache and reasoning outlast that. */
+  deferred?: ReadonlySet<string>;
   /** By the name in `tools`. */
   forms?: ReadonlyMap<string, ToolForm>;
   toolChoice?: 'auto' | 'none' | 'required' | { name: string };

@@ -33,6 +33,36 @@ test.each(['messages', 'responses'])(
   },
 );
 
+const noDeferring: real.Imitation = (model) => (seen) =>
+  seen.sent.tools?.some((tool: any) => tool.defer_loading)
+    ? { status: 400, error: 'Extra inputs are not permitted' }
+    : model(seen);
+
+test.each<[string, string, real.Imitation, string[]]>([
+  ['Anthropic, which keeps the reasoning before it', 'messages', (model) => model, ['Find', 'Add']],
+  ['a Messages server that cannot defer', 'messages', noDeferring, ['Add']],
+  ['a Responses server', 'responses', (model) => model, ['Add']],
+])('a deferred tool is loaded at %s', async (_, api, imitation, thoughts) => {
+  const script: Script = (seen) => {
+    const made = seen.body.messages.filter(({ role }) => role === 'tool').length;
+    return saying([
+      { reasoning_content: 'Find', tool_calls: [call('search', { name: 'calculate' }, 'a')] },
+      { reasoning_content: 'Add', tool_calls: [call('calculate', { expression: '1 + 1' }, 'b')] },
+    ])({ ...seen, index: made });
+  };
+  const { server, result } = await compareOn(
+    () => imitation(script),
+    ['--harness', `mine=node ${fixture('searching-loop.mjs')}`, '--api', api],
+  );
+  expect([server.refusals, result.json.cells[0]]).toMatchObject([[], SOUND]);
+  const asked = server.seen.filter(({ role }) => role === 'agent').map(({ body }) => body);
+  expect([asked[0], asked.at(-1)!].map(({ tools }) => tools!.map((tool) => tool.function.name))).toEqual([
+    ['search'],
+    ['search', 'calculate'],
+  ]);
+  expect(asked.at(-1)!.messages.flatMap((message: any) => message.reasoning_content ?? [])).toEqual(thoughts);
+});
+
 test('metadata goes only with store, and a refused stop sequence is applied by the gateway', async () => {
   const request = { store: true, metadata: { team: 'a' }, stop: ['Observation:'] };
   const { result } = await compareOn(

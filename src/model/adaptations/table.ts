@@ -13,6 +13,7 @@ export type AdaptationId =
   | 'fewer_logprobs'
   | 'free_choice'
   | 'no_caching'
+  | 'no_deferred_tools'
   | 'no_images'
   | 'no_logprobs'
   | 'no_restored_reasoning'
@@ -69,7 +70,7 @@ export const NO_RESTORED_REASONING: Adaptation = {
   note: 'refuses its own reasoning back, so twoloop restores none',
 };
 
-/** For what MCP allows and most providers refuse. They are tried whatever the refusal's words. */
+/** For what MCP or Anthropic allows and many providers refuse. They are tried whatever the refusal's words. */
 export const PORTABLE_TOOLS: Adaptation[] = [
   {
     id: 'portable_names',
@@ -82,6 +83,11 @@ export const PORTABLE_TOOLS: Adaptation[] = [
     note: "refuses some tools' schemas, so they get properties and items, and no choice at the top",
     stays: true,
     edit: withCompleteSchemas,
+  },
+  {
+    id: 'no_deferred_tools',
+    note: 'refuses deferred tools, so one that is loaded joins the others, and the cache starts again',
+    edit: () => ({ deferred: undefined }),
   },
 ];
 

@@ -28,7 +28,7 @@ export function withPortableNames({ tools = [], toolChoice, messages }: ModelReq
       : message;
   return {
     messages: messages.map(inMessage),
-    ...(tools.some(({ name }) => !PORTABLE.test(name)) && { tools: tools.map(renamed) }),
+    ...(tools.some(({ name }) => !PORTABLE.test(name)) && { tools: tools.map(renamed), deferred: undefined }),
     ...(typeof toolChoice === 'object' && { toolChoice: renamed(toolChoice) }),
   };
 }

@@ -78,6 +78,8 @@ export interface Codec {
     model: { name: string; args: JsonObject },
     sending?: Sending,
   ): JsonObject;
+  /** It can add a tool in mid-conversation without changing what came before. */
+  defersTools?: true;
   holdsReasoning(reply: ModelReply): boolean;
   /** A reply's body with other names in its calls, and all else as the provider wrote it. */
   renameCalls(body: JsonObject, rename: (name: string) => string): JsonObject;

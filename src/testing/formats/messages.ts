@@ -16,14 +16,14 @@ const blocksOf = (content: any): any[] =>
 
 const isThinking = ({ type }: any): boolean => type === 'thinking';
 
-/** A thinking block is signed with all that was said before it. Other thinking, and marks for the cache, do not count. */
+/** A thinking block is signed with all that was said before it. Other thinking and deferred tools do not count. */
 function boundSignature({ system = '', tools, messages }: any, before: any[], thinking: string): string {
   const said = (content: any) => blocksOf(content).filter((block) => !isThinking(block));
   const prefix = [
     blocksOf(system)
       .map(({ text }) => text)
       .join(''),
-    tools,
+    tools?.filter((tool: any) => !tool.defer_loading),
     messages.map(({ role, content }: any) => [role, said(content)]),
   ];
   return signatureOf(canonical([prefix, said(before), thinking]));
@@ -44,6 +44,7 @@ function checkFormat(schema: any): void {
 
 /** Text, or chat's parts where there is an image. */
 function shown(blocks: any[], text: string | null): unknown {
+  if (blocks[0]?.type === 'tool_reference') return blocks.map(({ tool_name }) => tool_name).join();
   const images = blocks.filter(({ type }) => type === 'image');
   const parts = images.map(({ source }) => ({
     type: 'image_url',
@@ -136,7 +137,7 @@ export const messages: Format = {
       'A maximum of 4 blocks with cache_control may be provided.',
     );
     const functions = tools?.map((tool: any) => {
-      onlyFields(tool, 'name description input_schema strict cache_control', 'tools.0.');
+      onlyFields(tool, 'name description input_schema strict defer_loading cache_control', 'tools.0.');
       const { name, description, input_schema: parameters } = tool;
       demand(parameters?.type === 'object', "tools.0.input_schema.type: Input should be 'object'");
       return { type: 'function', function: { name, description, parameters } };

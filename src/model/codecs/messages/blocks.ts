@@ -1,7 +1,7 @@
 /** The content blocks of a Messages conversation. */
 import * as z from 'zod';
 import { isObject, type JsonObject, tryParse } from '../../../util/json.js';
-import { type Image, imagesIn, type ModelMessage, type Part } from '../../request.js';
+import { type Image, imagesIn, type ModelMessage, type ModelRequest, type Part } from '../../request.js';
 import { unseal } from '../sealed.js';
 import {
   blocks,
@@ -108,7 +108,18 @@ export function decodeMessage(message: z.infer<typeof messageSchema>): ModelMess
   const results = message.content.flatMap((block): ModelMessage[] => {
     if (block.type !== 'tool_result') return [];
     const content = contentOf(block.content?.map(decodePiece) ?? []);
-    return [{ role: 'tool', callId: block.tool_use_id, ...content, ...(block.is_error && { failed: true }) }];
+    const loads =
+      block.content?.flatMap((piece) => (piece.type === 'tool_reference' ? [piece.tool_name] : [])) ?? [];
+    const isSearch = loads.length > 0 && loads.length === block.content?.length;
+    return [
+      {
+        role: 'tool',
+        callId: block.tool_use_id,
+        ...content,
+        ...(isSearch && { loads }),
+        ...(block.is_error && { failed: true }),
+      },
+    ];
   });
   const said = message.content.flatMap((block) => (block.type === 'tool_result' ? [] : [decodePiece(block)]));
   return said.length === 0 ? results : [...results, { role: 'user', ...contentOf(said, '\n\n') }];
@@ -130,7 +141,7 @@ function encodeImage({ url }: Image): JsonObject {
   return { type: 'image', source };
 }
 
-function blocksOf(message: ModelMessage): JsonObject[] {
+function blocksOf(message: ModelMessage, deferred: ModelRequest['deferred']): JsonObject[] {
   if (message.role === 'assistant') {
     // An answer may not end in thinking.
     const content = message.parts.flatMap(encodePart);
@@ -140,7 +151,9 @@ function blocksOf(message: ModelMessage): JsonObject[] {
   const said = [...textBlocks(message.text), ...images];
   if (message.role !== 'tool') return said;
   const { callId, text, failed } = message;
-  const content = images.length > 0 ? said : text;
+  const found = (message.loads ?? []).filter((name) => deferred?.has(name));
+  const references = found.map((tool_name) => ({ type: 'tool_reference', tool_name }));
+  const content = references.length > 0 ? references : images.length > 0 ? said : text;
   return [{ type: 'tool_result', tool_use_id: portableId(callId), content, is_error: failed }];
 }
 
@@ -148,11 +161,14 @@ function blocksOf(message: ModelMessage): JsonObject[] {
  * Neighbours of one role are joined, since the results of parallel calls must share a message. Few models take
  * a system message in mid-conversation, so the user says it.
  */
-export function encodeMessages(messages: readonly ModelMessage[]): JsonObject[] {
+export function encodeMessages(
+  messages: readonly ModelMessage[],
+  deferred: ModelRequest['deferred'],
+): JsonObject[] {
   const encoded: { role: string; content: JsonObject[] }[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
-    const content = blocksOf(message);
+    const content = blocksOf(message, deferred);
     const last = encoded.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) encoded.push({ role, content });

@@ -35,6 +35,7 @@ export const messages: Codec = {
   counting: { path: 'messages/count_tokens', encode: (input_tokens) => ({ input_tokens }) },
   authHeaders: (apiKey = 'none') => ({ 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' }),
   encodeRequest,
+  defersTools: true,
   holdsReasoning: hasReasoningPart,
   renameCalls,
   joinEvents,

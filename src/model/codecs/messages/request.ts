@@ -53,8 +53,13 @@ export function decodeRequest(given: unknown): ModelRequest {
   const format = body.output_config?.format ?? body.output_format;
   const raw = { api: 'messages' as const, body: given as JsonObject };
   const tools = decodeTools(body.tools ?? [], raw.body.messages as JsonObject[]);
+  const loaded = messages.flatMap((message) => (message.role === 'tool' && message.loads) || []);
+  const deferred = loaded.filter((name) =>
+    body.tools?.some((tool) => tool.name === name && tool.defer_loading),
+  );
   return {
     raw,
+    deferred: deferred.length > 0 ? new Set(deferred) : undefined,
     model: body.model,
     messages: system ? [{ role: 'system', text: system }, ...messages] : messages,
     tools: tools.length > 0 ? tools : undefined,
@@ -82,7 +87,7 @@ const thinkingBudget = ({ thinking }: JsonObject): number =>
 
 export const encodeRequest: Codec['encodeRequest'] = (request, model, sending) => {
   assertTranslatable(request);
-  const { format, stop, maxTokens = UNLIMITED_TOKENS } = request;
+  const { format, stop, deferred, maxTokens = UNLIMITED_TOKENS } = request;
   // A thinking block is refused anywhere but in its own place, and one may always be left out.
   const messages = sending ? withOrigins(request.messages, sending, false) : request.messages;
   const firstSaid = messages.findIndex(({ role }) => role !== 'system');
@@ -97,12 +102,13 @@ export const encodeRequest: Codec['encodeRequest'] = (request, model, sending) =
   const limit = maxTokens + thinkingBudget(model.args);
   const body = {
     system: system.length > 0 ? system : undefined,
-    messages: encodeMessages(messages.slice(leading.length)),
+    messages: encodeMessages(messages.slice(leading.length), deferred),
     tools: offered.tools?.map(({ name, description, parameters, strict }) => ({
       name,
       description,
       input_schema: { type: 'object', ...parameters },
       strict: strict || undefined,
+      defer_loading: deferred?.has(name) || undefined,
     })),
     tool_choice: encodeChoice(offered),
     output_config:
