@@ -100,8 +100,8 @@ export function withConversation(request: ModelRequest, conversation: readonly M
   return quoting(request, conversation.flatMap((one) => ('text' in one ? one.text : [])).join('\n'));
 }
 
-/** What would buy more than one answer of this model, or refers to what only the gateway holds. */
-const NOT_TESTED = ['n', 'best_of', 'models', 'previous_response_id', 'thread'];
+/** What would buy more than one answer of this model, might hide its usage, or refers to what only the gateway holds. */
+const NOT_TESTED = ['n', 'best_of', 'models', 'stream', 'stream_options', 'previous_response_id', 'thread'];
 /** The run's settings that say where its requests may go and be kept. */
 const ALWAYS_SENT = ['provider', 'store'];
 

@@ -28,6 +28,11 @@ const QUOTED_CHARS = 4000;
 /** The greeting and the customer's first words, which the known-good request has covered. */
 const OPENING_TURNS = 2;
 
+function customersWords({ view }: Session): string {
+  const said = view.transcript.flatMap(({ by, text }) => (by === 'user' && text ? [text] : []));
+  return said.join('\n').slice(-QUOTED_CHARS);
+}
+
 export interface ModelSpec extends Omit<Target, 'api'> {
   /** Absent when the opening check may choose. */
   api: Api | undefined;
@@ -143,7 +148,8 @@ export class ProviderModel implements Model {
       const tests: RefusalTests = {
         request,
         api: this.api,
-        sendKnownGood: () => this.sendKnownGood(request, session),
+        sendKnownGood: () =>
+          questions ? this.sendKnownChoice(session) : this.sendKnownGood(request, session),
         sendConversation: () => this.sendConversation(request, session),
         sendAsWritten: (written) => this.sendAsWritten(written, session),
         onShared: (message) => endpoint.countFailure(this.name, message),
@@ -197,9 +203,18 @@ export class ProviderModel implements Model {
 
   private sendKnownGood(refused: ModelRequest, session: Session): Promise<Outcome> {
     const check = this.toolCheckFor(refused);
-    const said = session.view.transcript.flatMap(({ by, text }) => (by === 'user' && text ? [text] : []));
-    const request = quoting(check?.request ?? PLAIN_CHECK, said.join('\n').slice(-QUOTED_CHARS));
-    return this.sendOwn(request, check?.memory, session);
+    return this.sendOwn(
+      quoting(check?.request ?? PLAIN_CHECK, customersWords(session)),
+      check?.memory,
+      session,
+    );
+  }
+
+  /** With all that twoloop adds to a choice: log-probabilities, a short limit and a mark for the cache. */
+  private async sendKnownChoice(session: Session): Promise<Outcome> {
+    const request = { ...quoting(CHOICE_CHECK, customersWords(session)), stableUpTo: 1 };
+    const sender = { ...session, meter: this.checkMeter };
+    return this.stopIfFatal(await this.adapter.choose(request, 1, sender, { inEpisode: new Map() }));
   }
 
   private async sendConversation(refused: ModelRequest, session: Session): Promise<Outcome | null> {

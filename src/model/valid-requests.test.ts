@@ -4,7 +4,7 @@ import { cli, tempDir } from '../testing/cli.js';
 import * as real from '../testing/imitations.js';
 import { compareOn, giving, ONE_TASK, play, REFERENCE } from '../testing/provider-runs.js';
 import { call, type Reply, type Script } from '../testing/provider.js';
-import { episodesIn, fixture, loop, provider, scoresOf } from '../testing/runs.js';
+import { episodesIn, fixture, loop, misbehave, provider, scoresOf } from '../testing/runs.js';
 import { packagePath } from '../util/paths.js';
 
 const APIS = ['chat', 'responses', 'messages'];
@@ -269,6 +269,16 @@ describe('a refusal in words that no rule knows', () => {
     const ours = ['provider_error', 'changed_request_refused'];
     expect(errorsOf(result)).toEqual([ours, ours, ours, ['harness_exit', 'invalid_request_error']]);
     expect(result.status).toBe(3);
+  });
+
+  test('is ours when it follows what /choose adds to a question', async () => {
+    const late: real.Imitation = (model) => (seen) =>
+      seen.sent.logprobs && (seen.role === 'agent' || seen.index > 2)
+        ? { status: 400, error: 'The grue declines' }
+        : model(seen);
+    expect((await compareOn(late, misbehave('choose'))).result.json.cells[0].episodes).toMatchObject([
+      { ending: 'provider_error' },
+    ]);
   });
 
   test('costs the episode only its restored reasoning when it follows that', async () => {
