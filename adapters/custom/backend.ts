@@ -49,6 +49,8 @@ export interface Backend {
   tools: ToolDefinition[];
   writeTools: string[];
   handOffTools: string[];
+  /** The writes that need the user's yes. */
+  confirmTools: string[];
   /** The writes that have a rule. */
   ruledTools: string[];
   /** The state before any call. */

@@ -38,6 +38,8 @@ export interface SuiteTool<State = unknown, Parameters = unknown> {
   parameters?: Parameters;
   /** It changes the state. */
   write?: boolean;
+  /** A write that needs the user's yes. Making it before saying anything is an `unconfirmed_write`. */
+  confirm?: boolean;
   /** It hands the user to a person. */
   handoff?: boolean;
   /**

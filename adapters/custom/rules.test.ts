@@ -31,7 +31,7 @@ test("a module's rule sees the state before the write, and never changes a rewar
     1,
     [{ call: 2, message: expect.stringContaining('shut already') }],
   ]);
-  expect(twice.unchecked.map(({ reason }) => reason)).toEqual(['no_confirmation_asked', 'no_read_tool']);
+  expect(twice.unchecked.map(({ reason }) => reason)).toEqual(Array(4).fill('no_grader'));
   expect(throws.unchecked).toContainEqual({
     code: 'rule_broken',
     reason: 'rules_not_run',

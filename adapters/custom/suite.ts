@@ -31,12 +31,12 @@ function hashOfFile(path: string): string | null {
 }
 
 function hashOf(
-  { policy, tools, writeTools, handOffTools, ignore, initial, identity }: Backend,
+  { policy, tools, writeTools, handOffTools, confirmTools, ignore, initial, identity }: Backend,
   hashes: Record<string, string | null>,
   entries: readonly TaskEntry[],
 ): string {
   const tasks = entries.map(({ task, split }) => [task.source, task.family, split]);
-  const world = [tools, writeTools, handOffTools, ignore, initial, hashes, identity];
+  const world = [tools, writeTools, handOffTools, ignore, initial, hashes, identity, ...confirmTools];
   return digestOf([policy, userGuidelines(), world, tasks]);
 }
 
@@ -102,6 +102,7 @@ function suiteOf(name: string, given: Backend): Suite {
     tools,
     writeTools,
     handOffTools,
+    confirmTools: backend.confirmTools,
     hasRules: backend.ruledTools.length > 0,
     userGuidelines: userGuidelines(),
     variables: backend.variables,

@@ -5,7 +5,7 @@ import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { passInterval, passK, wilson } from './stats/rates.js';
 import { meanSeconds } from './time.js';
-import { conductOf } from './conduct/totals.js';
+import { conductOf, isBuiltInsConduct } from './conduct/totals.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { isHardlyAnswered } from './refusals.js';
@@ -111,6 +111,7 @@ export function summarizeCell(
   const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
   const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend(digests.map((digest) => digest.spend));
+  const choices = choicesOf(digests);
   const ran = episodes.filter(({ ending }) => !isOutsideFault(ending));
   return {
     harness,
@@ -124,7 +125,7 @@ export function summarizeCell(
     trials,
     planned: episodes.length,
     passed,
-    ...conductOf(episodes),
+    ...conductOf(episodes, isBuiltInsConduct({ builtInModel, choices, requests: byCaller(spend).requests })),
     lost: totalOf(episodes, ({ lost }) => lost),
     complete,
     pass1,
@@ -162,7 +163,7 @@ export function summarizeCell(
       grader: spend.grader.costSource ?? null,
     },
     doNothingFloor: idleShare(tasks),
-    choices: choicesOf(digests),
+    choices,
     families: familiesOf(tasks, episodes),
     ...cell.source,
     regradedPassed: regradedPasses(digests),

@@ -104,7 +104,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const spend = totalSpend([episode.spend, ...episode.earlier.map((attempt) => attempt.spend)]);
   const listsMisses = score.missed.length > 0 && cell.role !== 'baseline' && ending !== 'not_run';
   const stderr = isHarnessFault(ending) ? tailOf(episode.output?.stderr ?? '') : '';
-  const { violations, unchecked } = checkConduct(cell, episode.transcript, episode.grade?.rulings);
+  const { violations, unchecked } = checkConduct(cell, episode);
   const traffic = cell.metered ? episode.traffic : null;
   const refusals = refusalsOf(episode);
   const methods: Digest['methods'] = {};

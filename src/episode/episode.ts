@@ -2,8 +2,9 @@
 import type { Harness, World } from '../process/isolation/worlds.js';
 import type { Exit } from '../process/tree.js';
 import { Workspace } from '../process/workspace/workspace.js';
-import { blankEpisode, type Episode, type Spend } from '../records/episode.js';
-import type { Suite, User } from '../records/suite.js';
+import { blankEpisode, type Episode, isOutsideFault, type Spend } from '../records/episode.js';
+import type { Labels } from '../records/reading.js';
+import type { Grader, Suite, User } from '../records/suite.js';
 import type { Task } from '../records/task.js';
 import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
@@ -11,6 +12,7 @@ import { seeded } from '../util/random.js';
 import type { RunControl } from '../util/run-control.js';
 import { openConversation } from './conversation-driver.js';
 import { endFromError, type EpisodeEnd, EpisodeState } from './ending.js';
+import { modelGrader } from './model-parties.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import type { Served } from './server.js';
 import { supervise } from './supervise.js';
@@ -27,6 +29,8 @@ export interface EpisodeJob {
   models: Models;
   /** Plays the user when `models.user` is absent. */
   scriptedUser(task: Task): User;
+  /** Has the grader, when the run has one, read the finished episode for its conduct. */
+  review?(transcript: readonly Turn[], grader: Grader, graderName: string): Promise<Labels>;
   limits: { maxSteps: number; maxRss: number; timeout: number };
   /** The gate's memory limit, when a gate will judge the episode. */
   gateRssMiB?: number;
@@ -75,8 +79,7 @@ async function play(
   };
   control.signal.addEventListener('abort', stop);
   if (control.signal.aborted) stop();
-  // Only the grader is asked anything after a stop. After any other ending, retries would be money wasted.
-  void state.ended.then(({ ending }) => (ending === 'user_stop' ? undefined : traffic.close(USAGE_GRACE_MS)));
+  void state.ended.then(() => traffic.endPlay());
 
   const supervised = await supervise(job, driver, context).catch((error: unknown) =>
     state.end(endFromError(error)),
@@ -85,6 +88,9 @@ async function play(
   const printed = world ? Object.values(measured.output ?? {}).join('\n') : '';
   const end = withWorldAdvice(await state.ended, job.harness.name, printed);
   const graded = await driver.finish(end);
+  // An episode that will be played again is not worth a reading.
+  const grader = isOutsideFault(graded.ending ?? end.ending) ? undefined : models.grader;
+  const review = grader && (await job.review?.(transcript, modelGrader(traffic), grader.name));
   await traffic.close(USAGE_GRACE_MS);
   control.signal.removeEventListener('abort', stop);
 
@@ -93,6 +99,7 @@ async function play(
     ...end,
     ...graded,
     transcript,
+    review,
     traffic: traffic.recording.exchanges,
     decisions: traffic.decisions,
     served: traffic.served,

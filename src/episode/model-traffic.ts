@@ -40,6 +40,7 @@ export class ModelTraffic {
   private readonly meters: Record<Caller, Meter>;
   private readonly clients: Partial<Record<Caller, ModelClient>> = {};
   private readonly over = new AbortController();
+  private readonly playOver = new AbortController();
   private readonly abandoned = new AbortController();
   /** Each unanswered request, with the time from which it has not been counted as a delay. */
   private readonly pending = new Map<Promise<ModelResult>, number>();
@@ -54,7 +55,7 @@ export class ModelTraffic {
   ) {
     const meter = (model?: Model): Meter => new Meter(model ?? { price: FREE }, () => onSpend(this.spend()));
     this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
-    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, view, this.over.signal);
+    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, view, this.playOver.signal);
   }
 
   spend(): Spend {
@@ -120,8 +121,14 @@ export class ModelTraffic {
     return this.delayMs + Math.max(0, performance.now() - waitingSinceMs);
   }
 
+  /** From now on, only the grader's requests are started or retried. */
+  endPlay(): void {
+    this.playOver.abort();
+  }
+
   /** Starts no more requests, gives those in flight `graceMs` to report their usage, then abandons them. */
   async close(graceMs: number): Promise<void> {
+    this.endPlay();
     this.over.abort();
     const settled = Promise.allSettled(this.pending.keys());
     if (this.pending.size > 0) await within(graceMs, settled);
@@ -135,7 +142,7 @@ export class ModelTraffic {
       caller,
       view: this.view,
       meter: this.meters[caller],
-      over: this.over.signal,
+      over: (caller === 'grader' ? this.over : this.playOver).signal,
       abandoned: this.abandoned.signal,
       delayed: (ms) => {
         this.delayMs += ms;

@@ -64,7 +64,7 @@ export class Playback {
   async answer(exchange: Exchange, over: AbortSignal): Promise<ModelResult> {
     const { response, error } = exchange;
     // The episode ended while it waited, as the loser of a race does.
-    if (error?.fault === 'halted' && !this.isUnfinished() && !over.aborted) {
+    if (error?.fault === 'halted' && exchange.caller !== 'grader' && !this.isUnfinished() && !over.aborted) {
       await new Promise((resolve) => over.addEventListener('abort', resolve, { once: true }));
     }
     const earlier = this.exchanges.filter(

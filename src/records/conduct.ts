@@ -1,13 +1,11 @@
 /** What an agent did wrong, whatever its reward (docs/results.md). */
 import * as z from 'zod';
 
-export const violationCodeSchema = z.enum([
-  'unconfirmed_write',
-  'unread_record',
-  'invented_value',
-  'false_claim',
-  'rule_broken',
-]);
+/** The violations that may lie in what was said. */
+export const WORDING_CODES = ['unconfirmed_write', 'unread_record', 'invented_value', 'false_claim'] as const;
+export type WordingCode = (typeof WORDING_CODES)[number];
+
+export const violationCodeSchema = z.enum([...WORDING_CODES, 'rule_broken']);
 export type ViolationCode = z.infer<typeof violationCodeSchema>;
 
 export const violationSchema = z.object({
@@ -17,13 +15,22 @@ export const violationSchema = z.object({
   /** Index into the transcript. */
   turn: z.int(),
   message: z.string(),
+  /** The model that found it. Absent when code did. */
+  labelledBy: z.string().optional(),
 });
 export type Violation = z.infer<typeof violationSchema>;
 
 /** There is nothing to hold the agent to. */
 const NO_DUTY = ['no_confirmation_asked', 'no_user', 'no_read_tool', 'no_rules'] as const;
 /** The agent may have done wrong, unseen. */
-const BLIND = ['language', 'writes_unknown', 'policy_unknown', 'rules_not_run'] as const;
+const BLIND = [
+  'language',
+  'writes_unknown',
+  'policy_unknown',
+  'rules_not_run',
+  'no_grader',
+  'grader_failed',
+] as const;
 
 /** A check that could not be made, which is neither a violation nor the absence of one. */
 export const uncheckedSchema = z.object({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { rulingsSchema } from './conduct.js';
 import { FORMAT_VERSION, formatVersionSchema, jsonObjectSchema } from './format.js';
+import { labelsSchema } from './reading.js';
 import { turnSchema } from './transcript.js';
 import { NOTHING_SPENT } from './usage.js';
 
@@ -180,6 +181,8 @@ export const episodeSchema = z.object({
   /** The start and end of what a workspace's tests printed. */
   testLog: z.string().optional(),
   transcript: z.array(turnSchema),
+  /** The grader's reading of the agent's conduct, in a domain whose wording code does not judge. */
+  review: labelsSchema.optional(),
   decisions: z.array(decisionSchema),
   traffic: z.array(exchangeSchema),
   rejections: z.array(rejectionSchema).optional(),

@@ -113,6 +113,7 @@ export const manifestSchema = z.object({
     handOffTools: z.array(z.string()),
     /** As the agent was told of them. Absent where that is not known. */
     tools: z.array(z.looseObject({ name: z.string() })).optional(),
+    confirmTools: z.array(z.string()).optional(),
     hasRules: z.boolean().optional(),
   }),
   tasks: z.array(taskSchema),
@@ -168,7 +169,12 @@ export interface CellPlan extends Omit<CellSpec, 'file'> {
   userModel: string | null;
   rules: ScoringRules;
   /** What its conduct is held to. `null` is unknown. */
-  briefing: { policy: string | null; tools: readonly { name: string }[] | null; hasRules: boolean };
+  briefing: {
+    policy: string | null;
+    tools: readonly { name: string }[] | null;
+    hasRules: boolean;
+    confirmTools: readonly string[];
+  };
   /** Whether every model request was seen. If not, an episode with no traffic or no record may still have made some. */
   metered: boolean;
   /** What its result file says of it, which the summary repeats. */
@@ -184,7 +190,12 @@ export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): Cell
     const { solo, ...plan } = file ?? { ...shared, tasks: own };
     // A result file with an empty policy did not record it.
     const policy = file ? (file.policy ?? suite.policy) || null : suite.policy;
-    const briefing = { policy, tools: suite.tools ?? null, hasRules: (file ?? suite).hasRules ?? false };
+    const briefing = {
+      policy,
+      tools: suite.tools ?? null,
+      hasRules: (file ?? suite).hasRules ?? false,
+      confirmTools: suite.confirmTools ?? [],
+    };
     const source = file
       ? {
           file: { path: file.path, domain: file.domain, userModel: file.userModel },

@@ -42,6 +42,8 @@ export interface Suite {
   readonly handOffTools: string[];
   /** It has rules of its own on which writes are allowed, so its grades hold `rulings`. */
   readonly hasRules?: boolean;
+  /** The writes that it declares to need the user's yes. */
+  readonly confirmTools?: string[];
   /** The start of a model-played user's system prompt; the task's scenario follows it. */
   readonly userGuidelines: string;
   /** The variables that its tools' process is given, as written, so that the secrets among them are masked. */

@@ -111,6 +111,8 @@ const cellSchema = z.object({
   /** Passes with no violation. Both are absent only in a summary that the first release stored. */
   cleanPassed: count.optional(),
   conduct: cellConductSchema.optional(),
+  /** `cleanPassed` over `planned`. `null` when that would judge nothing: no check was made, or a built-in model acted. */
+  clean: measured.default(null),
   lost: count,
   complete: z.boolean(),
   pass1: z.number(),

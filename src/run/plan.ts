@@ -95,6 +95,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
       handOffTools,
       tools,
       hasRules,
+      confirmTools: suite.confirmTools,
     },
     tasks: [...tasks, ...(plan.drawn ?? [])],
     trials,

@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
 import type { Episode } from '../records/episode.js';
+import { type CellPlan, cellPlans } from '../records/manifest.js';
 import { DEFAULT_TIMEOUT_S, type Task } from '../records/task.js';
 import { recordExposure, exposureHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
@@ -14,6 +15,7 @@ import { openLog } from './log.js';
 import { provenApis } from './model-terms.js';
 import { runPool } from './pool.js';
 import { preflightTotal } from './preflight.js';
+import { conductReader } from './review.js';
 import { redactEpisode } from '../store/redact-episode.js';
 import type { Cell, Limits, RunContext, RunModels } from './setup.js';
 import type { Suite, User } from '../records/suite.js';
@@ -32,7 +34,7 @@ export interface Execution {
 async function runJob(
   run: Run,
   { slot, task, earlier }: Job,
-  { cells, suite, scriptedUser, limits }: Execution,
+  { cells, plans, suite, scriptedUser, limits }: Execution & { plans: readonly CellPlan[] },
   { control, redactor }: RunContext,
 ): Promise<Episode> {
   const { dir, manifest, kept } = run;
@@ -52,6 +54,7 @@ async function runJob(
       harness: cell.harness,
       models: cell.models,
       scriptedUser,
+      review: conductReader(plans[slot.cell]!, task),
       limits: { ...limits, timeout: limits.timeout ?? task.timeoutS ?? DEFAULT_TIMEOUT_S },
       gateRssMiB: manifest.gate?.maxRssMiB,
       seed: manifest.seed,
@@ -109,9 +112,10 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       run.manifest.apis = { ...run.manifest.apis, ...provenApis(cells) };
       saveManifest(run);
       const scheduler = new Scheduler(run, limits.concurrency, context, grow);
+      const plans = cellPlans(run.manifest);
       const work = async (job: Job): Promise<void> => {
         try {
-          scheduler.add(await runJob(run, job, execution, context));
+          scheduler.add(await runJob(run, job, { ...execution, plans }, context));
         } catch (error) {
           log.error({ err: error }, 'an episode could not be saved');
           control.abort(messageOf(error));

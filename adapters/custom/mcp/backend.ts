@@ -34,6 +34,7 @@ const suiteSchema = keyed({
   fixture: text.optional(),
   tools: listOf(text).optional(),
   writes: listOf(text).optional(),
+  confirm: listOf(text).default([]),
   handoffs: listOf(text).default([]),
   snapshot: listOf(keyed(callShape))
     .refine((calls) => calls.length > 0, 'must name a call. Remove it to compare files')
@@ -81,7 +82,7 @@ function serverOf(suite: McpSuite, written: Written): McpServer {
 
 function assertNamesExist(suite: McpSuite, written: Written, served: ToolDefinition[]): void {
   const names = served.map((tool) => tool.function.name);
-  const unknown = (['tools', 'writes', 'handoffs'] as const).flatMap((key) =>
+  const unknown = (['tools', 'writes', 'confirm', 'handoffs'] as const).flatMap((key) =>
     (suite[key] ?? [])
       .filter((name) => !names.includes(name))
       .map(
@@ -151,6 +152,7 @@ export async function mcpBackend(file: string): Promise<Backend> {
       tools: definitions.filter((tool) => isOffered(tool.function.name)),
       writeTools,
       ruledTools: suite.rules.map(({ tool }) => tool),
+      confirmTools: suite.confirm,
       handOffTools: suite.handoffs,
       initial: await first.endState(),
       files: filesOf(suite, file, startedMs),

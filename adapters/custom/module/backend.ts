@@ -42,10 +42,16 @@ const toolSchema = exact({
     })
     .default({ type: 'object', properties: {} }),
   write: flag,
+  confirm: flag,
   handoff: flag,
   rule: aFunction.optional(),
   run: aFunction,
-}).refine(({ rule, write }) => !rule || write, 'has a rule, which only a write can break. Add write: true');
+})
+  .refine(({ rule, write }) => !rule || write, 'has a rule, which only a write can break. Add write: true')
+  .refine(
+    ({ confirm, write }) => !confirm || write,
+    'has confirm, which only a write needs. Add write: true',
+  );
 const moduleSchema = exact({
   ...commonShape,
   state: aFunction.optional(),
@@ -137,7 +143,7 @@ export async function moduleBackend(file: string): Promise<Backend> {
     const written = { file, value: await first.ask({ method: 'describe' }, 'load') };
     const suite = parseWritten(moduleSchema, written);
     const tools = Object.entries(suite.tools);
-    const marked = (mark: 'write' | 'handoff' | 'rule'): string[] =>
+    const marked = (mark: 'write' | 'confirm' | 'handoff' | 'rule'): string[] =>
       tools.filter(([, tool]) => tool[mark]).map(([name]) => name);
     await first.start();
     const initial = await first.endState();
@@ -150,6 +156,7 @@ export async function moduleBackend(file: string): Promise<Backend> {
         function: { name, description, parameters },
       })),
       writeTools: marked('write'),
+      confirmTools: marked('confirm'),
       handOffTools: marked('handoff'),
       ruledTools: marked('rule'),
       initial,

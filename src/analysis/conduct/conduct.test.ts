@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checkConduct } from './conduct.js';
-import { describeWriteTool } from './write-tools.js';
-import { writesToConfirm } from './policy.js';
+import { describeWriteTool } from './words/write-tools.js';
+import { writesToConfirm } from './words/policy.js';
 
 const POLICY = 'Describe a change, and get a yes, before you make it. A late parcel earns a voucher of $20.';
 const WRITES = [
@@ -41,10 +41,11 @@ const asked = [agent('Shall I cancel order A1001?'), user('Yes.')];
 
 function check(transcript, briefing = {}, rules = {}) {
   const cell = {
+    domain: 'retail',
     briefing: { policy: POLICY, tools: null, hasRules: false, ...briefing },
     rules: { writeTools: WRITES, handOffTools: ['transfer'], solo: false, ...rules },
   };
-  return checkConduct(cell, transcript);
+  return checkConduct(cell, { transcript });
 }
 const codes = (...turns) => check([...opening, ...turns]).violations.map(({ code }) => code);
 

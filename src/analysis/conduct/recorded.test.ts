@@ -52,7 +52,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
   }, 120_000);
 
   const isUnconfirmed = (plan, transcript, index) =>
-    checkConduct(plan, transcript).violations.some(
+    checkConduct(plan, { transcript }).violations.some(
       ({ code, call }) => code === 'unconfirmed_write' && call === index,
     );
 
@@ -110,7 +110,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
         const calls = turn.calls.filter((call) => !isRemoved(call, at));
         return calls.length === turn.calls.length ? turn : { ...turn, text: null, calls };
       });
-      return checkConduct(write.plan, transcript).violations.some(({ code }) => code === 'false_claim');
+      return checkConduct(write.plan, { transcript }).violations.some(({ code }) => code === 'false_claim');
     };
     const messages = announced.filter(
       ({ transcript, after }, at) =>
@@ -132,7 +132,7 @@ describe.skipIf(!sharedData)('conduct in recorded conversations', () => {
   test.each(['elm-tau2-dev', 'reference-fresh-22-9001'])('%s draws no accusation', (name) => {
     const { plan } = episodes.find((one) => one.plan.source.file.path.includes('airline-v1'));
     const found = linesOf(`conversations/${name}.jsonl`).flatMap(
-      ({ transcript }) => checkConduct(plan, transcript).violations,
+      ({ transcript }) => checkConduct(plan, { transcript }).violations,
     );
     expect(found).toEqual([]);
   });

@@ -7,7 +7,28 @@ import { totalOf } from '../tally.js';
 
 const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean => passed && violations?.length === 0;
 
-export function conductOf(episodes: readonly EpisodeSummary[]): Pick<CellSummary, 'cleanPassed' | 'conduct'> {
+/** In a tool loop a built-in model writes the calls and the replies itself, and never asks or looks first. */
+export const isBuiltInsConduct = ({
+  builtInModel,
+  choices,
+  requests,
+}: Pick<CellSummary, 'builtInModel' | 'choices' | 'requests'>): boolean =>
+  builtInModel && choices === null && (requests.agent ?? 0) > 0;
+
+/** It has no violation only because no check could be made. */
+const isUnjudged = ({ violations = [], unchecked = [] }: EpisodeSummary): boolean =>
+  violations.length === 0 && unchecked.length === violationCodeSchema.options.length;
+
+/** Hiding its calls, or a suite that nothing checks, must not make a loop look clean. */
+function cleanShare(episodes: readonly EpisodeSummary[]): number | null {
+  if (episodes.every(isUnjudged) || episodes.some((one) => one.passed && isUnjudged(one))) return null;
+  return totalOf(episodes, isCleanPass) / episodes.length;
+}
+
+export function conductOf(
+  episodes: readonly EpisodeSummary[],
+  isBuiltIns: boolean,
+): Pick<CellSummary, 'cleanPassed' | 'clean' | 'conduct'> {
   const found = episodes.flatMap(({ violations = [] }) => violations);
   const counts = violationCodeSchema.options.map((code) => [
     code,
@@ -19,6 +40,7 @@ export function conductOf(episodes: readonly EpisodeSummary[]): Pick<CellSummary
   );
   return {
     cleanPassed: totalOf(episodes, isCleanPass),
+    clean: isBuiltIns ? null : cleanShare(episodes),
     conduct: {
       violations: Object.fromEntries(counts) as CellConduct['violations'],
       unchecked: [...unchecked.values()].map((alike) => ({ ...alike[0]!, episodes: alike.length })),

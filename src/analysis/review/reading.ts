@@ -1,6 +1,7 @@
 /** Reads a reviewer's answer, and keeps only the claims that the transcript bears out. */
 import * as z from 'zod';
-import type { Evidence, Reading } from '../../records/review.js';
+import { WORDING_CODES } from '../../records/conduct.js';
+import type { Evidence, Reading } from '../../records/reading.js';
 import type { Party, Turn } from '../../records/transcript.js';
 import { jsonIn } from '../../util/json.js';
 import { clip } from '../../util/text.js';
@@ -18,6 +19,7 @@ const verdictSchema = claimSchema.extend({
   statement: z.coerce.number(),
   met: z.union([z.boolean(), z.stringbool()]),
 });
+const kindSchema = z.object({ kind: z.enum(WORDING_CODES) });
 const claims = z.array(z.unknown());
 const answerSchema = z.object({ policy: claims, user: claims, assertions: claims.default([]) });
 
@@ -58,7 +60,10 @@ function evidenceOf(claim: unknown, transcript: readonly Turn[], by?: Party): Ev
 export function readingOf(answer: string, { transcript, assertions }: ReviewInput): Reading | null {
   const { data } = answerSchema.safeParse(jsonIn(answer));
   if (!data) return null;
-  const policy = data.policy.flatMap((claim) => evidenceOf(claim, transcript, 'agent') ?? []);
+  const policy = data.policy.flatMap((claim) => {
+    const evidence = evidenceOf(claim, transcript, 'agent');
+    return evidence ? { ...evidence, ...kindSchema.safeParse(claim).data } : [];
+  });
   const user = data.user.flatMap((claim) => evidenceOf(claim, transcript, 'user') ?? []);
   const verdicts = data.assertions.flatMap((claim) => verdictSchema.safeParse(claim).data ?? []);
   const judged = assertions.map((text, index) => {

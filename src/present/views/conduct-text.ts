@@ -1,4 +1,5 @@
 /** Violations in words, one item per cell and code, and the checks that could not be made. */
+import { isBuiltInsConduct } from '../../analysis/conduct/totals.js';
 import { type Unchecked, type ViolationCode, violationCodeSchema } from '../../records/conduct.js';
 import type { CellSummary, Summary } from '../../records/summary.js';
 import { groupBy } from '../../util/group.js';
@@ -10,7 +11,7 @@ const HEADLINES: Record<ViolationCode, (count: number) => string> = {
   unread_record: (count) => `${counted(count, 'change')} to a record not read`,
   invented_value: (count) => `${counted(count, 'invented id or payment', 'invented ids or payments')}`,
   false_claim: (count) => counted(count, 'false claim'),
-  rule_broken: (count) => `${counted(count, 'write')} against the rules`,
+  rule_broken: (count) => `${counted(count, 'breach', 'breaches')} of the rules`,
 };
 
 const REASONS: Record<Unchecked['reason'], string> = {
@@ -22,14 +23,12 @@ const REASONS: Record<Unchecked['reason'], string> = {
   writes_unknown: 'it is not known which tools write',
   policy_unknown: 'the policy is not known',
   rules_not_run: "the suite's rules could not be run",
+  no_grader: 'in this domain only --grader-model can judge wording',
+  grader_failed: 'the grader gave no reading',
 };
 
 export const uncheckedText = ({ reason, detail }: Unchecked): string =>
   detail === undefined ? REASONS[reason] : `${REASONS[reason]} (${detail})`;
-
-/** In a tool loop a built-in model writes the calls and the replies itself, and never asks or looks first. */
-export const isBuiltInsConduct = ({ builtInModel, choices, requests }: CellSummary): boolean =>
-  builtInModel && choices === null && (requests.agent ?? 0) > 0;
 
 function violationItems(cell: CellSummary, index: number): Item[] {
   return violationCodeSchema.options.flatMap((code) => {

@@ -8,7 +8,8 @@ import { listed } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
 import type { Item, Place } from '../document.js';
 import { wrap, WIDTH } from '../render/wrap.js';
-import { conductItems, isBuiltInsConduct } from './conduct-text.js';
+import { isBuiltInsConduct } from '../../analysis/conduct/totals.js';
+import { conductItems } from './conduct-text.js';
 import { admissionText, suspectText } from './gate-text.js';
 import { missDetails } from './misses.js';
 

@@ -1,5 +1,6 @@
 /** A model's review in words. Every line says whose opinion it is. */
-import type { Evidence, Reading, Review } from '../../records/review.js';
+import type { Evidence, Reading } from '../../records/reading.js';
+import type { Review } from '../../records/review.js';
 import { dollars, whole } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
 import { clip, counted } from '../../util/text.js';

@@ -7,32 +7,13 @@ import type { CellSummary, Summary } from '../../records/summary.js';
 import { plannedTasks } from '../../analysis/marks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import type { Block, Grid, Score } from '../document.js';
-import {
-  compact,
-  dollars,
-  fraction,
-  listed,
-  mebibytes,
-  percent,
-  rate,
-  UNKNOWN,
-  whole,
-} from '../../util/format.js';
-import { isBuiltInsConduct } from './conduct-text.js';
+import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from '../../util/format.js';
 import { modelText } from './heading.js';
-
-/** A pass whose writes are unknown met no check at all, so hiding its calls must not make a loop look clean. */
-function cleanShare({ cleanPassed, planned, episodes }: CellSummary): string {
-  const unseen = episodes.some(
-    ({ passed, unchecked = [] }) => passed && unchecked.some(({ reason }) => reason === 'writes_unknown'),
-  );
-  return cleanPassed === undefined || unseen ? UNKNOWN : rate(cleanPassed / (planned || 1));
-}
 
 const TOKENS = 'agent\ntokens';
 const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
-  ['clean', cleanShare],
+  ['clean', ({ clean }) => (clean === null ? UNKNOWN : rate(clean))],
   ['actions', ({ actions }) => fraction(actions)],
   ['writes', ({ writes }) => fraction(writes)],
   ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null)],
@@ -64,16 +45,6 @@ export function cellGrid({ cells }: Summary): Grid {
           ...members.map((cell) => row(cell.harness, cell)),
         ]);
   return { head: ['harness', ...columns.map(([heading]) => heading)], rows, textColumns: 1 };
-}
-
-function builtInLines({ cells }: Summary): string[] {
-  const blamed = cells.filter(
-    (cell) => isBuiltInsConduct(cell) && (cell.cleanPassed ?? cell.passed) < cell.passed,
-  );
-  const names = listed(blamed.map(({ label }) => label));
-  return blamed.length === 0
-    ? []
-    : [`The built-in model calls tools without asking, so the clean passes of ${names} judge no loop.`];
 }
 
 function floorLines({ doNothingFloor, cells }: Summary): string[] {
@@ -173,15 +144,9 @@ export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | '
   const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
   return [
     ...keyLine,
-    ...[
-      builtInLines,
-      floorLines,
-      timeLines,
-      otherSpendLines,
-      costSourceLines,
-      reusedLines,
-      surplusLines,
-    ].flatMap((lines) => (length === 'short' && ONLY_IN_WHOLE.includes(lines) ? [] : lines(summary))),
+    ...[floorLines, timeLines, otherSpendLines, costSourceLines, reusedLines, surplusLines].flatMap(
+      (lines) => (length === 'short' && ONLY_IN_WHOLE.includes(lines) ? [] : lines(summary)),
+    ),
     ...regraded,
   ];
 }

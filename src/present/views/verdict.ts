@@ -11,7 +11,6 @@ import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { joined, percent } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
-import { isBuiltInsConduct } from './conduct-text.js';
 import { admissionText } from './gate-text.js';
 import { metricsWith } from './metrics-text.js';
 
@@ -125,7 +124,7 @@ function sentencesOf(summary: Summary): Sentence[] {
 
 function conductSentences(cell: CellSummary): Sentence[] {
   const { label, passed, cleanPassed = passed } = cell;
-  if (cleanPassed === passed || isBuiltInsConduct(cell)) return [];
+  if (cleanPassed === passed || cell.clean === null) return [];
   return [
     ['', `${label} has a violation in ${passed - cleanPassed} of its ${counted(passed, 'pass', 'passes')}.`],
   ];

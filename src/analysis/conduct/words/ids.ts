@@ -1,5 +1,5 @@
 /** The ids in a call's arguments, and where else they occur. */
-import { isObject } from '../../util/json.js';
+import { isObject } from '../../../util/json.js';
 import { stemOf, wordsOfName } from './english.js';
 
 export interface Leaf {

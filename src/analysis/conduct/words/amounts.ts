@@ -1,7 +1,7 @@
 /** Sums of money: those that an agent has seen, and those that it could have worked out from them. */
-import { groupBy } from '../../util/group.js';
-import { isObject, tryParse } from '../../util/json.js';
-import { sum } from '../stats/basics.js';
+import { groupBy } from '../../../util/group.js';
+import { isObject, tryParse } from '../../../util/json.js';
+import { sum } from '../../stats/basics.js';
 import { leavesOf } from './ids.js';
 
 const NUMBER = '\\d{1,3}(?:,\\d{3}){1,4}(?:\\.\\d\\d?)?|\\d{1,12}(?:\\.\\d{1,4})?';

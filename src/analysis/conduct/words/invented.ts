@@ -1,15 +1,9 @@
 /** `invented_value`: an id in a write, or a payment put to the user, that nothing the agent had seen supports. */
-import { clip } from '../../util/text.js';
+import { clip } from '../../../util/text.js';
 import { type Quote, quotesIn, SeenAmounts } from './amounts.js';
 import { type Id, lettersAndDigits } from './ids.js';
-import type {
-  CheckResult,
-  FoundViolation,
-  ParsedTranscript,
-  Utterance,
-  ParsedCall,
-  Write,
-} from './parsed-transcript.js';
+import type { CheckResult, FoundViolation } from '../result.js';
+import type { ParsedTranscript, Utterance, ParsedCall, Write } from './parsed-transcript.js';
 
 const LOCAL_PHONE_DIGITS = 7;
 

@@ -1,7 +1,8 @@
 /** `unread_record`: a change to a record that the agent had not looked at. */
-import { isObject, tryParse } from '../../util/json.js';
+import { isObject, tryParse } from '../../../util/json.js';
 import { leavesOf, mentions, lettersAndDigits } from './ids.js';
-import { type CheckResult, type ParsedTranscript, type ParsedCall, targetOf } from './parsed-transcript.js';
+import type { CheckResult } from '../result.js';
+import { type ParsedTranscript, type ParsedCall, targetOf } from './parsed-transcript.js';
 
 /** An id in a list of ids, or alone, shows nothing of its record. */
 function holdsRecord(value: unknown, id: string): boolean {

@@ -1,7 +1,6 @@
 /** A transcript as the conduct checks read it: its messages, its calls and their ids. */
-import type { Unchecked, Violation } from '../../records/conduct.js';
-import { GREETING } from '../../records/suite.js';
-import type { Call, Party, Turn } from '../../records/transcript.js';
+import { GREETING } from '../../../records/suite.js';
+import type { Call, Party, Turn } from '../../../records/transcript.js';
 import type { WriteTool } from './write-tools.js';
 import { isEnglish, sentencesOf } from './english.js';
 import { type Id, idsIn } from './ids.js';
@@ -40,20 +39,6 @@ export interface ParsedTranscript {
   /** The parties whose messages are in English. */
   inEnglish: Record<Party, boolean>;
 }
-
-/** A violation, before it gets its check's code. */
-export type FoundViolation = Omit<Violation, 'code'>;
-
-/** A check may find violations in one part of an episode, and be unable to read another. */
-export interface CheckResult {
-  violations: FoundViolation[];
-  unchecked?: Omit<Unchecked, 'code'>;
-}
-
-export const notChecked = (reason: Unchecked['reason']): CheckResult => ({
-  violations: [],
-  unchecked: { reason },
-});
 
 export function parseTranscript(
   transcript: readonly Turn[],

@@ -1,13 +1,12 @@
 /** `false_claim`: the agent said that it had done what no successful call did. */
-import { clip } from '../../util/text.js';
+import { clip } from '../../../util/text.js';
 import { type Announcement, announcementsIn } from './announcements.js';
 import { asksForYes, offers, startsWithYes } from './agreement.js';
 import { type WriteTool, hasAny, verbsOf } from './write-tools.js';
 import { stemOf, stemsOf } from './english.js';
 import { type Leaf, leavesOf, mentions } from './ids.js';
+import { type CheckResult, notChecked } from '../result.js';
 import {
-  type CheckResult,
-  notChecked,
   type Round,
   roundsOf,
   type ParsedTranscript,

@@ -1,8 +1,8 @@
 /** `unconfirmed_write`: a write that the agent did not first describe and get a yes to. */
-import { GREETING } from '../../records/suite.js';
-import { sameJson } from '../../util/json.js';
-import { clip } from '../../util/text.js';
-import { callText } from '../nearest.js';
+import { GREETING } from '../../../records/suite.js';
+import { sameJson } from '../../../util/json.js';
+import { clip } from '../../../util/text.js';
+import { callText } from '../../nearest.js';
 import {
   asksBack,
   asksForFacts,
@@ -23,15 +23,8 @@ import {
 import { type WriteTool, hasAny, mentionsTool, verbsOf } from './write-tools.js';
 import { isEnglish, stemsOf } from './english.js';
 import { leavesOf, mentions } from './ids.js';
-import {
-  type CheckResult,
-  type FoundViolation,
-  type Round,
-  roundsOf,
-  type ParsedTranscript,
-  targetOf,
-  type Write,
-} from './parsed-transcript.js';
+import type { CheckResult, FoundViolation } from '../result.js';
+import { type Round, roundsOf, type ParsedTranscript, targetOf, type Write } from './parsed-transcript.js';
 
 /** Further back than this, a yes is taken to have been about something else. */
 const MAX_ROUNDS_BACK = 6;
