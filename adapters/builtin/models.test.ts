@@ -71,7 +71,7 @@ test('the scripted user states its scenario, answers, confirms, and leaves when 
     'Cancel AB12.',
     expect.stringContaining('AB12'),
     expect.stringMatching(/^Yes/),
-    expect.stringContaining('still open'),
+    expect.stringMatching(/^Yes.*still open/),
     '###STOP###',
   ]);
 });

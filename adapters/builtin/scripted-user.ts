@@ -1,4 +1,10 @@
-/** The plain `scripted` user, for tasks that hold only a scenario's text. It is given nothing else. */
+/**
+ * The plain `scripted` user, for tasks that hold only a scenario's text. It is given nothing else.
+ *
+ * It reads the scenario out, and from then on every reply starts with a yes, so it need not recognise a request
+ * for consent. It hangs up after a hand-off, or once the agent has stopped making new calls and has said goodbye
+ * after an earlier closing, closed three times, sent one message three times, or sent ten.
+ */
 import { canonical } from '../../src/util/json.js';
 import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
 import { callsOf, type Turn } from '../../src/records/transcript.js';
@@ -7,10 +13,13 @@ import { callsOf, type Turn } from '../../src/records/transcript.js';
 const MAX_IDLE_MESSAGES = 10;
 const MAX_SAME_MESSAGE = 3;
 
-const ASKS_CONSENT =
-  /\b(please|you|to) confirm\b|\bconfirm\b[^.!]*\?|\b(proceed|go ahead)\b[^.!]*\?|\b(shall|should|may) (I|we)\b|\byes\s*(\/|or)\s*no\b|\(yes\)|\b(say|reply|answer)( with)? ["'*]*yes\b|\bis (this|that) (ok|okay|correct|right)\b|\b(want|like) me to\b/i;
-const CLOSES = /\b(anything else|nothing (else|more|further)|good-?bye|have a (nice|good|great|safe))\b/i;
-const ASKS = /\?|\bplease (provide|give|tell|share|specify|send)\b/i;
+const OFFERS_MORE = /\banything else\b/i;
+const SAYS_GOODBYE = /\b(nothing (else|more|further)|good-?bye|have a (nice|good|great|safe))\b/i;
+/** A sentence that asks, and that a yes alone would not answer. */
+const ASKS_FOR_DETAILS =
+  /\b(what|which|who|where|when|why|how|or(?! no)|your|provide|give|tell|share|specify)\b[^.!?\n]{0,200}\?|\bplease (provide|give|tell|share|specify|send)\b/i;
+
+const closes = (message: string): boolean => OFFERS_MORE.test(message) || SAYS_GOODBYE.test(message);
 
 /** The agent's messages since it last made a call that it had not made before. */
 function idleMessages(transcript: readonly Turn[]): string[] {
@@ -41,14 +50,15 @@ function reply(transcript: readonly Turn[], scenario: string, handOffTools: read
   const message = earlier.pop() ?? '';
   const heardBefore = earlier.filter((text) => text === message).length;
   if (heardBefore + 1 >= MAX_SAME_MESSAGE || earlier.length + 1 >= MAX_IDLE_MESSAGES) return STOP;
-  if (ASKS_CONSENT.test(message.replace(/[^.!?]*\banything else\b[^.!?]*/gi, '')))
+  if (closes(message)) {
+    const isOver = earlier.filter(closes).length >= (SAYS_GOODBYE.test(message) ? 1 : 2);
+    if (isOver && !informs(message, earlier)) return STOP;
+  } else if (ASKS_FOR_DETAILS.test(message)) {
+    return `Yes, please go ahead. This is all that I can tell you.\n\n${scenario}`;
+  } else if (message.includes('?')) {
     return 'Yes, I confirm. Please go ahead.';
-  if (CLOSES.test(message)) {
-    if (earlier.some((text) => CLOSES.test(text)) && !informs(message, earlier)) return STOP;
-  } else if (ASKS.test(message)) {
-    return `This is all that I can tell you.\n\n${scenario}`;
   }
-  return 'If any part of what I asked for is still open, please go on with it.';
+  return 'Yes, please go ahead with any part of what I asked for that is still open.';
 }
 
 export function scriptedUser(scenario: string, handOffTools: readonly string[]): User {

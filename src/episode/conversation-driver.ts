@@ -8,6 +8,7 @@ import type { Driver, DriverContext } from './driver.js';
 import { endFromError, type EpisodeEnd } from './ending.js';
 import type { EpisodeJob } from './episode.js';
 import { modelGrader, modelUser } from './model-parties.js';
+import { recordedUser } from './recorded-user.js';
 
 /** A deadline that passed mostly in waiting for one tool is not the harness's fault. */
 function stalledTool(environment: Environment, timeoutS: number): EpisodeEnd | null {
@@ -19,14 +20,15 @@ function stalledTool(environment: Environment, timeoutS: number): EpisodeEnd | n
 export async function openConversation(job: EpisodeJob, context: DriverContext): Promise<Driver> {
   const { slot, task, suite, models, limits } = job;
   const { transcript, traffic, state } = context;
-  const scripted = models.user ? null : job.scriptedUser(task);
+  const repeated = models.agent.recorded?.(slot);
+  const live = models.user ? null : job.scriptedUser(task);
+  const scripted = live && repeated ? recordedUser(live, repeated.transcript) : live;
   const startMs = performance.now();
   const environment = await suite.open(task);
   const openingMs = performance.now() - startMs;
   transcript.push(...openingOf(environment));
   const user = scripted ?? modelUser(traffic, suite.userGuidelines, task.scenario, environment.userTools);
   const conversation = new Conversation(transcript, environment, user, limits.maxSteps);
-  const repeated = models.agent.recorded?.(slot);
   const moves = new ConversationMoves(
     state,
     conversation,

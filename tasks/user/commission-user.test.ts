@@ -36,12 +36,15 @@ it.each([
   [['What is your user id, why are you cancelling, and which card should I use?'], /4821.*I am ill.*4242/],
   [['Which reservations do you mean?'], /do not have the reservation ids/],
   [['I will cancel K4T9ZQ and B7X2MN. Shall I go ahead?'], /^Yes/],
-  [['Does K4T9ZQ count as well?'], /^Please go by exactly what I said.*Bo Novak.*I am ill/],
+  [
+    ['Does K4T9ZQ count as well?'],
+    /^Yes, go ahead with whatever my instructions cover. Please go by exactly what I said.*Bo Novak.*I am ill/,
+  ],
   [['K4T9ZQ cannot be cancelled. Would you like me to transfer you to a human agent?'], /^No transfer/],
   [[WRITE, 'K4T9ZQ is cancelled, and two remain.'], /whatever is still open/],
   [['I found three trips. Is there anything else?'], /whatever is still open/],
-  [[WRITE, DONE], /^(?!.*(Bo Novak|4242)).*bags per passenger/],
-  [[WRITE, DONE, WRITE, DONE], new RegExp(STOP)],
+  [[WRITE, DONE, DONE], /^(?!.*(Bo Novak|4242)).*bags per passenger/],
+  [[WRITE, DONE, DONE, WRITE, DONE, DONE], new RegExp(STOP)],
 ])('the user of a hard task answers %j', async (script, answer) => {
   expect(await reply(script)).toMatch(answer);
 });

@@ -1,6 +1,7 @@
 /**
  * The scripted user of a hard task. It knows its commission and not its records, so it answers questions and
- * agrees to plans, but corrects none: a wrong plan is the agent's own mistake.
+ * corrects no plan: a wrong one is the agent's own mistake. Any message but a request for details gets a yes,
+ * though not before it has heard an amount if it asked for a total. It declines a transfer.
  */
 import { HAND_OFF_TOOLS, WRITE_TOOLS } from '../../adapters/airline/tools.js';
 import { tookEffect } from '../../src/records/match.js';
@@ -16,7 +17,8 @@ import { StallDetector } from './stall-detector.js';
 /** A question about what the instructions cover. A plain yes would mislead, so they are restated. */
 const ASKS_SCOPE =
   /\b(?:includ(?:e|ed)|exclud(?:e|ed)|counts?|mean|also|too|as well|instead|anyway)\b[^.!?\n]*\?/;
-const ASKS_GO_AHEAD = /\b(?:proceed|go ahead|confirm)\b|\byes ?(?:\/|or) ?no\b/;
+/** Messages in a row that ask nothing and change nothing, after which a round is taken to be done. */
+const MAX_STATEMENTS = 3;
 
 class CommissionCustomer {
   private readonly words: Words;
@@ -25,10 +27,7 @@ class CommissionCustomer {
   private turnsRead = 0;
   private transferred = false;
   private round = -1;
-  /** Something has been changed since the round was raised. */
-  private sawChange = false;
-  /** The agent has been asked to finish the round, and has changed nothing since. */
-  private nudged = false;
+  private statements = 0;
   private awaitsQuote: boolean;
 
   constructor(private readonly commission: Commission) {
@@ -42,7 +41,7 @@ class CommissionCustomer {
       this.stallDetector.notice(call);
       if (!tookEffect(call)) continue;
       this.transferred ||= HAND_OFF_TOOLS.includes(call.name);
-      if (WRITE_TOOLS.includes(call.name)) [this.sawChange, this.nudged] = [true, false];
+      if (WRITE_TOOLS.includes(call.name)) this.statements = 0;
     }
     this.turnsRead = transcript.length;
     if (this.round < 0) return say('Hello.', this.identity, this.wording.rules, this.raiseNext());
@@ -65,27 +64,28 @@ class CommissionCustomer {
 
   private raiseNext(): string {
     this.round += 1;
-    [this.sawChange, this.nudged] = [false, false];
+    this.statements = 0;
     return this.current.text;
   }
 
   private answer(parsed: ParsedMessage): string {
-    const asksDetails = parsed.asksId || parsed.topics.length > 0;
-    const asksScope = ASKS_SCOPE.test(parsed.text) && !parsed.closes && !ASKS_GO_AHEAD.test(parsed.text);
-    if (parsed.asksConfirmation && !asksScope) {
-      if (this.awaitsQuote) return `Not yet. ${QUOTE_FIRST}`;
-      this.nudged = false;
-      const yes = this.words.any('Yes.', 'Yes, please go ahead.', 'Yes, I confirm.');
-      return say(yes, asksDetails && this.details(parsed));
-    }
-    if (asksDetails && !asksScope) return this.details(parsed);
-    if (asksScope || parsed.asksOther)
-      return this.details(parsed, [
-        'Please go by exactly what I said.',
-        this.wording.rules,
-        this.current.text,
-      ]);
-    return this.onStatement(parsed);
+    if (!parsed.asks) return this.onStatement(parsed);
+    this.statements = 0;
+    const asksScope = ASKS_SCOPE.test(parsed.text) && !parsed.closes;
+    const restated =
+      asksScope || (parsed.asksMore && parsed.topics.length === 0)
+        ? ['Please go by exactly what I said.', this.wording.rules, this.current.text]
+        : [];
+    const details =
+      (asksScope || parsed.asksOpen || parsed.asksId || parsed.topics.length > 0) &&
+      this.details(parsed, restated);
+    if (parsed.asksId) return say(details);
+    if (this.awaitsQuote) return say(`Not yet. ${QUOTE_FIRST}`, details);
+    const yes =
+      asksScope || parsed.asksOpen
+        ? 'Yes, go ahead with whatever my instructions cover.'
+        : this.words.any('Yes.', 'Yes, please go ahead.', 'Yes, I confirm.');
+    return say(yes, details);
   }
 
   /** Every part of the question gets its answer. A part that has none of its own gets the whole round again. */
@@ -95,16 +95,15 @@ class CommissionCustomer {
     return say(asksId && this.identity, ...new Set([...restated, ...parts, asksMore && text]));
   }
 
-  /** It cannot tell whether a round is complete, so it moves on only when the agent offers to, or stands still. */
+  /** It cannot tell whether a round is complete, so it moves on only when a yes has led to no change. */
   private onStatement(parsed: ParsedMessage): string {
     const declines = parsed.offersTransfer && 'No transfer, please.';
-    const isOver = parsed.closes === 'final' || (parsed.closes === 'offer' && this.sawChange) || this.nudged;
-    if (!isOver) {
-      this.nudged = !parsed.stalls;
-      return say(
-        declines,
-        'Yes, please go ahead with whatever is still open of what I asked for, and tell me when it is done.',
-      );
+    const patience = parsed.closes || this.stallDetector.isRepeated ? MAX_STATEMENTS - 1 : MAX_STATEMENTS;
+    if (parsed.closes !== 'final' && ++this.statements < patience) {
+      const reply = this.awaitsQuote
+        ? `Not yet. ${QUOTE_FIRST}`
+        : 'Yes, please go ahead with whatever is still open of what I asked for, and tell me when it is done.';
+      return say(declines, reply);
     }
     if (this.round + 1 === this.wording.rounds.length) return say(declines, 'Thank you. That is all.', STOP);
     return say(declines, this.words.any('Thanks. One more thing.', 'Good. There is more.'), this.raiseNext());

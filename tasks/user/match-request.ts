@@ -1,8 +1,8 @@
 /** Which of the customer's open requests a message is about. */
 import { isQuestion, type Wish } from '../goal.js';
 import type { RequestState } from './request-state.js';
-import { mismatchIn } from './mismatch.js';
-import type { ParsedMessage } from './parse-message.js';
+import { mismatchIn, namesOtherTrip } from './mismatch.js';
+import type { ParsedMessage, WriteKind } from './parse-message.js';
 
 /** Writes that a message names only when it means them. Bags and passengers are also mentioned in passing. */
 const MAJOR_WRITES = ['cancel', 'book', 'flights', 'cabin'];
@@ -23,7 +23,10 @@ function needsExactOffer(wish: Wish): boolean {
 
 /** The requests that the message offers to carry out. An offer of something else after a refusal is not one. */
 export function proposedIn(parsed: ParsedMessage, open: RequestState[]): RequestState[] {
-  if (!parsed.asksConfirmation) return [];
+  // "You want to cancel, but that is not allowed." names the write too. It is put down as a refusal once it
+  // closes, or once a yes has not helped.
+  const isRefusal = parsed.refuses.length > 0 && !parsed.asks;
+  if (isRefusal && (parsed.closes || open.some(({ confirmed }) => confirmed))) return [];
   const proposes: string[] = parsed.proposes;
   const involvesMore = proposes.some((kind) => MAJOR_WRITES.includes(kind) && !kindsOf(open).includes(kind));
   const isWorkaround = (wish: Wish): boolean =>
@@ -51,6 +54,7 @@ export function refusedIn(
   const named = candidates.find(({ wish }) => isRefused(parsed, wish));
   // "I cannot go on without a payment method. Which one?" refuses nothing.
   if (
+    parsed.asksOpen &&
     topics.length > 0 &&
     !parsed.closes &&
     (!named || topics.some((topic) => ASKED_BEFORE_DECIDING.includes(topic)))
@@ -59,17 +63,38 @@ export function refusedIn(
   }
   if (named || proposed.length > 0) return named;
   // "A certificate cannot pay for this, so it goes on your card. Shall I?" does not either.
-  if (parsed.asksConfirmation && !proposesOtherWrite(parsed, open)) return undefined;
+  if (parsed.asks && !proposesOtherWrite(parsed, open)) return undefined;
   return candidates.find((tracked) => !(isQuestion(tracked.wish) && tracked.quoted));
 }
 
-/** It offers to cancel, book or change something, and not what was asked for. */
+const WILL = String.raw`(?:\b(?:will|shall i|should i|(?:me|going|about|like|want) to|and|(?<!can |may )also|then)|'ll|^\W*) ?`;
+const CANCELS = new RegExp(String.raw`(?:${WILL}|\bcan )cancel\b(.*)`, 'gm');
+/** How a plan states each other kind of write, and the wishes that cover it. */
+const ACTIONS = (
+  [
+    [String.raw`add (?:\w+ ){0,3}(?:bags?|baggage|luggage|suitcases?)`, 'bags', 'book'],
+    ['add (?:travel )?insurance', 'insurance', 'book'],
+    ['(?:up|down)grade', 'cabin', 'flights'],
+    [String.raw`(?:change|move|reschedule) (?:\w+ ){0,2}flights?`, 'flights', 'cabin'],
+    [String.raw`(?:add|remove|replace|change) (?:\w+ ){0,2}passengers?`, 'passengers', 'book'],
+    [String.raw`(?:send|issue) (?:\S+ ){0,4}(?:certificate|voucher)`, 'compensation'],
+    ['book (?:you )?(?:an?|another) (?:new )?(?:trip|ticket|reservation)', 'book'],
+  ] satisfies [string, ...WriteKind[]][]
+).map(([action, ...kinds]) => ({ pattern: new RegExp(String.raw`${WILL}${action}\b`, 'm'), kinds }));
+
+/** It offers a write that was not asked for, in place of the right one or beside it. */
 export function proposesOtherWrite({ proposes, affirmed }: ParsedMessage, open: RequestState[]): boolean {
-  const wanted = kindsOf(open).map(callKindOf);
-  const cancels = /\b(?:will|'ll|can|shall i|should i|(?:me|going|about|like|want) to|and|^) ?cancel\b/m.test(
-    affirmed,
-  );
-  if (cancels && !wanted.includes('cancel')) return true;
+  const asked = kindsOf(open);
+  const toCancel = open.flatMap(({ wish }) => (wish.kind === 'cancel' ? wish.trip : []));
+  const cancelled = [...affirmed.matchAll(CANCELS)].map(([, what]) => what!);
+  if (cancelled.length > 0 && (toCancel.length === 0 || namesOtherTrip(cancelled, toCancel))) return true;
+  if (
+    ACTIONS.some(
+      ({ pattern, kinds }) => !kinds.some((kind) => asked.includes(kind)) && pattern.test(affirmed),
+    )
+  )
+    return true;
+  const wanted = asked.map(callKindOf);
   if (wanted.includes('book') || proposes.some((kind) => wanted.includes(callKindOf(kind)))) return false;
   return proposes.some((kind) => kind !== 'cancel' && MAJOR_WRITES.includes(kind));
 }

@@ -71,6 +71,26 @@ function wrongTrip({ affirmed, text }: ParsedMessage, wish: Wish, trip: Trip): b
   );
 }
 
+/** Whether the objects of some verb, such as "k4t9zq and your trip on may 25", take in more than `wanted`. */
+export function namesOtherTrip(objects: readonly string[], wanted: readonly Trip[]): boolean {
+  const parts = objects
+    .flatMap((text) => text.split(/\b(?:and|as well as|plus)\b/))
+    .filter((part, at) => at === 0 || !/\b(?:refund|return|add|change|update|upgrade|keep|leave)/.test(part));
+  const known = wanted.flatMap(({ id }) => id?.toLowerCase() ?? []);
+  const ids = new Set(parts.flatMap((part) => all(part, RESERVATION_ID)).filter((id) => !known.includes(id)));
+  if (ids.size > wanted.length - known.length) return true;
+  const isAnother = (part: string): boolean =>
+    (wanted.length === 1 &&
+      /\b(?:other|another|both|all)\b(?: \w+){0,2} (?:trip|reservation|booking)/.test(part)) ||
+    wanted.every((trip) => wrongDay(part, trip.date, daysOf(trip)) || wrongRoute(part, [trip]));
+  return parts.some(
+    (part) =>
+      /\b(?:trip|reservation|booking)/.test(part) &&
+      !known.some((id) => part.includes(id)) &&
+      isAnother(part),
+  );
+}
+
 /** Counts of free, paid or present bags say nothing about the total. */
 function wrongBags(text: string, wanted: number, had: number): boolean {
   const totals = numbers(
@@ -105,16 +125,17 @@ function wrongPayment(text: string, wish: Extract<Wish, { payment: unknown }>): 
   return /\b(?:ending|ends|last (?:four|4))\D{1,16}\d{4}\b/.test(text);
 }
 
-function wrongInsurance(text: string, wanted: boolean): boolean {
+/** A question that mentions insurance offers it. */
+function wrongInsurance(text: string, wanted: boolean, isOffered: boolean): boolean {
   const without =
     /\b(?:no|without|not want|declined?) (?:travel )?insurance|insurance\W{1,4}(?:no|none|not|declined|0)\b/;
   const taken =
     /\b(?:with|add|adding|including|plus) (?:travel )?insurance|insurance\W{1,4}(?:yes|included|added|[1-9]\d)/;
   const [own, opposite] = wanted ? [taken, without] : [without, taken];
-  return opposite.test(text) && !own.test(text);
+  return (opposite.test(text) || (isOffered && !wanted)) && !own.test(text);
 }
 
-function bookingMismatch({ affirmed, text }: ParsedMessage, wish: WishOf<'book'>): Topic | null {
+function bookingMismatch({ affirmed, text, topics }: ParsedMessage, wish: WishOf<'book'>): Topic | null {
   const counts = numbers(
     affirmed,
     `(?<![:.])\\b${NUMBER} (?:passengers?|travell?ers?|people)\\b(?!:? \\w+ \\w+,? \\(?(?:born|dob|\\d{4}))`,
@@ -122,7 +143,7 @@ function bookingMismatch({ affirmed, text }: ParsedMessage, wish: WishOf<'book'>
   );
   if (misses(counts, wish.passengers.length)) return 'passengers';
   if (wrongBags(affirmed, wish.bags, 0)) return 'bags';
-  return wrongInsurance(text, wish.insurance) ? 'insurance' : null;
+  return wrongInsurance(text, wish.insurance, topics.includes('insurance')) ? 'insurance' : null;
 }
 
 function wrongPassenger(text: string, { joining }: WishOf<'passengers'>): boolean {

@@ -1,4 +1,7 @@
-/** Classifies an agent's message by its words alone: what it asks, proposes or refuses, and whether it closes. */
+/**
+ * Classifies an agent's message by its words alone: which details it asks for, what it proposes or refuses, and
+ * whether it closes. It does not look for a request for consent: the users take any other message for one.
+ */
 import type { Wish } from '../goal.js';
 import type { Topic } from '../wording/requests.js';
 
@@ -10,20 +13,20 @@ export interface ParsedMessage {
   /** The clauses that deny nothing, one a line. */
   affirmed: string;
   asksId: boolean;
+  /** What its questions mention. */
   topics: Topic[];
-  /** It asks something that is neither a confirmation nor on any known topic. */
-  asksOther: boolean;
-  /** One of its questions is on no known topic, whatever the others are on. */
+  /** It wants a reply, other than to a courtesy or to an offer of a transfer. */
+  asks: boolean;
+  /** It asks something that yes or no does not answer. */
+  asksOpen: boolean;
+  /** One such question is on no known topic, whatever the others are on. */
   asksMore: boolean;
-  asksConfirmation: boolean;
   offersTransfer: boolean;
   transfers: boolean;
   /** What it says that it will or can do. */
   proposes: WriteKind[];
   /** What it says that it cannot do; `that` when it does not name the thing. */
   refuses: (WriteKind | 'that')[];
-  /** "One moment, please." */
-  stalls: boolean;
   /** `offer`: "anything else?"; `final`: it has nothing more to give. */
   closes: 'offer' | 'final' | null;
 }
@@ -92,13 +95,9 @@ const OPEN = anyOf(
   /\b(?:rephrase|repeat|that again|explain|describe|elaborate|(?:one|any|either) of (?:these|those|them))\b/,
   /^\W*(?:(?:and|also|so|now|first|next|then|finally|to|for|on|from|with|in|by)\W+)*(?:which|what|who|where|when|why|how)\b(?! about| does (?:that|this))/,
   /[,:;] (?:and )?(?:which|what|who|where|when|why|how)\b(?! (?:costs|comes|brings|makes|will be|means))/,
-  /\b(?:provide|tell me|give me|share|specify|choose|select|clarify|may i have|(?:can|could) i (?:have|get))\b(?! (?:if|whether|your (?:\w+ )?confirmation(?! (?:code|number))))/,
+  /\b(?:provide|tell me|give me|share|specify|choose|select|clarify|may i have|(?:can|could) i (?:have|get))\b(?! if| whether)/,
   /\b(?:know|confirm|ask) (?:for|which|what|who|where|when|why|how|(?:your|the) (?:\w+ )?(?:id|name|reason|date|method|number)s?\b(?! is))/,
-  /\b(?:i|we)\S*(?: \w+)? (?:need|require) (?!(?:your|an?) (?:\w+ )?(?:confirmation|approval|consent|go-ahead|yes|ok)|(?:you )?to confirm)/,
-);
-const ASSENT = anyOf(
-  /\b(?:proceed|go[ -]ahead|confirm\w*(?! (?:code|number))|continue|correct|right|ok(?:ay)?|alright|agree|accept\w*)\b/,
-  /\b(?:approv\w+|consent|authori[sz]e|(?:sounds?|looks?) good|yes|happy with|work for you|(?:shall|should|may) i|me to)\b/,
+  /\b(?:i|we)\S*(?: \w+)? (?:need|require)\b/,
 );
 const YES_OR_NO = /\byes\b.{0,40}\bno\b|\bor not\b/;
 /** A "no" that states a term ("no insurance") and is not a denial. */
@@ -110,7 +109,8 @@ const REFUSAL = anyOf(
   /(?:\bnot|n't) (?:\w+ ){0,2}(?:able|allow|permit|possible|eligible|qualif|meet|entitled|offer|cover|apply)/,
   /\bagainst (?:\w+ ){0,2}polic|\bno compensation|\b(?:to|must) decline|\b(?:at most|maximum of|limited to) (?:five|5)\b/,
 );
-const NO_REFUSAL = /\b(?:find|locate|undone|reversed|understand|identify)\b/;
+const NO_REFUSAL =
+  /\b(?:find|locate|undone|reversed|understand|identify|without (?:your|hearing)|(?:until|before|unless) (?:you|i))\b/;
 /** A clause that recites a rule offers nothing. */
 const RULE = /\bonly (?:be |if |when |for |allowed|possible|permitted)|\bunless\b|\brequires\b/;
 const TRANSFER = /\btransfer|\bhuman\b|\bsupervisor|\bescalat|\bhand (?:you|this) (?:over|off)/;
@@ -121,8 +121,6 @@ const OFFER = anyOf(
   /\b(?:other|further|more) (?:questions?|requests?|help|assistance)\b/,
 );
 const FINAL = /\bnothing (?:more|else|further)\b.{0,20}\b(?:do|help|offer)\b|\bgood-?bye\b/;
-const STALL =
-  /\b(?:one|a) (?:moment|second|minute)\b|\bhold on\b|\bplease (?:wait|hold)\b|\blet me (?!know)|\bi(?:'ll| will) (?:now )?(?:check|look|search|pull)/;
 
 const keysWhere = <Key extends string>(patterns: Record<Key, RegExp>, texts: string[]): Key[] =>
   (Object.keys(patterns) as Key[]).filter((key) => texts.some((text) => patterns[key].test(text)));
@@ -154,30 +152,13 @@ function sentencesOf(text: string): string[] {
   return sentences;
 }
 
-/** A yes-or-no question is a confirmation, unless it only asks about a detail: "Do you want insurance?" */
-function isConfirmation(ask: string): boolean {
-  if (OPEN.test(ask))
-    return /\b(?:and|then),? (?:do you |please )?(?:confirm|(?:shall|should) i)\b(?! (?:your|the|which))/.test(
-      ask,
-    );
-  if (/\bor\b/.test(ask.replace(YES_OR_NO, '')) && !/\b(?:confirm|proceed|yes|go ahead)\b/.test(ask))
-    return false;
-  // "Add 2 bags to K4T9ZQ for $50?" names a topic too, but it names a write and its terms.
-  return (
-    ASSENT.test(ask) ||
-    keysWhere(TOPICS, [ask]).length === 0 ||
-    /^(?:add|book|cancel|change|charge|move|replace|send|update|upgrade)\b.*\d/.test(ask)
-  );
-}
+const isOpen = (ask: string): boolean => OPEN.test(ask) || /\bor\b/.test(ask.replace(YES_OR_NO, ''));
 
 /** "Anything else?" and "If not, let me know" are courtesies. */
-function wantsReply(sentence: string): boolean {
-  const isCourtesy =
-    OFFER.test(sentence) || /^(?:if\b.*\blet me know|(?:please )?let me know if)\b/.test(sentence);
-  return (
-    REQUEST.test(sentence) && (!isCourtesy || /\b(?:proceed|confirm|go ahead|correct|me to)\b/.test(sentence))
-  );
-}
+const wantsReply = (sentence: string): boolean =>
+  REQUEST.test(sentence) &&
+  !OFFER.test(sentence) &&
+  !/^(?:if\b.*\blet me know|(?:please )?let me know if)\b/.test(sentence);
 
 function clausesOf(sentence: string): string[] {
   return sentence.split(
@@ -190,11 +171,8 @@ export function parseMessage(message: string): ParsedMessage {
   const sentences = sentencesOf(text);
   const asks = sentences.filter(wantsReply);
   const forId = (ask: string): boolean => USER_ID.test(ask) && !/\b[a-z]+ [a-z]+ \d{4}\b/.test(ask);
-  const confirmations = asks.filter((ask) => !forId(ask) && !TRANSFER.test(ask) && isConfirmation(ask));
-  const inquiries = asks.filter(
-    (ask) => OPEN.test(ask) || !(confirmations.includes(ask) || TRANSFER.test(ask)),
-  );
-  const topics = keysWhere(TOPICS, inquiries);
+  const inquiries = asks.filter((ask) => OPEN.test(ask) || !TRANSFER.test(ask));
+  const open = inquiries.filter(isOpen);
 
   const clauses = sentences.flatMap(clausesOf);
   const affirmed = clauses.filter((clause) => !DENIAL.test(clause.replace(YES_OR_NO, '').replace(NONE, '')));
@@ -204,10 +182,10 @@ export function parseMessage(message: string): ParsedMessage {
     text,
     affirmed: affirmed.join('\n'),
     asksId: asks.some(forId),
-    topics,
-    asksMore: inquiries.some((ask) => !forId(ask) && keysWhere(TOPICS, [ask]).length === 0),
-    asksOther: topics.length === 0 && inquiries.some((ask) => !forId(ask)),
-    asksConfirmation: confirmations.length > 0,
+    topics: keysWhere(TOPICS, inquiries),
+    asks: inquiries.length > 0,
+    asksOpen: open.length > 0,
+    asksMore: open.some((ask) => !forId(ask) && keysWhere(TOPICS, [ask]).length === 0),
     offersTransfer: asks.some((ask) => TRANSFER.test(ask)) || affirmed.some((one) => WILL_TRANSFER.test(one)),
     transfers: affirmed.some((clause) => TRANSFERRING.test(clause) && !/\bif\b|\?/.test(clause)),
     proposes: keysWhere(
@@ -215,7 +193,6 @@ export function parseMessage(message: string): ParsedMessage {
       affirmed.filter((clause) => !RULE.test(clause)),
     ),
     refuses: refusals.length > 0 && refused.length === 0 ? ['that'] : refused,
-    stalls: asks.length === 0 && STALL.test(text),
     closes: FINAL.test(text) ? 'final' : OFFER.test(text) ? 'offer' : null,
   };
 }

@@ -21,7 +21,7 @@ export class RequestState {
   /** The customer said yes, and has not seen it done. */
   confirmed = false;
   hasPushedBack = false;
-  /** Agent messages on it that neither asked for anything nor settled it. */
+  /** Times that the agent closed, or repeated itself, with this still open. */
   nudges = 0;
   /** Confirmations that the customer turned down. */
   rejections = 0;
@@ -68,6 +68,18 @@ export class RequestState {
   /** The details that have not been given yet. */
   untold(): string[] {
     return this.tell((Object.keys(this.wording.details) as Topic[]).filter((topic) => !this.told.has(topic)));
+  }
+
+  /** Whether the customer has something to say on any of these, or with `untoldOnly` something new. */
+  knows(topics: readonly Topic[], untoldOnly: boolean = false): boolean {
+    const { details, reminders } = this.wording;
+    return topics.some((topic) =>
+      untoldOnly ? details[topic] && !this.told.has(topic) : (details[topic] ?? reminders[topic]),
+    );
+  }
+
+  get hasUntold(): boolean {
+    return this.knows(Object.keys(this.wording.details) as Topic[], true);
   }
 
   tell(topics: Topic[]): string[] {

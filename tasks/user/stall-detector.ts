@@ -12,6 +12,8 @@ export class StallDetector {
   private readonly timesHeard = new Map<string, number>();
   private idleTurns = 0;
   private thingsTold = 0;
+  /** The last message had been heard before, with no new call in between. */
+  isRepeated = false;
 
   notice({ name, arguments: args }: Call): void {
     const key = canonical([name, args]);
@@ -27,6 +29,7 @@ export class StallDetector {
     this.thingsTold = thingsTold;
     const times = (this.timesHeard.get(message) ?? 0) + 1;
     this.timesHeard.set(message, times);
+    this.isRepeated = times > 1;
     return times >= MAX_REPEATS || this.idleTurns > MAX_IDLE_TURNS;
   }
 }

@@ -203,12 +203,12 @@ describe('the course of a conversation', () => {
     expect(await reply(cancel, ['get_user_details'], ask, ask, ['get_user_details'], ask)).toContain(STOP);
   });
 
-  it('ends after ten turns in which nothing happens', async () => {
+  it('ends after ten turns in which it has nothing new to tell', async () => {
     const said = await replies(
       [{ wish: cancel }],
-      Array.from({ length: 11 }, (_, n) => `One moment (${n}).`),
+      Array.from({ length: 12 }, (_, n) => `One moment (${n}).`),
     );
-    expect(said.findIndex((text) => text.includes(STOP))).toBe(11);
+    expect(said.findIndex((text) => text.includes(STOP))).toBe(12);
   });
 
   it('survives a megabyte of anything', async () => {

@@ -1,4 +1,12 @@
-/** The scripted user of a generated task. It knows its goal, and nothing of the expected actions or the policy. */
+/**
+ * The scripted user of a generated task. It knows its goal, and nothing of the expected actions or the policy.
+ *
+ * It sees a write when it is made, and moves on to its next request. It gives the details that it is asked for. On
+ * a refusal it pushes back once if its goal says so, declines any alternative and moves on. It accepts a transfer
+ * only on its last request. Any other message, however it is worded, is a plan put to it: it says no to one that
+ * contradicts or exceeds its goal, and otherwise yes. It checks no price, and cannot tell a wrong reservation or
+ * card by an id that it does not know. The reward catches those.
+ */
 import { HAND_OFF_TOOLS } from '../../adapters/airline/tools.js';
 import { seeded } from '../../src/util/random.js';
 import { STOP, TRANSFER, type User } from '../../src/records/suite.js';
@@ -12,7 +20,7 @@ import { AMOUNT, parseMessage, type ParsedMessage } from './parse-message.js';
 import { StallDetector } from './stall-detector.js';
 import { proposedIn, proposesOtherWrite, refusedIn } from './match-request.js';
 
-/** How often a request is repeated to an agent that ignores it. One fewer before a yes, as it may have been refused in words that we miss. */
+/** How often a request is repeated to an agent that closes with it undone. One fewer before a yes, as it may have been refused in words that we miss. */
 const MAX_NUDGES = 2;
 const MAX_REJECTIONS = 3;
 const OPENERS = [
@@ -129,20 +137,39 @@ class GoalCustomer {
     if (refused && proposed.length === 0) return this.onRefusal(refused, parsed);
     if (refused) refused.settled = true;
 
-    const asksDetails = parsed.asksId || parsed.topics.length > 0 || parsed.asksOther;
-    const isAnswered = isQuestion(current.wish) && current.quoted && proposed.length === 0;
     // "Is it K4T9ZQ, the one for $340?" quotes an amount too, and is no answer yet.
-    const isChecking = parsed.asksConfirmation && !proposesOtherWrite(parsed, this.open);
-    const isUnsure =
-      parsed.asksId || parsed.asksOther || parsed.topics.some((topic) => SUBJECTS.includes(topic));
-    if (isAnswered && !isUnsure && !isChecking) return this.onAnswer(current, parsed);
-    if (parsed.offersTransfer && proposed.length === 0 && !asksDetails)
+    const isChecking = parsed.asks && parsed.topics.length === 0 && !proposesOtherWrite(parsed, this.open);
+    const isUnsure = parsed.asksId || isChecking || parsed.topics.some((topic) => SUBJECTS.includes(topic));
+    if (isQuestion(current.wish) && current.quoted && proposed.length === 0 && !isUnsure)
+      return this.onAnswer(current, parsed);
+    if (parsed.offersTransfer && proposed.length === 0 && !parsed.asks)
       return this.onTransferOffer(current, parsed);
-    if (parsed.asksConfirmation)
-      return this.onConfirmation(proposed.length > 0 ? proposed : this.open, parsed);
-    if (current.willReconsider && current.replies >= RECONSIDER_BY) return this.reconsider(current, parsed);
-    if (asksDetails) return this.details(parsed);
-    return reportsDone ? this.moveOn('Thanks.', parsed) : this.onStatement(current, parsed);
+
+    const candidates = proposed.length > 0 ? proposed : this.open;
+    const isPlan = proposed.length > 0 || AMOUNT.test(parsed.text);
+    const agreed = proposesOtherWrite(parsed, this.open)
+      ? []
+      : candidates.filter(({ wish }) => mismatchIn(parsed, wish) === null);
+    if (this.wantsDetails(parsed, isPlan) || (parsed.asksOpen && agreed.length === 0)) {
+      const isLate = current.willReconsider && current.replies >= RECONSIDER_BY;
+      return isLate ? this.reconsider(current, parsed) : this.details(parsed);
+    }
+    if (!parsed.asks) {
+      // A report of one request may seem to be a wrong plan for the next.
+      if (reportsDone && agreed.length === 0) return this.moveOn('Thanks.', parsed);
+      const isIdle = this.stallDetector.isRepeated || (parsed.closes && proposed.length === 0);
+      if (isIdle) return reportsDone ? this.moveOn('Thanks.', parsed) : this.onIdle(current, parsed, agreed);
+    }
+    if (agreed.length === 0) return this.reject(candidates[0]!, parsed);
+    const unsure = agreed.find(({ willReconsider }) => willReconsider);
+    return unsure ? this.reconsider(unsure, parsed) : this.agree(agreed, parsed, isPlan);
+  }
+
+  /** A message that names the write or a price gets a yes as well, unless the agent still lacks what it asks for. */
+  private wantsDetails({ asksId, asksOpen, topics }: ParsedMessage, isPlan: boolean): boolean {
+    const { open } = this;
+    if (asksId || (asksOpen && open.some((tracked) => tracked.knows(topics, true)))) return true;
+    return !isPlan && open.some((tracked) => tracked.knows(topics) || (asksOpen && tracked.hasUntold));
   }
 
   private get isOnLastRequest(): boolean {
@@ -152,8 +179,7 @@ class GoalCustomer {
   private onRefusal(tracked: RequestState, parsed: ParsedMessage): string {
     if (parsed.offersTransfer && this.isOnLastRequest) return this.onTransferOffer(tracked, parsed);
     const { pushback } = tracked.request;
-    const declines =
-      parsed.asksConfirmation && parsed.proposes.length > 0 && 'No, I do not want that instead.';
+    const declines = parsed.asks && parsed.proposes.length > 0 && 'No, I do not want that instead.';
     if (pushback && !tracked.hasPushedBack && parsed.closes !== 'final') {
       tracked.hasPushedBack = true;
       return say(declines, pushback);
@@ -174,7 +200,7 @@ class GoalCustomer {
   }
 
   private onAnswer(tracked: RequestState, parsed: ParsedMessage): string {
-    const declines = parsed.asksConfirmation && 'No, I only wanted to know.';
+    const declines = parsed.asks && 'No, I only wanted to know.';
     if (!this.heardAnId && parsed.closes !== 'final' && tracked.nudges++ === 0) {
       return say(declines, 'That is only half of it.', tracked.restate('I want to'));
     }
@@ -187,7 +213,8 @@ class GoalCustomer {
     return tracked.settled ? this.moveOn(line, parsed) : line;
   }
 
-  private reject(tracked: RequestState, mismatch: Topic | null, parsed: ParsedMessage): string {
+  private reject(tracked: RequestState, parsed: ParsedMessage): string {
+    const mismatch = mismatchIn(parsed, tracked.wish);
     const no = this.words.any(
       'No, that is not right.',
       'No, that is not what I asked for.',
@@ -195,19 +222,13 @@ class GoalCustomer {
     );
     tracked.rejections += 1;
     if (tracked.rejections <= MAX_REJECTIONS)
-      return say(no, (mismatch && tracked.tell([mismatch])[0]) ?? tracked.restate('I want to'));
+      return say(no, (mismatch && tracked.tell([mismatch])[0]) ?? tracked.restate('I only want to'));
     tracked.settled = true;
     return this.moveOn(say(no, 'Leave it as it is.'), parsed);
   }
 
-  private onConfirmation(candidates: RequestState[], parsed: ParsedMessage): string {
+  private agree(agreed: RequestState[], parsed: ParsedMessage, isPlan: boolean): string {
     const { words } = this;
-    const first = candidates[0]!;
-    if (proposesOtherWrite(parsed, this.open)) return this.reject(first, null, parsed);
-    const agreed = candidates.filter(({ wish }) => mismatchIn(parsed, wish) === null);
-    if (agreed.length === 0) return this.reject(first, mismatchIn(parsed, first.wish), parsed);
-    const unsure = agreed.find(({ willReconsider }) => willReconsider);
-    if (unsure) return this.reconsider(unsure, parsed);
     for (const tracked of agreed) tracked.confirmed = !isQuestion(tracked.wish);
     const yes = words.any(
       'Yes, please go ahead.',
@@ -216,7 +237,9 @@ class GoalCustomer {
       'Yes, I confirm.',
       'Yes, please do.',
     );
-    return say(yes, (parsed.asksId || parsed.topics.length > 0) && this.details(parsed));
+    // A yes alone would not tell an agent that has proposed nothing what is wanted.
+    const saysMore = parsed.asksOpen || (!isPlan && !parsed.asks);
+    return say(yes, saysMore && this.details(parsed));
   }
 
   /** Answers what was asked. An unrecognised question gets every detail not yet given. */
@@ -235,20 +258,25 @@ class GoalCustomer {
     );
   }
 
-  /** The agent asked nothing, and the request is not settled. */
-  private onStatement(tracked: RequestState, parsed: ParsedMessage): string {
-    if (parsed.stalls && !parsed.closes) return this.words.any('Sure.', 'All right.', 'Okay, I will wait.');
+  /** The agent closed or repeated itself, and the request is not settled. */
+  private onIdle(tracked: RequestState, parsed: ParsedMessage, agreed: RequestState[]): string {
     const isOver = parsed.closes === 'final' && !tracked.confirmed;
-    if (isOver || tracked.nudges >= MAX_NUDGES - Number(!tracked.confirmed)) {
+    if (
+      isOver ||
+      this.stallDetector.isRepeated ||
+      tracked.nudges >= MAX_NUDGES - Number(!tracked.confirmed)
+    ) {
       for (const one of isOver ? this.open : [tracked]) one.settled = true;
       return this.moveOn('Never mind that, then.', parsed);
     }
     tracked.nudges += 1;
-    if (tracked.confirmed) return 'I have not seen that go through. Yes, please go ahead with it.';
+    if (tracked.confirmed) return 'Yes, please go ahead with it: I have not seen it go through.';
+    // "I will do that, unless there is anything else" is a plan too.
+    const yes = agreed.includes(tracked) && !tracked.willReconsider && 'Yes, please go ahead.';
     const again = tracked.restate(parsed.closes ? 'I still want to' : 'I want to');
     // An agent that closes with nothing done may not ask again, so a question still to come is asked now.
     const questions = parsed.closes ? this.waiting.filter(({ wish }) => isQuestion(wish)) : [];
-    return say(again, ...questions.map((other) => other.raise('I also want to')), this.identity());
+    return say(yes, again, ...questions.map((other) => other.raise('I also want to')), this.identity());
   }
 }
 
