@@ -36,7 +36,7 @@ export function guarded(
 
 export function environmentOf(
   entry: TaskEntry,
-  goal: Goal,
+  goalFor: (state: unknown) => Promise<Goal>,
   world: World,
   ruledTools: readonly string[],
 ): Environment {
@@ -61,10 +61,13 @@ export function environmentOf(
       return timed(ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args));
     },
     waitsMs: () => spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs),
-    grade: async (transcript, grader) => ({
-      ...(await gradeEpisode(entry, goal, { state: await timed(world.endState()), transcript }, grader)),
-      ...(ruledTools.length > 0 && { rulings: log.rulingsOn(transcript) }),
-    }),
+    async grade(transcript, grader) {
+      const state = await timed(world.endState());
+      return {
+        ...(await gradeEpisode(entry, await timed(goalFor(state)), { state, transcript }, grader)),
+        ...(ruledTools.length > 0 && { rulings: log.rulingsOn(transcript) }),
+      };
+    },
     close: () => world.close(),
   };
 }

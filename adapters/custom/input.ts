@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../src/store/files.js';
 import { type ParsedYaml, parseYaml } from '../../src/store/yaml.js';
+import { isBigInteger, toJson, unmarked } from '../../src/util/big-integers.js';
 import { UsageError } from '../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../src/util/json.js';
 import { squeeze } from '../../src/util/text.js';
@@ -74,12 +75,18 @@ export function expecting(what: string): (issue: { input?: unknown }) => string 
 
 /** YAML reads `42` as a number, and `Note: this` as a mapping. */
 export const text = z.preprocess(
-  (value) => (typeof value === 'number' ? String(value) : value),
+  (value) => (typeof value === 'number' || isBigInteger(value) ? toJson(value) : value),
   z
     .string({ error: expecting('text. Put it in quotes') })
     .trim()
     .min(1, 'must not be empty'),
 );
+
+/** Any scalar, as text. */
+export const scalarText = (what: string): z.ZodType<string> =>
+  z
+    .union([z.string(), z.number(), z.boolean()], { error: expecting(what) })
+    .transform((value) => unmarked(String(value)));
 
 /** One item may stand for a list of one. */
 export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {

@@ -1,13 +1,14 @@
 /** A supervised process that serves a user's tools, one JSON message a line. */
 import { allowedEnvironment } from '../../src/process/environment.js';
 import { type Service, startService } from '../../src/process/service.js';
+import { toJson } from '../../src/util/big-integers.js';
 import { InconclusiveError } from '../../src/util/errors.js';
 import { tryParse } from '../../src/util/json.js';
 import { within } from '../../src/util/time.js';
 import type { Limits } from './backend.js';
 
 /** What it may write for one request, answer included. */
-const MAX_CHARACTERS = 64 * 1024 * 1024;
+const MAX_MIB = 64;
 const MAX_LINES = 20_000;
 const EXIT_GRACE_MS = 2000;
 const SHOWN_STDERR = 1500;
@@ -49,7 +50,7 @@ export class Peer {
   }
 
   send(message: unknown): void {
-    this.service.stdin.write(`${JSON.stringify(message)}\n`);
+    this.service.stdin.write(`${toJson(message)}\n`);
   }
 
   /** Gives what `work` gives, unless the process breaks or passes the limit first. `doing` follows "asked to". */
@@ -91,7 +92,9 @@ export class Peer {
     this.partial = lines.pop()!;
     this.characters += chunk.length;
     this.lines += lines.length;
-    if (this.characters > MAX_CHARACTERS || this.lines > MAX_LINES) return this.fail('flooded its output');
+    if (this.characters > MAX_MIB * 2 ** 20)
+      return this.fail(`wrote over ${MAX_MIB} MiB, the limit for one answer`);
+    if (this.lines > MAX_LINES) return this.fail(`flooded its output with over ${MAX_LINES} lines`);
     // Many servers log to stdout, though they should not.
     for (const line of lines) if (/^\s*\{/.test(line)) this.onMessage(tryParse(line));
   }

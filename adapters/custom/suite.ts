@@ -12,7 +12,7 @@ import { userGuidelines } from '../common/guidelines.js';
 import { controlNotes, resolveSpec } from '../common/sets.js';
 import type { Backend, World } from './backend.js';
 import { environmentOf, guarded } from './environment.js';
-import { Goals } from './goals.js';
+import { type Goal, Goals } from './goals.js';
 import { ignoring } from './ignore.js';
 import { partOf } from './input.js';
 import { BrokenTools } from './peer.js';
@@ -44,7 +44,7 @@ function suiteOf(name: string, given: Backend): Suite {
   const strip = ignoring(given.ignore);
   const backend = { ...given, initial: strip(given.initial) };
   const { policy, tools, writeTools, handOffTools } = backend;
-  const entries = readTasks(partOf(backend.written, 'tasks'));
+  const entries = readTasks(partOf(backend.written, 'tasks'), tools);
   const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
   const sets = setsOf(entries, writeTools);
   const start = async (): Promise<World> => guarded(await backend.start(), backend, strip);
@@ -115,8 +115,11 @@ function suiteOf(name: string, given: Backend): Suite {
       const inFileOrder = entries.filter(({ task }) => wanted.has(task.id));
       return (await Promise.all(inFileOrder.map((entry) => limit(() => validateTask(entry, how))))).flat();
     },
-    open: async (task) =>
-      environmentOf(entryOf(task), await goals.of(task.expected), await start(), backend.ruledTools),
+    async open(task) {
+      const goal = await goals.of(task.expected);
+      const goalFor = (state: unknown): Promise<Goal> => goals.toJudge(state, task.expected, goal);
+      return environmentOf(entryOf(task), goalFor, await start(), backend.ruledTools);
+    },
     editedFiles: () =>
       files.filter(([file, path]) => hashOfFile(path) !== hashes[file]).map(([file]) => file),
     close: async () => {},

@@ -1,9 +1,12 @@
 /** A suite's tasks, from the suite's own file and from YAML, JSON and JSON Lines files. */
 import * as z from 'zod';
+import type { ToolDefinition } from '../../src/protocol.js';
 import type { Task } from '../../src/records/task.js';
 import { readText } from '../../src/store/files.js';
+import { parseJson } from '../../src/util/big-integers.js';
 import { messageOf, UsageError } from '../../src/util/errors.js';
 import { isObject, type JsonObject, tryParse } from '../../src/util/json.js';
+import { withIdsAsDeclared } from './arguments.js';
 import {
   beside,
   expecting,
@@ -111,7 +114,7 @@ function jsonLines(file: string): Written[] {
     .flatMap((line, index) => {
       if (line.trim() === '') return [];
       try {
-        const value = JSON.parse(line.trim()) as unknown;
+        const value = parseJson(line.trim());
         return [{ file, value, lines: new Map([[value, index + 1]]) }];
       } catch (error) {
         throw new UsageError(
@@ -133,7 +136,7 @@ function tasksIn(file: string): Written[] {
 }
 
 /** `given` is the suite's `tasks`: tasks, paths of files, or both. Reports every task that is wrong. */
-export function readTasks(given: Written): TaskEntry[] {
+export function readTasks(given: Written, tools: readonly ToolDefinition[] = []): TaskEntry[] {
   const items = itemsOf(given).flatMap((item) =>
     typeof item.value === 'string' ? tasksIn(beside(item.file, item.value.trim())) : [item],
   );
@@ -145,7 +148,10 @@ export function readTasks(given: Written): TaskEntry[] {
     if (!parsed.success) issues.push(...issuesOf(written, parsed.error));
     else if (twin)
       issues.push(`${placeOf(written)}: the id ${twin.task.id} is taken by ${placeOf(twin.written)}`);
-    else entries.set(parsed.data.id, entryOf(parsed.data, written));
+    else {
+      const actions = parsed.data.actions.map((action) => withIdsAsDeclared(action, tools));
+      entries.set(parsed.data.id, entryOf({ ...parsed.data, actions }, written));
+    }
   }
   if (items.length === 0)
     issues.push(`${placeOf(given)}: there is no task. Add one, with an id and a scenario`);

@@ -1,6 +1,7 @@
 /** The one module that talks to a provider. */
 import { createParser } from 'eventsource-parser';
 import OpenAI, { APIError } from 'openai';
+import { unmarked } from '../../src/util/big-integers.js';
 import { codeOf, messageOf } from '../../src/util/errors.js';
 import { isObject, nestsDeeperThan, tryParse } from '../../src/util/json.js';
 import type { Codec, ServerEvent } from '../../src/model/codecs/codec.js';
@@ -93,7 +94,7 @@ export function openProvider(baseUrl: string, apiKey: string | undefined): Provi
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
-    fetch: transport.fetch,
+    fetch: (target, init) => transport.fetch(target, { ...init, body: unmarked(String(init?.body)) }),
   });
   return {
     async send(codec, body, signal) {

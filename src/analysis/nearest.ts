@@ -1,4 +1,5 @@
 /** How far a call is from an expected action, and the text that shows both. */
+import { unmarked } from '../util/big-integers.js';
 import { isObject, sameJson } from '../util/json.js';
 import { clip } from '../util/text.js';
 import type { ExpectedAction } from '../records/task.js';
@@ -50,10 +51,10 @@ export function nearestCall(
 
 /** `name({"key":"value"})`, on one line of at most `limit` characters. */
 export function callText(call: { name: string; arguments?: unknown }, limit: number = 200): string {
-  return clip(`${call.name}(${JSON.stringify(call.arguments) ?? ''})`, limit);
+  return clip(`${call.name}(${unmarked(JSON.stringify(call.arguments) ?? '')})`, limit);
 }
 
 export function differenceText({ path, expected, actual }: Difference): string {
-  const shown = (value: unknown): string => clip(JSON.stringify(value) ?? 'nothing', 80);
+  const shown = (value: unknown): string => clip(unmarked(JSON.stringify(value) ?? 'nothing'), 80);
   return `${clip(path, 60)}: expected ${shown(expected)}, got ${shown(actual)}`;
 }

@@ -1,9 +1,10 @@
 /** Results go to stdout; everything else goes to stderr, so that `--json` stands alone. */
 import { FORMAT_VERSION } from '../records/format.js';
+import { unmarked } from '../util/big-integers.js';
 import { printable } from '../util/text.js';
 
 export function print(text: string): void {
-  process.stdout.write(`${printable(text)}\n`);
+  process.stdout.write(`${printable(unmarked(text))}\n`);
 }
 
 export function printJson(value: object): void {
@@ -12,7 +13,7 @@ export function printJson(value: object): void {
     /[\u007f-\u009f]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${unmarked(text)}\n`);
 }
 
 export function notify(text: string): void {

@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Server } from 'node:net';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import * as z from 'zod';
+import { parseJson, toJson, unmarked } from '../util/big-integers.js';
 import { codeOf, messageOf } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 import { clip } from '../util/text.js';
@@ -137,7 +138,7 @@ function inflate(bytes: Buffer, { headers }: IncomingMessage, maxBytes: number):
 function parseBody(bytes: Buffer): unknown {
   let body: unknown;
   try {
-    body = JSON.parse(new TextDecoder().decode(bytes));
+    body = parseJson(new TextDecoder().decode(bytes));
   } catch (error) {
     throw new HttpError(400, 'invalid_json', `The body is not valid JSON: ${clip(messageOf(error), 200)}`);
   }
@@ -146,7 +147,7 @@ function parseBody(bytes: Buffer): unknown {
 }
 
 const eventText = ({ event, data }: ServerEvent): string =>
-  `${event ? `event: ${event}\n` : ''}data: ${data}\n\n`;
+  `${event ? `event: ${event}\n` : ''}data: ${unmarked(data)}\n\n`;
 
 function openStream(response: ServerResponse): OpenStream {
   return {
@@ -164,7 +165,7 @@ function send(response: ServerResponse, status: number, result: RouteResult): vo
     response.writeHead(result.status, { ...length, ...(result.type && { 'content-type': result.type }) });
     return void response.end(result.text);
   }
-  const text = 'json' in result ? JSON.stringify(result.json) : result.events.map(eventText).join('');
+  const text = 'json' in result ? toJson(result.json) : result.events.map(eventText).join('');
   if (response.headersSent) return void response.end(text);
   response.writeHead(status, {
     'content-type': 'json' in result ? 'application/json' : 'text/event-stream',

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type * as z from 'zod';
+import { parseJson, unmarked } from '../util/big-integers.js';
 import { codeOf, InconclusiveError, messageOf, UsageError } from '../util/errors.js';
 import { isObject } from '../util/json.js';
 import { FORMAT_VERSION } from '../records/format.js';
@@ -27,7 +28,7 @@ export function readText(path: string, { lenient = false } = {}): string {
 export function readJson(path: string): unknown {
   const text = readText(path);
   try {
-    return JSON.parse(text) as unknown;
+    return parseJson(text);
   } catch (error) {
     throw new UsageError(`${path} is not valid JSON (${messageOf(error)}). Repair or replace the file.`);
   }
@@ -73,8 +74,8 @@ export function writeFailure(path: string, error: unknown): InconclusiveError {
 function writeInPlace(path: string, content: FileContent, durable = false): void {
   const file = fs.openSync(path, 'w');
   try {
-    if (typeof content === 'function') content((chunk) => fs.writeFileSync(file, chunk));
-    else fs.writeFileSync(file, content);
+    if (typeof content === 'function') content((chunk) => fs.writeFileSync(file, unmarked(chunk)));
+    else fs.writeFileSync(file, typeof content === 'string' ? unmarked(content) : content);
     if (durable) fs.fsyncSync(file);
   } finally {
     fs.closeSync(file);

@@ -1,5 +1,6 @@
 /** The one reader of YAML. Import it when it is needed, since most commands read none. */
 import { FAILSAFE_SCHEMA, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
+import { integerOf } from '../util/big-integers.js';
 import { UsageError } from '../util/errors.js';
 import { nestsDeeperThan } from '../util/json.js';
 
@@ -14,7 +15,7 @@ function scalar(
   return new Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar', resolve, construct });
 }
 
-function schemaWith(isInteger: (text: string) => boolean): Schema {
+function schemaWith(isInteger: (text: string) => boolean, toInteger: (text: string) => unknown): Schema {
   return FAILSAFE_SCHEMA.extend({
     implicit: [
       scalar(
@@ -27,7 +28,7 @@ function schemaWith(isInteger: (text: string) => boolean): Schema {
         (text) => /^(true|True|TRUE|false|False|FALSE)$/.test(text),
         (text) => /^t/i.test(text),
       ),
-      scalar('int', isInteger, Number),
+      scalar('int', isInteger, toInteger),
       scalar('float', (text) => /^[-+]?(?=.*[.e])(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(text), Number),
       scalar('merge', (text) => text === '<<'),
     ],
@@ -35,10 +36,13 @@ function schemaWith(isInteger: (text: string) => boolean): Schema {
 }
 
 const SCHEMAS = {
-  /** YAML's core schema, but digits that a number would change (`02134`, an id of 20 digits) stay text. */
-  data: schemaWith((text) => /^[-+]?(0|[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text))),
+  /** YAML's core schema, but `02134` stays text, and an integer keeps all its digits. */
+  data: schemaWith(
+    (text) => /^[-+]?(0|[1-9]\d*)$/.test(text),
+    (text) => integerOf(text.replace('+', '')),
+  ),
   /** As the first release read them: `007` and `0x10` are numbers, and a tag such as `!env` is passed over. */
-  settings: schemaWith((text) => /^([-+]?\d+|0x[\da-fA-F]+|0o[0-7]+)$/.test(text)).extend(
+  settings: schemaWith((text) => /^([-+]?\d+|0x[\da-fA-F]+|0o[0-7]+)$/.test(text), Number).extend(
     (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
   ),
 };

@@ -1,3 +1,5 @@
+import { inspect, types } from 'node:util';
+
 export const EXIT = { done: 0, refused: 1, usage: 2, inconclusive: 3, interrupted: 130 } as const;
 
 /** A failure that is not a bug of ours: the CLI prints its message, with no stack trace. */
@@ -28,8 +30,12 @@ export class InconclusiveError extends TwoloopError {
 /** The grader answered, but with no verdict that could be read. That says nothing of the loop. */
 export class GraderError extends InconclusiveError {}
 
+/** Anything can be thrown. An object that is no `Error` is shown whole. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error || types.isNativeError(error)) return error.message;
+  return typeof error === 'object'
+    ? inspect(error, { depth: 6, breakLength: Infinity, compact: true })
+    : String(error);
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

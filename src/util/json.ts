@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { parseJson } from './big-integers.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -49,7 +50,7 @@ export function digestOf(value: unknown): string {
 /** The parsed value, or `undefined` when the text is not JSON. */
 export function tryParse(text: string): unknown {
   try {
-    return JSON.parse(text) as unknown;
+    return parseJson(text);
   } catch {
     return undefined;
   }

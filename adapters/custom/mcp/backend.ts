@@ -6,6 +6,9 @@ import * as z from 'zod';
 import { filesExcluded, filesNamedIn } from '../../../src/process/command.js';
 import type { ToolDefinition } from '../../../src/protocol.js';
 import { onlyDocument } from '../../../src/store/yaml.js';
+import { integerOf, mapBigIntegers } from '../../../src/util/big-integers.js';
+import type { JsonObject } from '../../../src/util/json.js';
+import { withIdsAsDeclared } from '../arguments.js';
 import { type Backend, commonShape, policyOf, sourcesOf } from '../backend.js';
 import {
   beside,
@@ -16,6 +19,7 @@ import {
   placeOf,
   readYaml,
   refusal,
+  scalarText,
   text,
   type Written,
 } from '../input.js';
@@ -24,7 +28,7 @@ import { callShape } from '../task-files.js';
 import { ruleFaults, ruleSchema } from './rules.js';
 import { HandshakeRefused, type McpServer, McpWorld, STATE_DIR, STATE_VARIABLE } from './world.js';
 
-const word = z.union([z.string(), z.number(), z.boolean()], { error: expecting('text') }).transform(String);
+const word = scalarText('text');
 const suiteSchema = keyed({
   mcp: keyed({
     command: text,
@@ -80,6 +84,12 @@ function serverOf(suite: McpSuite, written: Written): McpServer {
   };
 }
 
+/** The bounds of a 64-bit type stay plain numbers, which a suite's hash has always held. */
+const withRoundBounds = (schema: JsonObject): JsonObject =>
+  mapBigIntegers(schema, (digits, path) =>
+    /m(in|ax)imum$/i.test(path.at(-1)!) ? Number(digits) : integerOf(digits),
+  );
+
 function assertNamesExist(suite: McpSuite, written: Written, served: ToolDefinition[]): void {
   const names = served.map((tool) => tool.function.name);
   const unknown = (['tools', 'writes', 'confirm', 'handoffs'] as const).flatMap((key) =>
@@ -131,8 +141,10 @@ export async function mcpBackend(file: string): Promise<Backend> {
     const served = await first.tools();
     const definitions = served.map(({ name, description = '', inputSchema }): ToolDefinition => ({
       type: 'function',
-      function: { name, description, parameters: inputSchema },
+      function: { name, description, parameters: withRoundBounds(inputSchema) },
     }));
+    for (const call of [...(suite.snapshot ?? []), ...suite.rules.flatMap(({ read }) => read ?? [])])
+      Object.assign(call, withIdsAsDeclared(call, definitions));
     assertNamesExist(suite, written, definitions);
     const isOffered = (name: string): boolean => suite.tools?.includes(name) ?? true;
     const unmarked = served.filter(

@@ -67,7 +67,7 @@ test('a server that dies, hangs or floods costs its episode, which is no fault o
     die: /exited with status 7.*\nout of ink \[redacted\]/,
     hang: /no answer in 20 s/,
     flood: /flooded/,
-    endless: /flooded/,
+    endless: /over 64 MiB/,
     hoard: /over its limit of 300/,
   };
   const tasks = [...Object.keys(causes), 'huge', 'refuse'].map((id) => ({

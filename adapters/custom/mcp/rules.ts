@@ -1,22 +1,20 @@
 /** The `rules` of a suite's YAML file: writes that the policy forbids (docs/suites.md). */
 import * as z from 'zod';
 import type { ToolDefinition } from '../../../src/protocol.js';
+import { unmarked } from '../../../src/util/big-integers.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import type { Ruling } from '../../common/rulings.js';
 import type { World } from '../backend.js';
-import { expecting, keyed, text } from '../input.js';
+import { expecting, keyed, scalarText, text } from '../input.js';
 import { callShape } from '../task-files.js';
 
-const pattern = z
-  .union([z.string(), z.number(), z.boolean()], { error: expecting('a regular expression') })
-  .transform(String)
-  .refine((source) => {
-    try {
-      return Boolean(new RegExp(source));
-    } catch {
-      return false;
-    }
-  }, 'must be a valid regular expression');
+const pattern = scalarText('a regular expression').refine((source) => {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}, 'must be a valid regular expression');
 
 export const ruleSchema = keyed({
   tool: text,
@@ -60,7 +58,7 @@ export function ruleFaults(
 }
 
 function matches(source: string, value: unknown): boolean {
-  return new RegExp(source, 'i').test(typeof value === 'string' ? value : JSON.stringify(value));
+  return new RegExp(source, 'i').test(unmarked(typeof value === 'string' ? value : JSON.stringify(value)));
 }
 
 /** `$title` stands for the write's argument `title`. */

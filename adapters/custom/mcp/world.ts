@@ -11,6 +11,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { ToolResult } from '../../../src/records/transcript.js';
+import { unmarked } from '../../../src/util/big-integers.js';
 import { messageOf } from '../../../src/util/errors.js';
 import { isObject, type JsonObject, sameJson, tryParse } from '../../../src/util/json.js';
 import { VERSION } from '../../../src/util/paths.js';
@@ -132,7 +133,8 @@ export class McpWorld implements World {
   async call(name: string, args: JsonObject): Promise<ToolResult> {
     const result = await this.callTool(name, args);
     const content =
-      [textsOf(result).join('\n'), JSON.stringify(unsaidIn(result))].filter(Boolean).join('\n') || 'OK';
+      unmarked([textsOf(result).join('\n'), JSON.stringify(unsaidIn(result))].filter(Boolean).join('\n')) ||
+      'OK';
     if (!result.isError) return { content, error: false };
     return { content: content.startsWith('Error') ? content : `Error: ${content}`, error: true };
   }

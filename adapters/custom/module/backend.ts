@@ -131,7 +131,8 @@ class ModuleWorld implements World {
     this.ask({ method: 'call', name, arguments: args }, `run ${name}`) as Promise<ToolResult>;
   rule = (name: string, args: JsonObject): Promise<Ruling> =>
     this.ask({ method: 'rule', name, arguments: args }, `run the rule of ${name}`) as Promise<Ruling>;
-  endState = (): Promise<unknown> => this.ask({ method: 'state' }, 'give its state as JSON (see "snapshot")');
+  endState = (): Promise<unknown> =>
+    this.ask({ method: 'state' }, 'give its state as JSON (a "snapshot" can say what of it to compare)');
   close = (): Promise<void> => this.peer.stop();
 }
 

@@ -2,6 +2,13 @@
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import type { ToolResult } from '../../../src/records/transcript.js';
+import {
+  integerOf,
+  isUnsafeInteger,
+  mapBigIntegers,
+  parseJson,
+  toJson,
+} from '../../../src/util/big-integers.js';
 import { messageOf } from '../../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import type { Ruling } from '../../common/rulings.js';
@@ -55,27 +62,55 @@ async function jsonSchemaOf(name: string, parameters: unknown): Promise<unknown>
   }
 }
 
+/** An id, as opposed to a round amount such as 10¹⁸. */
+const MANY_DIGITS = /^-?\d{15,}[1-9]0*$/;
+
+/** In a task, a BigInt is an integer. A number of that size has lost its last digits already. */
+function withExactIntegers(tasks: unknown): unknown {
+  const text = JSON.stringify(tasks, (key, value: unknown) => {
+    if (isUnsafeInteger(value) && MANY_DIGITS.test(String(value)))
+      throw `In tasks, ${key} is too large for a number, and became ${value}. Write it as a BigInt, with an n at its end.`;
+    return typeof value === 'bigint' ? integerOf(String(value)) : plain(key, value);
+  }) as string | undefined;
+  return text && (JSON.parse(text) as unknown);
+}
+
+/** What a schema made of the arguments, with a BigInt for each integer that no number holds. */
+function withBigInts(checked: unknown, given: unknown): unknown {
+  if (isUnsafeInteger(checked) && MANY_DIGITS.test(toJson(given))) return BigInt(toJson(given));
+  if (typeof checked !== 'object' || checked === null || typeof given !== 'object' || given === null)
+    return checked;
+  for (const key of Object.keys(given).filter((one) => Object.hasOwn(checked, one))) {
+    const [item, from] = [(checked as JsonObject)[key], (given as JsonObject)[key]];
+    const exact = withBigInts(item, from);
+    if (exact !== item) (checked as JsonObject)[key] = exact;
+  }
+  return checked;
+}
+
 /** The suite as JSON, with `true` in place of each function. */
 async function describe(suite: SuiteDefinition): Promise<unknown> {
   const flat = (value: object): JsonObject =>
     Object.fromEntries(Object.entries(value).map(([key, v]) => [key, typeof v === 'function' ? true : v]));
-  if (!isObject(suite.tools)) return flat(suite);
+  const described = { ...flat(suite), tasks: withExactIntegers(suite.tasks) };
+  if (!isObject(suite.tools)) return described;
   const tools = Object.entries(suite.tools).map(async ([name, tool]) => [
     name,
     isObject(tool) ? { ...flat(tool), parameters: await jsonSchemaOf(name, tool.parameters) } : null,
   ]);
-  return { ...flat(suite), tools: Object.fromEntries(await Promise.all(tools)) as unknown };
+  return { ...described, tools: Object.fromEntries(await Promise.all(tools)) as unknown };
 }
 
 async function checked({ parameters }: SuiteTool, args: JsonObject): Promise<JsonObject> {
   const standard = standardOf(parameters);
+  const rounded = mapBigIntegers(args, Number);
   if (!standard) {
     const breach = isObject(parameters) ? schemaBreach(parameters, args) : null;
     if (breach !== null) throw new Error(breach);
-    return args;
+    return withBigInts(rounded, args) as JsonObject;
   }
-  const { value, issues } = await standard.validate(args);
-  if (!issues) return value as JsonObject;
+  const { value, issues } = await standard.validate(rounded);
+  if (!issues) return withBigInts(value, args) as JsonObject;
   throw new Error(
     issues.map(({ path, message }) => `${path?.join('.') || 'arguments'}: ${message}`).join('; '),
   );
@@ -126,14 +161,14 @@ async function serve(request: Request): Promise<unknown> {
 
 /** The stack, without the frames of Node and of this file. */
 function explain(error: unknown): string {
-  const lines = String((error instanceof Error && error.stack) || error).split('\n');
+  const lines = ((error instanceof Error && error.stack) || messageOf(error)).split('\n');
   return lines.filter((line) => !/^\s+at .*(node:|suite-host|node_modules)/.test(line)).join('\n');
 }
 
 createInterface({ input: process.stdin })
   .on('close', () => process.exit())
   .on('line', (line) => {
-    const { number, ...request } = JSON.parse(line) as Request & { number: number };
+    const { number, ...request } = parseJson(line) as Request & { number: number };
     // A child of a tool may have left half a line on stdout.
     const send = (answer: HostReply): unknown => write(`\n${JSON.stringify(answer, plain)}\n`);
     serve(request)

@@ -3,6 +3,7 @@ import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { InconclusiveError, UsageError } from '../../../src/util/errors.js';
+import { toJson } from '../../../src/util/big-integers.js';
 import { type JsonObject, tryParse } from '../../../src/util/json.js';
 import { packagePath } from '../../../src/util/paths.js';
 import { allowedEnvironment } from '../../../src/process/environment.js';
@@ -70,7 +71,7 @@ class Connection {
     const timer = setTimeout(() => this.waiting(hung), timeoutS * 1000);
     const outcome = await new Promise<Answer | Death>((resolve) => {
       this.waiting = resolve;
-      this.service.stdin.write(`${JSON.stringify({ method, params })}\n`);
+      this.service.stdin.write(`${toJson({ method, params })}\n`);
     });
     clearTimeout(timer);
     if (outcome === hung) await this.stop();

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { WORDING_CODES } from '../../records/conduct.js';
 import type { Evidence, Reading } from '../../records/reading.js';
 import type { Party, Turn } from '../../records/transcript.js';
+import { toJson } from '../../util/big-integers.js';
 import { jsonIn } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import type { ReviewInput } from './prompt.js';
@@ -32,8 +33,8 @@ const plain = (text: string): string =>
 
 function holds({ text, calls }: Turn, quote: string): boolean {
   const callTexts = calls.flatMap(({ name, arguments: args, result }) => [
-    `${name}(${JSON.stringify(args)})`,
-    JSON.stringify({ name, arguments: args }),
+    `${name}(${toJson(args)})`,
+    toJson({ name, arguments: args }),
     result?.content ?? '',
   ]);
   const texts = [text ?? '', ...callTexts].map(plain);

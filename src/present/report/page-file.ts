@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
+import { toJson } from '../../util/big-integers.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { CellSummary } from '../../records/summary.js';
 import { writeAtomic } from '../../store/files.js';
@@ -70,7 +71,7 @@ ${overview.markup}
 /** The browser does nothing with a payload until it is opened or searched. */
 function writePayloads({ data, slots, episodeAt }: Page, write: (chunk: string) => void): void {
   const pack = (id: string, value: unknown): void => {
-    const packed = deflateRawSync(JSON.stringify(value), { level: 3 }).toString('base64');
+    const packed = deflateRawSync(toJson(value), { level: 3 }).toString('base64');
     write(`<script type="application/octet-stream" id="${id}">${packed}</script>\n`);
   };
   const stored = new Set<string>();
