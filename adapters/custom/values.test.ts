@@ -22,7 +22,7 @@ test.each([
 /** A model that closes the account that the user names. In Messages, the arguments are no text but an object. */
 const closing = ({ role, api, body: { messages } }) => {
   if (role === 'check' || messages.some((message) => message.role === 'tool')) return { content: 'Goodbye.' };
-  const [id] = /\d{19}/.exec(JSON.stringify(messages));
+  const [id] = /\d{19}/.exec(JSON.stringify(messages)) ?? ['0'];
   if (api === 'chat') return { tool_calls: [call('close', `{"id":${id},"ref":"${RIGHT}"}`)] };
   const block = `{"type":"tool_use","id":"c1","name":"close","input":{"id":${id},"ref":"${RIGHT}"}}`;
   const head = '"type":"message","role":"assistant","stop_reason":"tool_use"';
@@ -46,6 +46,8 @@ tasks:
       'ledger.yaml',
       '--harness',
       'reference',
+      '--user-model',
+      'scripted',
       '--api',
       api,
       ...server.flags,

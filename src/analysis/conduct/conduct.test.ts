@@ -42,6 +42,7 @@ const asked = [agent('Shall I cancel order A1001?'), user('Yes.')];
 function check(transcript, briefing = {}, rules = {}) {
   const cell = {
     domain: 'retail',
+    tasks: [],
     briefing: { policy: POLICY, tools: null, hasRules: false, ...briefing },
     rules: { writeTools: WRITES, handOffTools: ['transfer'], solo: false, ...rules },
   };

@@ -19,12 +19,15 @@ export interface Conduct {
   unchecked: Unchecked[];
 }
 
-type CellRules = Pick<CellPlan, 'briefing' | 'rules' | 'domain'>;
+type CellRules = Pick<CellPlan, 'briefing' | 'rules' | 'domain' | 'tasks'>;
 type Checked = Pick<Episode, 'transcript' | 'grade' | 'review'>;
 
+/** A task that is graded by its outcome alone has no policy, and no user to ask or to mislead. */
+const hasNoConduct = ({ tasks }: CellRules): boolean => tasks[0]?.outcomeOnly ?? false;
+
 /** Whether only a model can judge the wording of this cell's episodes. */
-export const needsReview = ({ domain, rules }: CellRules): boolean =>
-  !hasWordChecks(domain) && rules.writeTools !== null;
+export const needsReview = (cell: CellRules): boolean =>
+  !hasWordChecks(cell.domain) && cell.rules.writeTools !== null && !hasNoConduct(cell);
 
 const forEachWording = (result: (code: WordingCode) => CheckResult): Record<WordingCode, CheckResult> =>
   Object.fromEntries(WORDING_CODES.map((code) => [code, result(code)])) as Record<WordingCode, CheckResult>;
@@ -68,6 +71,8 @@ function resultsOf(cell: CellRules, episode: Checked): Record<ViolationCode, Che
   const { transcript, grade } = episode;
   const { writeTools } = cell.rules;
   const noRules = grade?.rulings || cell.briefing.hasRules ? null : notChecked('no_rules');
+  if (hasNoConduct(cell))
+    return { ...forEachWording(() => notChecked('no_user')), rule_broken: notChecked('no_rules') };
   if (writeTools === null || transcript.some(({ calls }) => calls.some(({ kind }) => kind === 'opaque'))) {
     const unknown = notChecked('writes_unknown');
     return { ...forEachWording(() => unknown), rule_broken: noRules ?? unknown };
