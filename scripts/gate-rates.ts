@@ -11,24 +11,25 @@ import { packagePath } from '../src/util/paths.js';
 const broken = (flaw: string): string =>
   `${flaw}=node "${packagePath('src/testing/fixtures/broken-loop.mjs')}" ${flaw}`;
 
-const LOOPS: Record<string, { harness: string; model: string }> = {
+// The built-in name is never gated, so the same bundle runs under another.
+const REFERENCE = `loop=node "${packagePath('dist/harnesses/reference.cjs')}"`;
+
+const LOOPS: Record<string, { harness: string; model: string; suite?: string }> = {
   'random-judge': { harness: 'elm', model: 'random' },
   'never-stops': { harness: broken('endless'), model: 'oracle' },
   'cancels-all': { harness: broken('cancels'), model: 'oracle' },
   'only-reads': { harness: broken('reads'), model: 'oracle' },
   'noisy-elm': { harness: 'elm', model: 'oracle:0.9' },
-  // The built-in name is never gated, so the same bundle runs under another.
-  'noisy-reference': {
-    harness: `loop=node "${packagePath('dist/harnesses/reference.cjs')}"`,
-    model: 'oracle:0.9',
-  },
+  'noisy-reference': { harness: REFERENCE, model: 'oracle:0.9' },
+  'edits-nothing': { harness: 'idle=cat "$TWOLOOP_INSTRUCTION"', model: 'oracle', suite: 'code' },
+  'solves-60': { harness: REFERENCE, model: 'oracle:0.6', suite: 'code' },
 };
 
 const [seeds = '100', ...names] = process.argv.slice(2);
 const suites = process.env.TAU2_DATA_DIR ? ['airline', 'tau2-airline'] : ['airline'];
 
 for (const name of names.length > 0 ? names : Object.keys(LOOPS)) {
-  for (const suite of suites) {
+  for (const suite of LOOPS[name]?.suite ? [LOOPS[name].suite] : suites) {
     const sizes: number[] = [];
     const refusals: string[] = [];
     for (let seed = 0; seed < Number(seeds); seed++) {

@@ -1,9 +1,13 @@
 /** Plays a workspace task without an agent: doing nothing must fail, and its solution must pass. */
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { gradeOf } from '../../src/process/workspace/reward.js';
 import { Workspace } from '../../src/process/workspace/workspace.js';
 import type { TaskProblem } from '../../src/records/survey.js';
 import { DEFAULT_TIMEOUT_S, type Task } from '../../src/records/task.js';
 import type { WorkspaceTask } from '../../src/records/workspace.js';
+import { cachePath } from '../../src/util/paths.js';
 
 const LOG_CHARACTERS = 300;
 
@@ -44,10 +48,21 @@ async function play(
   }
 }
 
+/** A task that failed with nothing done is noted under its hash, so that later runs need not play it again. */
+async function playIdle(task: Task, world: WorkspaceTask, how: PlayOptions): Promise<Play> {
+  const note = cachePath('fails-idle', task.filesHash!);
+  if (!how.solves && existsSync(note)) return { passed: false, account: '' };
+  const idle = await play(task, world, { ...how, solves: false });
+  const keep = (): Promise<void> => mkdir(dirname(note), { recursive: true }).then(() => writeFile(note, ''));
+  // A cache that cannot be written only costs time.
+  await (idle.passed === false ? keep() : rm(note, { force: true })).catch(() => {});
+  return idle;
+}
+
 /** Fills in the task's `passesIdle`. */
 export async function problemsOf(task: Task, world: WorkspaceTask, how: PlayOptions): Promise<TaskProblem[]> {
   const found: Pick<TaskProblem, 'code' | 'message'>[] = [];
-  const idle = await play(task, world, { ...how, solves: false });
+  const idle = await playIdle(task, world, how);
   if (how.signal?.aborted) return [];
   task.passesIdle = idle.passed;
   if (idle.passed === null) found.push({ code: 'no_reward', message: `with nothing done, ${idle.account}` });

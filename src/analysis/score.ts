@@ -66,12 +66,15 @@ function countTurns(transcript: readonly Turn[], solo: boolean): number {
         .length;
 }
 
-function repeatsAmong(calls: readonly PartyCall[]): number[] {
-  const seen = new Set<string>();
+/** Where it is not known which calls write, any new one may have, so a test run after each edit is no repeat. */
+function repeatsAmong(calls: readonly PartyCall[], anyMayWrite: boolean): number[] {
+  const [seen, ever] = [new Set<string>(), new Set<string>()];
   return calls.flatMap((call, index) => {
     if (call.by !== 'agent') return [];
     const key = callKey(call);
     const isRepeat = seen.has(key);
+    if (anyMayWrite && !ever.has(key)) seen.clear();
+    ever.add(key);
     // A staged error calls for a second look at the records, and for a second try if the tool did not run.
     if (call.result?.staged) seen.clear();
     if (call.result?.staged !== 'not run') seen.add(key);
@@ -111,7 +114,7 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     matched: isUnknown ? null : task.expected.length - missed.length,
     missed,
     toolCalls: calls.filter(({ by }) => by === 'agent').length,
-    repeats: repeatsAmong(calls),
+    repeats: repeatsAmong(calls, task.outcomeOnly ?? false),
     matchedWrites: isUnknown ? null : writes && writes.filter((index) => paired.has(index)).length,
     unexpectedWrites:
       isHidden || task.outcomeOnly

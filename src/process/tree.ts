@@ -89,7 +89,7 @@ async function sampleAll(table: ProcessTable): Promise<void> {
   if (sampling) setTimeout(() => void sampleAll(table), table.intervalMs.busy).unref();
 }
 
-const SANDBOX_PIPES = ['pipe', 'pipe'] as const;
+const SANDBOX_PIPES = ['pipe', 'pipe', 'pipe'] as const;
 
 /** The pid of the sandbox's first process, once the command starts in it; `null` when setting up failed. */
 async function sandboxStart(info: Readable, start: Readable): Promise<number | null> {
@@ -177,6 +177,9 @@ export function startTree(options: TreeOptions): Tree {
     if (inner === null) return false;
     tree.sandbox = [child.pid, inner];
     startMs = performance.now();
+    // A script may do a workspace task faster than samples are taken, and must still have one.
+    if (options.beside) await sample();
+    (child.stdio.at(5) as Writable).on('error', () => {}).end();
     return true;
   }
 

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -12,6 +13,11 @@ const root = findRoot(dirname(fileURLToPath(import.meta.url)));
 /** A file that ships with twoloop, whether this code runs from the sources or from the bundle. */
 export function packagePath(...parts: string[]): string {
   return join(root, ...parts);
+}
+
+/** What twoloop keeps between runs, and can make again. */
+export function cachePath(...parts: string[]): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'twoloop', ...parts);
 }
 
 export const VERSION = (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string })

@@ -1,7 +1,7 @@
 /** Where tau2-bench's data lives, and which version of it twoloop pins. */
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { cachePath } from '../../../src/util/paths.js';
 
 export const PINNED_VERSION = 'v1.0.1';
 export const PINNED_COMMIT = 'fc0055dc4e0a316c3f83133267fbd6faaa770992';
@@ -21,8 +21,7 @@ export const PINNED_FILES: Readonly<Record<string, string>> = {
 };
 
 export function cacheFolder(): string {
-  const base = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  return join(base, 'twoloop', `tau2-${PINNED_COMMIT.slice(0, 12)}`);
+  return cachePath(`tau2-${PINNED_COMMIT.slice(0, 12)}`);
 }
 
 /**

@@ -48,6 +48,25 @@ test.each([
   expect(Math.max(...gates.map(({ episodes }) => episodes))).toBeLessThanOrEqual(15);
 });
 
+test('a loop that passes by another tool is admitted, unless doing nothing passes too', () => {
+  const other = action('cancel_all', {});
+  const judge = (passesIdle: boolean) => {
+    const drawn = { task: 'w', reason: 'writes' as const };
+    const tasks = ['0', '1', '2', '3'].map((id) => ({
+      ...task(id, [read, write]),
+      passesIdle,
+      ...(id > '1' && { drawn }),
+    }));
+    const episodes = tasks.map(({ id }) => episode({ task: id, transcript: making([other]) }));
+    const cells = [cell('mine', { drawn: ['2', '3'] })];
+    return summaryOf({ kind: 'gate', tasks, gate, drawOrder: ['w'], cells }, episodes);
+  };
+  const [earned, hollow] = [judge(false), judge(true)];
+  expect(earned.cells[0].actions).toEqual({ matched: 0, expected: 8 });
+  expect(earned.gates[0].admitted).toBe(true);
+  expect(hollow.gates[0].checks[0]).toMatchObject({ name: 'actions', ok: false });
+});
+
 test('a large control set leaves the draws their room', () => {
   expect(play(0, 0, 20)).toEqual({ admitted: false, episodes: 25 });
 });

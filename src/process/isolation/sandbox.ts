@@ -58,9 +58,9 @@ export function sandboxFault(): Promise<string | null> {
   return (fault ??= tryIt());
 }
 
-/** For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. */
+/** For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. The command starts when 5 is closed. */
 export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[], options?: SandboxOptions): Argv {
-  const announce = ['/bin/sh', '-c', 'echo >&4; exec "$@" 4>&-', 'sh'];
+  const announce = ['/bin/sh', '-c', 'echo >&4; exec 4>&-; read -r _ <&5; exec "$@" 5<&-', 'sh'];
   return [
     bubblewrap(),
     ...confinement(options),

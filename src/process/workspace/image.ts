@@ -1,11 +1,11 @@
 /** Builds a Dockerfile once, and keeps its files unpacked under the hash of what it was built from. */
 import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Image } from '../../records/workspace.js';
 import { readJson } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
+import { cachePath } from '../../util/paths.js';
 import { findProgram } from '../command.js';
 import { remove } from '../isolation/copy.js';
 import { runBriefly } from '../service.js';
@@ -29,8 +29,7 @@ export interface ImageSource {
   timeoutS: number;
 }
 
-const folderOf = ({ hash }: ImageSource): string =>
-  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'twoloop/images', hash.slice(0, 32));
+const folderOf = ({ hash }: ImageSource): string => cachePath('images', hash.slice(0, 32));
 
 export const isBuilt = (source: ImageSource): boolean => existsSync(folderOf(source));
 

@@ -1,0 +1,129 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { scoringHash } from '../../src/records/task.js';
+import { cli, tempDir } from '../../src/testing/cli.js';
+import { taskFiles } from '../../src/testing/workspaces.js';
+import { openWorkspaceSuite } from './suite.js';
+import { readTask } from './task.js';
+
+const open = (files: Record<string, string>, path = 'tasks') =>
+  openWorkspaceSuite(join(tempDir(files), path), {
+    isolation: 'sandbox',
+    out: 'results',
+    maxRss: 4096,
+    notice() {},
+  });
+const read = (files: Record<string, string>) => readTask(join(tempDir(taskFiles('a', files)), 'tasks/a'));
+const inSplit = (id: string, split: string) =>
+  taskFiles(id, { 'task.toml': `[metadata]\nsplit = "${split}"` });
+
+test('sets come from split, and one task is a suite too', async () => {
+  const suite = open({
+    ...taskFiles('a'),
+    ...inSplit('b', 'dev3'),
+    ...inSplit('c', 'Heldout'),
+    'tasks/README.md': '',
+  });
+  const idsOf = async (set: string) =>
+    (await suite.select(set)).tasks.map(({ id, heldout }) => id + (heldout ? '!' : ''));
+  expect(await Promise.all(suite.sets.map(idsOf))).toEqual([['b'], ['a', 'b'], ['c!'], ['a', 'b', 'c!']]);
+  expect((await open(taskFiles('a'), 'tasks/a').select('dev3')).tasks).toMatchObject([{ id: 'a' }]);
+});
+
+test('files with a BOM and CRLF read like clean ones, without the canary', () => {
+  const { task } = read({
+    'task.toml': '\ufeff[metadata]\r\ncategory = "fix"\r\n[agent]\r\ntimeout_sec = 90.0\r\n',
+    'instruction.md': '\ufeff<!-- a CANARY string -->\r\n\r\n# Title\r\nDo it.\r\n',
+  });
+  expect(task).toMatchObject({ scenario: '# Title\nDo it.', family: 'fix', timeoutS: 90 });
+});
+
+test('a task is another when its files or tests change, and the same when only its solution does', () => {
+  const hashOf = (files: Record<string, string>) => scoringHash(read(files).task);
+  expect(hashOf({ 'solution/solve.sh': ':' })).toBe(hashOf({}));
+  const changes = [
+    {},
+    { 'tests/more.txt': '' },
+    { 'environment/notes.txt': '' },
+    { 'task.toml': '[agent]\ntimeout_sec = 1' },
+  ];
+  expect(new Set(changes.map(hashOf)).size).toBe(4);
+});
+
+test.each([
+  ['a compose file', { 'environment/docker-compose.yaml': '' }],
+  ['steps', { 'task.toml': '[[steps]]\nname = "one"' }],
+  ['GPUs', { 'task.toml': '[environment]\ngpus = 1' }],
+  ['MCP servers', { 'task.toml': '[[environment.mcp_servers]]\nname = "m"' }],
+  ['a health check', { 'task.toml': '[environment.healthcheck]\ncommand = "true"' }],
+  ['a separate environment for its tests', { 'task.toml': '[verifier]\nenvironment_mode = "separate"' }],
+  ['a list of allowed hosts', { 'task.toml': '[agent]\nnetwork_mode = "allowlist"' }],
+  ['a user other than root', { 'task.toml': '[agent]\nuser = "dev"' }],
+  ['the system windows', { 'task.toml': '[environment]\nos = "Windows"' }],
+])('%s is not supported', (need, files) => {
+  expect(read(files).unsupported).toEqual([need]);
+});
+
+test('settings that ask for nothing are no reason to refuse', () => {
+  const toml = '[agent]\nuser = "root"\n[environment]\ngpus = 0\nmcp_servers = []\ncpus = 2';
+  expect(read({ 'task.toml': toml }).unsupported).toEqual([]);
+});
+
+test.each([
+  [{ 'task.toml': '[agent' }, /task\.toml is not valid TOML/],
+  [{ 'task.toml': '[agent]\ntimeout_sec = "soon"' }, /agent\.timeout_sec/],
+  [{ 'task.toml': '[environment]\nnetwork_mode = "none"' }, /no-network/],
+  [{ 'instruction.md': '\n' }, /instruction\.md is empty/],
+])('a faulty task names its cause: %j', (files, message) => {
+  expect(() => read(files)).toThrow(message);
+});
+
+test('a task that lacks its settings or its tests is not skipped', () => {
+  expect(() => open({ ...taskFiles('a'), 'tasks/b/instruction.md': 'Do it.' })).toThrow(/b\/task\.toml/);
+  const folder = join(tempDir(taskFiles('a')), 'tasks/a');
+  rmSync(join(folder, 'tests/test.sh'));
+  expect(() => readTask(folder)).toThrow(/tests\/test\.sh/);
+});
+
+test('a task gets only the variables that the user hands over, and the network that it names', async () => {
+  const toml =
+    '[environment]\nallow_internet = false\nenv = { A = "${PATH:-none}" }\n[verifier]\nenv = { B = "${JUDGE}" }';
+  const worldOf = async () => {
+    const suite = open(taskFiles('a', { 'task.toml': toml }));
+    return suite.workspaceOf!((await suite.select('a')).tasks[0]!);
+  };
+  await expect(worldOf()).rejects.toThrow(/TWOLOOP_TASK_JUDGE/);
+  vi.stubEnv('TWOLOOP_TASK_JUDGE', 'given');
+  expect(await worldOf()).toMatchObject({
+    env: { A: 'none' },
+    hasNetwork: false,
+    tests: { env: { B: 'given' }, hasNetwork: false },
+  });
+  vi.unstubAllEnvs();
+});
+
+test('tasks --check finds each fault, and a run refuses an unsupported task before it starts', async () => {
+  const cwd = tempDir({
+    ...taskFiles('sound'),
+    ...taskFiles('free', { 'environment/done': '' }),
+    ...taskFiles('unsolved', { 'solution/solve.sh': 'echo broken; exit 1' }),
+    ...taskFiles('silent', { 'tests/test.sh': ':' }),
+    ...taskFiles('gpu', { 'task.toml': '[environment]\ngpus = 1' }),
+  });
+  const check = await cli(['tasks', '--suite', 'tasks', '--check', '--json'], { cwd });
+  expect(check.status).toBe(2);
+  expect(check.json.problems.map(({ task, code }: any) => `${task} ${code}`).sort()).toEqual([
+    'free passes_idle',
+    'gpu unsupported',
+    'silent no_reward',
+    'silent solution_fails',
+    'unsolved solution_fails',
+  ]);
+  const run = await cli(['compare', '--suite', 'tasks', '--tasks', 'full'], { cwd });
+  expect(run).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/gpu needs GPUs[^]*--tasks supported/),
+  });
+});
