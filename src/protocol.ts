@@ -92,11 +92,14 @@ export interface ChoiceQuestion {
 /** The body of `POST /choose` for one question. The answer is a `ChoiceResult`. */
 export interface ChoiceRequest extends ChoiceQuestion {
   context: string;
+  /** A name in the harness's `models` setting. Default: the run's model. */
+  model?: string;
 }
 
 /** The body of `POST /choose` for several questions, which the model answers in one request. */
 export interface ChoicesRequest {
   context: string;
+  model?: string;
   questions: ChoiceQuestion[];
 }
 

@@ -24,7 +24,7 @@ const called = (name: string, args: object = {}): Turn => ({
   calls: [{ id: '', name, arguments: args, result: { content: '', error: false } }],
 });
 
-test('the oracle makes the expected call, then states the information, and writes no free text', () => {
+test('the oracle makes the expected call, then states the information', () => {
   expect(encodeParts(oracle(1)(view(0)).complete(request))).toMatchObject({
     tool_calls: [{ function: { arguments: '{"id":"AB12"}' } }],
   });
@@ -33,7 +33,7 @@ test('the oracle makes the expected call, then states the information, and write
       content: expect.stringContaining('1628'),
     },
   );
-  expect(oracle(1)(view(0)).complete({ messages: [] })).toHaveProperty('refusal');
+  expect(oracle(1)(view(0)).complete({ messages: [] })).toEqual([{ type: 'text', text: expect.any(String) }]);
 });
 
 test('oracle:0.9 errs on a tenth of its decisions, and random chooses uniformly', () => {

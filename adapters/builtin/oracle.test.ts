@@ -19,6 +19,25 @@ test('a loop that forces calls, asks on the side or runs scripts is played as th
   expect(others).toEqual([reference, reference, reference]);
 });
 
+test('a loop that offers it no usable tool is told that, and not that it is no better than noop', async () => {
+  const { json, cwd } = await cli([
+    'compare',
+    ...harnesses('written', 'dead-script'),
+    '--tasks',
+    '0',
+    '--json',
+  ]);
+  const replayed = await cli(['compare', '--replay', json.runDir, '--json'], { cwd });
+  for (const { findings } of [json, replayed.json]) {
+    const raised = (wanted: string) =>
+      findings.flatMap(({ code, harness, task }: any) => (code === wanted && task === null ? harness : []));
+    expect([raised('tools_not_offered'), raised('no_better_than_noop')]).toEqual([
+      ['written', 'dead-script'],
+      [],
+    ]);
+  }
+});
+
 test('a value is made for each kind of schema', () => {
   const properties = {
     said: { anyOf: [{ type: 'string' }, { type: 'null' }] },

@@ -6,7 +6,7 @@ import type { Finding } from '../records/manifest.js';
 import { type CellSummary, type EpisodeSummary } from '../records/summary.js';
 import { baselineFor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
-import { fraction, rate } from '../util/format.js';
+import { fraction, listed, rate } from '../util/format.js';
 import { groupBy } from '../util/group.js';
 import type { Signal, SignalCode } from './signals.js';
 import { pairTasks, totalOf } from './tally.js';
@@ -45,6 +45,12 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
   empty_answers: (episodes) =>
     `The model kept answering with neither text nor a call in ${episodes}. Look at the model before the loop: ` +
     'its token limit may be spent on reasoning, or its server may not parse its tool calls.',
+  answers_cut: (episodes, total) =>
+    `A token limit that the loop set cut off ${counted(total, 'answer')} in ${episodes}. Raise or remove it: ` +
+    'reasoning counts against it too.',
+  tools_not_offered: (episodes) =>
+    `No request offered a tool that the oracle could use in ${episodes}, so those failures say nothing of the loop. ` +
+    "Offer the suite's tools under their names, or run it with --model and a provider's model.",
   expected_write_failed: (episodes, total) =>
     `${counted(total, 'expected write')} failed in ${episodes} that still passed, so the pass does not show the write.`,
   hidden_calls: (episodes) =>
@@ -127,7 +133,8 @@ function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): 
   return { code: 'tau2_pass1_differs', headline, instances: [] };
 }
 
-function noBetterThanNoop({ cell, cells }: Context): CellFinding {
+function noBetterThanNoop({ cell, cells, digests }: Context): CellFinding {
+  if (digests.some(({ signals }) => signals.tools_not_offered)) return null;
   const noop = baselineFor(cell, cells);
   const floor = noop?.complete && noop.lost === 0 ? noop.pass1 : cell.doNothingFloor;
   if (cell.role === 'baseline' || !cell.complete || floor === null || cell.pass1 > floor + 1e-9) return null;
@@ -194,6 +201,28 @@ function unansweredRequests({ cell: { unansweredRequests: count } }: Context): C
   return count === 0 ? null : { code: 'unanswered_requests', headline, instances: [] };
 }
 
+/** What the loop asked for in all its episodes, by setting. */
+function replacedIn(digests: readonly Digest[]): Map<string, string[]> {
+  const pairs = digests.flatMap(({ replaced = {} }) => Object.entries(replaced));
+  const valuesOf = (all: typeof pairs): string[] => [...new Set(all.flatMap(([, values]) => values))];
+  return new Map([...groupBy(pairs, ([setting]) => setting)].map(([name, all]) => [name, valuesOf(all)]));
+}
+
+function modelReplaced({ cell, digests }: Context): CellFinding {
+  const names = replacedIn(digests).get('model') ?? [];
+  const headline =
+    `Asked for the models ${clip(listed(names), 200)}, and ${cell.model} answered and was priced for each. ` +
+    `harnesses.${cell.harness}.models gives a name a model of its own.`;
+  return names.length < 2 ? null : { code: 'model_replaced', headline, instances: [] };
+}
+
+function settingsReplaced({ digests }: Context): CellFinding {
+  const settings = [...replacedIn(digests)].filter(([setting]) => setting !== 'model');
+  const asked = settings.map(([setting, values]) => `${setting} ${clip(values.join(' or '), 80)}`);
+  const headline = `Asked for ${listed(asked)}, and got the run's settings as every loop does. --model-args sets those.`;
+  return asked.length === 0 ? null : { code: 'settings_replaced', headline, instances: [] };
+}
+
 const largest = (instances: readonly EpisodeSignal[]): EpisodeSignal =>
   instances.reduce((a, b) => (b.size > a.size ? b : a));
 const instanceText = ({ task, text }: EpisodeSignal): string =>
@@ -204,7 +233,9 @@ export function cellFindings(context: Context): Finding[] {
   const before = [incomplete, refusedRequests, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) =>
     find(context),
   );
-  const after = [longDialogue, noModelRequests, unansweredRequests].map((find) => find(context));
+  const after = [longDialogue, noModelRequests, unansweredRequests, modelReplaced, settingsReplaced].map(
+    (find) => find(context),
+  );
   return [...before, ...signalled(context), ...after].flatMap((found) => {
     if (!found) return [];
     const { code, headline, instances } = found;

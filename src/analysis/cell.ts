@@ -10,7 +10,7 @@ import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites, isPass } from './score.js';
-import { addKnown, totalSpend } from '../records/usage.js';
+import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
 import { actionsOf, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */
@@ -85,6 +85,16 @@ function byCaller(spend: Spend): Pick<CellSummary, 'requests' | 'tokens' | 'cost
   return { requests: spent('requests'), tokens: spent('tokens'), costUsd: spent('costUsd') };
 }
 
+/** What an episode lost of its spend, as in a missing file, leaves every model's unknown. */
+function byModel(names: readonly string[], whole: Usage): CellSummary['byModel'] {
+  const parts = names.map((name) => {
+    const { requests, tokens, costUsd } =
+      whole.requests === null ? whole : (whole.byModel?.[name] ?? NOTHING_SPENT.agent);
+    return [name, { requests, tokens, costUsd }] as const;
+  });
+  return Object.fromEntries(parts);
+}
+
 function reusedOf(digests: readonly Digest[]): Pick<CellSummary, 'reused'> {
   const saved = digests.flatMap(({ reused }) => reused ?? []);
   if (saved.length === 0) return {};
@@ -122,6 +132,8 @@ export function summarizeCell(
     fingerprint,
     fingerprintParts,
     share: cell.share,
+    version: cell.version,
+    models: cell.models,
     trials,
     planned: episodes.length,
     passed,
@@ -152,6 +164,7 @@ export function summarizeCell(
     }),
     loopCostUsd: digests.map(({ figures }) => figures.cost).reduce(addKnown, 0),
     ...byCaller(spend),
+    ...(cell.models && { byModel: byModel([model, ...Object.values(cell.models)], spend.agent) }),
     ...reusedOf(digests),
     secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
     unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),

@@ -38,6 +38,7 @@ export interface Digest {
   refusals: Refusals;
   /** The models that answered its traffic. `null` is unknown. */
   served: Episode['served'] | null;
+  replaced: Episode['replaced'];
   /** How many decisions each method made. */
   methods: Partial<Record<Decision['method'], number>>;
   /** The harness sent at least one model request through the gateway. `null` is unknown. */
@@ -156,6 +157,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     refusals,
     served: traffic && episode.served,
+    replaced: episode.replaced,
     methods,
     askedModel: traffic && (decisions.length > 0 || episode.spend.agent.requests !== 0 || refusals.asked > 0),
   });

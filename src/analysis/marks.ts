@@ -86,6 +86,13 @@ export function marksOf(summary: Summary): Mark[] {
         share !== undefined &&
         caution(`Episodes of ${label} can affect each other through ${listed(share)} (share).`),
     ),
+    ...cells.map(
+      ({ label, models }) =>
+        models !== undefined &&
+        caution(
+          `${label} uses more than the run's model: also ${listed([...new Set(Object.values(models))])}.`,
+        ),
+    ),
     reuseMark(summary),
     stopMark(summary),
     shard !== null &&

@@ -176,12 +176,26 @@ const emptyAnswers: Detector = ({ episode: { traffic }, score }) => {
       size: unheard.attempts,
     };
   let [size, streak] = [0, 0];
-  for (const { caller, response } of traffic) {
-    if (caller !== 'agent' || response === null) continue;
+  for (const { caller, response, cutAt } of traffic) {
+    if (caller !== 'agent' || response === null || cutAt !== undefined) continue;
     streak = isEmptyResponse(response) ? streak + 1 : 0;
     size = Math.max(size, streak);
   }
   return size < 2 ? null : { text: `the agent's model answered nothing ${size} times in a row`, size };
+};
+
+const answersCut: Detector = ({ episode: { traffic } }) => {
+  const answers = traffic.filter(({ caller, error }) => caller === 'agent' && !error);
+  const limits = answers.flatMap(({ cutAt }) => cutAt ?? []);
+  const text = `${limits.length} of ${counted(answers.length, 'answer')} cut, the first at ${limits[0]} tokens`;
+  return limits.length === 0 ? null : { text, size: limits.length };
+};
+
+const toolsNotOffered: Detector = ({ episode: { traffic, decisions }, score }) => {
+  const asked = traffic.filter(({ caller }) => caller === 'agent');
+  if (score.passed || decisions.length > 0 || !asked.findLast(({ error }) => !error)?.noUsableTool)
+    return null;
+  return { text: `none in ${counted(asked.length, 'request')}`, size: asked.length };
 };
 
 const failedExpectedWrite: Detector = ({ score: { passed, calls, pairing }, rules }) => {
@@ -266,6 +280,8 @@ const MEASUREMENT_FAULTS = {
   memory_wrapper: memoryWrapper,
   shared_memory: sharedMemory,
   empty_answers: emptyAnswers,
+  answers_cut: answersCut,
+  tools_not_offered: toolsNotOffered,
   expected_write_failed: failedExpectedWrite,
   regrade_differs: regradeDiffers,
   tool_result_differs: toolResultDiffers,

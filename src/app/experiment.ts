@@ -1,6 +1,7 @@
 /** Opens the suite, the harnesses and the models that the settings name, and runs plans on them. */
 import { dirname } from 'node:path';
 import { scriptedUser } from '../../adapters/builtin/scripted-user.js';
+import type { Model } from '../model/model.js';
 import { runAdvice } from '../present/views/advice.js';
 import type { Harness } from '../process/isolation/worlds.js';
 import type { Isolation } from '../records/harness.js';
@@ -77,7 +78,11 @@ export async function withExperiment<T>(
   const named = await resolveHarnesses(settings);
   const reference = referenceName(settings, named);
   const isolation = await chooseIsolation(settings.isolation);
-  const real = models.agents.find(({ builtIn }) => !builtIn);
+  const seconds = new Map<string, Record<string, Model>>();
+  for (const { name, models: names } of named) if (names) seconds.set(name, await models.openSecond(names));
+  const real = [...models.agents, ...[...seconds.values()].flatMap(Object.values<Model>)].find(
+    ({ builtIn }) => !builtIn,
+  );
   if (real && (isWorkspace || named.some(({ ownTools }) => ownTools)))
     await assertConfined(isolation, settings.isolation, real.name);
   const suite = await openSuite(settings, host);
@@ -92,7 +97,9 @@ export async function withExperiment<T>(
       harnesses.push(await isolate(spec, { isolation, out: settings.out, suite }));
     const cells = models.agents.flatMap((agent) =>
       harnesses.map((harness): Cell => {
-        const parties = { agent, user: models.user, grader: models.grader };
+        const second = seconds.get(harness.name);
+        const others = Object.entries(second ?? {}).filter(([, { name }]) => name !== agent.name);
+        const parties = { agent, second, user: models.user, grader: models.grader };
         const env = envWithoutCredentials(harness);
         const conditions = { env, suite, limits: settings };
         const parts = fingerprintParts(harness, parties, conditions, redactor);
@@ -100,11 +107,15 @@ export async function withExperiment<T>(
           harness: harness.name,
           model: agent.name,
           role: harness.name === 'noop' ? 'baseline' : harness.name === reference ? 'reference' : 'candidate',
-          builtInModel: agent.builtIn,
+          builtInModel: agent.builtIn || others.some(([, { builtIn }]) => builtIn),
           fingerprint: digestOf(parts),
           fingerprintParts: parts,
           fingerprintVersion: FINGERPRINT_VERSION,
           share: harness.share && Object.keys(harness.share),
+          version: harness.program?.version,
+          ...(others.length > 0 && {
+            models: Object.fromEntries(others.map(([asked, { name }]) => [asked, name])),
+          }),
         };
         return { spec, harness, models: parties };
       }),

@@ -126,6 +126,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     name,
     env: { ...spec.env, ...env },
     envTemplates,
+    models: configured?.models,
     sources,
     share: share && (Object.fromEntries(share) as Record<string, string>),
     excluded: filesExcluded(globs, cwd),

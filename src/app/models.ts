@@ -86,7 +86,7 @@ export async function openModels(
   }
 
   const live = new Map<string, ProviderModel>();
-  async function providerModel(caller: Caller, name: string): Promise<ProviderModel> {
+  async function providerModel(caller: Caller, name: string, given = settings): Promise<ProviderModel> {
     if (findBuiltIn(name) || name.toLowerCase() === SCRIPTED) {
       const choices = { agent: ', oracle, oracle:ACCURACY or random', user: ' or scripted', grader: '' }[
         caller
@@ -95,7 +95,7 @@ export async function openModels(
         `${MODEL_FLAGS[caller]} cannot be "${name}". Choose a provider's model${choices}.`,
       );
     }
-    const choice = chooseModel(settings, caller, name);
+    const choice = chooseModel(given, caller, name);
     const id = canonical({ ...choice, where: null });
     if (!live.has(id)) {
       const endpoint = endpointOf(choice);
@@ -116,8 +116,22 @@ export async function openModels(
     agents,
     user,
     grader,
-    live: offline ? [] : [...live.values()],
-    baseUrl: live.size > 0 ? runBaseUrl(settings) : null,
+    async openSecond(names) {
+      // --price and --model-args were written for the run's model.
+      const own = { ...settings, price: undefined, modelArgs: {} };
+      const second: [string, Model][] = [];
+      for (const [asked, name] of Object.entries(names)) {
+        const known = agents.find((agent) => agent.name === name) ?? findBuiltIn(name);
+        second.push([asked, known ?? (await providerModel('agent', name, own))]);
+      }
+      return Object.fromEntries(second);
+    },
+    get live() {
+      return offline ? [] : [...live.values()];
+    },
+    get baseUrl() {
+      return live.size > 0 ? runBaseUrl(settings) : null;
+    },
     close: async () => void (await Promise.all(providers.map((provider) => provider.close()))),
   };
 }

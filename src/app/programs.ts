@@ -106,17 +106,16 @@ export async function programHarness(
   const named = Object.entries(filesNamedIn(joined(args, conversation?.args), cwd)).filter(([word]) =>
     isAbsolute(word),
   );
-  const spec = {
-    argv: ['/bin/sh', '-c', programScript({ ...launch, path }, curl)] satisfies HarnessSpec['argv'],
+  return {
+    argv: ['/bin/sh', '-c', programScript({ ...launch, path }, curl)],
     command: joined(program, args),
     program: { version, setup: digestOf(launch) },
     cwd,
     env: {},
     // A copy that is given by its path may be edited without a new version.
     sources: Object.fromEntries(program.includes('/') ? [[program, path], ...named] : named),
-    ownTools: true as const,
+    ownTools: true,
     installed: [path, ...named.map(([, file]) => file)],
     sendsTools: true,
   };
-  return spec;
 }

@@ -32,9 +32,10 @@ export interface Origin {
   through?: number;
 }
 
-/** Whether the model's name for a tool means `tool`. MCP clients put their server's name in front. */
+/** Whether the model's name for a tool means `tool`. MCP clients put their server's name in front, and replace dots. */
 export function namesTool(offered: string, tool: string): boolean {
-  return offered.endsWith(tool) && /(^|[^a-z\d])$/i.test(offered.slice(0, -tool.length));
+  const isEnd = offered.endsWith(tool) || offered.replace(/\W/g, '_').endsWith(tool.replace(/\W/g, '_'));
+  return isEnd && /(^|[^a-z\d])$/i.test(offered.slice(0, -tool.length));
 }
 
 type Matcher = (asked: RequestedCall, sent: SentCall) => boolean;

@@ -103,6 +103,7 @@ async function play(
     traffic: traffic.recording.exchanges,
     decisions: traffic.decisions,
     served: traffic.served,
+    replaced: traffic.replaced.asked,
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
     paths: world?.paths,

@@ -24,12 +24,12 @@ const questionSchema = z.object({
     .min(1, 'must hold at least one option')
     .max(MAX_OPTIONS, `must hold at most ${MAX_OPTIONS} options. Split the choice into smaller ones`),
 });
-const contextSchema = z.string().default('');
+const common = { context: z.string().default(''), model: z.string().optional() };
 const choiceSchema = questionSchema
-  .extend({ context: contextSchema })
-  .transform(({ context, ...question }) => ({ context, questions: [question] }));
+  .extend(common)
+  .transform(({ context, model, ...question }) => ({ context, model, questions: [question] }));
 const choicesSchema = z.object({
-  context: contextSchema,
+  ...common,
   questions: z
     .array(questionSchema)
     .min(1, 'must hold at least one question')

@@ -2,22 +2,27 @@
 import { seeded } from '../util/random.js';
 import { within } from '../util/time.js';
 import type { ChoicesRequest, ChoicesResult } from '../protocol.js';
-import type { Caller, Decision, Episode, Spend, Usage } from '../records/episode.js';
+import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
 import { choicePrompt, readChoices } from '../model/choose.js';
-import { FREE, Meter } from '../model/meter.js';
-import type { ModelResult, ModelClient, EpisodeView, Failure, Model, PinnedRequest } from '../model/model.js';
+import { Meter } from '../model/meter.js';
+import { Meters } from '../model/meters.js';
+import type {
+  ModelResult,
+  ModelClient,
+  EpisodeView,
+  Failure,
+  Model,
+  Parties,
+  PinnedRequest,
+} from '../model/model.js';
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
-import { piecesOf, Recording } from '../model/recording.js';
+import { type Channel, channelName, piecesOf, Recording } from '../model/recording.js';
 import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
-import { NOTHING_SPENT } from '../records/usage.js';
+import { ownTokenLimit, ReplacedSettings } from './replaced-settings.js';
 
-/** `user` is absent when it is scripted, and `grader` when there is none. */
-export interface Models {
-  agent: Model;
-  user?: Model;
-  grader?: Model;
+export interface Models extends Parties {
   /** With `--reuse`: what answers in their place, as far as it can. */
   reuse?: ReuseSource;
 }
@@ -36,9 +41,10 @@ export class ModelTraffic {
   readonly recording = new Recording();
   readonly decisions: Decision[] = [];
   readonly served: Episode['served'] = [];
+  readonly replaced = new ReplacedSettings();
   readonly reuse: EpisodeReuse | undefined;
-  private readonly meters: Record<Caller, Meter>;
-  private readonly clients: Partial<Record<Caller, ModelClient>> = {};
+  private readonly meters: Meters;
+  private readonly clients: Record<string, ModelClient> = {};
   private readonly over = new AbortController();
   private readonly playOver = new AbortController();
   private readonly abandoned = new AbortController();
@@ -53,18 +59,12 @@ export class ModelTraffic {
     private readonly view: EpisodeView,
     onSpend: (spend: Spend) => void,
   ) {
-    const meter = (model?: Model): Meter => new Meter(model ?? { price: FREE }, () => onSpend(this.spend()));
-    this.meters = { agent: meter(models.agent), user: meter(models.user), grader: meter(models.grader) };
-    this.reuse = models.reuse && new EpisodeReuse(models.reuse, slot, view, this.playOver.signal);
+    this.meters = new Meters(models, (model) => new Meter(model, () => onSpend(this.spend())));
+    this.reuse = models.reuse && new EpisodeReuse(models.reuse, models, slot, view, this.playOver.signal);
   }
 
   spend(): Spend {
-    const usageOf = (caller: Caller): Usage => {
-      const usage = this.meters[caller].usage();
-      // What was wholly reused cost nothing, whether or not a price is known.
-      return this.reuse && usage.requests === 0 ? NOTHING_SPENT[caller] : usage;
-    };
-    return { agent: usageOf('agent'), user: usageOf('user'), grader: usageOf('grader') };
+    return this.meters.spend(this.reuse !== undefined);
   }
 
   async ask(
@@ -72,17 +72,20 @@ export class ModelTraffic {
     request: ModelRequest,
     how: Pick<PinnedRequest, 'questions' | 'mustSpeak'> = {},
   ): Promise<ModelResult> {
-    const model = this.models[caller];
+    const model = caller === 'agent' ? this.agentModel(request.model) : this.models[caller];
     if (!model) throw new Error(`this run has no ${caller} model`);
+    const isSecond = caller === 'agent' && model.name !== this.models.agent.name;
+    const channel = { caller, ...(isSecond && { secondModel: model.name }) };
     const codec = CODECS[model.api];
     const body = codec.encodeRequest(request, model);
+    this.replaced.compare(request, body);
     const pieces = piecesOf(body, codec);
-    const exchange = this.recording.open(caller, pieces);
+    const exchange = this.recording.open(channel, pieces);
     if (model.api !== 'chat') exchange.api = model.api;
     exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
     const startMs = performance.now();
 
-    const client = (this.clients[caller] ??= this.open(caller, model));
+    const client = (this.clients[channelName(channel)] ??= this.open(channel, model));
     const asked = client({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
     this.pending.set(asked, startMs);
     const answer = await asked.finally(() => this.pending.delete(asked));
@@ -94,21 +97,24 @@ export class ModelTraffic {
     } else {
       const response = codec.encodeReply(answer.reply);
       if (this.recording.admit(JSON.stringify(response).length)) exchange.response = response;
-      if (caller === 'agent') this.noteServed(answer.reply);
+      if (answer.noUsableTool) exchange.noUsableTool = true;
+      if (caller === 'agent' && answer.reply.finish === 'length')
+        exchange.cutAt = ownTokenLimit(request, model.args);
+      if (caller === 'agent' && !isSecond) this.noteServed(answer.reply);
     }
     return answer;
   }
 
   /** One request to the model, and one decision for each question. */
   async choose(request: ChoicesRequest): Promise<ChoicesResult | { failure: Failure }> {
-    const { questions } = request;
+    const { questions, model } = request;
     const turn = this.view.transcript.length;
-    const answer = await this.ask('agent', { messages: choicePrompt(request) }, { questions });
+    const answer = await this.ask('agent', { model, messages: choicePrompt(request) }, { questions });
     if (answer.failure) return answer;
     const draw = seeded(this.slot.task, this.slot.trial, turn, questions[0]!.question, this.decisions.length);
     const answers = readChoices(answer.reply, questions, draw);
     for (const [index, result] of answers.entries()) {
-      if (this.models.agent.builtIn) result.method = 'built-in';
+      if (this.agentModel(model).builtIn) result.method = 'built-in';
       const decision = { turn, ...questions[index]!, ...result };
       if (this.recording.admit(JSON.stringify(decision).length)) this.decisions.push(decision);
     }
@@ -136,20 +142,29 @@ export class ModelTraffic {
     await settled;
   }
 
-  private open(caller: Caller, model: Model): ModelClient {
+  /** The model that answers a harness which asked for `name`. */
+  private agentModel(name: string | undefined): Model {
+    const { agent, second = {} } = this.models;
+    if (!name) return agent;
+    if (Object.hasOwn(second, name)) return second[name]!;
+    this.replaced.add('model', name === agent.origin?.id ? agent.name : name);
+    return agent;
+  }
+
+  private open(channel: Channel, model: Model): ModelClient {
     const live = model.open({
       slot: this.slot,
-      caller,
+      ...channel,
       view: this.view,
-      meter: this.meters[caller],
-      over: (caller === 'grader' ? this.over : this.playOver).signal,
+      meter: this.meters.of(channel),
+      over: (channel.caller === 'grader' ? this.over : this.playOver).signal,
       abandoned: this.abandoned.signal,
       delayed: (ms) => {
         this.delayMs += ms;
         this.delayedUntilMs = performance.now();
       },
     });
-    return this.reuse?.before(live, caller, model) ?? live;
+    return this.reuse?.before(live, channel, model) ?? live;
   }
 
   private noteServed({ model, fingerprint }: ModelReply): void {

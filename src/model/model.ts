@@ -58,6 +58,8 @@ export interface EpisodeView {
 export interface Session {
   slot: Slot;
   caller: Caller;
+  /** The model's name, when a harness uses it beside the run's. */
+  secondModel?: string;
   view: EpisodeView;
   meter: Meter;
   /** Aborts when the episode is over: no request is started after it. */
@@ -83,4 +85,13 @@ export interface Model extends Pricing {
   /** Only in a replay: the episode that this slot repeats. */
   recorded?(slot: Slot): Episode | null;
   open(session: Session): ModelClient;
+}
+
+/** Who answers in an episode. `user` is absent when it is scripted, and `grader` when there is none. */
+export interface Parties {
+  agent: Model;
+  /** What answers the harness in place of `agent`, by the name that it asks for. */
+  second?: Record<string, Model>;
+  user?: Model;
+  grader?: Model;
 }

@@ -1,11 +1,11 @@
 /** One caller's recorded exchanges in one episode: which of them a request repeats, and when its answer is due. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Caller, type Episode, type Exchange, isOutsideFault } from '../records/episode.js';
+import { type Episode, type Exchange, isOutsideFault } from '../records/episode.js';
 import type { JsonObject } from '../util/json.js';
 import { within } from '../util/time.js';
 import type { Codec } from './codecs/codec.js';
 import type { ModelResult, Failure, PinnedRequest } from './model.js';
-import { MAX_RECORDING_BYTES, requestsOf } from './recording.js';
+import { type Channel, MAX_RECORDING_BYTES, requestsOf } from './recording.js';
 import { type ModelRequest, textIn } from './request.js';
 import { normaliseRequest, firstDifference, reorders } from './normalised-request.js';
 
@@ -41,10 +41,10 @@ export class Playback {
 
   constructor(
     private readonly episode: Episode | null,
-    private readonly caller: Caller,
+    private readonly channel: Channel,
     private readonly codec: Codec,
   ) {
-    this.unused = requestsOf(episode?.traffic ?? [], caller, codec).map(([exchange, body]) => ({
+    this.unused = requestsOf(episode?.traffic ?? [], channel, codec).map(([exchange, body]) => ({
       exchange,
       body,
     }));
@@ -77,7 +77,7 @@ export class Playback {
     this.deliveryOf(exchange).mark();
 
     const reply = response && this.codec.decodeReply(response);
-    if (reply) return { reply };
+    if (reply) return { reply, noUsableTool: exchange.noUsableTool };
     if (error === null) return this.cutShort();
     if (error.fault === 'request') return { failure: { ...error, fault: 'request' } };
     const message = `The recording has no answer to ${this.lastAsked()} (${error.message})`;
@@ -152,7 +152,8 @@ export class Playback {
   }
 
   private lastAsked(): string {
-    return `the ${this.caller}'s request ${this.asked}`;
+    const { caller, secondModel } = this.channel;
+    return `the ${caller}'s request ${this.asked}${secondModel ? ` to ${secondModel}` : ''}`;
   }
 
   private cutShort(): ModelResult {

@@ -1,9 +1,10 @@
 /** A recording as a person reads it, whichever format the provider spoke. */
-import { type Caller, callerSchema, type Exchange } from '../records/episode.js';
+import type { Exchange } from '../records/episode.js';
+import { groupBy } from '../util/group.js';
 import type { JsonObject } from '../util/json.js';
 import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
-import { requestsOf } from './recording.js';
+import { channelName, requestsOf } from './recording.js';
 import { imagesIn, type ModelMessage, type ModelReply, type Part } from './request.js';
 
 export interface TextMessage {
@@ -55,24 +56,25 @@ function readItem(item: unknown, codec: Codec): TextMessage[] {
 }
 
 /** A caller's episodes mostly send the same tools, and laying them out costs far more than comparing them. */
-const lastSettings = new Map<Caller, { json: string; text: string }>();
+const lastSettings = new Map<string, { json: string; text: string }>();
 
-function settingsText(caller: Caller, settings: JsonObject): string {
+function settingsText(channel: string, settings: JsonObject): string {
   const json = JSON.stringify(settings);
-  if (lastSettings.get(caller)?.json !== json) lastSettings.set(caller, { json, text: jsonLines(settings) });
-  return lastSettings.get(caller)!.text;
+  if (lastSettings.get(channel)?.json !== json)
+    lastSettings.set(channel, { json, text: jsonLines(settings) });
+  return lastSettings.get(channel)!.text;
 }
 
 /** Every exchange, in the order asked. A message that requests share is one object. */
 export function readTraffic(traffic: readonly Exchange[]): ReadExchange[] {
   const numbers = new Map(traffic.map((exchange, index) => [exchange, index + 1]));
-  const read = callerSchema.options.flatMap((caller) => {
-    const codec = CODECS[traffic.find((exchange) => exchange.caller === caller)?.api ?? 'chat'];
+  const read = [...groupBy(traffic, channelName)].flatMap(([channel, [first]]) => {
+    const codec = CODECS[first!.api ?? 'chat'];
     let settings: TextMessage = { role: 'settings', text: '' };
     let items: TextMessage[][] = [];
-    return requestsOf(traffic, caller, codec).map(([exchange, body]): ReadExchange => {
+    return requestsOf(traffic, first!, codec).map(([exchange, body]): ReadExchange => {
       const { request, response } = exchange;
-      if (request?.settings) settings = { role: 'settings', text: settingsText(caller, request.settings) };
+      if (request?.settings) settings = { role: 'settings', text: settingsText(channel, request.settings) };
       if (request) {
         const added = request.messages.map((item) => readItem(item, codec));
         items = [...items.slice(0, request.sharedMessages), ...added];

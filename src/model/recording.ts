@@ -1,6 +1,6 @@
 /** An episode's model traffic, stored without repeating what each request shares with the one before. */
 import { type JsonObject, sha256 } from '../util/json.js';
-import type { Caller, Exchange } from '../records/episode.js';
+import type { Exchange } from '../records/episode.js';
 import type { Codec } from './codecs/codec.js';
 
 export const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
@@ -21,15 +21,20 @@ export function piecesOf(body: JsonObject, { historyField }: Codec): Pieces {
   return { key: sha256(texts.join('\n')).slice(0, 24), messages, settings, texts };
 }
 
+/** One caller's requests to one model. */
+export type Channel = Pick<Exchange, 'caller' | 'secondModel'>;
+export const channelName = ({ caller, secondModel }: Channel): string =>
+  secondModel === undefined ? caller : `${caller} to ${secondModel}`;
+
 export class Recording {
   readonly exchanges: Exchange[] = [];
-  private readonly previous = new Map<Caller, string[]>();
+  private readonly previous = new Map<string, string[]>();
   private readonly openedMs = performance.now();
   private bytes = 0;
 
   /** Entered in the order asked. The caller fills in the answer. */
-  open(caller: Caller, { key, messages, settings, texts }: Pieces): Exchange {
-    const before = this.previous.get(caller) ?? [];
+  open(channel: Channel, { key, messages, settings, texts }: Pieces): Exchange {
+    const before = this.previous.get(channelName(channel)) ?? [];
     let shared = 0;
     while (shared < messages.length && texts[shared + 1] === before[shared + 1]) shared++;
     const changed = texts[0] !== before[0];
@@ -40,7 +45,7 @@ export class Recording {
       ...(changed && { settings }),
     };
     const exchange: Exchange = {
-      caller,
+      ...channel,
       key,
       request: this.admit(fresh.reduce((sum, text) => sum + text.length, 0)) ? request : null,
       response: null,
@@ -49,7 +54,7 @@ export class Recording {
       startMs: performance.now() - this.openedMs,
       durationMs: 0,
     };
-    this.previous.set(caller, texts);
+    this.previous.set(channelName(channel), texts);
     this.exchanges.push(exchange);
     return exchange;
   }
@@ -61,16 +66,16 @@ export class Recording {
   }
 }
 
-/** One caller's exchanges, each with its whole request; `null` where the recording was full. */
+/** One channel's exchanges, each with its whole request; `null` where the recording was full. */
 export function requestsOf(
   traffic: readonly Exchange[],
-  caller: Caller,
+  channel: Channel,
   { historyField }: Codec,
 ): [Exchange, JsonObject | null][] {
   let messages: unknown[] = [];
   let settings: JsonObject = {};
   return traffic
-    .filter((exchange) => exchange.caller === caller)
+    .filter((exchange) => channelName(exchange) === channelName(channel))
     .map((exchange) => {
       if (exchange.request === null) return [exchange, null];
       messages = [...messages.slice(0, exchange.request.sharedMessages), ...exchange.request.messages];

@@ -22,10 +22,10 @@ export function replayed(
     origin,
     price: FREE,
     recorded: load,
-    open({ slot, caller, over, view }) {
+    open({ slot, caller, secondModel, over, view }) {
       let playback: Playback | undefined;
       return (pinned) => {
-        playback ??= new Playback(relocated(load(slot), view), caller, codec);
+        playback ??= new Playback(relocated(load(slot), view), { caller, secondModel }, codec);
         const exchange = playback.take(pinned);
         return exchange ? playback.answer(exchange, over) : Promise.resolve(playback.miss(pinned.body));
       };

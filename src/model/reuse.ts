@@ -1,12 +1,13 @@
 /** Answers an episode from an earlier recording of it, until the first request that is new. */
-import type { Caller, Episode, Exchange, Spend, Usage } from '../records/episode.js';
-import { NOTHING_SPENT } from '../records/usage.js';
+import type { Episode, Exchange, Spend } from '../records/episode.js';
 import type { Slot } from '../store/runs.js';
 import { billedUsd } from './billed.js';
 import { CODECS } from './codecs/table.js';
 import { Meter } from './meter.js';
-import type { EpisodeView, ModelResult, ModelClient, Model, PinnedRequest } from './model.js';
+import { Meters } from './meters.js';
+import type { EpisodeView, ModelResult, ModelClient, Model, Parties, PinnedRequest } from './model.js';
 import { Playback } from './playback.js';
+import type { Channel } from './recording.js';
 import { relocated } from './relocate.js';
 
 /** Where one cell's earlier answers are. */
@@ -22,28 +23,29 @@ const isReusable = ({ response, error }: Exchange): boolean =>
 
 export class EpisodeReuse {
   private readonly recorded: Episode | null;
-  private readonly meters = new Map<Caller, Meter>();
+  private readonly meters: Meters;
   private isLive = false;
 
   constructor(
     private readonly source: ReuseSource,
+    parties: Parties,
     slot: Slot,
     view: EpisodeView,
     private readonly over: AbortSignal,
   ) {
     this.recorded = relocated(source.load(slot), view);
+    // No opening check may have run, so the recorded answers alone show whether there are bills.
+    this.meters = new Meters(parties, ({ price, priceList }) => new Meter({ price, priceList, bills: true }));
   }
 
   /** `live`, with the recording in front of it. */
-  before(live: ModelClient, caller: Caller, model: Model): ModelClient {
-    const playback = new Playback(this.recorded, caller, CODECS[model.api]);
-    // No opening check may have run, so the recorded answers alone show whether there are bills.
-    const meter = new Meter({ price: model.price, priceList: model.priceList, bills: true });
-    this.meters.set(caller, meter);
+  before(live: ModelClient, channel: Channel, model: Model): ModelClient {
+    const playback = new Playback(this.recorded, channel, CODECS[model.api]);
+    const meter = this.meters.of(channel);
     return async (pinned: PinnedRequest): Promise<ModelResult> => {
       const exchange = this.isLive ? null : playback.take(pinned);
       // A grader's answers that led to no reward would lead to none again.
-      const isUngraded = caller === 'grader' && this.recorded?.reward === null;
+      const isUngraded = channel.caller === 'grader' && this.recorded?.reward === null;
       if (exchange === null || !isReusable(exchange) || isUngraded) {
         this.isLive = true;
         await this.source.beforeLive();
@@ -59,16 +61,7 @@ export class EpisodeReuse {
 
   /** What the reused answers would have cost; `undefined` when there were none. */
   saved(): Spend | undefined {
-    const spend = {
-      agent: this.usageOf('agent'),
-      user: this.usageOf('user'),
-      grader: this.usageOf('grader'),
-    };
+    const spend = this.meters.spend(true);
     return Object.values(spend).some(({ requests }) => requests !== 0) ? spend : undefined;
-  }
-
-  private usageOf(caller: Caller): Usage {
-    const usage = this.meters.get(caller)?.usage();
-    return usage?.requests ? usage : NOTHING_SPENT[caller];
   }
 }

@@ -61,7 +61,7 @@ export const costSourceSchema = z.enum(['given', 'billed', 'listed']);
 export type CostSource = z.infer<typeof costSourceSchema>;
 
 /** Each figure is `null` when any part of it is unknown. */
-export const usageSchema = z.object({
+const modelUsageSchema = z.object({
   requests: z.number().nullable(),
   /** Requests that were cut off, so the provider may have billed tokens that it never reported. */
   unanswered: z.number().optional(),
@@ -69,6 +69,10 @@ export const usageSchema = z.object({
   costUsd: z.number().nullable(),
   /** Absent when the cost is unknown, or no provider answered. */
   costSource: costSourceSchema.optional(),
+});
+export const usageSchema = modelUsageSchema.extend({
+  /** Of a harness with a second model: the part of each model, by its name. */
+  byModel: z.record(z.string(), modelUsageSchema).optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;
 
@@ -78,6 +82,8 @@ export type Spend = z.infer<typeof spendSchema>;
 /** One model request. Each repeats most of the one before, so only what changed is stored. */
 const exchangeSchema = z.object({
   caller: callerSchema,
+  /** The second model that answered. Absent for the run's own. */
+  secondModel: z.string().optional(),
   /** The provider's format, which the request and the response are in. Absent for chat completions. */
   api: z.enum(['responses', 'messages']).optional(),
   /** How many turns and decisions the episode had when it was asked. The first release stored neither. */
@@ -87,7 +93,7 @@ const exchangeSchema = z.object({
   /** `null` once the episode's recording is full. `requestsOf` gives whole requests back. */
   request: z
     .object({
-      /** How many leading messages equal those of this caller's previous request. */
+      /** How many leading messages equal those of this caller's previous request to this model. */
       sharedMessages: z.number(),
       messages: z.array(z.unknown()),
       /** Everything but the messages; absent when unchanged. */
@@ -99,6 +105,10 @@ const exchangeSchema = z.object({
   error: z
     .object({ fault: z.string(), status: z.number().nullable(), code: z.string(), message: z.string() })
     .nullable(),
+  /** The token limit of the harness's own at which the answer stopped. */
+  cutAt: z.number().optional(),
+  /** The oracle answered, and had so far been offered no tool that it could use. */
+  noUsableTool: z.literal(true).optional(),
   /** HTTP requests made for it: more than 1 with retries, 0 in a replay. */
   attempts: z.number(),
   /** From the episode's start. */
@@ -192,6 +202,8 @@ export const episodeSchema = z.object({
   reused: spendSchema.optional(),
   /** Attempts that `--resume` replaced. Their spend belongs to the cell's. */
   earlier: z.array(z.object({ ending: endingSchema, detail: z.string().nullable(), spend: spendSchema })),
+  /** The values that the harness asked for in place of the run's, by setting. `model` has the run's name too. */
+  replaced: z.record(z.string(), z.array(z.string())).optional(),
   /** Each distinct model that the provider said it used for the agent. */
   served: z.array(z.object({ model: z.string(), systemFingerprint: z.string().nullable() })),
   /** Samples are `[ms since the start, MiB]`. */

@@ -22,6 +22,8 @@ export const FINDINGS = {
   irregular_trials: ['doubt', "An audited file's trials were renumbered, copied or rerun"],
   edited_mid_run: ['doubt', "Your suite, or a harness's source that is not copied, changed during the run"],
   model_changed: ['doubt', 'Answers for one model carried more than one model name or system fingerprint'],
+  model_replaced: ['doubt', "A loop asked for two models, and the run's answered for both"],
+  tools_not_offered: ['doubt', 'In a failed episode, no request offered a tool that the oracle could use'],
   faulty_task: ['doubt', "A task's expected action names no tool, or fails when it is played"],
   empty_answers: ['doubt', 'In a failed episode, a model answered with nothing at least twice in a row'],
 
@@ -30,6 +32,7 @@ export const FINDINGS = {
   replay_diverged: ['cause', 'A replayed loop asked something that the recording lacks'],
   refused_requests: ['cause', "The provider refused some of the agent's requests; its reason is quoted"],
   incomplete: ['cause', 'An episode did not run, or was lost to the provider or the user model'],
+  answers_cut: ['cause', 'Answers stopped at a token limit that the loop set'],
   lost_episodes: ['cause', 'The harness lost an episode by its own fault; the end of its stderr is shown'],
   not_checked: ['cause', 'A check of the reward could not be made, such as an assertion with no grader model'],
   no_model_requests: ['cause', 'The harness acted with no request through the gateway, so its model is unverified'],
@@ -58,6 +61,7 @@ export const FINDINGS = {
   grader_unused: ['symptom', '`--grader-model` was given, and nothing needed it'],
 
   uncommitted_code: ['note', 'The checkout had uncommitted changes'],
+  settings_replaced: ['note', "A loop's own reasoning or sampling settings gave way to the run's"],
   recording_cut: ['note', "An episode's recording reached its size limit, so it cannot be replayed"],
   tool_result_differs: ['note', "Playing an audited episode's calls again gives other tool results"],
   regrade_unknown: ['note', 'An audited file does not say which writes an episode made'],

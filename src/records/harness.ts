@@ -33,6 +33,10 @@ export interface HarnessSpec {
   ownTools?: true;
   /** The programs and folders, by absolute path, that it needs wherever it runs. */
   installed?: string[];
+  /** Of an agent program: what it reports as its version, and a hash of how it is set up. */
+  program?: { version: string; setup: string };
+  /** Its second models: the name that it asks for, to a model's. */
+  models?: Record<string, string>;
   /** It ships with twoloop, and touches no file. */
   builtIn?: true;
   /** The domains that it can serve; absent means any. */

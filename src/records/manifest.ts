@@ -59,6 +59,10 @@ const cellSpecSchema = z.object({
   fingerprintVersion: z.int().optional(),
   /** The lasting paths that its settings gave it, by which one episode can reach another. */
   share: z.array(z.string()).optional(),
+  /** An agent program's. */
+  version: z.string().optional(),
+  /** The models that it used beside the run's, by the names that it asks for. */
+  models: z.record(z.string(), z.string()).optional(),
   /** Which of the tasks that a gate drew it plays. */
   drawn: z.array(z.string()).optional(),
   /** An audited file, whose plan and user may differ from those of the others in the run. */

@@ -105,6 +105,10 @@ const cellSchema = z.object({
   fingerprintParts: z.record(z.string(), z.string()),
   /** The lasting paths that its settings gave it. */
   share: z.array(z.string()).optional(),
+  /** An agent program's. */
+  version: z.string().optional(),
+  /** The models that it used beside the run's, by the names that it asks for. */
+  models: z.record(z.string(), z.string()).optional(),
   trials: count,
   planned: count,
   passed: count,
@@ -132,6 +136,10 @@ const cellSchema = z.object({
   requests: byCaller(measured),
   tokens: byCaller(tokensSchema.nullable()),
   costUsd: byCaller(measured),
+  /** With `models`: the agent's figures for each model, the run's included. */
+  byModel: z
+    .record(z.string(), z.object({ requests: measured, tokens: tokensSchema.nullable(), costUsd: measured }))
+    .optional(),
   /** With `--reuse`: what the recording answered, beside what this run spent. `episodes` asked nothing new. */
   reused: z
     .object({

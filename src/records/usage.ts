@@ -29,9 +29,21 @@ export function sumUsage(usages: readonly Usage[]): Usage {
       tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
       costUsd,
       ...(costUsd !== null && costSource && { costSource }),
+      ...((a.byModel ?? b.byModel) && { byModel: addByModel(a.byModel, b.byModel) }),
     };
   });
 }
+
+function addByModel(a: Usage['byModel'] = {}, b: Usage['byModel'] = {}): Usage['byModel'] {
+  const names = Object.keys({ ...a, ...b });
+  return Object.fromEntries(names.map((name) => [name, sumUsage([a[name] ?? [], b[name] ?? []].flat())]));
+}
+
+/** The whole of several models' usage, which keeps the part of each. */
+export const usageByModel = (byModel: Record<string, Usage>): Usage => ({
+  ...sumUsage(Object.values(byModel)),
+  byModel,
+});
 
 export function totalSpend(parts: readonly Spend[]): Spend {
   const total = (caller: keyof Spend): Usage =>

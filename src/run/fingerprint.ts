@@ -21,6 +21,7 @@ const SOURCE = 'source ';
 const LOADED = 'loaded file ';
 const FILE_PART = new RegExp(`^(${SOURCE}|${LOADED})`);
 export const isFilePart = (part: string): boolean => FILE_PART.test(part);
+export const SECOND_MODELS = 'second models';
 /** Stored with a fingerprint. One of a lower version did not see what its harness read. */
 export const FINGERPRINT_VERSION = 3;
 
@@ -97,7 +98,7 @@ interface Conditions {
 /** Credentials are left out, so a new key voids nothing. What is only named like one, as `SORT_KEY` is, counts. */
 export function fingerprintParts(
   harness: Harness,
-  { agent, user, grader }: Models,
+  { agent, second, user, grader }: Models,
   { env, suite, limits }: Conditions,
   redactor: Redactor,
 ): Parts {
@@ -120,12 +121,18 @@ export function fingerprintParts(
       .join(' ');
   return {
     command: bare(harness.command),
+    ...harness.program,
     ...Object.fromEntries(
       Object.entries(harness.sources).map(([name, path]) => [SOURCE + name, hashOf(harness, path)]),
     ),
     ...(harness.share && { share: Object.keys(harness.share).join(', ') }),
     environment: digestOf(bare(env)),
     model: describe(agent),
+    ...(second && {
+      [SECOND_MODELS]: Object.entries(second)
+        .map(([asked, model]) => `${asked}: ${describe(model)}`)
+        .join(', '),
+    }),
     provider,
     user: user ? describe(user) : 'scripted',
     grader: grader ? describe(grader) : 'none',

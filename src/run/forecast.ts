@@ -72,11 +72,14 @@ function assumePair([a, b]: [CellSpec, CellSpec], earlier: Summary[]): Assumptio
 /** Earlier tokens at today's price where both are known, and else what was paid then. */
 function costPerEpisode({ models }: Cell, caller: Caller, samples: readonly CellSummary[]): number | null {
   const model = models[caller];
-  if (!model || model.builtIn) return 0;
+  // Only an earlier run shows how a loop divides its work between models.
+  const isMixed = caller === 'agent' && models.second !== undefined;
+  if (!model || (model.builtIn && !isMixed)) return 0;
   const known = samples.flatMap(({ tokens: { [caller]: tokens }, costUsd, planned }) => {
-    const cost = tokens && model.price ? costOf(tokens, model.price) : costUsd[caller];
+    const cost = tokens && model.price && !isMixed ? costOf(tokens, model.price) : costUsd[caller];
     return cost === null ? [] : { cost, planned };
   });
+  if (known.length === 0 && isMixed) return null;
   if (known.length === 0)
     return model.price
       ? costOf(TYPICAL.tokens[caller], model.price)

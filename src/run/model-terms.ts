@@ -1,5 +1,6 @@
 /** What a run's figures rest on beside its fingerprints: each model's price and format. One run never mixes two. */
 import * as z from 'zod';
+import type { Model } from '../model/model.js';
 import type { Manifest } from '../records/manifest.js';
 import type { Cell } from './setup.js';
 
@@ -17,7 +18,10 @@ const pricesSchema = z.object({
 export function priceParts({ cells, user, replayOf }: Manifest, settings: object): Record<string, string> {
   const given = pricesSchema.safeParse(settings).data;
   if (!given || replayOf !== null) return {};
-  const agents = cells.flatMap(({ model, builtInModel }) => (builtInModel ? [] : [model]));
+  const agents = cells.flatMap(({ model, builtInModel, models = {} }) => [
+    ...(builtInModel ? [] : [model]),
+    ...Object.values(models),
+  ]);
   const names = [...agents, user.builtIn ? null : user.model, given.graderModel].flatMap(
     (name) => name ?? [],
   );
@@ -29,15 +33,19 @@ export function priceParts({ cells, user, replayOf }: Manifest, settings: object
   );
 }
 
+/** Every model that answers a harness of these cells. */
+export const agentModels = (cells: readonly Cell[]): Model[] =>
+  cells.flatMap(({ models: { agent, second = {} } }) => [agent, ...Object.values(second)]);
+
 /** The format in which each agent model has answered the opening check. */
 export function provenApis(cells: readonly Cell[]): NonNullable<Manifest['apis']> {
-  const agents = cells.map(({ models }) => models.agent);
+  const agents = agentModels(cells);
   return Object.fromEntries(agents.flatMap(({ name, provenApi }) => (provenApi ? [[name, provenApi]] : [])));
 }
 
 /** Holds today's models to the formats of an earlier run. A run that does not say used chat completions. */
 export function keepApis(cells: readonly Cell[], { apis }: Manifest): void {
-  for (const { agent } of cells.map(({ models }) => models)) {
+  for (const agent of agentModels(cells)) {
     const api = apis ? apis[agent.name] : 'chat';
     if (api) agent.keepTo?.(api);
   }

@@ -5,6 +5,7 @@ import type { ProviderModel } from '../model/provider-model.js';
 import type { Usage } from '../records/episode.js';
 import { sumUsage } from '../records/usage.js';
 import { UsageError } from '../util/errors.js';
+import { agentModels } from './model-terms.js';
 import type { Cell, RunContext, RunModels } from './setup.js';
 
 /** A wait that the user would otherwise sit through in silence. */
@@ -76,7 +77,9 @@ export async function preflight(
   const usages: Usage[] = [];
   for (const model of models.live.filter(({ checked }) => !checked)) {
     if (control.stopReason !== null) break;
-    await checkModel(model, { suite: models.agents.includes(model) ? suite : null, needsTools }, context);
+    const isRuns = models.agents.includes(model);
+    const prompt = isRuns || agentModels(cells).includes(model) ? suite : null;
+    await checkModel(model, { suite: prompt, needsTools: needsTools && isRuns }, context);
     const usage = model.takeCheckUsage();
     if (usage) usages.push(usage);
     // Only an answer shows whether the provider says what it bills.

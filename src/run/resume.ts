@@ -93,10 +93,13 @@ export function replayingCells(
   keepApis(cells, manifest);
   const fromRecording = (model: Model): Model =>
     replayed(model, (slot: Slot) => loadEpisode(dir, { ...slot, cell: indexes[slot.cell]! }));
-  return cells.map(({ models: { agent, user, grader }, ...cell }) => ({
+  return cells.map(({ models: { agent, second, user, grader }, ...cell }) => ({
     ...cell,
     models: {
       agent: fromRecording(agent),
+      second:
+        second &&
+        Object.fromEntries(Object.entries(second).map(([asked, one]) => [asked, fromRecording(one)])),
       user: user && fromRecording(user),
       grader: grader && fromRecording(grader),
     },

@@ -8,7 +8,7 @@ import type { Task } from '../records/task.js';
 import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run } from '../store/runs.js';
 import { messageOf, UsageError } from '../util/errors.js';
-import { describeChanges } from './fingerprint.js';
+import { describeChanges, SECOND_MODELS } from './fingerprint.js';
 import { keepApis } from './model-terms.js';
 import { preflight } from './preflight.js';
 import type { Cell, RunContext, RunModels } from './setup.js';
@@ -48,6 +48,8 @@ export class Reuse {
       const before = cells.find(({ model }) => model === spec.model) ?? cells[0]!;
       const changes = describeChanges(answeringParts(before), answeringParts(spec));
       if (changes) throw this.refusal(changes);
+      const [was, is] = [cells.find(sameCell(spec)), spec].map((one) => one?.fingerprintParts[SECOND_MODELS]);
+      if (was && is && was !== is) throw this.refusal(`the second models of ${spec.harness} were ${was}`);
     }
     keepApis(today.cells, recorded.manifest);
     const unrecorded = specs.filter((spec) => !cells.some(sameCell(spec)));

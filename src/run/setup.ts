@@ -13,6 +13,8 @@ export interface RunModels {
   /** Absent when the user is scripted. */
   user: Model | undefined;
   grader: Model | undefined;
+  /** Opens a harness's `models`, which then count among `live`. */
+  openSecond(names: Record<string, string>): Promise<Record<string, Model>>;
   /** Those that a provider answers for. */
   live: ProviderModel[];
   /** `null` when every model is built in. */

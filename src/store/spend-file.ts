@@ -7,7 +7,9 @@ import { FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
 import { readStored, writeFailure } from './files.js';
 
 /** Each state overwrites the last in one write of this size, which a kill cannot split. */
-const RECORD_BYTES = 1024;
+const RECORD_BYTES = 4096;
+/** Anything shorter was cut off by a full disk. Earlier releases wrote this much. */
+const WHOLE_BYTES = 1024;
 
 const spendFileSchema = z.object({
   formatVersion: formatVersionSchema,
@@ -49,7 +51,7 @@ export function openSpendFile(episodePath: string, attempt: number): SpendFile {
 
 export function readSpendFile(episodePath: string): z.infer<typeof spendFileSchema> | null {
   const path = pathBeside(episodePath);
-  return statSync(path, { throwIfNoEntry: false })?.size === RECORD_BYTES
+  return (statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= WHOLE_BYTES
     ? readStored(spendFileSchema, path)
     : null;
 }

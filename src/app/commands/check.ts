@@ -1,6 +1,7 @@
 import type { Harness } from '../../process/isolation/worlds.js';
 import { chooseIsolation, isolate } from '../../run/isolate.js';
 import type { CheckReport } from '../../records/check.js';
+import { UsageError } from '../../util/errors.js';
 import { checkHarness } from '../check/check.js';
 import { resolveHarnesses } from '../harnesses.js';
 import { loadSettings } from '../settings/load.js';
@@ -14,6 +15,11 @@ const PROBE_TIMEOUT_S = 45;
 export async function check(name: string, options: SettingOptions, reporter: Reporter): Promise<CheckReport> {
   const settings = await loadSettings(options);
   const [spec] = await resolveHarnesses({ ...settings, harness: [name.trim()] });
+  if (spec!.program)
+    throw new UsageError(
+      `${spec!.name} is an agent program, which does not speak the protocol itself. ` +
+        `Try it on the oracle, for nothing: twoloop compare --harness ${spec!.name}`,
+    );
   const timeout = (options.timeout !== undefined && settings.timeout) || PROBE_TIMEOUT_S;
   const isolation = await chooseIsolation(settings.isolation);
   const suite = await openSuite(settings, reporter);

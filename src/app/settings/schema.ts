@@ -65,6 +65,7 @@ export const harnessSettingsSchema = z.strictObject({
   env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
   sources: list.optional(),
   share: list.optional(),
+  models: z.record(z.string(), text, { error: 'must map names to models, as in {helper: cheap}' }).optional(),
   // The rest describe an agent program (docs/programs.md).
   program: text.optional(),
   extends: text.optional(),

@@ -7,7 +7,17 @@ import type { CellSummary, Summary } from '../../records/summary.js';
 import { plannedTasks } from '../../analysis/marks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import type { Block, Grid, Score } from '../document.js';
-import { compact, dollars, fraction, mebibytes, percent, rate, UNKNOWN, whole } from '../../util/format.js';
+import {
+  compact,
+  dollars,
+  fraction,
+  mebibytes,
+  percent,
+  rate,
+  UNKNOWN,
+  whole,
+  listed,
+} from '../../util/format.js';
 import { modelText } from './heading.js';
 
 const TOKENS = 'agent\ntokens';
@@ -74,6 +84,22 @@ function otherSpendLines({ cells }: Summary): string[] {
     return [
       `Beside these, the ${caller}${made} cost ${cost === null ? 'an unknown amount' : dollars(cost)}.`,
     ];
+  });
+}
+
+function programLines({ cells }: Summary): string[] {
+  const programs = new Set(cells.flatMap(({ harness, version }) => (version ? `${harness} ${version}` : [])));
+  const pinned = "The run's model settings replace a program's own, such as its reasoning effort.";
+  return programs.size === 0 ? [] : [`Versions: ${listed([...programs])}. ${pinned}`];
+}
+
+function byModelLines({ cells }: Summary): string[] {
+  return cells.flatMap(({ label, byModel }) => {
+    const parts = Object.entries(byModel ?? {}).map(
+      ([name, { requests, costUsd }]) =>
+        `${name} ${requests === null ? UNKNOWN : counted(requests, 'request')} for ${costUsd === null ? 'an unknown cost' : dollars(costUsd)}`,
+    );
+    return parts.length === 0 ? [] : [`${label} by model: ${parts.join(', ')}.`];
   });
 }
 
@@ -144,9 +170,16 @@ export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | '
   const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
   return [
     ...keyLine,
-    ...[floorLines, timeLines, otherSpendLines, costSourceLines, reusedLines, surplusLines].flatMap(
-      (lines) => (length === 'short' && ONLY_IN_WHOLE.includes(lines) ? [] : lines(summary)),
-    ),
+    ...[
+      floorLines,
+      timeLines,
+      programLines,
+      byModelLines,
+      otherSpendLines,
+      costSourceLines,
+      reusedLines,
+      surplusLines,
+    ].flatMap((lines) => (length === 'short' && ONLY_IN_WHOLE.includes(lines) ? [] : lines(summary))),
     ...regraded,
   ];
 }
