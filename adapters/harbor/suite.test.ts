@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scoringHash } from '../../src/records/task.js';
@@ -7,13 +7,9 @@ import { taskFiles } from '../../src/testing/workspaces.js';
 import { openWorkspaceSuite } from './suite.js';
 import { readTask } from './task.js';
 
+const OPTIONS = { isolation: 'sandbox', out: 'results', maxRss: 4096, notice() {} } as const;
 const open = (files: Record<string, string>, path = 'tasks') =>
-  openWorkspaceSuite(join(tempDir(files), path), {
-    isolation: 'sandbox',
-    out: 'results',
-    maxRss: 4096,
-    notice() {},
-  });
+  openWorkspaceSuite(join(tempDir(files), path), OPTIONS);
 const read = (files: Record<string, string>) => readTask(join(tempDir(taskFiles('a', files)), 'tasks/a'));
 const inSplit = (id: string, split: string) =>
   taskFiles(id, { 'task.toml': `[metadata]\nsplit = "${split}"` });
@@ -60,6 +56,8 @@ test.each([
   ['a separate environment for its tests', { 'task.toml': '[verifier]\nenvironment_mode = "separate"' }],
   ['a list of allowed hosts', { 'task.toml': '[agent]\nnetwork_mode = "allowlist"' }],
   ['a user other than root', { 'task.toml': '[agent]\nuser = "dev"' }],
+  ['a user other than root', { 'environment/Dockerfile': 'FROM a\nUSER root\nUSER dev:dev\n' }],
+  ['an ENTRYPOINT', { 'environment/Dockerfile': 'FROM a\r\nENTRYPOINT ["/start.sh"]\r\n' }],
   ['the system windows', { 'task.toml': '[environment]\nos = "Windows"' }],
 ])('%s is not supported', (need, files) => {
   expect(read(files).unsupported).toEqual([need]);
@@ -67,7 +65,8 @@ test.each([
 
 test('settings that ask for nothing are no reason to refuse', () => {
   const toml = '[agent]\nuser = "root"\n[environment]\ngpus = 0\nmcp_servers = []\ncpus = 2';
-  expect(read({ 'task.toml': toml }).unsupported).toEqual([]);
+  const Dockerfile = 'FROM a AS build\nENTRYPOINT x\nFROM b\nUSER dev\nUSER root\n';
+  expect(read({ 'task.toml': toml, 'environment/Dockerfile': Dockerfile }).unsupported).toEqual([]);
 });
 
 test.each([
@@ -84,6 +83,13 @@ test('a task that lacks its settings or its tests is not skipped', () => {
   const folder = join(tempDir(taskFiles('a')), 'tasks/a');
   rmSync(join(folder, 'tests/test.sh'));
   expect(() => readTask(folder)).toThrow(/tests\/test\.sh/);
+});
+
+test('a task that is edited during a run is named', () => {
+  const cwd = tempDir({ ...taskFiles('a'), ...taskFiles('b') });
+  const suite = openWorkspaceSuite(join(cwd, 'tasks'), OPTIONS);
+  appendFileSync(join(cwd, 'tasks/b/tests/test.sh'), '\n');
+  expect(suite.editedFiles!()).toEqual(['b']);
 });
 
 test('a task gets only the variables that the user hands over, and the network that it names', async () => {

@@ -1,7 +1,7 @@
 /** A folder of workspace tasks in Harbor's layout, or one such task, as a suite (docs/workspaces.md). */
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { projectOf } from '../../src/process/isolation/project.js';
+import { projectOf, stampOf } from '../../src/process/isolation/project.js';
 import { isBuilt } from '../../src/process/workspace/image.js';
 import type { Isolation } from '../../src/records/harness.js';
 import type { Suite } from '../../src/records/suite.js';
@@ -103,6 +103,7 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
   // A checkout's history holds the tests too.
   const taskFiles = [...all.map(({ folder }) => folder), join(projectOf(root), '.git')];
   const hidden = [...taskFiles, out, resolve('.env')].map(realPathOf);
+  const stamps = all.map(({ folder }) => stampOf(folder));
   const worlds = new Map<HarborTask, Promise<WorkspaceTask>>();
   function worldOf({ id, drawn }: Task): Promise<WorkspaceTask> {
     const one = byId.get(drawn?.task ?? id)!;
@@ -156,6 +157,7 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
       return problems;
     },
     workspaceOf: worldOf,
+    editedFiles: () => all.flatMap(({ folder, task }, at) => (stampOf(folder) === stamps[at] ? [] : task.id)),
     open: () =>
       Promise.reject(new UsageError(`${name} has workspace tasks, and this needs a suite of conversations.`)),
     close: () => Promise.resolve(),

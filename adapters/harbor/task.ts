@@ -59,9 +59,17 @@ export function networkOf({ environment }: TaskConfig, own?: string): string {
 
 const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
+/** The argument of the last such instruction in the last stage of the task's own Dockerfile. */
+function instructionIn(folder: string, name: 'USER' | 'ENTRYPOINT'): string | undefined {
+  const path = join(folder, 'environment/Dockerfile');
+  const stages = existsSync(path) ? readText(path, { lenient: true }).split(/^FROM /m) : [''];
+  return [...stages.at(-1)!.matchAll(new RegExp(`^${name} +(.*\\S)`, 'gm'))].at(-1)?.[1];
+}
+
 function unsupportedIn(folder: string, config: TaskConfig): string[] {
   const { agent, verifier, environment, steps } = config;
   const files = existsSync(join(folder, 'environment')) ? readdirSync(join(folder, 'environment')) : [];
+  const imageUser = instructionIn(folder, 'USER')?.split(':')[0] ?? 0;
   const needs = {
     'a compose file': files.some((name) => COMPOSE_FILE.test(name)),
     steps,
@@ -69,13 +77,16 @@ function unsupportedIn(folder: string, config: TaskConfig): string[] {
     'a TPU': environment.tpu,
     'MCP servers': environment.mcp_servers,
     'a health check': environment.healthcheck,
+    'an ENTRYPOINT': (instructionIn(folder, 'ENTRYPOINT') ?? '[]') !== '[]',
     skills: environment.skills_dir,
     [`the system ${environment.os}`]: environment.os !== 'linux',
     'a separate environment for its tests': verifier.environment ?? verifier.environment_mode === 'separate',
     'a list of allowed hosts': [agent, verifier].some(
       (one) => networkOf(config, one.network_mode) === 'allowlist',
     ),
-    'a user other than root': [agent, verifier].some(({ user = 0 }) => !/^(0|root)$/.test(String(user))),
+    'a user other than root': [agent, verifier].some(
+      ({ user = imageUser }) => !/^(0|root)$/.test(String(user)),
+    ),
   };
   return Object.entries(needs).flatMap(([name, value]) => (isSet(value) ? name : []));
 }

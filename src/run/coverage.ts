@@ -68,7 +68,7 @@ export function coverageFindings(manifest: Manifest, cells: readonly Cell[], sui
     add(
       'edited_mid_run',
       null,
-      `The suite was edited during the run (${listed(tools)}), so its episodes may not all have had the same tools.`,
+      `The suite was edited during the run (${listed(tools)}), so its episodes may not all have had the same tools or tests.`,
     );
   return findings;
 }

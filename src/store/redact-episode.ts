@@ -30,6 +30,7 @@ export function redactEpisode(episode: Episode, given: unknown, redactor: Redact
   return {
     ...episode,
     ...redactor.value({ detail, divergence, output, rejections, review }),
+    ...redactor.value({ changes: episode.changes, testLog: episode.testLog }),
     ...keys.value({ transcript, decisions, grade, regraded }),
     traffic: traffic.map(({ request, response, error, ...exchange }) => ({
       ...exchange,

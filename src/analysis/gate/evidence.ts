@@ -18,7 +18,10 @@ const AT_A_LIMIT: Ending[] = ['max_steps', 'too_many_errors', 'tool_output_limit
 const MIN_PASSES = 0.25;
 
 /** It passed a task that doing nothing fails, so it did the work, by whichever tools. */
-export const isEarned = ({ summary, passesIdle }: Digest): boolean => summary.passed && passesIdle === false;
+export function isEarned({ summary, passesIdle, expectedWrites }: Digest): boolean {
+  // A task that a gate draws may not have been played idle. It is then known by the write that it needs.
+  return summary.passed && !(passesIdle ?? !expectedWrites);
+}
 
 interface RatioTest {
   /** The mean score of a sound loop, and of a broken one. */

@@ -50,7 +50,7 @@ test.each([
 
 test('a loop that passes by another tool is admitted, unless doing nothing passes too', () => {
   const other = action('cancel_all', {});
-  const judge = (passesIdle: boolean) => {
+  const judge = (passesIdle: boolean | null) => {
     const drawn = { task: 'w', reason: 'writes' as const };
     const tasks = ['0', '1', '2', '3'].map((id) => ({
       ...task(id, [read, write]),
@@ -64,6 +64,7 @@ test('a loop that passes by another tool is admitted, unless doing nothing passe
   const [earned, hollow] = [judge(false), judge(true)];
   expect(earned.cells[0].actions).toEqual({ matched: 0, expected: 8 });
   expect(earned.gates[0].admitted).toBe(true);
+  expect(judge(null).gates[0].admitted).toBe(true);
   expect(hollow.gates[0].checks[0]).toMatchObject({ name: 'actions', ok: false });
 });
 

@@ -31,6 +31,8 @@ export async function draft({
   const ids = manifest.tasks.map(({ id }) => id);
   const id = findName(task, ids);
   if (id === undefined) throw new UsageError(`This run has no task "${task}". Choose from: ${listed(ids)}.`);
+  if (manifest.tasks.some(({ outcomeOnly }) => outcomeOnly))
+    throw new UsageError('A draft is made from a conversation. For a workspace task, copy its folder.');
 
   const cells = pickCells(manifest.cells, [harness].flat(), [model].flat());
   const slots = [...slotsOf(manifest)].filter((slot) => slot.task === id && cells.includes(slot.cell));

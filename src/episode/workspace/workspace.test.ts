@@ -7,7 +7,7 @@ import { findProgram } from '../../process/command.js';
 import { callsOf } from '../../records/transcript.js';
 import { cli, tempDir } from '../../testing/cli.js';
 import { hasSandbox, LEVELS } from '../../testing/isolation.js';
-import { cellOf, episodesIn, provider } from '../../testing/runs.js';
+import { allText, cellOf, episodesIn, provider } from '../../testing/runs.js';
 import { PASSES_IF_DONE, running, taskFiles } from '../../testing/workspaces.js';
 import { packagePath } from '../../util/paths.js';
 
@@ -95,7 +95,7 @@ describe.each(LEVELS)('at the level %s', (level) => {
         'echo no >&2; exit 3',
         'cat',
         'kill 0',
-        `echo ${'x'.repeat(200_000)} | wc -c`,
+        `echo ${'x'.repeat(140_000)} | wc -c`,
         'node -e "Buffer.alloc(200 * 2 ** 20, 1); setTimeout(() => {}, 300)"',
       ),
     );
@@ -112,7 +112,7 @@ describe.each(LEVELS)('at the level %s', (level) => {
       'no\n[exit status 3]',
       '[no output]',
       '[exit status 143]',
-      expect.stringMatching(/^ *200001\n$/),
+      expect.stringMatching(/^ *140001\n$/),
     ]);
     const [{ passed, peakRssMiB, agentRssMiB }] = summary.cells;
     expect(passed).toBe(1);
@@ -159,6 +159,21 @@ test('a test run after each edit is no repeat, a cycle is, and the step limit st
   const flags = ['--isolation', LEVELS[0]!, '--max-steps', '8', ...harnesses('reference'), ...server.flags];
   const { cells } = await compare(tempDir(taskFiles('a')), flags, server.env);
   expect(cells[0].episodes).toMatchObject([{ ending: 'max_steps', passed: true, toolCalls: 8, repeats: 3 }]);
+});
+
+test('a secret that a task is handed is in neither its stored log nor its change', async () => {
+  const cwd = tempDir(
+    taskFiles('a', {
+      'task.toml': '[environment]\nenv = { JUDGE_TOKEN = "${JUDGE_TOKEN}" }',
+      'solution/solve.sh': 'echo "is $JUDGE_TOKEN" > done',
+      'tests/test.sh': `cat done\n${PASSES_IF_DONE}`,
+    }),
+  );
+  const summary = await compare(cwd, harnesses('reference'), {
+    TWOLOOP_TASK_JUDGE_TOKEN: 'made-up-4f9a1c7e2b',
+  });
+  expect(episodesIn(summary)[0]!.testLog).toMatch(/^is \S+/);
+  expect(allText(summary.runDir)).not.toContain('made-up-4f9a1c7e2b');
 });
 
 describe.runIf(hasSandbox)('in the sandbox', () => {

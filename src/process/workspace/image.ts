@@ -1,9 +1,8 @@
 /** Builds a Dockerfile once, and keeps its files unpacked under the hash of what it was built from. */
-import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Image } from '../../records/workspace.js';
-import { readJson } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
 import { cachePath } from '../../util/paths.js';
 import { findProgram } from '../command.js';
@@ -77,7 +76,9 @@ export async function imageOf(source: ImageSource): Promise<Image> {
       remove(draft);
     }
   }
-  const { Env, WorkingDir } = configSchema.parse(readJson(join(folder, 'config.json')));
+  const { Env, WorkingDir } = configSchema.parse(
+    JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')),
+  );
   const variables = (Env ?? []).map((line) => line.split(/=(.*)/s, 2) as [string, string]);
   return { root: join(folder, 'root'), env: Object.fromEntries(variables), workdir: WorkingDir || '/' };
 }

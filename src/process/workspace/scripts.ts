@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { glob } from 'tinyglobby';
-import { readText } from '../../store/files.js';
 import { replacePaths } from '../../util/paths.js';
 
 /** Copies a task's tests or solution, with `moves` made in their texts. bash cannot read a BOM or CRLF, so scripts lose those. */
@@ -14,7 +13,10 @@ export async function copyScripts(
   for (const path of await glob(moves.size > 0 ? '**' : '**/*.sh', { cwd: to, absolute: true, dot: true })) {
     const bytes = await readFile(path);
     if (!isUtf8(bytes)) continue;
-    const text = replacePaths(path.endsWith('.sh') ? readText(path) : bytes.toString(), moves);
+    const text = replacePaths(
+      path.endsWith('.sh') ? new TextDecoder().decode(bytes).replaceAll('\r\n', '\n') : bytes.toString(),
+      moves,
+    );
     if (text !== bytes.toString()) await writeFile(path, text);
   }
 }
