@@ -62,5 +62,7 @@ export function gradedTask(db: Database, raw: Tau2Task, heldout: boolean, family
   const communicateFirst = extras?.commission?.quoteFirst || undefined;
   const task = toTask(raw, { heldout, family: family ?? extras?.family, communicateFirst });
   task.passesIdle = passesIdle(db, task, raw);
+  const { requests } = (extras ?? (raw.twoloop as Extras | undefined))?.goal ?? {};
+  if (requests) task.changesMind = requests.some(({ firstThought, withdrawn }) => firstThought ?? withdrawn);
   return task;
 }

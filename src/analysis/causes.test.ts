@@ -2,8 +2,9 @@ import { expect, it } from 'vitest';
 import type { Decision } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { renderSummary } from '../present/views/summary-text.js';
+import { bundledTasks } from '../testing/runs.js';
 import { plantedMisses } from './fixtures/planted.js';
-import { action, calls, episode, summaryOf, talk, task } from './fixtures/records.js';
+import { action, calls, episode, hears, says, summaryOf, talk, task } from './fixtures/records.js';
 
 const book = (args?: Record<string, unknown>) => ({
   text: JSON.stringify(args ?? 'book'),
@@ -100,6 +101,29 @@ it('marks the one wrong decision that is planted in a conversation with ELM', as
   expect(misses.length).toBeGreaterThan(5);
   expect(misses.filter(({ cause, marked }) => cause !== 'not_chosen' || !marked)).toEqual([]);
 }, 300_000);
+
+it('names no cause where the user may have changed their mind', () => {
+  const later = (decision: Decision) => ({ ...decision, turn: 4 });
+  const [right, other] = [book(whole), book({ ...whole, seat: 2 })];
+  const missOf = (decisions: Decision[], changesMind?: boolean) =>
+    summaryOf({ tasks: [task('0', [action('book', whole)], { changesMind })] }, [
+      episode({ reward: 0, decisions, transcript: talk(says('Shall I?'), hears('No, the other seat.')) }),
+    ]).cells[0].episodes[0].missed![0];
+  const vetoAfterAnswer = [asked(0, right, other), later(asked(1, { ...right, text: 'Yes' }, refuse))];
+  const firstWish = [asked(1, right, other), later(asked(0, refuse))];
+  for (const decisions of [vetoAfterAnswer, firstWish])
+    expect([true, undefined, false].map((known) => missOf(decisions, known).cause)).toEqual([
+      null,
+      null,
+      'not_chosen',
+    ]);
+  const followed = [asked(0, right, other), later(asked(0, other))];
+  expect([undefined, false].map((known) => missOf(followed, known).detour?.index)).toEqual([undefined, 1]);
+});
+
+it("knows which of the bundled tasks' users change their mind", async () => {
+  expect((await bundledTasks('0,16')).map(({ changesMind }) => changesMind)).toEqual([false, true]);
+});
 
 it('does not blame the judge for taking one of two right options', () => {
   const expected = [action('book', { seat: 1 }), action('book', { seat: 2 })];

@@ -5,7 +5,7 @@ import type { PartialCall } from '../protocol.js';
 import type { Decision } from '../records/episode.js';
 import type { Cause } from '../records/summary.js';
 import type { ExpectedAction } from '../records/task.js';
-import type { PartyCall } from '../records/transcript.js';
+import type { PartyCall, Turn } from '../records/transcript.js';
 
 export interface Diagnosis {
   cause: Cause;
@@ -23,6 +23,9 @@ export interface DecisionLog {
   calls: readonly PartyCall[];
   /** Every expected action, with the turn of the call that matched it (`Infinity` for none). */
   due: readonly { action: ExpectedAction; madeAt: number }[];
+  transcript: readonly Turn[];
+  /** As the task has it. */
+  changesMind: boolean | undefined;
 }
 
 /** A possible diagnosis. `progress` is how many of the call's values had been chosen by then. */
@@ -127,6 +130,23 @@ function detourFrom(at: number, { decisions, calls, due }: DecisionLog): number 
   return index < 0 ? undefined : index;
 }
 
+/** The expected actions are what the user wants in the end. Whenever they speak, that may not be what they want yet. */
+const mayHaveChangedMind = ({ transcript, changesMind }: DecisionLog, from: number, until: number): boolean =>
+  changesMind !== false && transcript.slice(from, until).some(({ by }) => by === 'user');
+
+/**
+ * Whether a wrong choice may have been the user's wish at the time. Either they had heard of the right call, which was
+ * then not made, or they heard of this other one, which was not made either.
+ */
+function mayBeObedient({ decision: at }: Attempt, action: ExpectedAction, log: DecisionLog): boolean {
+  const { decisions, calls } = log;
+  const [{ turn }, chosen] = [decisions[at!]!, chosenIn(decisions[at!]!)];
+  const offer = decisions.find((one) => chosenIn(one) && isWhole(chosenIn(one)!, action));
+  if (offer && mayHaveChangedMind(log, offer.turn, turn)) return true;
+  const isTakenBack = chosen?.name === action.name && !calls.some((call) => isPrefixOf(chosen, call));
+  return isTakenBack && mayHaveChangedMind(log, turn, decisions.at(-1)!.turn);
+}
+
 /** The earliest on a tie. */
 const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
   attempts.toSorted((a, b) => Number(b.progress > a.progress) - Number(b.progress < a.progress))[0];
@@ -134,8 +154,10 @@ const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
 /**
  * A call is assembled through several choices, side by side or in turn, and perhaps more than once. The judge is
  * to blame if a wrong decision of its own was never corrected, and otherwise the attempt that got furthest counts.
+ * `null` when the cause cannot be known.
  */
-export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis {
+export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis | null {
+  if (log.changesMind) return null;
   const each = (attempt: typeof wrongChoice): Attempt[] =>
     [...log.decisions.keys()].flatMap((at) => attempt(at, action, log) ?? []);
   const [mistakes, endings] = [each(wrongChoice), each(afterChoosing)];
@@ -145,7 +167,11 @@ export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis
   );
   const ending = furthestOf(decisive) ?? furthestOf(endings);
   const uncorrected = mistakes.filter((mistake) => !ending || isUncorrected(mistake, ending, action, log));
-  const { cause = 'never_offered', decision = null, option = null } = furthestOf(uncorrected) ?? ending ?? {};
-  const detour = cause === 'not_executed' ? detourFrom(decision!, log) : undefined;
+  const certain = uncorrected.filter((mistake) => !mayBeObedient(mistake, action, log));
+  if (certain.length === 0 && uncorrected.length > 0) return null;
+  const { cause = 'never_offered', decision = null, option = null } = furthestOf(certain) ?? ending ?? {};
+  const mayHaveWaited =
+    cause === 'not_executed' && !mayHaveChangedMind(log, log.decisions[decision!]!.turn, Infinity);
+  const detour = mayHaveWaited ? detourFrom(decision!, log) : undefined;
   return { cause, decision, option, detour };
 }

@@ -103,7 +103,9 @@ export function scoreEpisode(episode: Episode, task: Task, { writeTools, solo }:
     if (pairing[index] !== null || isHidden) return [];
     const { call = null, differences = [] } = nearestCall(action, spare, solo) ?? {};
     const judged = annotated && action.by === 'agent' && !isOutsideFault(ending);
-    const diagnosis = judged ? causeOfMiss(action, { decisions, calls, due }) : null;
+    const diagnosis = judged
+      ? causeOfMiss(action, { decisions, calls, due, transcript, changesMind: task.changesMind })
+      : null;
     return [{ action, index, nearest: call, differences, diagnosis }];
   });
   const writes = writeTools && [...calls.keys()].filter((index) => writeTools.includes(calls[index]!.name));

@@ -29,6 +29,8 @@ export const taskSchema = z.object({
   communicate: z.array(z.string()),
   /** It counts only when said before the first write. */
   communicateFirst: z.literal(true).optional(),
+  /** Whether the user first asks for something else, or takes a request back. Absent when that is not known. */
+  changesMind: z.boolean().optional(),
   family: z.string().nullable(),
   /** Running a harness on it goes into the exposure record. */
   heldout: z.boolean(),
