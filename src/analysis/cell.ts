@@ -103,11 +103,12 @@ function reusedOf(digests: readonly Digest[]): Pick<CellSummary, 'reused'> {
   return { reused: { episodes: totalOf(digests, isWhole), ...byCaller(totalSpend(saved)) } };
 }
 
-/** `digests` has every planned episode of the cell, by task and then trial. */
+/** `digests` has every planned episode of the cell, by task and then trial, and `again` those of its second look. */
 export function summarizeCell(
   cell: CellPlan,
   cells: readonly CellPlan[],
   digests: readonly Digest[],
+  again: readonly Digest[] = [],
 ): CellSummary {
   const { writeTools } = cell.rules;
   const { tasks, trials, harness, model, role, builtInModel, fingerprint, fingerprintParts } = cell;
@@ -120,8 +121,9 @@ export function summarizeCell(
   const interval = distinct < tasks.length ? wilson(pass1, distinct) : passInterval(sample);
   const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
   const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
-  const spend = totalSpend(digests.map((digest) => digest.spend));
+  const spend = totalSpend([...digests, ...again].map((digest) => digest.spend));
   const choices = choicesOf(digests);
+  const replaced = totalOf(episodes, (episode) => episode.replaced?.length ?? 0);
   const ran = episodes.filter(({ ending }) => !isOutsideFault(ending));
   return {
     harness,
@@ -139,6 +141,7 @@ export function summarizeCell(
     passed,
     ...conductOf(episodes, isBuiltInsConduct({ builtInModel, choices, requests: byCaller(spend).requests })),
     lost: totalOf(episodes, ({ lost }) => lost),
+    ...(replaced > 0 && { replaced }),
     complete,
     pass1,
     pass1Interval: complete ? interval : null,
@@ -181,6 +184,7 @@ export function summarizeCell(
     ...cell.source,
     regradedPassed: regradedPasses(digests),
     episodes,
+    ...(again.length > 0 && { secondLook: again.map(({ summary }) => summary) }),
   };
 }
 

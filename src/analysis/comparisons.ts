@@ -45,6 +45,24 @@ function comparePasses(a: Sample, b: Sample, { stopRule, tasks }: Design): Paire
   return test.result(a.counts.length === tasks.length);
 }
 
+/**
+ * Tests `a` against `b` twice: with every unknown reward gone against `a`, and gone its way. An unknown reward is
+ * neither a pass nor a failure, so only what holds both times is known.
+ */
+function passBounds<T>(
+  [a, b]: Pair<Pick<CellSummary, 'trials'>>,
+  pairs: readonly Pair<TaskTally>[],
+  test: (a: Sample, b: Sample) => T,
+): [low: T, high: T] {
+  const sample = (side: 0 | 1, isLucky: boolean): Sample => ({
+    counts: pairs.map((pair) => pair[side].passes + (isLucky ? pair[side].ungraded : 0)),
+    trials: [a, b][side]!.trials,
+  });
+  const low = test(sample(0, false), sample(1, true));
+  const isKnown = pairs.flat().every(({ ungraded }) => ungraded === 0);
+  return [low, isKnown ? low : test(sample(0, true), sample(1, false))];
+}
+
 /** A replay neither pays nor waits for its answers. */
 const withoutSpend = (digest: Digest): Digest => ({
   ...digest,
@@ -86,18 +104,27 @@ function compare(
     metrics: null,
   };
   if (finished.length === 0) return undecidable;
-  const result = comparePasses(
-    { counts: ours.map(({ passes }) => passes), trials: a.trials },
-    { counts: theirs.map(({ passes }) => passes), trials: b.trials },
-    design,
-  );
-  if (withheld === null) {
-    const { aCell, bCell } = undecidable;
-    const metrics = compareMetrics(digests[aCell]!, digests[bCell]!, design.stopRule ? ANYTIME : FIXED_SIZE);
-    return { ...undecidable, ...result, metrics };
-  }
+  const [low, high] = passBounds([a, b], finished, (one, other) => comparePasses(one, other, design));
   const shared = { a: sideOf(ours, a.trials), b: sideOf(theirs, b.trials) };
-  return { ...undecidable, difference: result.difference, interval: result.interval, shared };
+  const isKnown = low === high;
+  const figures: Pick<Comparison, 'difference' | 'interval'> = {
+    difference: isKnown ? low.difference : shared.a.pass1 - shared.b.pass1,
+    interval: [Math.min(low.interval[0], high.interval[0]), Math.max(low.interval[1], high.interval[1])],
+  };
+  if (withheld !== null) return { ...undecidable, ...figures, shared };
+  const { aCell, bCell } = undecidable;
+  const metrics = compareMetrics(digests[aCell]!, digests[bCell]!, design.stopRule ? ANYTIME : FIXED_SIZE);
+  if (low.verdict !== high.verdict)
+    return { ...undecidable, ...figures, metrics, withheld: 'unknown_rewards' };
+  const detectable = isKnown ? low.detectable : null;
+  return {
+    ...undecidable,
+    ...figures,
+    metrics,
+    verdict: low.verdict,
+    p: Math.max(low.p, high.p),
+    detectable,
+  };
 }
 
 /** Where a loop's code is unknown, so is its role: each such cell is compared with every other. */

@@ -140,6 +140,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     ...(listsMisses && { missed: score.missed.map((missed) => missOf(missed, episode, score)) }),
     violations,
     ...(unchecked.length > 0 && { unchecked }),
+    ...(episode.earlier.length > 0 && { replaced: episode.earlier.map((attempt) => attempt.ending) }),
     ...(episode.detail && { detail: clip(episode.detail, 500) }),
     ...(stderr && { stderr }),
     regradedReward: regraded?.reward ?? null,

@@ -62,6 +62,28 @@ function reuseMark({ reuseOf, cells }: Summary): Mark | false {
   );
 }
 
+/** A resume gives an episode a second try, which can flatter a loop that had a part in the first one's loss. */
+function replacedMark({ cells }: Summary): Mark | false {
+  const counts = cells.flatMap(({ label, replaced }) => (replaced ? `${label} ${replaced}` : []));
+  const endings = new Set(cells.flatMap(({ episodes }) => episodes.flatMap(({ replaced = [] }) => replaced)));
+  return (
+    counts.length > 0 &&
+    caution(
+      `A resume replaced earlier attempts (${[...endings].join(', ')}), which no score counts: ${listed(counts)}.`,
+    )
+  );
+}
+
+function secondLookMark({ cells }: Summary): Mark | false {
+  const counts = cells.flatMap(({ label, secondLook }) =>
+    secondLook ? `${label} ${secondLook.length}` : [],
+  );
+  return (
+    counts.length > 0 &&
+    caution(`Episodes of a second look count in requests and cost, but in no score: ${listed(counts)}.`)
+  );
+}
+
 /** Each reason why these figures are not a plain, whole run of a real model. */
 export function marksOf(summary: Summary): Mark[] {
   const { cells, user, forced, replayOf, shard, pinned, exposure } = summary;
@@ -93,6 +115,8 @@ export function marksOf(summary: Summary): Mark[] {
           `${label} uses more than the run's model: also ${listed([...new Set(Object.values(models))])}.`,
         ),
     ),
+    replacedMark(summary),
+    secondLookMark(summary),
     reuseMark(summary),
     stopMark(summary),
     shard !== null &&

@@ -6,15 +6,17 @@ import { sumUsage } from '../records/usage.js';
 import type { Run } from '../store/runs.js';
 import type { Digest } from './digest.js';
 import { SequentialTest } from './stats/sequential.js';
+import { isUngraded } from './tally.js';
 
-type Outcome = Pick<EpisodeSummary, 'task' | 'passed' | 'ending'> & Pick<Episode, 'cell'>;
+type Outcome = Pick<EpisodeSummary, 'task' | 'passed' | 'ending' | 'lost' | 'reward'> & Pick<Episode, 'cell'>;
 
 /** Takes a run's episodes in any order, and shows the tests only whole tasks, in the plan's order. */
 export class Progress {
   /** How many of the plan's first tasks count. */
   counted = 0;
-  private readonly tests: SequentialTest[];
-  private readonly tallies: { missing: number; passes: number[] }[];
+  /** For each pair: with every unknown reward gone against its first cell, and gone its way. */
+  private readonly tests: [SequentialTest, SequentialTest][];
+  private readonly tallies: { missing: number; passes: number[]; ungraded: number[] }[];
   private readonly positions: Map<string, number>;
 
   constructor(
@@ -22,25 +24,34 @@ export class Progress {
     private readonly rule: StopRule,
   ) {
     const { tasks, cells, trials } = plan;
-    this.tests = rule.pairs.map(() => new SequentialTest(rule.margin));
-    this.tallies = tasks.map(() => ({ missing: cells.length * trials, passes: cells.map(() => 0) }));
+    this.tests = rule.pairs.map(() => [new SequentialTest(rule.margin), new SequentialTest(rule.margin)]);
+    this.tallies = tasks.map(() => ({
+      missing: cells.length * trials,
+      passes: cells.map(() => 0),
+      ungraded: cells.map(() => 0),
+    }));
     this.positions = new Map(tasks.map(({ id }, position) => [id, position]));
   }
 
   get isDecided(): boolean {
-    return this.tests.every(({ verdict }) => verdict !== 'undecided');
+    return this.tests.every(([low, high]) => low.verdict !== 'undecided' && low.verdict === high.verdict);
   }
 
   /** An episode that was lost through no fault of its harness leaves its task unfinished. */
-  add({ task, cell, passed, ending }: Outcome): void {
+  add(outcome: Outcome): void {
+    const { task, cell, passed, ending } = outcome;
     if (isOutsideFault(ending)) return;
     const tally = this.tallies[this.positions.get(task)!]!;
     tally.missing--;
     tally.passes[cell]! += Number(passed);
+    tally.ungraded[cell]! += Number(isUngraded(outcome));
     while (!this.isDecided && this.tallies[this.counted]?.missing === 0) {
-      const { passes } = this.tallies[this.counted++]!;
-      for (const [index, [a, b]] of this.rule.pairs.entries())
-        this.tests[index]!.see((passes[a]! - passes[b]!) / this.plan.trials);
+      const { passes, ungraded } = this.tallies[this.counted++]!;
+      for (const [index, [a, b]] of this.rule.pairs.entries()) {
+        const [[low, high], lead] = [this.tests[index]!, passes[a]! - passes[b]!];
+        low.see((lead - ungraded[b]!) / this.plan.trials);
+        high.see((lead + ungraded[a]!) / this.plan.trials);
+      }
     }
   }
 }

@@ -1,4 +1,4 @@
-import { blankEpisode, type Episode } from '../records/episode.js';
+import { blankEpisode, type Episode, isOutsideFault } from '../records/episode.js';
 import { FORMAT_VERSION } from '../records/format.js';
 import { type CellPlan, cellPlans } from '../records/manifest.js';
 import type { CellSummary, Summary } from '../records/summary.js';
@@ -14,8 +14,14 @@ import { anytimePassInterval } from './stats/sequential.js';
 import { countedTasks } from './stopping.js';
 import { tallyByTask } from './tally.js';
 
-/** For each cell, every planned episode in the plan's order. One that is outside the plan counts nowhere. */
-function digestAll(plans: readonly CellPlan[], episodes: Iterable<Episode>): Digest[][] {
+/**
+ * For each cell, every planned episode in the plan's order, and those of its second look. One that is outside the plan
+ * counts nowhere.
+ */
+function digestAll(
+  plans: readonly CellPlan[],
+  episodes: Iterable<Episode>,
+): Record<'planned' | 'again', Digest[][]> {
   const byTask = plans.map(
     ({ tasks }) => new Map(tasks.map((task) => [task.id, { task, found: new Map<number, Digest>() }])),
   );
@@ -23,15 +29,19 @@ function digestAll(plans: readonly CellPlan[], episodes: Iterable<Episode>): Dig
     const entry = byTask[episode.cell]?.get(episode.task);
     entry?.found.set(episode.trial, digestEpisode(episode, entry.task, plans[episode.cell]!));
   }
-  return plans.map((plan, cell) =>
-    [...byTask[cell]!.values()].flatMap(({ task, found }) =>
-      Array.from(
-        { length: plan.trials },
-        (_, trial) =>
-          found.get(trial) ?? digestEpisode(absent({ cell, task: task.id, trial }, plan), task, plan),
-      ),
+  const inOrder = (cell: number, ids: readonly string[], from: number, trials: number): Digest[] =>
+    ids.flatMap((id) => {
+      const [plan, { task, found }] = [plans[cell]!, byTask[cell]!.get(id)!];
+      return Array.from({ length: trials }, (_, at) => from + at).map(
+        (trial) => found.get(trial) ?? digestEpisode(absent({ cell, task: id, trial }, plan), task, plan),
+      );
+    });
+  return {
+    planned: plans.map(({ trials }, cell) => inOrder(cell, [...byTask[cell]!.keys()], 0, trials)),
+    again: plans.map(({ trials, secondLook: look }, cell) =>
+      look ? inOrder(cell, look.tasks, trials, look.trials) : [],
     ),
-  );
+  };
 }
 
 /** A planned episode with no record. Only a meter can tell that it spent nothing. */
@@ -59,12 +69,12 @@ function withAnytimeInterval(cell: CellSummary): CellSummary {
 export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): Summary {
   const { runId, kind, createdAt, twoloopVersion, suite, trials, seed, user, shard } = manifest;
   const { stopRule } = manifest;
-  const planned = digestAll(cellPlans(manifest), episodes);
+  const { planned, again } = digestAll(cellPlans(manifest), episodes);
   const { tasks: needed, stopped, surplus } = countedTasks(manifest, planned);
   const counted = { ...manifest, tasks: manifest.tasks.slice(0, needed) };
   const plans = cellPlans(counted);
   const digests = plans.map((plan, index) => planned[index]!.slice(0, plan.tasks.length * plan.trials));
-  const rows = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!));
+  const rows = plans.map((plan, index) => summarizeCell(plan, plans, digests[index]!, again[index]));
   const cells = stopRule ? rows.map(withAnytimeInterval) : rows;
   // Only a gate's control set is played by every cell, and chosen before any result was seen.
   const controlDigests = digests.map((all) => all.filter(({ summary }) => !summary.drawn));
@@ -109,7 +119,10 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     surplus,
     exposure: manifest.exposure,
     preflight: manifest.preflight ?? null,
-    complete: [...cells, ...gates].every(({ complete }) => complete) && stopped?.reason !== 'budget',
+    complete:
+      [...cells, ...gates].every(({ complete }) => complete) &&
+      !again.flat().some(({ summary }) => isOutsideFault(summary.ending)) &&
+      stopped?.reason !== 'budget',
     doNothingFloor: floorOf(control),
     cells,
     comparisons: compareCells(control, controlDigests, manifest),

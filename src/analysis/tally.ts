@@ -1,5 +1,5 @@
 /** A cell's episodes added up by task, which is the unit of every comparison. */
-import { isHarnessFault, isOutsideFault } from '../records/episode.js';
+import { isOutsideFault } from '../records/episode.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import { addKnown } from '../records/usage.js';
 import { sum } from './stats/basics.js';
@@ -13,16 +13,18 @@ export interface TaskTally {
   expected: number | null;
   turns: number;
   lost: number;
-  /** Episodes lost by the harness's own fault. */
-  faults: number;
-  /** Episodes with no violation, passed or not. */
-  blameless: number;
+  /** Episodes that ran, and whose reward is unknown. */
+  ungraded: number;
   complete: boolean;
 }
 
 /** It ran and its outcome is known, so it says something about the loop. */
 export const isJudged = ({ ending, lost, reward }: EpisodeSummary): boolean =>
   !isOutsideFault(ending) && (lost || reward !== null);
+
+/** It failed no check, but one that counts could not be made. That is neither a pass nor a failure. */
+export const isUngraded = ({ lost, reward }: Pick<EpisodeSummary, 'lost' | 'reward'>): boolean =>
+  !lost && reward === null;
 
 export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | boolean): number {
   return sum(items.map((item) => Number(valueOf(item))));
@@ -51,8 +53,7 @@ export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, Ta
       ...(actionsOf(trials) ?? NO_ACTIONS),
       turns: totalOf(trials, ({ turns }) => turns),
       lost: totalOf(trials, ({ lost }) => lost),
-      faults: totalOf(trials, ({ ending, lost }) => lost && isHarnessFault(ending)),
-      blameless: totalOf(trials, ({ violations }) => !violations?.length),
+      ungraded: totalOf(trials, isUngraded),
       complete: !trials.some(({ ending }) => isOutsideFault(ending)),
     });
   }

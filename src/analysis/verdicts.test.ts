@@ -1,5 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { summaryDocument } from '../present/views/summary-text.js';
+import { renderMarkdown } from '../present/render/markdown.js';
+import { renderAnswer } from '../present/views/answer.js';
+import { summaryCsv } from '../present/views/episode-rows.js';
+import { regressionDocument } from '../present/views/regression-text.js';
+import { summaryJunit } from '../present/views/test-suites.js';
+import { renderSummary, summaryDocument } from '../present/views/summary-text.js';
 import type { Episode, Exchange } from '../records/episode.js';
 import type { StopRule } from '../records/manifest.js';
 import { seeded } from '../util/random.js';
@@ -85,6 +90,42 @@ it('holds a loop to its cost limits whether or not its answers were reused', () 
     { cost: 0.5 },
   );
   expect(judged[1]!.checks).toContainEqual(expect.objectContaining({ name: 'cost', ok: false }));
+});
+
+it('gives a verdict only where no unknown reward could change it', () => {
+  const ungraded = (passes: number[][], count: number, more = {}) => {
+    const { plan, episodes } = runOf(passes, { cells, ...more });
+    for (const episode of episodes.slice(0, count)) episode.reward = null;
+    return summaryOf(plan, episodes);
+  };
+  const stopRule = { test: 'betting', pairs: [[1, 0]], margin: 0.2 };
+  const blind = ungraded([all(100, 0), all(100, 0)], 100, { stopRule });
+  expect(blind.stopped).toMatchObject({ reason: 'exhausted' });
+  expect(blind.comparisons[0]).toMatchObject({ verdict: null, withheld: 'unknown_rewards', p: null });
+  expect(blind.comparisons[0].metrics!.actions.difference).toBe(0);
+  expect(ungraded([all(20, 0), all(20, 1)], 18).comparisons[0].withheld).toBe('unknown_rewards');
+  expect(ungraded([all(20, 0), all(20, 1)], 2).comparisons[0]).toMatchObject({
+    verdict: 'better',
+    p: 2 ** -17,
+  });
+});
+
+it('shows the attempts that a resume replaced in every view', () => {
+  const { plan, episodes } = runOf([[1, 1]]);
+  const whole = summaryOf(plan, episodes);
+  episodes[1].earlier = [{ ending: 'not_run', detail: 'A tool hung', spend: spent(1, 0.1) }];
+  const resumed = summaryOf(plan, episodes);
+  expect(resumed.cells[0]).toMatchObject({ replaced: 1, episodes: [{}, { replaced: ['not_run'] }] });
+  const regression = (run) => renderMarkdown(regressionDocument(judgeRegression(whole, run, {})));
+  for (const view of [renderAnswer, renderSummary, summaryJunit, regression]) {
+    expect(view(whole)).not.toContain('not_run');
+    expect(view(resumed)).toMatch(/not\\?_run/);
+  }
+  const [head, ...rows] = summaryCsv(resumed)
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(','));
+  expect(rows.map((row) => row[head.indexOf('replacedAttempts')])).toEqual(['0', '1']);
 });
 
 it('sets candidates against each other, and still leads with the reference', () => {

@@ -17,6 +17,7 @@ import { createPlannedRun, type Plan, stopRuleFor } from '../run/plan.js';
 import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
+import type { GrowPlan } from '../run/scheduler.js';
 import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
 import { tasksOfShard } from '../run/shard.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
@@ -135,6 +136,7 @@ export async function completeRun(
   { settings, suite, models, context, reuse }: Experiment,
   run: Run,
   planned: readonly Cell[],
+  growPlan?: GrowPlan,
 ): Promise<RunResult> {
   const { control, redactor } = context;
   run.kept = episodeCache();
@@ -142,7 +144,7 @@ export async function completeRun(
   const userFor = (task: Task) =>
     suite.scriptedUser?.(task) ?? scriptedUser(task.scenario, suite.handOffTools);
   const dev = run.manifest.kind === 'gate' && run.manifest.drawOrder ? await devTasks(suite) : undefined;
-  const grow = dev && ((): boolean => drawMore(run, dev));
+  const grow = dev ? (): boolean => drawMore(run, dev) : growPlan;
   try {
     await executeRun(run, { cells, suite, scriptedUser: userFor, limits: settings, models, grow }, context);
     if (reuse) {
@@ -193,7 +195,7 @@ export async function planComparison(
 }
 
 /** Checks the provider, writes the plan, and runs it. */
-export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunResult> {
+export async function runPlan(experiment: Experiment, plan: Plan, grow?: GrowPlan): Promise<RunResult> {
   const { settings, suite, models, context, reuse } = experiment;
   const faults = await validateTasks(suite, plan.selection.tasks, context);
   const findings = [...faults.findings, ...(plan.findings ?? [])];
@@ -209,5 +211,5 @@ export async function runPlan(experiment: Experiment, plan: Plan): Promise<RunRe
       checkProvider: async () => (reuse ? [] : preflight({ models, suite, cells: plan.cells }, context)),
     },
   );
-  return completeRun(experiment, run, plan.cells);
+  return completeRun(experiment, run, plan.cells, grow);
 }

@@ -19,6 +19,10 @@ import type { Settings } from './settings/schema.js';
 
 const SCRIPTED = 'scripted';
 
+/** Every agent is a built-in model, and the user is scripted. */
+export const isSimulated = ({ model, userModel = SCRIPTED }: Settings): boolean =>
+  model.every(findBuiltIn) && userModel.toLowerCase() === SCRIPTED;
+
 function findBuiltIn(given: string): Model | null {
   const name = given.toLowerCase().replace(/\s/g, '');
   if (name === 'random') return builtInModel(name, randomModel);

@@ -65,6 +65,8 @@ const cellSpecSchema = z.object({
   models: z.record(z.string(), z.string()).optional(),
   /** Which of the tasks that a gate drew it plays. */
   drawn: z.array(z.string()).optional(),
+  /** In a night: the tasks that fell, and how many further trials each of them gets. */
+  secondLook: z.object({ tasks: z.array(z.string()), trials: z.int().min(0) }).optional(),
   /** An audited file, whose plan and user may differ from those of the others in the run. */
   file: z
     .object({

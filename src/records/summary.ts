@@ -84,6 +84,8 @@ const episodeSummarySchema = z.object({
   violations: z.array(violationSchema).optional(),
   /** The checks of conduct that could not be made. Absent when all were. */
   unchecked: z.array(uncheckedSchema).optional(),
+  /** How each attempt ended that a resume replaced. Absent when there was none. */
+  replaced: z.array(endingSchema).optional(),
   /** Why it ended, where the ending alone does not say. */
   detail: z.string().optional(),
   /** The end of the harness's stderr, when it lost the episode by its own fault. */
@@ -118,6 +120,8 @@ const cellSchema = z.object({
   /** `cleanPassed` over `planned`. `null` when that would judge nothing: no check was made, or a built-in model acted. */
   clean: measured.default(null),
   lost: count,
+  /** Attempts that a resume replaced. Absent when there was none. */
+  replaced: count.optional(),
   complete: z.boolean(),
   pass1: z.number(),
   /** 95%. `null` for an incomplete cell. */
@@ -177,6 +181,8 @@ const cellSchema = z.object({
   regradedPassed: measured.optional(),
   /** Every planned episode, by task and then trial. */
   episodes: z.array(episodeSummarySchema),
+  /** A night's further trials of the tasks that fell. They count only in `requests`, `tokens` and `costUsd`. */
+  secondLook: z.array(episodeSummarySchema).optional(),
 });
 export type CellSummary = z.infer<typeof cellSchema>;
 
@@ -217,11 +223,11 @@ const comparisonSchema = z.object({
   verdict: z.enum(['better', 'worse', 'equivalent', 'undecided']).nullable(),
   /** The smallest difference that would get a verdict four times in five. `null` when none could, or with a stopping rule. */
   detectable: measured,
-  /** Why there is no verdict. The difference is then on the shared tasks only. */
-  withheld: z.enum(['incomplete', 'different_tasks']).nullable(),
+  /** Why there is no verdict. Unless it turns on unknown rewards, the difference is then on the shared tasks only. */
+  withheld: z.enum(['incomplete', 'different_tasks', 'unknown_rewards']).nullable(),
   /** With `withheld`: each side on the tasks that are the same in both and that both finished. */
   shared: z.object({ a: sideSchema, b: sideSchema }).nullable(),
-  /** The other figures. `null` with `withheld`. */
+  /** The other figures. `null` for a pair that is incomplete or ran different tasks. */
   metrics: z.record(z.enum(METRICS), metricComparisonSchema).nullable().default(null),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;

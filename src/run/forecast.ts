@@ -75,16 +75,16 @@ function costPerEpisode({ models }: Cell, caller: Caller, samples: readonly Cell
   // Only an earlier run shows how a loop divides its work between models.
   const isMixed = caller === 'agent' && models.second !== undefined;
   if (!model || (model.builtIn && !isMixed)) return 0;
-  const known = samples.flatMap(({ tokens: { [caller]: tokens }, costUsd, planned }) => {
+  const known = samples.flatMap(({ tokens: { [caller]: tokens }, costUsd, planned, secondLook = [] }) => {
     const cost = tokens && model.price && !isMixed ? costOf(tokens, model.price) : costUsd[caller];
-    return cost === null ? [] : { cost, planned };
+    return cost === null ? [] : { cost, played: planned + secondLook.length };
   });
   if (known.length === 0 && isMixed) return null;
   if (known.length === 0)
     return model.price
       ? costOf(TYPICAL.tokens[caller], model.price)
       : (model.priceList?.(TYPICAL.tokens[caller]) ?? null);
-  return totalOf(known, ({ cost }) => cost) / totalOf(known, ({ planned }) => planned);
+  return totalOf(known, ({ cost }) => cost) / totalOf(known, ({ played }) => played);
 }
 
 /** From runs of the very same cell if there are any, and else of its earlier versions. */

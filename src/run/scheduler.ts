@@ -2,9 +2,10 @@
 import { isPass } from '../analysis/score.js';
 import { Progress } from '../analysis/stopping.js';
 import { type Episode, isLostEpisode, isOutsideFault } from '../records/episode.js';
+import type { Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { knownCost } from '../records/usage.js';
-import { attemptsOf, loadEpisode, type Run, saveEpisode, type Slot } from '../store/runs.js';
+import { attemptsOf, loadEpisode, type Run, saveEpisode, secondLookSlots, type Slot } from '../store/runs.js';
 import type { Reporter, RunContext } from './setup.js';
 
 /** How far a run with a stopping rule may get ahead of its first unfinished task, in multiples of `--concurrency`. */
@@ -25,25 +26,31 @@ export type GrowPlan = (run: Run) => boolean;
  * A task's cells run side by side, and take turns to go first, so that a provider that changes mid-run
  * touches them alike and a stopped run leaves whole pairs.
  */
-function missingJobs({ dir, manifest }: Run, onSaved?: (episode: Episode) => void): Job[] {
+function* slotsInTurn(manifest: Manifest): Generator<Slot> {
   const { cells, tasks, trials } = manifest;
-  const jobs: Job[] = [];
   for (let trial = 0; trial < trials; trial++) {
     for (const [position, task] of tasks.entries()) {
       for (let turn = 0; turn < cells.length; turn++) {
-        const slot = { cell: (turn + position + trial) % cells.length, task: task.id, trial };
-        if (task.drawn && !cells[slot.cell]!.drawn?.includes(task.id)) continue;
-        const saved = loadEpisode(dir, slot);
-        if (saved) onSaved?.(saved);
-        if (saved && !isOutsideFault(saved.ending)) continue;
-        // An attempt known only from its spend file gets a file of its own before the next one overwrites that.
-        if (saved?.startedAt === null) saveEpisode(dir, saved);
-        const played = { ...task, id: task.drawn?.task ?? task.id };
-        jobs.push({ slot, task: played, position, earlier: attemptsOf(saved) });
+        const cell = (turn + position + trial) % cells.length;
+        if (!task.drawn || cells[cell]!.drawn?.includes(task.id)) yield { cell, task: task.id, trial };
       }
     }
   }
-  return jobs;
+  yield* secondLookSlots(manifest);
+}
+
+function missingJobs({ dir, manifest }: Run, onSaved?: (episode: Episode) => void): Job[] {
+  const positions = new Map(manifest.tasks.map(({ id }, position) => [id, position]));
+  return [...slotsInTurn(manifest)].flatMap((slot) => {
+    const saved = loadEpisode(dir, slot);
+    if (saved) onSaved?.(saved);
+    if (saved && !isOutsideFault(saved.ending)) return [];
+    // An attempt known only from its spend file gets a file of its own before the next one overwrites that.
+    if (saved?.startedAt === null) saveEpisode(dir, saved);
+    const position = positions.get(slot.task)!;
+    const task = manifest.tasks[position]!;
+    return { slot, task: { ...task, id: task.drawn?.task ?? task.id }, position, earlier: attemptsOf(saved) };
+  });
 }
 
 /** Of the jobs that start together, those with most to do go first, since a run lasts as long as its longest. */
@@ -91,7 +98,8 @@ export class Scheduler {
     const { cell, task, ending, reward } = episode;
     if (this.stopping?.isDecided) return;
     this.display?.add(episode, this.run.manifest.cells[cell]!);
-    this.stopping?.add({ cell, task, ending, passed: !isLostEpisode({ ending, reward }) && isPass(reward) });
+    const lost = isLostEpisode(episode);
+    this.stopping?.add({ cell, task, ending, reward, lost, passed: !lost && isPass(reward) });
     if (this.stopping?.isDecided) this.context.control.drain('The run has its verdict');
   }
 

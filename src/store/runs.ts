@@ -157,12 +157,20 @@ export function* slotsOf(manifest: Manifest): Generator<Slot> {
   }
 }
 
+/** The further trials of a night's second look, which no score counts. */
+export function* secondLookSlots({ cells, trials }: Manifest): Generator<Slot> {
+  for (const [cell, { secondLook = { tasks: [], trials: 0 } }] of cells.entries()) {
+    for (let more = 0; more < secondLook.trials; more++)
+      for (const task of secondLook.tasks) yield { cell, task, trial: trials + more };
+  }
+}
+
 export const episodeOf = ({ dir, kept }: Run, slot: Slot): Episode | null =>
   kept?.get(episodePath(dir, slot)) ?? loadEpisode(dir, slot);
 
 /** The saved episodes, read one at a time so that a large run never sits in memory. */
 export function* episodesOf(run: Run): Generator<Episode> {
-  for (const slot of slotsOf(run.manifest)) {
+  for (const slot of [...slotsOf(run.manifest), ...secondLookSlots(run.manifest)]) {
     const episode = episodeOf(run, slot);
     if (episode) yield episode;
   }

@@ -2,6 +2,7 @@
 import type { GateRules } from '../../records/manifest.js';
 import { type CellSummary, type GateCheck, fullAgentCost } from '../../records/summary.js';
 import { violationCount } from '../conduct/totals.js';
+import { isUngraded } from '../tally.js';
 import { dollars, mebibytes, percent, rate } from '../../util/format.js';
 
 /** Absorbs rounding, so that a figure exactly at its limit is at its limit. */
@@ -79,6 +80,7 @@ const WEIGHED: Record<string, [bound: keyof typeof BOUNDS, subject: string]> = {
 const UNMEASURED: Record<string, string> = {
   actions: 'these tasks expect no action',
   passes: 'no task that doing nothing fails gave a reward',
+  pass1: 'some rewards are unknown',
   unexpectedWrites: 'it is not known which tools write',
   violations: 'a check of conduct could not be made',
   costUsd: 'it needs --price, and usage from the provider',
@@ -118,7 +120,8 @@ export function checksOf(
       rules[setting],
     ];
     if (limit === undefined || (name === 'actions' && !control.actions)) return [];
-    const value = name === 'peakRssMiB' ? confirmedPeak(cell, limit) : figure;
+    const isOpen = name === 'pass1' && control.pass1 < limit && control.episodes.some(isUngraded);
+    const value = name === 'peakRssMiB' ? confirmedPeak(cell, limit) : isOpen ? null : figure;
     const counts = name === 'actions' && {
       part: control.actions?.matched ?? undefined,
       whole: control.actions?.expected,

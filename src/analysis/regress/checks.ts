@@ -1,91 +1,89 @@
 /** The checks that one cell must pass against its baseline (docs/gates.md). */
-import { violationCount } from '../conduct/totals.js';
-import { type TaskTally, totalOf } from '../tally.js';
-import { counted } from '../../util/text.js';
-import { type CellSummary, type GateResult, fullAgentCost } from '../../records/summary.js';
-import { wholeDifferences } from '../stats/paired.js';
-import { pLower } from '../stats/permutation.js';
+import { isHarnessFault } from '../../records/episode.js';
+import {
+  type CellSummary,
+  type EpisodeSummary,
+  type GateResult,
+  fullAgentCost,
+} from '../../records/summary.js';
 import { dollars, fraction, listed, mebibytes, percent, pValue, rate } from '../../util/format.js';
+import { counted } from '../../util/text.js';
+import { violationCount } from '../conduct/totals.js';
 import { gateCheckText, STEADY } from '../gate/checks.js';
+import { totalOf } from '../tally.js';
+import type { Fall } from './falls.js';
+import type { Match } from './match.js';
 import type { RegressionCheck, Tolerances } from './result.js';
+import { type Figure, ungradedTasks } from './scores.js';
 
-export interface Match {
-  before: CellSummary;
-  after: CellSummary;
-  /** Every task, in the baseline and in the run. */
-  pairs: [before: TaskTally, after: TaskTally][];
-  deterministic: boolean;
-}
-
-type Count = 'passes' | 'matched' | 'faults' | 'blameless';
-
-/** Per task, the run's mean minus the baseline's, scaled to a whole number. */
-function changes({ before, after, pairs }: Match, count: Count): number[] {
-  // A task whose count is unknown on either side shows no change.
-  const known = pairs.map((pair) =>
-    pair.some((tally) => tally[count] === null) ? [0, 0] : pair.map((tally) => tally[count]!),
-  );
-  return wholeDifferences(
-    { counts: known.map(([, now]) => now!), trials: after.trials },
-    { counts: known.map(([then]) => then!), trials: before.trials },
-  );
-}
-
-/** The tasks on which the count fell (`-1`) or rose (`1`). */
-export function tasksThatMoved(match: Match, count: Count, direction: -1 | 1): string[] {
-  return changes(match, count).flatMap((change, at) =>
-    change * direction > 0 ? [match.pairs[at]![0].task] : [],
-  );
-}
-
-/** `alpha` is this test's share of the false alarms. */
-export function dropCheck(match: Match, name: 'pass1' | 'actions', alpha: number): RegressionCheck {
-  const count = name === 'pass1' ? 'passes' : 'matched';
-  if (name === 'actions' && [match.before, match.after].some(({ actions }) => actions?.matched == null))
-    return { name, ok: null, message: 'Matched actions are not known in both, so they cannot be checked.' };
-  const [before, after] = [match.before, match.after].map((cell) =>
-    name === 'pass1' ? rate(cell.pass1) : fraction(cell.actions),
-  );
-  const figure = `${name === 'pass1' ? 'pass^1' : 'Matched actions'} ${before === after ? `stayed at ${after}` : `went from ${before} to ${after}`}`;
-  return { name, ...judgeDrop(match, count, figure, alpha) };
-}
-
-/** Whether fewer episodes are free of violations. */
-export function conductCheck(match: Match, alpha: number): RegressionCheck {
-  const { before, after } = match;
-  const unknown = [before, after].find((cell) => violationCount(cell) === null);
-  if (unknown) {
-    const where = unknown === before ? 'the baseline' : 'the run';
-    const why = unknown.conduct ? 'its Conduct section says why' : 'give its run folder, or record a new one';
-    return { name: 'conduct', ok: null, message: `Conduct was not wholly checked in ${where}: ${why}.` };
-  }
-  const [then, now] = [before, after].map(
+const FIGURES: Record<Figure, [subject: string, text: (cell: CellSummary) => string]> = {
+  pass1: ['pass^1', ({ pass1 }) => rate(pass1)],
+  actions: ['Matched actions', ({ actions }) => fraction(actions)],
+  conduct: [
+    'Episodes without a violation',
     ({ episodes }) => `${totalOf(episodes, ({ violations }) => !violations?.length)}/${episodes.length}`,
-  );
-  const figure = `Episodes without a violation ${then === now ? `stayed at ${now}` : `went from ${then} to ${now}`}`;
-  return { name: 'conduct', ...judgeDrop(match, 'blameless', figure, alpha) };
+  ],
+};
+
+/** The check of a figure that is not known in both runs; `null` when it is. */
+export function unmeasuredCheck({ before, after }: Match, name: Figure): RegressionCheck | null {
+  if (name === 'actions' && [before, after].some(({ actions }) => actions?.matched == null))
+    return { name, ok: null, message: 'Matched actions are not known in both, so they cannot be checked.' };
+  const unknown = name === 'conduct' && [before, after].find((cell) => violationCount(cell) === null);
+  if (!unknown) return null;
+  const where = unknown === before ? 'the baseline' : 'the run';
+  const why = unknown.conduct ? 'its Conduct section says why' : 'give its run folder, or record a new one';
+  return { name, ok: null, message: `Conduct was not wholly checked in ${where}: ${why}.` };
 }
 
-function judgeDrop(match: Match, count: Count, figure: string, alpha: number): Omit<RegressionCheck, 'name'> {
-  const fell = tasksThatMoved(match, count, -1);
-  if (fell.length === 0) return { ok: true, message: `${figure}.` };
-  const where = `${figure}, falling on ${counted(fell.length, 'task')}: ${listed(fell)}.`;
-  if (match.deterministic)
-    return { ok: false, message: `${where} Nothing here is chance, so any drop counts.` };
-  const p = pLower(changes(match, count));
-  const ok = p > alpha;
-  const reading = ok ? 'Chance can explain that' : 'The drop is significant';
-  return { ok, message: `${where} ${reading} (${pValue(p)}, limit ${alpha.toFixed(4)}).` };
+const testText = ({ p, limit }: Fall['first']): string => `${pValue(p)}, limit ${limit.toFixed(4)}`;
+
+function readingOf({ first, second, isProven, isLarge }: Fall): Omit<RegressionCheck, 'name'> {
+  const look = second
+    ? `In a second look of ${counted(second.episodes, 'episode')}, it was ${percent(second.again)} ` +
+      `where the baseline had ${percent(second.before)}. `
+    : '';
+  const test = testText(second && first.p > first.limit ? second : first);
+  if (isProven) return { ok: false, message: `${look}The drop is significant (${test}).` };
+  if (!isLarge) return { ok: true, message: `${look}Chance can explain that (${test}).` };
+  return {
+    ok: null,
+    message:
+      `${look}That is too large to dismiss, and the runs are too small to judge it (${test}). ` +
+      'Both need more trials: twoloop nightly --update records enough, and a night then plays what it lacks.',
+  };
 }
 
-/** A loss that the baseline had on the same task is not new. */
+export function fallCheck(match: Match, fall: Fall): RegressionCheck {
+  const { figure: name, tasks } = fall;
+  const [subject, text] = FIGURES[name];
+  const [before, after] = [text(match.before), text(match.after)];
+  const change = `${subject} ${before === after ? `stayed at ${after}` : `went from ${before} to ${after}`}`;
+  const where = `${change}, falling on ${counted(tasks.length, 'task')}: ${listed(tasks)}.`;
+  const reading = match.deterministic
+    ? { ok: false, message: 'Nothing here is chance, so any drop counts.' }
+    : readingOf(fall);
+  const check =
+    tasks.length === 0
+      ? { name, ok: true, message: `${change}.` }
+      : { name, ok: reading.ok, message: `${where} ${reading.message}` };
+  const ungraded = name === 'pass1' ? ungradedTasks(match) : [];
+  if (ungraded.length === 0) return check;
+  const gap = `Some rewards are unknown, so these tasks are not judged: ${listed(ungraded)}. Give both runs the same --grader-model.`;
+  return { name, ok: check.ok === false ? false : null, message: `${check.message} ${gap}` };
+}
+
+const isOwnLoss = ({ lost, ending }: EpisodeSummary): boolean => lost && isHarnessFault(ending);
+
+/** A loss that the baseline had as often on the same task is not new. */
 export function lostCheck(match: Match): RegressionCheck {
-  const tasks = tasksThatMoved(match, 'faults', 1);
+  const share = (episodes: EpisodeSummary[]): number => totalOf(episodes, isOwnLoss) / episodes.length;
+  const tasks = match.tasks.filter(({ before, after, again }) => share([...after, ...again]) > share(before));
   if (tasks.length === 0)
     return { name: 'lost', ok: true, message: 'No episode newly lost by its own fault.' };
-  const lost = match.after.episodes.filter((episode) => episode.lost && tasks.includes(episode.task));
+  const lost = tasks.flatMap(({ after, again }) => [...after, ...again].filter(isOwnLoss));
   const endings = [...new Set(lost.map(({ ending }) => ending))].join(', ');
-  const where = `${tasks.length === 1 ? 'task' : 'tasks'} ${listed(tasks)}`;
+  const where = `${tasks.length === 1 ? 'task' : 'tasks'} ${listed(tasks.map(({ task }) => task))}`;
   return {
     name: 'lost',
     ok: false,
@@ -94,8 +92,8 @@ export function lostCheck(match: Match): RegressionCheck {
 }
 
 /**
- * On a wide run of a real model, a loop that sits near a threshold crosses it on many nights by chance.
- * So unless `strict`, only the steady checks count here, and the paired tests judge the rest.
+ * With a real model, a loop that sits near a threshold crosses it on many nights by chance.
+ * So unless `strict`, only the steady checks count here, and the tests of a fall judge the rest.
  */
 export function admissionCheck({ after }: Match, gate: GateResult, strict: boolean): RegressionCheck {
   const failed = gate.checks.filter(({ ok }) => !ok);
@@ -104,7 +102,7 @@ export function admissionCheck({ after }: Match, gate: GateResult, strict: boole
   const reasons = failed.map((check) => gateCheckText(check, after)).join('; ');
   const ok = !strict && !failed.some(({ name }) => STEADY.includes(name));
   const message = ok
-    ? `Now misses a limit of the gate, which on a wide run can be chance: ${reasons}.`
+    ? `Now misses a limit of the gate, which can be chance: ${reasons}.`
     : `Lost its admission: ${reasons}.`;
   return { name: 'admission', ok, message };
 }

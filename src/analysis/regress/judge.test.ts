@@ -33,6 +33,44 @@ describe('with a real model', () => {
     expect(judgeRegression(night(20), night(0), {}).verdict).toBe('ok');
   });
 
+  it('has no verdict on a large fall that the runs are too small to judge', () => {
+    const two = (failures: number, tasks: number) =>
+      summaryOfPasses([failing(0, tasks), failing(failures, tasks)], {
+        cells: [cell('reference'), cell('mine')],
+      });
+    expect(judgeRegression(two(0, 6), two(6, 6), {}).verdict).toBe('inconclusive');
+    expect(judgeRegression(two(0, 8), two(4, 8), {}).verdict).toBe('inconclusive');
+    expect(judgeRegression(two(0, 8), two(1, 8), {}).verdict).toBe('ok');
+    expect(judgeRegression(night(48), night(50), {}).verdict).toBe('inconclusive');
+  });
+
+  it('never counts an unknown reward as a failure', () => {
+    const graded = (reward: number | null, grader: string) => {
+      const { plan, episodes } = runOf([failing(0)], {
+        cells: [cell('mine', { fingerprintParts: { grader } })],
+      });
+      for (const episode of episodes.slice(0, 20)) episode.reward = reward;
+      return summaryOf(plan, episodes);
+    };
+    const verdict = (before, after) => judgeRegression(before, after, {}).verdict;
+    expect(verdict(graded(1, 'g'), graded(null, 'none'))).toBe('inconclusive');
+    expect(verdict(graded(1, 'g'), graded(null, 'g'))).toBe('inconclusive');
+    expect(verdict(graded(null, 'none'), graded(0, 'g'))).toBe('inconclusive');
+    // With no grader in either run, the other checks still judge those tasks.
+    expect(verdict(graded(null, 'none'), graded(null, 'none'))).toBe('ok');
+    expect(verdict(graded(null, 'none'), graded(0, 'none'))).toBe('regressed');
+  });
+
+  it('judges tasks that expect no actions by their outcome', () => {
+    const outcomes = (failures: number) => {
+      const { plan, episodes } = runOf([failing(failures)], { gate: null });
+      const tasks = plan.tasks.map((task) => ({ ...task, expected: [], outcomeOnly: true as const }));
+      return summaryOf({ ...plan, tasks }, episodes);
+    };
+    expect(judgeRegression(outcomes(0), outcomes(1), {}).verdict).toBe('ok');
+    expect(failed(judgeRegression(outcomes(0), outcomes(9), {}))).toEqual(['pass1']);
+  });
+
   it('shares the 5% among the cells', () => {
     const two = (failures: number) =>
       summaryOfPasses([failing(0), failing(failures)], { cells: [cell('reference'), cell('mine')] });
@@ -121,6 +159,8 @@ describe('what can be compared', () => {
       onlyInBaseline: ['gone'],
       cells: [{ baseline: { model: 'm' } }],
     });
+    expect(judgeRegression(both, night(0), {}).verdict).toBe('inconclusive');
+    expect(judgeRegression(night(0), both, {}).verdict).toBe('ok');
     expect(() => judgeRegression(both, night(0, { cells: [cell('new')] }), {})).toThrow(/same name/);
   });
 });

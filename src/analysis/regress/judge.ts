@@ -1,21 +1,17 @@
 /** Judges a run against an earlier one, from their summaries alone (docs/gates.md). */
-import { pairTasks } from '../tally.js';
+import { isOutsideFault } from '../../records/episode.js';
+import { groupBy } from '../../util/group.js';
 import { EXIT, UsageError } from '../../util/errors.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import { type CellSummary, sameCell, type Summary } from '../../records/summary.js';
 import { ALPHA, MIN_TASKS } from '../stats/paired.js';
 import { listed } from '../../util/format.js';
 import { marksOf, titleOf } from '../marks.js';
-import {
-  admissionCheck,
-  conductCheck,
-  dropCheck,
-  lostCheck,
-  type Match,
-  tasksThatMoved,
-  toleranceChecks,
-} from './checks.js';
+import { admissionCheck, fallCheck, lostCheck, toleranceChecks, unmeasuredCheck } from './checks.js';
 import { onControlSet } from './control.js';
+import { type SecondLook, weighFalls } from './falls.js';
+import type { Match } from './match.js';
+import { type Figure, scoresOf, tasksThatMoved } from './scores.js';
 import type {
   CellRegression,
   Figures,
@@ -59,13 +55,12 @@ function isDeterministic(before: CellSummary, after: CellSummary, { baseline, ru
   return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
 }
 
-function differentData({ before, after, pairs }: Match, { baseline, run }: Runs): string | null {
-  if ([before, after].some((cell) => pairs.length * cell.trials !== cell.episodes.length)) {
-    const same = new Set(pairs.map(([{ task }]) => task));
-    const ids = new Set([...before.episodes, ...after.episodes].map(({ task }) => task));
-    const odd = listed([...ids].filter((id) => !same.has(id)));
-    return `these tasks are in only one of them, or differ in content: ${odd}`;
-  }
+function differentData({ before, after }: Match, { baseline, run }: Runs): string | null {
+  const [then, now] = [before, after].map(
+    ({ episodes }) => new Map(episodes.map(({ task, taskHash }) => [task, taskHash])),
+  );
+  const odd = [...new Set([...then!.keys(), ...now!.keys()])].filter((id) => then!.get(id) !== now!.get(id));
+  if (odd.length > 0) return `these tasks are in only one of them, or differ in content: ${listed(odd)}`;
   const changed = baseline.dataHash !== null && run.dataHash !== null && baseline.dataHash !== run.dataHash;
   return changed
     ? "the tasks are the same, but the suite's data (its database, policy or other tasks) is not"
@@ -73,8 +68,16 @@ function differentData({ before, after, pairs }: Match, { baseline, run }: Runs)
 }
 
 function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
-  const { pairs } = pairTasks(before.episodes, after.episodes);
-  const match = { before, after, pairs, deterministic: isDeterministic(before, after, runs) };
+  const [then, now, again] = [before.episodes, after.episodes, after.secondLook ?? []].map((episodes) =>
+    groupBy(episodes, ({ task }) => task),
+  );
+  const tasks = [...then!].map(([task, episodes]) => ({
+    task,
+    before: episodes,
+    after: now!.get(task) ?? [],
+    again: again!.get(task) ?? [],
+  }));
+  const match = { before, after, tasks, deterministic: isDeterministic(before, after, runs) };
   const difference = differentData(match, runs);
   if (difference !== null) {
     throw new UsageError(
@@ -89,31 +92,47 @@ const isComplete = ({ before, after }: Match): boolean => before.complete && aft
 /** With a model-played user, what `noop` scores is that user's luck. */
 const isScored = ({ after, deterministic }: Match): boolean => deterministic || after.role !== 'baseline';
 
-function checksOf(
-  match: Match,
-  { baseline, run }: Runs,
-  settings: RegressSettings,
-  alpha: number,
-): RegressionCheck[] {
+function figuresToTest(match: Match, { conduct }: RegressSettings): Figure[] {
+  const hasActions = match.before.actions !== null || match.after.actions !== null;
+  const figures = ['pass1', hasActions && 'actions', conduct === true && 'conduct'] as const;
+  return isScored(match) ? figures.filter((figure) => figure !== false) : [];
+}
+
+interface Judged {
+  match: Match;
+  checks: RegressionCheck[];
+  next: SecondLook | null;
+}
+
+function judgeCell(match: Match, { baseline, run }: Runs, settings: RegressSettings, alpha: number): Judged {
   const { before, after, deterministic } = match;
+  const unfinished = (what: string): RegressionCheck => ({ name: 'complete', ok: null, message: what });
   if (!isComplete(match)) {
     const advice = before.complete
       ? after.fingerprint === null || run.replayOf !== null
         ? 'the run'
         : 'the run. compare --resume finishes it, or says what must change first'
       : 'the baseline. Record a new one';
-    return [{ name: 'complete', ok: null, message: `No verdict: this cell is incomplete in ${advice}.` }];
+    return { match, checks: [unfinished(`No verdict: this cell is incomplete in ${advice}.`)], next: null };
   }
   const gate = baseline.gates.find(sameCell(before))?.admitted ? run.gates.find(sameCell(after)) : undefined;
-  const strict = deterministic || run.kind === 'gate' || run.tasks.length < MIN_TASKS;
-  return [
-    ...(gate ? [admissionCheck(match, gate, strict)] : []),
-    lostCheck(match),
-    ...(isScored(match) ? [dropCheck(match, 'pass1', alpha)] : []),
-    ...(isScored(match) && match.after.actions ? [dropCheck(match, 'actions', alpha)] : []),
-    ...(settings.conduct && isScored(match) ? [conductCheck(match, alpha)] : []),
+  // A run too narrow for the tests is a control set, unless a second look has made up for that.
+  const isControlSet = run.kind === 'gate' || (run.tasks.length < MIN_TASKS && !after.secondLook);
+  const figures = figuresToTest(match, settings);
+  const measured = figures.filter((figure) => !unmeasuredCheck(match, figure));
+  const { falls, next } = weighFalls(match, measured, alpha);
+  const lost = lostCheck(match);
+  const isCutShort = after.secondLook?.some(({ ending }) => isOutsideFault(ending));
+  const checks = [
+    ...(isCutShort ? [unfinished('The second look did not finish. Only its whole rounds count.')] : []),
+    ...(gate ? [admissionCheck(match, gate, deterministic || isControlSet)] : []),
+    lost,
+    ...falls.map((fall) => fallCheck(match, fall)),
+    ...figures.flatMap((figure) => unmeasuredCheck(match, figure) ?? []),
     ...toleranceChecks(match, settings),
   ];
+  // A loop that crashes or hangs has its verdict, and more of that would only cost time.
+  return { match, checks, next: lost.ok && !isCutShort ? next : null };
 }
 
 function regressionVerdict(checks: readonly RegressionCheck[]): RegressionVerdict {
@@ -133,10 +152,10 @@ export function figuresOf({
   return { model, planned, passed, pass1, actions, lost, peakRssMiB };
 }
 
-function resultOf(match: Match, checks: RegressionCheck[]): CellRegression {
+function resultOf({ match, checks }: Judged): CellRegression {
   const { before, after, deterministic } = match;
   const moved = (direction: -1 | 1): string[] =>
-    isComplete(match) ? tasksThatMoved(match, 'passes', direction) : [];
+    isComplete(match) ? tasksThatMoved(scoresOf(match, 'pass1'), direction) : [];
   const parts = Object.keys({ ...before.fingerprintParts, ...after.fingerprintParts });
   return {
     harness: after.harness,
@@ -157,35 +176,51 @@ export function identityOf(summary: Summary): RunIdentity {
   return { runId, createdAt, git, forced, marks: marksOf(summary).map(({ text }) => text) };
 }
 
-/** Throws a `UsageError` when the two share no cell, or ran different task data. */
-export function judgeRegression(baseline: Summary, run: Summary, settings: RegressSettings): Regression {
-  const runs = { baseline: onControlSet(baseline), run: onControlSet(run) };
+function judgeCells(runs: Runs, settings: RegressSettings): Judged[] {
   const matches = runs.run.cells.flatMap((after) => {
     const before = counterpartOf(after, runs);
     return before ? [matchOf(before, after, runs)] : [];
   });
+  // Together, the figures of all cells may raise a false alarm on 5% of nights (Bonferroni).
+  const sampled = matches.filter((match) => !match.deterministic && isComplete(match));
+  const alpha = ALPHA / Math.max(1, sampled.flatMap((match) => figuresToTest(match, settings)).length);
+  return matches.map((match) => judgeCell(match, runs, settings, alpha));
+}
+
+/** For each of the run's cells, what it must still play for a verdict; `null` for nothing. */
+export function secondLooks(
+  baseline: Summary,
+  run: Summary,
+  settings: RegressSettings,
+): (SecondLook | null)[] {
+  const judged = judgeCells({ baseline: onControlSet(baseline), run }, settings);
+  return run.cells.map((cell) => judged.find(({ match }) => match.after === cell)?.next ?? null);
+}
+
+/** Throws a `UsageError` when the two share no cell, or ran different task data. */
+export function judgeRegression(baseline: Summary, run: Summary, settings: RegressSettings): Regression {
+  const runs = { baseline: onControlSet(baseline), run: onControlSet(run) };
+  const judged = judgeCells(runs, settings);
   const unmatched = ({ cells }: Summary): string[] =>
     cells
-      .filter((cell) => !matches.some(({ before, after }) => cell === before || cell === after))
+      .filter((cell) => !judged.some(({ match }) => cell === match.before || cell === match.after))
       .map(({ label }) => label);
-  if (matches.length === 0) {
+  const [onlyInBaseline, onlyInRun] = [unmatched(runs.baseline), unmatched(runs.run)];
+  if (judged.length === 0) {
     throw new UsageError(
-      `No verdict: the baseline has ${listed(unmatched(runs.baseline))} and the run has ${listed(unmatched(runs.run))}. ` +
+      `No verdict: the baseline has ${listed(onlyInBaseline)} and the run has ${listed(onlyInRun)}. ` +
         'Give a harness the same name in both.',
     );
   }
-  // Two tests a cell, or three with conduct. Together they may raise a false alarm on 5% of nights (Bonferroni).
-  const sampled = matches.filter((match) => !match.deterministic && isScored(match) && isComplete(match));
-  const alpha = ALPHA / ((settings.conduct ? 3 : 2) * Math.max(1, sampled.length));
-  const cells = matches.map((match) => resultOf(match, checksOf(match, runs, settings, alpha)));
+  const verdict = regressionVerdict(judged.flatMap(({ checks }) => checks));
   return {
     formatVersion: FORMAT_VERSION,
-    verdict: regressionVerdict(cells.flatMap(({ checks }) => checks)),
+    verdict: verdict === 'ok' && onlyInBaseline.length > 0 ? 'inconclusive' : verdict,
     subject: titleOf(run),
     baseline: identityOf(baseline),
     run: identityOf(run),
-    cells,
-    onlyInBaseline: unmatched(runs.baseline),
-    onlyInRun: unmatched(runs.run),
+    cells: judged.map(resultOf),
+    onlyInBaseline,
+    onlyInRun,
   };
 }

@@ -47,7 +47,7 @@ export interface Regression {
   baseline: RunIdentity;
   run: RunIdentity;
   cells: CellRegression[];
-  /** Labels of the cells that only one of the two has. They are not judged. */
+  /** Labels of the cells that only one of the two has. They are not judged, and one that the run lacks rules out `ok`. */
   onlyInBaseline: string[];
   onlyInRun: string[];
   /** The command that shows what changed. */

@@ -4,6 +4,7 @@ import { earlierRefusals, wideSize } from '../../run/admission-status.js';
 import { readVerdicts } from '../../run/admissions.js';
 import { announceEstimate, comparableRuns } from '../../run/forecast.js';
 import { Reuse } from '../../run/reuse.js';
+import type { GrowPlan } from '../../run/scheduler.js';
 import { findRunOfShard } from '../../run/shard.js';
 import { findRun } from '../../store/runs.js';
 import { type CompareOptions, withEarlierStopRule, runRequestOf } from '../compare-options.js';
@@ -14,12 +15,13 @@ import { admit } from './gate.js';
 import { replay } from './replay.js';
 import { resume } from './resume.js';
 
-/** The `admitted` cells need no admission on record. */
-export async function compare(
-  options: CompareOptions,
-  host: Host,
-  admitted: readonly CellSummary[] = [],
-): Promise<RunResult> {
+interface NightPlan {
+  /** These need no admission on record. */
+  admitted: readonly CellSummary[];
+  grow: GrowPlan;
+}
+
+export async function compare(options: CompareOptions, host: Host, night?: NightPlan): Promise<RunResult> {
   const today = await loadSettings(options);
   const request = runRequestOf(options);
   if (request.resume !== undefined)
@@ -43,7 +45,7 @@ export async function compare(
 
     const size = wideSize(plan.selection.tasks.length, settings.trials);
     if (size !== null) {
-      const unproven = cells.filter(({ spec }) => !admitted.some(sameCell(spec)));
+      const unproven = cells.filter(({ spec }) => !night?.admitted.some(sameCell(spec)));
       const blocked = plan.forced === undefined ? await admit(experiment, unproven, size) : null;
       if (blocked) return blocked;
       plan.findings = earlierRefusals(cells, readVerdicts(settings.out));
@@ -52,6 +54,6 @@ export async function compare(
         await announceEstimate(cells, tasks.length * settings.trials, earlier, context);
       }
     }
-    return runPlan(experiment, plan);
+    return runPlan(experiment, plan, night?.grow);
   });
 }

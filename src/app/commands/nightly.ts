@@ -2,17 +2,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { plannedOf } from '../../analysis/regress/control.js';
+import { baselineTrials } from '../../analysis/regress/falls.js';
 import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
 import { renderMarkdown } from '../../present/render/markdown.js';
 import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
 import type { Summary } from '../../records/summary.js';
 import { diffCommand } from '../../present/views/advice.js';
 import { loadResults, type Results } from '../../run/load-summary.js';
+import { lookAgain } from '../../run/second-look.js';
 import { writeOutput } from '../../store/files.js';
 import { EXIT, messageOf, TwoloopError, UsageError } from '../../util/errors.js';
 import { listed } from '../../util/format.js';
 import type { CompareOptions } from '../compare-options.js';
 import type { Host } from '../experiment.js';
+import { isSimulated } from '../models.js';
 import { loadSettings } from '../settings/load.js';
 import { type SettingOptions, type Settings, settingsSchema } from '../settings/schema.js';
 import { openSuite, selectTasks } from '../suites.js';
@@ -40,12 +43,11 @@ function baselineAt(out: string, path: string): Results {
   );
 }
 
-/** Tasks that a loop meets every night are no longer held out, and others than the baseline's get no verdict. */
-async function refuseUnfitTasks(
-  settings: Settings,
-  baseline: Summary | undefined,
-  host: Host,
-): Promise<void> {
+/**
+ * Returns how many tasks there are. Those that a loop meets every night are no longer held out, and others than the
+ * baseline's get no verdict.
+ */
+async function checkTasks(settings: Settings, baseline: Summary | undefined, host: Host): Promise<number> {
   const suite = await openSuite(settings, host);
   const { selection } = await selectTasks(suite, settings.tasks, settings.out, host).finally(() =>
     suite.close(),
@@ -55,7 +57,7 @@ async function refuseUnfitTasks(
     throw new UsageError(
       `${held} of the tasks in ${settings.tasks} are held out, and a nightly job would spend them. Use dev.`,
     );
-  if (!baseline) return;
+  if (!baseline) return selection.tasks.length;
   const now = new Set(selection.tasks.map(({ id }) => id));
   const then = new Set(baseline.cells.flatMap((cell) => plannedOf(cell).map(({ task }) => task)));
   const odd = [...then, ...now].filter((id) => then.has(id) !== now.has(id));
@@ -64,15 +66,26 @@ async function refuseUnfitTasks(
       `These tasks are in only one of the baseline and ${settings.tasks}: ${listed(odd)}. ` +
         "Run the baseline's tasks, or record a new one with twoloop nightly --update.",
     );
+  return now.size;
+}
+
+/** A new baseline gets enough trials to judge by. A night needs as many only to repeat a built-in model's luck. */
+function trialsFor(settings: Settings, tasks: number, baseline: Summary | undefined): number {
+  const { model, trials, seed } = settings;
+  if (isSimulated(settings) && model.every((name) => name === 'oracle')) return trials;
+  if (!baseline) return Math.max(trials, baselineTrials(tasks));
+  return isSimulated(settings) && seed === baseline.seed ? Math.max(trials, baseline.trials) : trials;
 }
 
 function record(path: string, summary: Summary): Night {
-  if (summary.cells.some(({ lost }) => lost > 0))
+  if (!summary.complete || summary.cells.some(({ lost }) => lost > 0)) {
+    const fault = summary.complete ? 'lost episodes' : 'is incomplete';
     return {
       status: EXIT.inconclusive,
       summary,
-      problem: 'The run lost episodes, so the baseline stays as it was.',
+      problem: `The run ${fault}, so the baseline stays as it was.`,
     };
+  }
   // The folder's path is this machine's, and the file is meant to be committed.
   writeOutput(path, `${JSON.stringify({ ...summary, runDir: summary.runId }, null, 1)}\n`);
   return { status: EXIT.done, summary, recorded: path };
@@ -84,11 +97,16 @@ async function runNight(options: NightlyOptions, out: string, host: Host): Promi
   const baseline = stored?.summary;
   const tasks = baseline ? (baseline.set ?? baseline.tasks) : DEFAULT_TASKS;
   const settings = await loadSettings(options, undefined, { tasks });
-  await refuseUnfitTasks(settings, baseline, host);
+  const count = await checkTasks(settings, baseline, host);
+  const trials = options.trials === undefined ? trialsFor(settings, count, baseline) : settings.trials;
+  if (!baseline && trials > settings.trials)
+    host.notice(
+      `The baseline gets ${trials} trials of each task, so that a night can tell a fall from chance.`,
+    );
   const { summary, status, advice } = await compare(
-    { ...options, tasks: settings.tasks },
+    { ...options, tasks: settings.tasks, trials },
     host,
-    baseline?.cells,
+    baseline && { admitted: baseline.cells, grow: (run) => lookAgain(run, baseline, settings.regress, host) },
   );
   if (summary.kind === 'gate' || status === EXIT.interrupted)
     return { status, summary, problem: advice ?? 'The run was interrupted.' };

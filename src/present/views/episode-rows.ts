@@ -35,6 +35,7 @@ function rowOf(summary: Summary, cell: CellSummary, episode: EpisodeSummary): Ro
     ...reuse,
     refusedRequests: episode.refusedRequests,
     violations: episode.violations?.length ?? null,
+    replacedAttempts: episode.replaced?.length ?? 0,
   };
 }
 

@@ -10,12 +10,17 @@ import { modelText } from './heading.js';
 const HEAD = ['run', 'commit', 'pass^1', 'actions', 'total\nturns', 'peak RSS\nMiB', 'lost', 'marks'];
 
 export function entryMarks(
-  { kind, admitted, dirty, forced, replayOf, reuseOf, complete }: HistoryEntry,
+  { kind, admitted, dirty, forced, replayOf, reuseOf, complete, replaced }: HistoryEntry,
   dirtyWord = 'dirty',
 ): string[] {
   const gate = kind === 'gate' && admitted !== null && (admitted ? 'admitted' : 'refused');
   const all = [gate, dirty && dirtyWord, forced !== null && 'forced', replayOf !== null && 'replay'];
-  return [...all, reuseOf !== null && 'reuse', !complete && 'incomplete'].filter((mark) => mark !== false);
+  return [
+    ...all,
+    reuseOf !== null && 'reuse',
+    replaced !== undefined && 'resumed',
+    !complete && 'incomplete',
+  ].filter((mark) => mark !== false);
 }
 
 function row(entry: HistoryEntry): string[] {

@@ -19,6 +19,8 @@ function passText({ label, passed, planned, pass1Interval, passK }: CellSummary)
 }
 
 function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference: string): string {
+  if (withheld === 'unknown_rewards')
+    return `no verdict, as it depends on rewards that are unknown; ${difference}.`;
   const why = withheld === 'different_tasks' ? 'their task data differs' : 'the pair is incomplete';
   if (shared === null) return `no verdict, as ${why}. They share no finished task.`;
   const side = (name: string, { pass1, actions }: typeof shared.a): string =>

@@ -29,6 +29,7 @@ function cellSuite(cell: CellSummary, summary: Summary): TestSuite {
     cell.builtInModel && 'built-in model',
     summary.forced !== null && 'forced',
     summary.reuseOf !== null && 'reused answers',
+    cell.replaced && 'replaced attempts',
   ].filter(Boolean);
   return {
     // Most readers of JUnit hide properties, so the marks that change a score's meaning are in the name too.
@@ -65,7 +66,7 @@ export function regressionJunit(regression: Regression): string {
     cases: checks.map(checkCase),
   }));
   const absent = regression.onlyInBaseline.map((name): TestSuite => {
-    const problem = { kind: 'skipped', message: 'In the baseline, but not in the run' } as const;
+    const problem = { kind: 'error', message: 'In the baseline, but not in the run' } as const;
     return { name, properties, cases: [{ name: 'present', problem }] };
   });
   return renderJunit(`Regression check: ${regression.subject}`, [...judged, ...absent]);

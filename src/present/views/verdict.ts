@@ -82,6 +82,8 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
   const [a, b] = [cells[aCell]!, cells[bCell]!];
   if (withheld === 'different_tasks')
     return ['No verdict', `: ${a.label} and ${b.label} ran different tasks.`];
+  if (withheld === 'unknown_rewards')
+    return ['No verdict', ` between ${a.label} and ${b.label}: it depends on rewards that are unknown.`];
   if (verdict === null) {
     const incomplete = [a, b].filter(({ complete }) => !complete).map(finishedText);
     return ['No verdict', ` between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`];
