@@ -1,4 +1,4 @@
-/** Fills the generated parts of docs/reference.md from the commands and the settings schema: `npm run docs`. */
+/** Fills the generated parts of docs/reference.md from the commands, the settings and the records: `npm run docs`. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { format } from 'prettier';
@@ -7,7 +7,11 @@ import { settingHelp, settingsSchema } from '../src/app/settings/schema.js';
 import { type Command, COMMON_FLAGS, defaultOf, type Flag, RUN_FLAGS } from '../src/cli/command.js';
 import { compare } from '../src/cli/commands/compare.js';
 import { COMMANDS } from '../src/cli/program.js';
+import { ENDING_MEANINGS } from '../src/records/endings.js';
+import { endingSchema, isHarnessFault, isOutsideFault } from '../src/records/episode.js';
+import { FINDING_KINDS, FINDINGS } from '../src/records/findings.js';
 import { packagePath } from '../src/util/paths.js';
+import { summaryFields } from './reference-fields.js';
 
 export const REFERENCE = packagePath('docs/reference.md');
 
@@ -50,8 +54,36 @@ function settingsTable(): string {
   return table(['key', 'flag', 'meaning', 'default'], rows);
 }
 
+function findingTables(): string {
+  const sections = Object.entries(FINDING_KINDS).map(([kind, meaning]) => {
+    const own = Object.entries(FINDINGS).filter(([, [itsKind]]) => itsKind === kind);
+    const rows = own.map(([name, [, raisedWhen]]) => [code(name), raisedWhen]);
+    return `A **${kind}** ${meaning}.\n\n${table(['code', 'raised when'], rows)}`;
+  });
+  return sections.join('\n\n');
+}
+
+function endingTable(): string {
+  const rows = endingSchema.options.map((ending) => [
+    code(ending),
+    ENDING_MEANINGS[ending],
+    isHarnessFault(ending)
+      ? 'Lost by its own fault'
+      : isOutsideFault(ending)
+        ? 'Lost; the cell is incomplete'
+        : 'Graded',
+  ]);
+  return table(['ending', 'meaning', 'counts as'], rows);
+}
+
+/** Its rows are too unequal to be lined up. */
+async function fieldTable(): Promise<string> {
+  const rows = (await summaryFields()).map(([path, ...rest]) => [code(path), ...rest]);
+  return `<!-- prettier-ignore -->\n${table(['field', 'type', 'meaning'], rows)}`;
+}
+
 /** The page as it should be. */
-export function generatedReference(): Promise<string> {
+export async function generatedReference(): Promise<string> {
   const parts: Record<string, string> = {
     commands: [
       'Every command takes these flags.',
@@ -59,6 +91,9 @@ export function generatedReference(): Promise<string> {
       ...COMMANDS.map(commandSection),
     ].join('\n\n'),
     settings: settingsTable(),
+    findings: findingTables(),
+    endings: endingTable(),
+    fields: await fieldTable(),
   };
   const page = readFileSync(REFERENCE, 'utf8').replace(
     /(<!-- generated: (\w+) -->)[^]*?(?=<!-- end generated -->)/g,
