@@ -20,7 +20,7 @@ export interface Design {
 
 /** A task's chance of a pass, from its difficulty (uniform in [0, 1)). Over all tasks it averages `rate`. */
 type Spread = (rate: number, difficulty: number) => number;
-const SPREADS: Record<string, Spread> = {
+export const SPREADS: Record<string, Spread> = {
   alike: (rate) => rate,
   graded: (rate, difficulty) => difficulty ** (1 / rate - 1),
   'all or nothing': (rate, difficulty) => Number(difficulty < rate),
@@ -41,7 +41,7 @@ export interface SimulatedRates {
   falseRegressions: number;
 }
 
-function draw(chances: readonly number[], trials: number, random: Random): Sample {
+export function draw(chances: readonly number[], trials: number, random: Random): Sample {
   const passes = (chance: number): number =>
     totalOf(Array.from({ length: trials }), () => random.next() < chance);
   return { counts: chances.map(passes), trials };

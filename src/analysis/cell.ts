@@ -8,6 +8,7 @@ import { meanSeconds } from './time.js';
 import { conductOf, isBuiltInsConduct } from './conduct/totals.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
+import { cellPrompt } from './prompt.js';
 import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites, isPass } from './score.js';
 import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
@@ -169,6 +170,10 @@ export function summarizeCell(
     ...byCaller(spend),
     ...(cell.models && { byModel: byModel([model, ...Object.values(cell.models)], spend.agent) }),
     ...reusedOf(digests),
+    prompt: cellPrompt(
+      digests.map(({ prompt }) => prompt),
+      spend.agent.tokens,
+    ),
     secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
     unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),
     refusedRequests: episodes.map(({ refusedRequests }) => refusedRequests).reduce(addKnown, 0),

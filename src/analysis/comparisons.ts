@@ -76,7 +76,7 @@ function sideOf(tallies: readonly TaskTally[], trials: number): NonNullable<Comp
   };
 }
 
-function compare(
+export function comparePair(
   [a, b]: Pair<CellSummary>,
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
@@ -138,5 +138,5 @@ export function compareCells(
     ...pairsOfRun(cells.filter(({ fingerprint }) => fingerprint !== null)),
     ...everyPair(cells.filter(({ fingerprint }) => fingerprint === null)),
   ];
-  return pairs.map((pair) => compare(pair, cells, measured, design));
+  return pairs.map((pair) => comparePair(pair, cells, measured, design));
 }

@@ -12,6 +12,7 @@ import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
 import { checkConduct } from './conduct/conduct.js';
 import { callText, differenceText } from './nearest.js';
+import { type EpisodePrompt, episodePrompt, totalChars } from './prompt.js';
 import { type Refusals, refusalsOf } from './refusals.js';
 import { anchorOfCall, type EpisodeScore, expectedWrites, type MissedAction, scoreEpisode } from './score.js';
 import { type Signals, signalsOf } from './signals.js';
@@ -34,6 +35,7 @@ export interface Digest {
   reused: Spend | undefined;
   /** What a comparison judges. */
   figures: Record<Metric, number | null>;
+  prompt: EpisodePrompt | null;
   signals: Signals;
   refusals: Refusals;
   /** The models that answered its traffic. `null` is unknown. */
@@ -108,6 +110,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const { violations, unchecked } = checkConduct(cell, episode);
   const traffic = cell.metered ? episode.traffic : null;
   const refusals = refusalsOf(episode);
+  const prompt = episodePrompt(traffic, episode.spend.agent.requests);
   const methods: Digest['methods'] = {};
   for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
 
@@ -134,6 +137,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     }),
     requests: spend.agent.requests,
     costUsd: spend.agent.costUsd,
+    promptChars: prompt && totalChars(prompt.parts),
     refusedRequests: traffic && refusals.refused,
     seconds: secondsOf(episode, traffic),
     ...(reused && { reused: { requests: reused.agent.requests, costUsd: reused.agent.costUsd } }),
@@ -155,6 +159,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     spend,
     reused,
     figures: figuresOf(episode, score),
+    prompt,
     signals: signalsOf({ episode, score, rules: cell.rules }, cell.role === 'baseline'),
     refusals,
     served: traffic && episode.served,

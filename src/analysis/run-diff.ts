@@ -19,8 +19,8 @@ export interface TaskChange {
   change: 'worse' | 'better' | 'actions';
   a: TaskFigures;
   b: TaskFigures;
-  /** A trial that shows it in both runs; `null` when only trials that one run lacks do. */
-  trial: number | null;
+  /** A trial that shows it in both runs, or else one in which the worse run fell short. */
+  trial: number;
 }
 
 export interface CellDiff {
@@ -32,6 +32,8 @@ export interface CellDiff {
   b: Figures;
   /** The parts of the fingerprint that differ; `null` when a side has none, as an audited file does not. */
   fingerprint: { part: string; a: string | null; b: string | null }[] | null;
+  /** What each run sent its model, and over how many episodes. */
+  prompt: Record<'a' | 'b', Pick<CellSummary, 'prompt' | 'planned'>>;
   tasks: TaskChange[];
   notCompared: Record<'onlyInA' | 'onlyInB' | 'otherContent' | 'notJudged', string[]>;
 }
@@ -78,8 +80,17 @@ function taskChange(task: string, before: EpisodeSummary[], after: EpisodeSummar
   const shows = (was: EpisodeSummary, is: EpisodeSummary): boolean =>
     rise === 0 ? was.matched !== is.matched : (Number(is.passed) - Number(was.passed)) * rise > 0;
   const shown = after.find((is) => before.some((was) => was.trial === is.trial && shows(was, is)));
+  const shortfall = [...(rise > 0 ? before : after), ...before].find((one) =>
+    rise === 0 ? one.matched !== one.expected : !one.passed,
+  );
   return [
-    { task, change: rise < 0 ? 'worse' : rise > 0 ? 'better' : 'actions', a, b, trial: shown?.trial ?? null },
+    {
+      task,
+      change: rise < 0 ? 'worse' : rise > 0 ? 'better' : 'actions',
+      a,
+      b,
+      trial: (shown ?? shortfall)?.trial ?? 0,
+    },
   ];
 }
 
@@ -134,6 +145,10 @@ export function diffRuns(a: Summary, b: Summary): RunDiff {
       a: figuresOf(before),
       b: figuresOf(after),
       fingerprint: fingerprintChanges(before, after),
+      prompt: {
+        a: { prompt: before.prompt, planned: before.planned },
+        b: { prompt: after.prompt, planned: after.planned },
+      },
       ...taskChanges(before, after),
     })),
     onlyInA: unpaired(a, 0),

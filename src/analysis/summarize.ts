@@ -6,9 +6,10 @@ import { UNKNOWN_SPEND } from '../records/usage.js';
 import type { Run, Slot } from '../store/runs.js';
 import { cellFindings } from './cell-findings.js';
 import { summarizeCell } from './cell.js';
-import { compareCells } from './comparisons.js';
+import { compareCells, comparePair } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gate/judge.js';
+import { rankCells } from './ranking.js';
 import { runFindings, mostSeriousFirst } from './run-findings.js';
 import { anytimePassInterval } from './stats/sequential.js';
 import { countedTasks } from './stopping.js';
@@ -91,6 +92,13 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     cells.map((cell, index) => ({ cell, control: control[index]!, digests: digests[index]! })),
     manifest,
   );
+  const comparisons = compareCells(control, controlDigests, manifest);
+  const ranking = rankCells(
+    control,
+    (a, b) =>
+      comparisons.find(({ aCell, bCell }) => [a, b].includes(aCell) && [a, b].includes(bCell)) ??
+      comparePair([control[a]!, control[b]!], control, controlDigests, manifest),
+  );
   return {
     formatVersion: FORMAT_VERSION,
     runId,
@@ -125,7 +133,8 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
       stopped?.reason !== 'budget',
     doNothingFloor: floorOf(control),
     cells,
-    comparisons: compareCells(control, controlDigests, manifest),
+    comparisons,
+    ranking,
     gates,
     findings: mostSeriousFirst([
       ...cells.flatMap((cell, index) => cellFindings({ cell, cells, digests: digests[index]! })),

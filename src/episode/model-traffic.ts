@@ -18,6 +18,7 @@ import type {
 } from '../model/model.js';
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
+import { promptSize } from '../model/prompt-size.js';
 import { type Channel, channelName, piecesOf, Recording } from '../model/recording.js';
 import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
 import { ownTokenLimit, ReplacedSettings } from './replaced-settings.js';
@@ -82,6 +83,7 @@ export class ModelTraffic {
     const pieces = piecesOf(body, codec);
     const exchange = this.recording.open(channel, pieces);
     if (model.api !== 'chat') exchange.api = model.api;
+    exchange.chars = promptSize(request);
     exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
     const startMs = performance.now();
 

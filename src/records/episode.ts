@@ -79,6 +79,16 @@ export type Usage = z.infer<typeof usageSchema>;
 export const spendSchema = z.object({ agent: usageSchema, user: usageSchema, grader: usageSchema });
 export type Spend = z.infer<typeof spendSchema>;
 
+/** Characters of system messages, of tool definitions, of the user's and the model's messages, and of tool results. */
+export const promptPartsSchema = z.object({
+  instructions: z.int(),
+  tools: z.int(),
+  conversation: z.int(),
+  results: z.int(),
+});
+export type PromptParts = z.infer<typeof promptPartsSchema>;
+export const PROMPT_PARTS = promptPartsSchema.keyof().options;
+
 /** One model request. Each repeats most of the one before, so only what changed is stored. */
 const exchangeSchema = z.object({
   caller: callerSchema,
@@ -88,6 +98,8 @@ const exchangeSchema = z.object({
   api: z.enum(['responses', 'messages']).optional(),
   /** How many turns and decisions the episode had when it was asked. The first release stored neither. */
   after: z.object({ turns: z.int(), decisions: z.int() }).optional(),
+  /** Its size, which is kept even when the recording is full. Earlier releases did not store it. */
+  chars: promptPartsSchema.optional(),
   /** A hash of the whole request: the key for replay. */
   key: z.string(),
   /** `null` once the episode's recording is full. `requestsOf` gives whole requests back. */

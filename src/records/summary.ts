@@ -1,7 +1,7 @@
 /** `summary.json` and `--json`: the public contract. Fields may be added, never removed or renamed. */
 import * as z from 'zod';
 import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
-import { costSourceSchema, endingSchema, tokensSchema, usageSchema } from './episode.js';
+import { costSourceSchema, endingSchema, promptPartsSchema, tokensSchema, usageSchema } from './episode.js';
 import { isolationSchema } from './harness.js';
 import { formatVersionSchema } from './format.js';
 import { anchorSchema, findingSchema, manifestSchema } from './manifest.js';
@@ -73,6 +73,8 @@ const episodeSummarySchema = z.object({
   /** The agent's, earlier attempts included. */
   requests: measured,
   costUsd: measured,
+  /** The characters of all the agent's requests. */
+  promptChars: measured.optional(),
   seconds: secondsSchema.optional(),
   /** With `--reuse`: the agent's requests that the recording answered, and what they would have cost. */
   reused: z.object({ requests: measured, costUsd: measured }).optional(),
@@ -94,6 +96,18 @@ const episodeSummarySchema = z.object({
   toolMismatches: measured.optional(),
 });
 export type EpisodeSummary = z.infer<typeof episodeSummarySchema>;
+
+const promptSchema = z.object({
+  /** The mean size of an episode's first request that offers a tool, or else of its very first. */
+  firstChars: measured,
+  /** Of all the agent's requests. `null` for an audit, and for a run of an earlier release. */
+  totalChars: measured,
+  /** `totalChars` by the role of each message. */
+  parts: promptPartsSchema.nullable(),
+  /** The share of input tokens that the provider read from its cache. */
+  cachedShare: measured,
+});
+export type CellPrompt = z.infer<typeof promptSchema>;
 
 /** Counts and costs are totals over the cell's episodes. */
 const cellSchema = z.object({
@@ -153,6 +167,8 @@ const cellSchema = z.object({
       costUsd: byCaller(measured),
     })
     .optional(),
+  /** What the loop sent to its model. */
+  prompt: promptSchema.optional(),
   /** The mean of the episodes that ran. */
   secondsPerEpisode: secondsSchema.optional(),
   /** Requests that were cut off. With any, tokens and cost are lower bounds. */
@@ -305,6 +321,14 @@ export const summarySchema = z.object({
   doNothingFloor: measured,
   cells: z.array(cellSchema),
   comparisons: z.array(comparisonSchema),
+  /**
+   * Three or more cells other than `noop`, best first, unless their tasks differ. `rank` is 1 plus the number proven
+   * better, with one 5% over all pairs, and `null` for a cell that cannot be judged.
+   */
+  ranking: z
+    .array(z.object({ cell: count, label: z.string(), rank: count.nullable(), pass1: z.number() }))
+    .nullable()
+    .default(null),
   gates: z.array(gateResultSchema),
   /** For each cell and code, one finding with the totals (`task` is `null`), then one per task. */
   findings: z.array(findingSchema),

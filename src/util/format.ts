@@ -8,6 +8,9 @@ export const whole = (value: number | null): string => (value === null ? UNKNOWN
 export const rate = (share: number): string => share.toFixed(3);
 export const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
 
+/** `12,345`. */
+export const grouped = (value: number | null): string => whole(value).replace(/\B(?=(\d{3})+$)/g, ',');
+
 /** Exact up to six digits, then in millions. */
 export function compact(count: number | null): string {
   return count === null || count < 1e6 ? whole(count) : `${(count / 1e6).toFixed(count < 1e8 ? 2 : 0)}M`;

@@ -4,6 +4,7 @@ import { fraction, listed } from '../../util/format.js';
 import { clip, counted } from '../../util/text.js';
 import { type Block, type Detail, type Document, type Item, listBlock } from '../document.js';
 import { changesIn } from '../report/view.js';
+import { hasPrompt, PROMPT_COLUMNS, PROMPT_TITLE } from '../views/prompt-text.js';
 import { COLUMNS, stampText } from '../views/regression-text.js';
 import type { Parting } from './parting.js';
 
@@ -43,11 +44,11 @@ const outcomeText = ({ passed, trials }: TaskFigures): string =>
   trials > 1 ? `${passed}/${trials} passed` : passed > 0 ? 'passed' : 'not passed';
 
 function taskDetail({ task, a, b, trial }: TaskChange, cell: number): Detail {
-  const where = trial !== null && Math.max(a.trials, b.trials) > 1 ? ` See trial ${trial}.` : '';
+  const where = Math.max(a.trials, b.trials) > 1 ? ` See trial ${trial}.` : '';
   return {
     subject: `Task ${clip(task, 200)}`,
     text: `${outcomeText(a)} → ${outcomeText(b)}, actions ${fraction(a)} → ${fraction(b)}.${where}`,
-    episode: { cell, task, trial: trial ?? 0 },
+    episode: { cell, task, trial },
   };
 }
 
@@ -74,6 +75,21 @@ function taskItems(cell: CellDiff, pageCellOf: PageCellOf): Item[] {
         ],
   );
   return [...changed, ...left];
+}
+
+/** A row for each run, since seven pairs of figures do not fit side by side. */
+function promptBlocks({ cells }: RunDiff): Block[] {
+  const rows = cells.flatMap(({ label, prompt: { a, b } }) => {
+    const [before, after] = [a, b].map((side) => PROMPT_COLUMNS.map(([, text]) => text(side)));
+    if (!hasPrompt(a) && !hasPrompt(b)) return [];
+    if (String(before) === String(after)) return [[`${label}, in both`, ...after!]];
+    return [
+      [`${label} in A`, ...before!],
+      [`${label} in B`, ...after!],
+    ];
+  });
+  const head = ['harness', ...PROMPT_COLUMNS.map(([heading]) => heading)];
+  return rows.length === 0 ? [] : [{ title: PROMPT_TITLE, grid: { head, rows, textColumns: 1 } }];
 }
 
 function verdictOf({ cells }: RunDiff): string {
@@ -117,6 +133,7 @@ export function diffDocument(diff: RunDiff, pageCellOf: PageCellOf = ({ bCell })
     blocks: [
       { lines },
       { grid: { head: ['harness', ...COLUMNS.map(([heading]) => heading)], rows, textColumns: 1 } },
+      ...promptBlocks(diff),
       ...listBlock('Fingerprints', cells.map(fingerprintItem)),
       ...listBlock(
         'Tasks that changed',

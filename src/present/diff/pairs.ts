@@ -1,5 +1,6 @@
 /** The same episode in two runs, read one pair at a time. */
 import type { CellDiff } from '../../analysis/run-diff.js';
+import { blankEpisode } from '../../records/episode.js';
 import type { Summary } from '../../records/summary.js';
 import { loadEpisode, type Run, type Slot, slotsOf } from '../../store/runs.js';
 import { episodeViewer } from '../report/episode-view.js';
@@ -49,9 +50,11 @@ export function pairReader(sides: Record<'a' | 'b', Side>): PairReader {
     parting(cell, episode) {
       const [before, after] = Object.values(readers).map(({ dir, slotOf }) => {
         const slot = slotOf(cell, episode);
-        return slot && (loadEpisode(dir, slot)?.traffic ?? []);
+        return slot && (loadEpisode(dir, slot) ?? blankEpisode(slot));
       });
-      return before && after ? partingOf(before, after) : null;
+      return before && after
+        ? partingOf(before.traffic, after.traffic, [before.decisions, after.decisions])
+        : null;
     },
   };
 }

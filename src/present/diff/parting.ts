@@ -1,7 +1,8 @@
 /** Where two recordings of one episode part: the first model request that differs, and an answer that did before it. */
 import { jsonLines, partsText, type ReadExchange, readTraffic } from '../../model/recorded-text.js';
 import { normaliseRequest, firstDifference } from '../../model/normalised-request.js';
-import { type Caller, callerSchema, type Exchange } from '../../records/episode.js';
+import { type Caller, callerSchema, type Episode, type Exchange } from '../../records/episode.js';
+import { choiceDiff } from './choice-diff.js';
 import { textDiff } from './text-diff.js';
 
 export interface Change {
@@ -25,6 +26,8 @@ export interface Parting {
   note: string | null;
 }
 
+/** Each episode's, A's first. */
+type Decisions = [Episode['decisions'], Episode['decisions']];
 type Pair = [ReadExchange | undefined, ReadExchange | undefined];
 
 const normalised = ({ body, codec }: ReadExchange): object => normaliseRequest(body!, codec.historyField);
@@ -90,14 +93,19 @@ function isSame([a, b]: Pair): boolean {
   return a.exchange.key === b.exchange.key || firstDifference(normalised(a), normalised(b)) === null;
 }
 
-function answerChange(pair: Pair): Change | null {
+function answerChange(pair: Pair, decisions: Decisions): Change | null {
   const [was = null, is = null] = pair.map((one) => one && answerText(one));
   if (was === is || was === null || is === null) return null;
   const text = `The same messages got another answer in ${nameOf(pair)}.`;
-  return { ...numbersOf(pair), text, lines: textDiff(was, is) };
+  const choices = choiceDiff([pair[0]!, pair[1]!], decisions);
+  return { ...numbersOf(pair), text, lines: choices.length > 0 ? choices : textDiff(was, is) };
 }
 
-export function partingOf(a: readonly Exchange[], b: readonly Exchange[]): Parting {
+export function partingOf(
+  a: readonly Exchange[],
+  b: readonly Exchange[],
+  decisions: Decisions = [[], []],
+): Parting {
   const found: Parting = { request: null, messages: null, answer: null, note: null };
   if (a.length === 0 || b.length === 0) {
     const who =
@@ -120,7 +128,7 @@ export function partingOf(a: readonly Exchange[], b: readonly Exchange[]): Parti
       return { ...found, messages: requestChange(bare, last.get(caller), 'The first whose messages differ') };
     }
     last.set(caller, found.request ? bare : pair);
-    found.answer ??= answerChange(pair);
+    found.answer ??= answerChange(pair, decisions);
   }
   return {
     ...found,

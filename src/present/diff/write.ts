@@ -1,7 +1,7 @@
 /** Writes the page of a diff: the report's own, with run A's cells on the left and run B's on the right. */
 import type { CellDiff, RunDiff, TaskChange } from '../../analysis/run-diff.js';
 import { html } from '../render/markup.js';
-import { type Filter, firstWhere } from '../report/filters.js';
+import { type Filter, firstFailing, firstWhere } from '../report/filters.js';
 import { blocksHtml, header } from '../report/overview.js';
 import { pageCell, writePage } from '../report/page-file.js';
 import { taskGrid } from '../report/task-grid.js';
@@ -18,7 +18,7 @@ function changeFilter(name: string, diff: RunDiff, kind?: TaskChange['change']):
       .flatMap((cell) =>
         cell.tasks
           .filter(({ change }) => change === (kind ?? change))
-          .map(({ task, trial }) => [task, { trial: trial ?? 0, cell: rightOf(diff, cell) }] as const),
+          .map(({ task, trial }) => [task, { trial, cell: rightOf(diff, cell) }] as const),
       ),
   );
   return { name, find: (groups) => targets.get(groups.flat()[0]?.task ?? '') };
@@ -34,8 +34,10 @@ export function writeDiffPage(path: string, diff: RunDiff, sides: Record<'a' | '
   const planned = new Map(
     SIDES.flatMap((name) => sides[name].run.manifest.tasks).map((task) => [task.id, task]),
   );
+  const changed = changeFilter('Changed', diff).find;
+  const loops = [...columns.keys()].filter((index) => columns[index]!.role !== 'baseline');
   const { grid, tasks } = taskGrid(columns, [...planned.values()], {
-    '': changeFilter('All', diff),
+    '': { name: 'All', find: (groups) => changed(groups) ?? firstFailing(loops)(groups) },
     worse: changeFilter('Worse', diff, 'worse'),
     better: changeFilter('Better', diff, 'better'),
     actions: changeFilter('Other actions', diff, 'actions'),

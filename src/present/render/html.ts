@@ -24,9 +24,11 @@ function chip({ text, status, beside }: Score): Html {
   return html`<span class="chip ${status}">${text} <span class="word">passed</span> <span class="count">${beside}</span></span>`;
 }
 
+const hasScores = (rows: Grid['rows']): boolean => rows.flat().some((value) => typeof value !== 'string');
+
 /** `name` is what a screen reader calls it. */
 export function gridHtml({ head, rows, textColumns }: Grid, name: string): Html {
-  const scored = rows.flat().some((value) => typeof value !== 'string');
+  const scored = hasScores(rows);
   const side = (column: number): string => (column < textColumns ? 'words' : '');
   const row = ([first = '', ...rest]: Grid['rows'][number]): Html =>
     html`<tr>
@@ -96,5 +98,7 @@ export function blockHtml(part: Block, link: Linker): Content {
   if ('lines' in part) return list(part.lines.map(textOf), 'plain muted');
   if ('code' in part) return section(part.title, block(part.code.join('\n')));
   const body = 'grid' in part ? gridHtml(part.grid, part.title ?? 'Figures') : itemsHtml(part.items, link);
-  return part.title === undefined ? body : section(part.title, body);
+  if (part.title === undefined) return body;
+  const isBare = 'grid' in part && !hasScores(part.grid.rows);
+  return section(part.title, isBare ? html`<div class="card">${body}</div>` : body);
 }

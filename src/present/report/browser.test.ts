@@ -142,7 +142,7 @@ describe.skipIf(!browserPath)('the report in a browser', () => {
       'rgb(16, 19, 25)',
     );
     expect(await page.isVisible('.fold')).toBe(false);
-    await page.click('text=Go to decision 1');
+    await page.click('text=Go to the mistake (decision 1)');
     await page.waitForSelector('.choice.target');
     expect(await page.innerText(':focus')).toContain('Booking B');
     await page.click('.tabs >> text=reference');

@@ -14,7 +14,7 @@ import { loadReviews } from '../../store/reviews.js';
 import { digestOf } from '../../util/json.js';
 import { remarksOfReview } from '../views/review-text.js';
 import { episodeOf, type Run, type Slot } from '../../store/runs.js';
-import { dollars, fraction, mebibytes } from '../../util/format.js';
+import { dollars, fraction, joined, mebibytes } from '../../util/format.js';
 import { uncheckedText } from '../views/conduct-text.js';
 import { modelText } from '../views/heading.js';
 import { CAUSE_WORDS } from '../views/misses.js';
@@ -41,23 +41,33 @@ function differenceView({ path, expected, actual }: Partial<Difference> & { path
   return { path, expected: shown(expected), actual: shown(actual) };
 }
 
-function actionViews({ expected }: Task, score: EpisodeScore | null, steps: readonly Step[]): ActionView[] {
+/** `decision` is a number from 1. A right decision is no place to send a reader first, when a wrong one is marked. */
+function mistakeBehind(decision: number, steps: readonly Step[]): number | null {
+  const wrong = steps.flatMap((step) => (step.kind === 'choice' && step.wrong ? step.number : []));
+  return wrong.findLast((number) => number <= decision) ?? wrong[0] ?? null;
+}
+
+function actionViews(
+  { expected }: Task,
+  score: EpisodeScore | null,
+  steps: readonly Step[],
+  ran: boolean,
+): ActionView[] {
   const calls = scoredCalls(steps);
   return expected.map(({ name, arguments: args, by }, index) => {
     const miss = score?.missed.find((missed) => missed.index === index);
-    const { cause, decision = null } = miss?.diagnosis ?? {};
+    const { cause, decision = null, detour } = miss?.diagnosis ?? {};
+    const isMatched = score?.pairing[index] != null;
     const call = calls[(miss?.nearest ? score?.calls.indexOf(miss.nearest) : score?.pairing[index]) ?? -1];
     return {
       name,
       arguments: bounded(JSON.stringify(args)),
       by,
-      matched:
-        score?.matched === null && score.pairing[index] === null
-          ? null
-          : score !== null && miss === undefined,
+      matched: isMatched || (ran && score?.matched !== null ? false : null),
       differences: (miss?.differences ?? []).map(differenceView),
       cause: cause ? CAUSE_WORDS[cause] : null,
       decision: decision === null ? null : decision + 1,
+      mistake: decision === null ? null : mistakeBehind((detour ?? decision) + 1, steps),
       call: call ? anchorOf(call) : null,
     };
   });
@@ -67,11 +77,12 @@ function factsOf(figures: EpisodeSummary): string[] {
   const { ending, reward, regradedReward, toolCalls, repeats, turns, peakRssMiB, requests, costUsd } =
     figures;
   return [
-    `${fraction(figures)} actions`,
+    figures.expected !== null && `${fraction(figures)} actions`,
     counted(toolCalls, 'call'),
     repeats > 0 && counted(repeats, 'repeat'),
     counted(turns, 'turn'),
     peakRssMiB !== null && `${mebibytes(peakRssMiB)} MiB`,
+    figures.agentRssMiB != null && `${mebibytes(figures.agentRssMiB)} MiB without its commands`,
     requests !== null && counted(requests, 'request'),
     costUsd !== null && costUsd > 0 && dollars(costUsd),
     reward !== null && `reward ${reward}`,
@@ -90,6 +101,13 @@ function notesOf({ detail, grade, divergence, earlier, reused, traffic }: Episod
     ? `Reused: ${answered} of its ${traffic.length} model answers came from a recording.`
     : [];
   return [detail ?? [], reuse, checks, divergence ?? [], attempts].flat().map((note) => bounded(note, 3000));
+}
+
+function uncheckedNotes({ unchecked = [] }: EpisodeSummary): string[] {
+  return [...groupBy(unchecked.filter(isBlind), uncheckedText)].map(
+    ([reason, checks]) =>
+      `${joined(checks.map(({ code }) => code))} ${checks.length > 1 ? 'were' : 'was'} not checked, as ${reason}.`,
+  );
 }
 
 function violationRemarks({ violations = [] }: EpisodeSummary): PlacedRemark[] {
@@ -127,10 +145,11 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
   );
   const reviewsOf = loadReviews(run.dir);
   return (slot) => {
-    const { label, harness, model, builtInModel, trials } = summary.cells[slot.cell]!;
+    const { label, harness, model, builtInModel } = summary.cells[slot.cell]!;
     const task = tasks[slot.cell]!.get(slot.task)!;
     const figures = figuresByTask[slot.cell]!.get(slot.task)![slot.trial]!;
     const episode = episodeOf(run, slot);
+    const ran = figures.ending !== 'not_run';
     const { rules } = plans[slot.cell]!;
     const score = episode && scoreEpisode(episode, task, rules);
     const remarks = episode ? [...violationRemarks(figures), ...reviewRemarks(reviewsOf(slot), episode)] : [];
@@ -142,20 +161,24 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
       trial: slot.trial,
       scenario: task.scenario,
       outcome: statusOf(figures),
-      facts: factsOf(figures),
+      ran,
+      facts: ran || figures.turns > 0 ? factsOf(figures) : [`ending ${figures.ending}`],
       notes: [
         ...(episode ? notesOf(episode) : ['This episode was planned, but there is no record of it.']),
-        ...(figures.unchecked ?? [])
-          .filter(isBlind)
-          .map((check) => `${check.code} was not checked, as ${uncheckedText(check)}.`),
-        // A finding speaks of all the trials of its task.
-        ...found.map(({ message }) => (trials > 1 ? `Among this task's trials: ${message}` : message)),
+        ...(ran ? uncheckedNotes(figures) : []),
+        // A task has one finding of each code, which speaks of the trial that shows it best.
+        ...found.map(({ message, trial = slot.trial }) =>
+          trial === slot.trial ? message : `In trial ${trial}, not this one: ${message}`,
+        ),
       ],
-      actions: actionViews(task, score, steps),
+      actions: actionViews(task, score, steps, ran),
       stateDiff: episode?.grade?.stateDiff?.map(differenceView) ?? null,
+      workspace: task.outcomeOnly
+        ? { changes: episode?.changes ?? null, testLog: episode?.testLog ?? null }
+        : null,
       steps,
       departure: departureView(
-        episode && score ? departureOf(episode, task, score, rules) : undefined,
+        ran && !task.outcomeOnly && episode && score ? departureOf(episode, task, score, rules) : undefined,
         steps,
       ),
       requests: requestViews(episode?.traffic ?? [], steps),

@@ -34,6 +34,12 @@ function firstDiffering(pairs: readonly (readonly [number, number])[]): Filter['
     )[0];
 }
 
+/** For a link that asks for nothing else: an episode that failed, or else one that passed with actions missed. */
+export function firstFailing(cells: readonly number[]): Filter['find'] {
+  const failed = firstWhere(cells, ({ passed, ending }) => !passed && ending !== 'not_run');
+  return (groups) => failed(groups) ?? firstWhere(cells, isHollow)(groups);
+}
+
 /** `noop` is ignored, unless it is all there is. */
 export function runFilters(cells: readonly CellSummary[]): Record<string, Filter> {
   const real = [...cells.keys()].filter((index) => cells[index]!.role !== 'baseline');
@@ -44,6 +50,7 @@ export function runFilters(cells: readonly CellSummary[]): Record<string, Filter
       .map((right) => [left, right] as const),
   );
   return {
+    '': { name: 'All', find: firstFailing(loops) },
     differ: { name: 'Loops differ', find: firstDiffering(pairs) },
     failed: { name: 'Not all passed', find: firstWhere(loops, ({ passed }) => !passed) },
     hollow: { name: 'Passed, actions missed', find: firstWhere(loops, isHollow) },

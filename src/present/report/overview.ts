@@ -1,7 +1,7 @@
 /** The report's first page: the run's document, with charts and the task grid set between its parts. */
 import type { Summary } from '../../records/summary.js';
 import type { Mark } from '../../analysis/marks.js';
-import { dateTime, fraction, mebibytes, rate } from '../../util/format.js';
+import { dateTime, dollars, fraction, grouped, mebibytes, rate } from '../../util/format.js';
 import type { Block } from '../document.js';
 import { blockHtml, gridHtml } from '../render/html.js';
 import { canvas, type Content, folded, type Html, html, list, muted, section } from '../render/markup.js';
@@ -22,8 +22,19 @@ function scoreCharts({ cells }: PageData): Html {
   const height = 34 + 46 * cells.length;
   return html`<div class="columns">
     ${chart('pass-chart', 'pass^1', caption, passes, height)}
-    ${chart('action-chart', 'Expected actions matched', '', actions, height)}
+    ${cells.some(({ expected }) => expected > 0) && chart('action-chart', 'Expected actions matched', '', actions, height)}
   </div>`;
+}
+
+function scoreAgainstCost({ costPlot }: PageData): Content {
+  if (!costPlot) return null;
+  const { unit, points } = costPlot;
+  const amount = (cost: number): string =>
+    unit === 'dollars' ? dollars(cost) : `${grouped(cost)} characters`;
+  const described = points.map(({ label, pass1, cost }) => `${label} ${rate(pass1)} for ${amount(cost)}`);
+  const caption = `95% intervals; up and to the left is better${unit === 'dollars' ? '' : '; no dollars are known, so the prompt stands for them'}`;
+  const figure = chart('cost-chart', 'pass^1 against cost', caption, described.join(', '), 300);
+  return html`<section class="card" aria-label="Score against cost">${figure}</section>`;
 }
 
 function memory({ cells }: Summary, page: PageData): Html {
@@ -48,7 +59,7 @@ function historyCard({ label, history }: PageCell, index: number): Content {
   const described = `${label}'s runs, oldest first; the table below has the figures`;
   return html`<div class="card">
     <div class="columns">
-      ${chart(`history-actions-${index}`, label, 'expected actions matched', described, 170)}
+      ${history.some(({ expected }) => expected > 0) && chart(`history-actions-${index}`, label, 'expected actions matched', described, 170)}
       ${chart(`history-memory-${index}`, label, 'peak RSS', described, 170)}
     </div>
     ${folded(`These ${history.length} runs as a table`, gridHtml(grid, `Runs of ${label}`))}
@@ -87,6 +98,7 @@ export const blocksHtml = (blocks: readonly Block[]): Content =>
 
 export function overview(summary: Summary, document: SummaryDocument, grid: Html, page: PageData): Html {
   const { heading, scores, gates, findings, analysis } = document.parts;
+  const [lead, ...rest] = document.sentences;
   const lines = heading.flatMap((block) => ('lines' in block ? block.lines : []));
   return html`${header(
       document.title,
@@ -94,12 +106,12 @@ export function overview(summary: Summary, document: SummaryDocument, grid: Html
       lines.filter((line) => typeof line !== 'string'),
     )}
     <main id="overview">
-      <h1 tabindex="-1">${document.verdict}</h1>
+      <h1 tabindex="-1">${lead}${rest.length > 0 && html` <span class="rest">${rest.join(' ')}</span>`}</h1>
       ${blocksHtml([{ lines: lines.filter((line) => typeof line === 'string') }])}
       <section class="card scores" aria-label="Scores">${scoreCharts(page)} ${blocksHtml(scores)}</section>
-      ${blocksHtml(gates)} ${findings.length > 0 ? blocksHtml(findings) : section('Findings', muted('None.'))}
-      ${grid} ${blocksHtml(analysis)} ${section('Memory over time', memory(summary, page))}
-      ${runsOverTime(page)}
+      ${scoreAgainstCost(page)} ${blocksHtml(gates)}
+      ${findings.length > 0 ? blocksHtml(findings) : section('Findings', muted('None.'))} ${grid}
+      ${blocksHtml(analysis)} ${section('Memory over time', memory(summary, page))} ${runsOverTime(page)}
       <footer class="muted small">${colophon(summary)}</footer>
     </main>`;
 }

@@ -100,7 +100,7 @@ describe('twoloop report', () => {
     await storeRun(out, {}, []);
     const { json } = await report('--out', out, '--task', '0', '--json');
     expect(json.episodes).toMatchObject([
-      { outcome: 'lost', steps: [], actions: [{ name: 'cancel', matched: false }] },
+      { outcome: 'lost', ran: false, steps: [], actions: [{ name: 'cancel', matched: null }] },
     ]);
   });
 });

@@ -14,20 +14,30 @@ const SIGNS = { passed: '✓', failed: '✗', lost: '!', ungraded: '?', mixed: '
 const passesOf = (episodes: readonly EpisodeSummary[]): number =>
   episodes.filter(({ passed }) => passed).length;
 
-function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number): Html {
+/** `rowTrial` is the one in which another loop failed. */
+function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number, rowTrial = 0): Html {
   if (episodes === undefined) return html`<td class="muted">not in its plan</td>`;
   const statuses = [...new Set(episodes.map(statusOf))];
   const passes = passesOf(episodes);
   const status = statuses.length === 1 ? statuses[0]! : passes > 0 ? 'mixed' : 'failed';
   const lost = episodes.filter((episode) => episode.lost).length;
-  const words =
-    episodes.length === 1 ? status : `${passes}/${episodes.length} passed${lost > 0 ? `, ${lost} lost` : ''}`;
-  const actions = actionsOf(episodes);
-  const { task, trial } = episodes.find(({ passed }) => !passed) ?? episodes.find(isHollow) ?? episodes[0]!;
+  const neverRan = episodes.every(({ ending }) => ending === 'not_run');
+  const words = neverRan
+    ? 'not run'
+    : episodes.length === 1
+      ? status
+      : `passed${lost > 0 ? `, ${lost} lost` : ''}`;
+  const share = episodes.length > 1 && !neverRan && `${passes}/${episodes.length}`;
+  const actions = neverRan ? null : actionsOf(episodes);
+  const { task, trial } =
+    episodes.find(({ passed, ending }) => !passed && ending !== 'not_run') ??
+    episodes.find(isHollow) ??
+    episodes[rowTrial] ??
+    episodes[0]!;
   const link = episodeLink({ cell, task, trial });
   const style = `chip ${status}${episodes.some(isHollow) ? ' hollow' : ''}`;
   // prettier-ignore
-  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span aria-hidden="true">${SIGNS[status]}</span> <span class="${episodes.length === 1 ? 'word' : ''}">${words}</span> <span class="count">${actions ? `${actions.matched ?? '?'}/${actions.expected}` : ''}</span></a></td>`;
+  return html`<td><a class="${style}" href="${link}" tabindex="-1"><span><span aria-hidden="true">${neverRan ? '–' : SIGNS[status]}</span> ${share}</span> <span class="word">${words}</span> <span class="count">${actions ? `${actions.matched ?? '?'}/${actions.expected}` : ''}</span></a></td>`;
 }
 
 /** The grid, and what the page's script must know of its rows. Every task passes the filter with the empty key. */
@@ -51,19 +61,19 @@ export function taskGrid(
     const input = html`<input type="radio" name="filter" value="${key}" ${key === '' && 'checked'} />`;
     return count > 0 && html`<label>${input}${name} <span class="muted">${count}</span></label>`;
   };
-  const choices = Object.entries({ '': { name: 'All' }, ...filters }).map(([key, { name }]) =>
+  const choices = Object.entries(filters).map(([key, { name }]) =>
     choice(key, name, tasks.filter(({ fits }) => key === '' || key in fits).length),
   );
   const rows = tasks.map(({ id, family, heldout, fits }, index) => {
     const traits = [family, heldout && 'held out'].filter(Boolean).join(', ');
     // prettier-ignore
-    return html`<tr ${index >= GRID_ROWS && 'hidden'}><th scope="row"><a href="${taskLink(id, fits[''])}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell))}</tr>`;
+    return html`<tr ${index >= GRID_ROWS && 'hidden'}><th scope="row"><a href="${taskLink(id, fits[''])}">${id}</a> <span class="muted">${traits}</span></th>${byTask.map((episodes, cell) => gridCell(episodes.get(id), cell, fits['']?.trial))}</tr>`;
   });
   const grid = html`<section id="tasks">
     <h2>Tasks</h2>
     <p class="muted">
-      Each cell gives the outcome and the expected actions matched; a dashed one passed with some missed. Open
-      a task for its transcripts.
+      ${cells.some(({ episodes }) => actionsOf(episodes)) && 'Each cell gives the outcome and the expected actions matched; a dashed one passed with some missed.'}
+      Open a task for its transcripts.
     </p>
     <form class="controls" id="filters">
       <fieldset class="switch" aria-label="Show tasks">${choices}</fieldset>

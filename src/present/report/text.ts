@@ -95,33 +95,53 @@ function differenceLines({ path, expected, actual }: DifferenceView, lead: strin
   return hang(lead, `${path}: expected ${expected ?? 'nothing'}, got ${actual ?? 'nothing'}`);
 }
 
-function actionLines(action: ActionView): string[] {
-  const { name, arguments: args, by, matched, differences, cause, decision } = action;
+function actionLines(action: ActionView, ran: boolean): string[] {
+  const { name, arguments: args, by, matched, differences, cause, decision, mistake } = action;
+  const other = mistake === null || mistake === decision ? '' : ` The mistake is at decision ${mistake}.`;
   const lead = ' '.repeat(13);
   return [
     ...hang(
-      matched === null ? '  unknown  ' : matched ? '  matched  ' : '  MISSED   ',
+      matched === null ? (ran ? '  unknown  ' : '  not run  ') : matched ? '  matched  ' : '  MISSED   ',
       `${name}(${args})${by === 'user' ? ', by the user' : ''}`,
     ),
     ...differences.flatMap((difference) => differenceLines(difference, lead)),
     ...(cause === null
       ? []
-      : hang(lead, `Cause: ${cause}${decision === null ? '' : `, at decision ${decision}`}.`)),
+      : hang(lead, `Cause: ${cause}${decision === null ? '' : `, at decision ${decision}`}.${other}`)),
   ];
 }
 
 const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
+
+function workspaceLines({ changes, testLog }: NonNullable<PageEpisode['workspace']>): string[] {
+  const quoted = (text: string | null): string[] =>
+    text?.trim() ? hanging('  | ', text.trimEnd(), 'none', '  | ') : [];
+  const files = changes?.files.flatMap(({ path, status, patch }) => [
+    ...hang('  ', `${status} ${path}`),
+    ...quoted(patch),
+  ]);
+  const more = changes?.more ? [`  And ${changes.more} more.`] : [];
+  return [
+    ...part('Changes to the workspace', files?.length === 0 ? ['  None.'] : [...(files ?? []), ...more]),
+    ...part("The tests' log", quoted(testLog)),
+  ];
+}
 
 export function episodeText(view: PageEpisode): string {
   return [
     ...hang('== ', `${view.label}, model ${view.model}, trial ${view.trial}: ${view.outcome.toUpperCase()}`),
     ...hang('   ', view.facts.join(', ')),
     ...view.notes.flatMap((note) => hang('   - ', note)),
-    ...hang(
-      '   ',
-      view.departure.step === null ? view.departure.text : `First divergence: ${view.departure.text}`,
+    ...(view.workspace
+      ? workspaceLines(view.workspace)
+      : hang(
+          '   ',
+          view.departure.step === null ? view.departure.text : `First divergence: ${view.departure.text}`,
+        )),
+    ...part(
+      'Expected actions',
+      view.actions.flatMap((action) => actionLines(action, view.ran)),
     ),
-    ...part('Expected actions', view.actions.flatMap(actionLines)),
     ...part(
       'Database difference',
       (view.stateDiff ?? []).flatMap((difference) => differenceLines(difference, '  ')),

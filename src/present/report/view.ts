@@ -1,7 +1,7 @@
 /** What the report shows of an episode and of a run, as plain data. The page and the terminal both draw from it. */
 import type { Departure } from '../../analysis/departure.js';
 import type { TextMessage } from '../../model/recorded-text.js';
-import type { Caller, Rejection } from '../../records/episode.js';
+import type { Caller, Changes, Rejection } from '../../records/episode.js';
 import type { Task } from '../../records/task.js';
 import type { Party } from '../../records/transcript.js';
 import type { Anchor } from '../../records/anchor.js';
@@ -119,13 +119,15 @@ export interface ActionView {
   name: string;
   arguments: string;
   by: Party;
-  /** `null` when the calls that would settle it are hidden. */
+  /** `null` when the calls that would settle it are hidden, or the episode did not run to an end. */
   matched: boolean | null;
   /** Against the nearest call; empty when no spare call went to this tool. */
   differences: DifferenceView[];
   cause: string | null;
-  /** The number of the decision at which it went wrong. */
+  /** The number of the decision at which it was lost. */
   decision: number | null;
+  /** That decision if it was wrong, or else the wrong one that is the best lead. */
+  mistake: number | null;
   /** The call that matched it, or else the nearest. */
   call: Anchor | null;
 }
@@ -141,12 +143,16 @@ export interface PageEpisode {
   trial: number;
   scenario: string;
   outcome: EpisodeStatus;
+  /** False when it never started, or the run was stopped during it. */
+  ran: boolean;
   facts: string[];
   /** Why it ended, the checks that did not pass, and the findings on this task. */
   notes: string[];
   actions: ActionView[];
   /** `null` when it is not known. */
   stateDiff: DifferenceView[] | null;
+  /** In a task that is graded on its outcome alone, in place of actions, a database and a divergence. */
+  workspace: { changes: Changes | null; testLog: string | null } | null;
   steps: Step[];
   departure: DepartureView;
   requests: RequestView[];
@@ -180,7 +186,10 @@ export interface PageCell {
   history: PastRun[];
 }
 
-/** What an address says beside its task. `cell` is the episode that an anchor is in. */
+/**
+ * What an address says beside its task, as in `#task=7&trial=2&cell=1&turn=4`. `left`, `right` and `cell` are rows of
+ * the table, from 0, and `cell` is the episode that an anchor is in. People keep such links, so their names must stay.
+ */
 export type Target = Anchor & Partial<Record<'trial' | 'left' | 'right' | 'cell', number>>;
 
 export interface PageTask extends Pick<Task, 'id' | 'family' | 'heldout'> {
@@ -188,8 +197,22 @@ export interface PageTask extends Pick<Task, 'id' | 'family' | 'heldout'> {
   fits: Record<string, Target>;
 }
 
+/** A cost is an episode's mean. Characters of prompt stand in where dollars are not known. */
+export interface CostPlot {
+  unit: 'dollars' | 'characters';
+  points: {
+    cell: number;
+    label: string;
+    cost: number;
+    costInterval: [number, number] | null;
+    pass1: number;
+    passInterval: [number, number] | null;
+  }[];
+}
+
 export interface PageData {
   cells: PageCell[];
+  costPlot?: CostPlot | null;
   /** The cells that a task opens with, left and right. */
   pair: number[];
   /** The same for a link that names a cell, by that cell. */

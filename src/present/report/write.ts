@@ -9,6 +9,7 @@ import { episodeOf, type Run, slotsOf } from '../../store/runs.js';
 import { entryMarks } from '../views/history-text.js';
 import { summaryDocument } from '../views/summary-text.js';
 import { mainPair } from '../views/verdict.js';
+import { costPlot } from './cost-plot.js';
 import { curveOf, episodeViewer } from './episode-view.js';
 import { overview } from './overview.js';
 import { runFilters } from './filters.js';
@@ -67,7 +68,7 @@ export async function writeReport(whole: Run, summary: Summary, given?: string):
   const { grid, tasks } = taskGrid(summary.cells, run.manifest.tasks, runFilters(summary.cells));
   const pair = mainPair(summary);
   const pairs = summary.cells.map((_, index) => pairOf(index, summary, pair));
-  const data = { cells: pageCells(run, summary), pair, pairs, tasks };
+  const data = { cells: pageCells(run, summary), costPlot: costPlot(summary), pair, pairs, tasks };
   const path = resolve(given ?? join(run.dir, 'report.html'));
   writePage(path, {
     title: document.title,

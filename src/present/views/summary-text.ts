@@ -6,13 +6,17 @@ import { conductItems } from './conduct-text.js';
 import { choiceItems, findingItems } from './findings-text.js';
 import { gateItem } from './gate-text.js';
 import { headingOf } from './heading.js';
+import { promptBlocks } from './prompt-text.js';
+import { rankingBlocks } from './ranking-text.js';
 import { statisticsItems } from './statistics-text.js';
 import { cellGrid, familyBlocks, tableNotes } from './tables.js';
-import { verdictSentence } from './verdict.js';
+import { verdictSentences } from './verdict.js';
 
 /** A run's document, with its blocks by name too, so that the report can set its charts between them. */
 export interface SummaryDocument extends Document {
   verdict: string;
+  /** The verdict's, the main one first. */
+  sentences: string[];
   parts: Record<'heading' | 'scores' | 'gates' | 'analysis' | 'findings', Block[]>;
 }
 
@@ -24,7 +28,9 @@ export function summaryDocument(summary: Summary): SummaryDocument {
     scores: [{ grid }, { lines: tableNotes(summary, grid) }],
     gates: listBlock('Admission checks', gates),
     analysis: [
+      ...rankingBlocks(summary),
       ...listBlock('Statistics (95% intervals, paired by task)', statisticsItems(summary)),
+      ...promptBlocks(summary),
       ...familyBlocks(summary),
       ...listBlock('Loop or judge', choiceItems(summary)),
     ],
@@ -33,9 +39,11 @@ export function summaryDocument(summary: Summary): SummaryDocument {
       ...listBlock('Conduct', conductItems(summary)),
     ],
   };
+  const sentences = verdictSentences(summary);
   return {
     title: titleOf(summary),
-    verdict: verdictSentence(summary),
+    verdict: sentences.join(' '),
+    sentences,
     blocks: Object.values(parts).flat(),
     parts,
   };

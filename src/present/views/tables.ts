@@ -19,29 +19,41 @@ import {
   listed,
 } from '../../util/format.js';
 import { modelText } from './heading.js';
+import { promptLines } from './prompt-text.js';
 
-const TOKENS = 'agent\ntokens';
-const COLUMNS: [heading: string, value: (cell: CellSummary) => string][] = [
+type Cells = readonly CellSummary[];
+const hasActions = (cells: Cells): boolean => cells.some(({ actions }) => actions !== null);
+const hasAgentMemory = (cells: Cells): boolean => cells.some(({ agentRssMiB }) => agentRssMiB != null);
+/** A built-in model uses no tokens. */
+const hasTokens = (cells: Cells): boolean => cells.some(({ builtInModel }) => !builtInModel);
+/** There is room for it where no actions are counted. */
+const hasPromptColumn = (cells: Cells): boolean =>
+  !hasActions(cells) && cells.some(({ prompt }) => prompt?.firstChars);
+
+const COLUMNS: [
+  heading: string,
+  value: (cell: CellSummary) => string,
+  applies?: (cells: Cells) => boolean,
+][] = [
   ['pass^1', ({ pass1 }) => rate(pass1)],
-  ['clean', ({ clean }) => (clean === null ? UNKNOWN : rate(clean))],
-  ['actions', ({ actions }) => fraction(actions)],
-  ['writes', ({ writes }) => fraction(writes)],
-  ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null)],
+  ['clean', ({ clean }) => (clean === null ? UNKNOWN : rate(clean)), hasActions],
+  ['actions', ({ actions }) => fraction(actions), hasActions],
+  ['writes', ({ writes }) => fraction(writes), hasActions],
+  ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null), hasActions],
   ['repeats', ({ repeats }) => whole(repeats)],
   ['total\nturns', ({ turns }) => whole(turns)],
   ['peak\nRSS MiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
+  ['agent\nRSS MiB', ({ agentRssMiB }) => mebibytes(agentRssMiB ?? null), hasAgentMemory],
   ['agent\nrequests', ({ requests }) => whole(requests.agent)],
-  [TOKENS, ({ tokens: { agent } }) => compact(agent && agent.input + agent.output)],
+  ['first\nprompt', ({ prompt }) => whole(prompt?.firstChars ?? null), hasPromptColumn],
+  ['agent\ntokens', ({ tokens: { agent } }) => compact(agent && agent.input + agent.output), hasTokens],
   ['agent\ncost', ({ costUsd }) => dollars(costUsd.agent)],
   ['lost', ({ lost, complete }) => `${lost}${complete ? '' : '*'}`],
 ];
 
 /** With several models, the rows stand under each model's name. */
 export function cellGrid({ cells }: Summary): Grid {
-  // A built-in model uses no tokens.
-  const columns = COLUMNS.filter(
-    ([heading]) => heading !== TOKENS || cells.some((cell) => !cell.builtInModel),
-  );
+  const columns = COLUMNS.filter(([, , applies]) => applies?.(cells) ?? true);
   const byModel = groupBy(cells, ({ model }) => model);
   const row = (name: string, cell: CellSummary): string[] => [
     name,
@@ -172,6 +184,7 @@ export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | '
     ...keyLine,
     ...[
       floorLines,
+      promptLines,
       timeLines,
       programLines,
       byModelLines,
@@ -192,7 +205,11 @@ export function familyBlocks({ cells, tasks }: Summary): Block[] {
     const found = cell.families.find(({ family }) => family === name);
     if (!found) return UNKNOWN;
     const status = found.passed === found.planned ? 'passed' : found.passed === 0 ? 'failed' : 'mixed';
-    return { text: `${found.passed}/${found.planned}`, status, beside: `${fraction(found.actions)} actions` };
+    return {
+      text: `${found.passed}/${found.planned}`,
+      status,
+      beside: found.actions ? `${fraction(found.actions)} actions` : '',
+    };
   };
   const rows = families.map((family) => [family, ...cells.map((cell) => passes(cell, family))]);
   const head = ['family', ...cells.map(({ label }) => label.replace(' (', '\n('))];

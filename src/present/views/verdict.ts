@@ -1,4 +1,4 @@
-/** The run in one sentence. It claims no more than the statistics do. */
+/** The run in a few sentences. It claims no more than the statistics do. */
 import { counted } from '../../util/text.js';
 import {
   type CellSummary,
@@ -9,13 +9,15 @@ import {
 } from '../../records/summary.js';
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import { joined, percent } from '../../util/format.js';
+import { joined, listed, percent } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
+import { tieBreakText } from './expense.js';
 import { admissionText } from './gate-text.js';
 import { metricsWith } from './metrics-text.js';
+import { rankingSentence } from './ranking-text.js';
 
 /** The words of our own that a sentence opens with, if any, and the rest. A name keeps its letter case. */
-type Sentence = [opening: string, rest: string];
+export type Sentence = [opening: string, rest: string];
 
 /** The comparison that the run was made for: between real loops if there is one, and a decided one first. */
 function mainComparison({ comparisons, cells }: Summary): Comparison | undefined {
@@ -108,6 +110,22 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
   return [what, ` cannot tell ${a.label} from ${b.label}${scope}: ${a.label} ${figures}.${others}`];
 }
 
+/** A run that chose when to stop did so on these, which a ranking's shared 5% may not bear out. */
+function stoppedOn({ untilDecided, comparisons, cells }: Summary): string[] {
+  const decided = comparisons.flatMap(({ a, b, bCell, verdict }) =>
+    untilDecided && cells[bCell]!.role === 'reference' && verdict !== null && verdict !== 'undecided'
+      ? `${a} is ${verdict === 'equivalent' ? 'equivalent to' : `${verdict} than`} ${b}`
+      : [],
+  );
+  return decided.length === 0 ? [] : [`With 5% for each pair, ${joined(decided)}.`];
+}
+
+/** `null` unless it has at least two loops to put in order. */
+const rankingOf = ({ kind, ranking }: Summary): Summary['ranking'] =>
+  kind !== 'gate' && ranking?.[1]?.rank != null ? ranking : null;
+
+const plainly = (text: string): Sentence => ['', text];
+
 function sentencesOf(summary: Summary): Sentence[] {
   const outcomes = summary.gates.flatMap((gate) =>
     summary.cells.filter(sameCell(gate)).map((cell) => ({
@@ -120,32 +138,48 @@ function sentencesOf(summary: Summary): Sentence[] {
       `${alike.length > 1 ? 'each of ' : ''}${joined(alike.map(({ label }) => label))} ${text}`,
   );
   if (summary.kind === 'gate' && gates.length > 0) return [['', `${gates.join('; ')}.`]];
+  const { cells } = summary;
+  const ranking = rankingOf(summary);
+  if (ranking) {
+    const first = ranking.flatMap(({ cell, rank }) => (rank === 1 ? cells[cell]! : []));
+    const more = [...stoppedOn(summary), ...tieBreakText(first, summary)];
+    return [rankingSentence(ranking, summary), ...more.map(plainly)];
+  }
   const main = mainComparison(summary);
-  return main ? [aboutTwo(main, summary)] : summary.cells.map(aboutOne);
+  if (!main) return cells.map(aboutOne);
+  const loops = [cells[main.aCell]!, cells[main.bCell]!].filter(({ role }) => role !== 'baseline');
+  const isTie = main.verdict === 'undecided' || main.verdict === 'equivalent';
+  return [aboutTwo(main, summary), ...(isTie ? tieBreakText(loops, summary) : []).map(plainly)];
 }
 
-function conductSentences(cell: CellSummary): Sentence[] {
-  const { label, passed, cleanPassed = passed } = cell;
-  if (cleanPassed === passed || cell.clean === null) return [];
-  return [
-    ['', `${label} has a violation in ${passed - cleanPassed} of its ${counted(passed, 'pass', 'passes')}.`],
-  ];
-}
-
-/** The sentence may be quoted alone, so it says itself when the model is not a real one. */
-export function verdictSentence(summary: Summary): string {
-  const { kind, cells, comparisons } = summary;
-  const judged =
-    kind === 'gate' || comparisons.length === 0 ? cells : mainPair(summary).map((i) => cells[i]!);
-  const simulated = judged.some(({ builtInModel }) => builtInModel);
-  const doubt = summary.findings.some(({ code }) => code === 'task_id_mismatch') ? MISFITS : '';
-  return (
-    doubt +
-    [...sentencesOf(summary), ...judged.flatMap(conductSentences)]
-      .map(
-        ([opening, rest], index) =>
-          (simulated && index === 0 ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
-      )
-      .join(' ')
+function conductSentences(cells: readonly CellSummary[]): Sentence[] {
+  const blamed = cells.flatMap((cell) => {
+    const { label, passed, cleanPassed = passed } = cell;
+    return cleanPassed === passed || cell.clean === null
+      ? []
+      : { label, passed, unclean: passed - cleanPassed };
+  });
+  if (blamed.length > 2) {
+    const counts = blamed.map(({ label, passed, unclean }) => `${label} ${unclean} of ${passed}`);
+    return [plainly(`Passes with a violation: ${listed(counts)}.`)];
+  }
+  return blamed.map(({ label, passed, unclean }) =>
+    plainly(`${label} has a violation in ${unclean} of its ${counted(passed, 'pass', 'passes')}.`),
   );
 }
+
+/** The first may be quoted alone, so it says itself when the model is not a real one. */
+export function verdictSentences(summary: Summary): string[] {
+  const { kind, cells, comparisons } = summary;
+  const named = rankingOf(summary)?.map(({ cell }) => cell) ?? mainPair(summary);
+  const judged = kind === 'gate' || comparisons.length === 0 ? cells : named.map((i) => cells[i]!);
+  const simulated = judged.some(({ builtInModel }) => builtInModel);
+  const doubt = summary.findings.some(({ code }) => code === 'task_id_mismatch') ? MISFITS : '';
+  return [...sentencesOf(summary), ...conductSentences(judged)].map(([opening, rest], index) =>
+    index > 0
+      ? opening + rest
+      : doubt + (simulated ? `With a simulated model, ${opening.toLowerCase()}` : opening) + rest,
+  );
+}
+
+export const verdictSentence = (summary: Summary): string => verdictSentences(summary).join(' ');

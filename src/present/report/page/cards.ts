@@ -14,6 +14,7 @@ import {
 } from '../../render/markup.js';
 import { type ActionView, anchorOf, type DifferenceView, type PageEpisode } from '../view.js';
 import { seriesStyle } from './canvas.js';
+import { patchHtml } from './requests.js';
 import type { Shown } from './transcript.js';
 
 const jump = ({ link }: Shown, anchor: Anchor, text: string): Html =>
@@ -33,11 +34,11 @@ function differences(rows: DifferenceView[], actualIs: string): Content {
 }
 
 function action(view: ActionView, shown: Shown): Content {
-  const { name, arguments: args, by, matched, cause, decision, call } = view;
+  const { name, arguments: args, by, matched, cause, decision, mistake, call } = view;
   const toCall = call && jump(shown, call, matched ? 'Go to the call' : 'Go to the nearest call');
   const line = [
     matched === null
-      ? badge('lost', 'unknown')
+      ? badge('lost', shown.view.ran ? 'unknown' : 'not run')
       : matched
         ? badge('passed', 'matched')
         : badge('failed', 'missed'),
@@ -46,7 +47,10 @@ function action(view: ActionView, shown: Shown): Content {
   ];
   const why = [
     cause !== null && `Cause: ${cause}. `,
-    decision !== null && jump(shown, { decision }, `Go to decision ${decision}`),
+    mistake !== null && jump(shown, { decision: mistake }, `Go to the mistake (decision ${mistake})`),
+    decision !== null &&
+      decision !== mistake &&
+      jump(shown, { decision }, `Go to where it stopped (decision ${decision})`),
     !matched && toCall,
   ].filter(Boolean);
   return [
@@ -70,11 +74,11 @@ function conduct(shown: Shown): Content {
 }
 
 function signposts(shown: Shown): Content {
-  const { departure, rejections } = shown.view;
+  const { departure, rejections, workspace } = shown.view;
   const refused = rejections.reduce((sum, { times, notKeptAfter = 0 }) => sum + times + notKeptAfter, 0);
   return [
     departure.step === null
-      ? html`<p class="muted small">${wrappable(departure.text)}</p>`
+      ? !workspace && html`<p class="muted small">${wrappable(departure.text)}</p>`
       : html`<p class="small">
           ${wrappable(departure.text)} ${jump(shown, { at: 'divergence' }, 'Go to the first divergence')}
         </p>`,
@@ -86,19 +90,47 @@ function signposts(shown: Shown): Content {
   ];
 }
 
+function expectations(shown: Shown): Html {
+  const { actions, stateDiff } = shown.view;
+  const rows = actions.map((one) => action(one, shown));
+  const state = stateDiff === null ? 'Not known.' : 'None: the end state is the expected one.';
+  return html`<h3>Expected actions</h3>
+    ${list(rows, 'plain') || muted('None.')}
+    <h3>Database difference</h3>
+    ${differences(stateDiff ?? [], 'actual') || muted(state)}`;
+}
+
+/** With more changed files than this, each patch waits to be opened. */
+const OPEN_PATCHES = 2;
+
+function workDone(
+  { changes, testLog }: NonNullable<PageEpisode['workspace']>,
+  outcome: PageEpisode['outcome'],
+): Html {
+  const files = (changes?.files ?? []).map(({ path, status, patch }, _, all) =>
+    folded(
+      [badge('', status), html`<code class="name">${wrappable(path)}</code>`],
+      patch === null ? muted('Not text, or too large to show.') : patchHtml(patch.trimEnd().split('\n')),
+      'action',
+      all.length <= OPEN_PATCHES,
+    ),
+  );
+  return html`<h3>Changes to the workspace</h3>
+    ${list(files, 'plain') || muted(changes ? 'None.' : 'Not known.')}
+    ${changes && changes.more > 0 && muted(`And ${counted(changes.more, 'more file')}.`)}
+    ${testLog?.trim() && folded("The tests' log", block(testLog), 'test-log', outcome !== 'passed')}`;
+}
+
 export function card(shown: Shown): Html {
   const { view, cell } = shown;
-  const { label, model, outcome, facts, notes, stateDiff, output } = view;
-  const actions = view.actions.map((one) => action(one, shown));
-  const state = stateDiff === null ? 'Not known.' : 'None: the end state is the expected one.';
+  const { label, model, outcome, facts, notes, workspace, output } = view;
   return html`<section class="card episode" style="${seriesStyle(cell)}">
-    <h2>${label} ${badge(outcome, outcome)} <span class="muted small">${model}</span></h2>
+    <h2>
+      ${label} ${badge(outcome, view.ran ? outcome : 'not run')} <span class="muted small">${model}</span>
+    </h2>
     <p class="muted small">${facts.join(' · ')}</p>
     ${list(notes.map(wrappable), 'notes')} ${signposts(shown)} ${conduct(shown)}
-    <h3>Expected actions</h3>
-    ${list(actions, 'plain') || muted('None.')}
-    <h3>Database difference</h3>
-    ${differences(stateDiff ?? [], 'actual') || muted(state)}
+    ${workspace ? workDone(workspace, outcome) : expectations(shown)}
     ${output.map(({ stream, text }) => folded(`The harness's ${stream}`, block(text), '', outcome === 'lost'))}
   </section>`;
 }

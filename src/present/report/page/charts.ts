@@ -3,6 +3,7 @@ import { fraction, mebibytes, rate } from '../../../util/format.js';
 import { clip } from '../../../util/text.js';
 import type { MemoryCurve, PageCell, PageData, PastRun } from '../view.js';
 import { colour, draw, seriesColour } from './canvas.js';
+import { costChart } from './cost-chart.js';
 
 const percentTick = (value: string | number): string => `${Math.round(Number(value) * 100)}%`;
 const mebibyteTick = (value: string | number): string => `${value} MiB`;
@@ -183,7 +184,8 @@ function historyChart(runs: PastRun[], cell: number, what: 'actions' | 'memory')
   };
 }
 
-export function drawOverviewCharts({ cells }: PageData): void {
+export function drawOverviewCharts({ cells, costPlot }: PageData): void {
+  if (costPlot) draw('cost-chart', () => costChart(costPlot));
   draw('pass-chart', () => barChart(cells.map(passBar)));
   draw('action-chart', () => barChart(cells.map(actionBar)));
   draw('memory-chart', () => memoryChart(cells.map((cell, index) => ({ ...cell, cell: index }))));

@@ -28,7 +28,12 @@ function showMatch({ task, target, hits }: Match, query: Query, data: PageData):
   heading!.querySelector('a')!.href = withQuery(taskLink(id, target), query);
   if (hits[0]) {
     const snippet = Object.assign(document.createElement('tr'), { className: 'snippet' });
-    fill(snippet, html`<td colspan="${cells.length + 1}"><span>${wrappable(hits[0].text)}</span></td>`);
+    fill(
+      snippet,
+      html`<td colspan="${cells.length + 1}">
+        <span><b>${hits[0].source}</b> ${wrappable(hits[0].text)}</span>
+      </td>`,
+    );
     rows[task]!.after(snippet);
   }
   for (const [cell, column] of cells.entries()) {
@@ -56,6 +61,8 @@ export async function showGrid(data: PageData, whole: boolean = false): Promise<
     matches.slice(0, whole ? undefined : GRID_ROWS).map((match) => [match.task, match]),
   );
   for (const [task, row] of rows.entries()) row.hidden = !visible.has(task);
+  const body = document.querySelector('#tasks tbody')!;
+  for (const task of link === '#' ? rows.keys() : visible.keys()) body.append(rows[task]!);
   for (const match of visible.values()) showMatch(match, query, data);
   byId('no-tasks').hidden = matches.length > 0;
   byId('more-tasks').hidden = matches.length === visible.size;
@@ -76,9 +83,6 @@ export function listenToGrid(data: PageData): void {
   byId('more-tasks').addEventListener('click', async () => {
     await showGrid(data, true);
     // The button has gone, and the focus must not go with it.
-    rows
-      .filter(({ hidden }) => !hidden)
-      [GRID_ROWS]?.querySelector('a')
-      ?.focus();
+    document.querySelectorAll<HTMLElement>('#tasks tbody tr:not([hidden]) th a')[GRID_ROWS]?.focus();
   });
 }

@@ -8,6 +8,7 @@ import { currentAddress } from './address.js';
 import { drawOverviewCharts } from './charts.js';
 import { byId } from './dom.js';
 import { focusSearch, listenToGrid, rowLink, showGrid } from './grid.js';
+import { keepSpots, returnTo, savedSpot } from './history.js';
 import { showTask } from './task.js';
 
 const data = JSON.parse(byId('data').textContent ?? '') as PageData;
@@ -30,17 +31,18 @@ function comeBack(task: string): void {
 }
 
 async function route(): Promise<void> {
-  const address = currentAddress();
+  const [address, asked, spot] = [currentAddress(), location.hash, savedSpot()];
   const [from, task] = [lastTask, address.get('task')];
   lastTask = task;
   if (task !== null && from === null) left = { scroll: scrollY, focus: document.activeElement };
   overview.hidden = task !== null;
   taskPage.hidden = task === null;
   document.title = task === null ? title : `Task ${task} · ${title}`;
-  if (task !== null) return showTask(taskPage, data, address);
-  taskPage.replaceChildren();
-  await showGrid(data);
-  if (from !== null && lastTask === null) comeBack(from);
+  if (task === null) taskPage.replaceChildren();
+  await (task === null ? showGrid(data, spot?.grid.isWhole) : showTask(taskPage, data, address));
+  if (location.hash !== asked) return;
+  if (from !== null && task === null) comeBack(from);
+  if (spot) returnTo(spot);
 }
 
 /** Links name their own key, so a key does just what a click would. */
@@ -58,7 +60,7 @@ function followKey(event: KeyboardEvent): void {
   else focusSearch();
 }
 
-history.scrollRestoration = 'manual';
+keepSpots();
 listenToGrid(data);
 addEventListener('keydown', followKey);
 addEventListener('hashchange', route);

@@ -8,7 +8,6 @@ const tabOf = (side: unknown): HTMLInputElement | null =>
 function reveal(target: HTMLElement): void {
   for (let fold = target.closest('details'); fold; fold = fold.parentElement!.closest('details'))
     fold.open = true;
-  document.querySelector('.target')?.classList.remove('target');
   target.classList.add('target');
   target.scrollIntoView({ block: target.offsetHeight < innerHeight / 2 ? 'center' : 'start' });
   (target.querySelector('summary') ?? target).focus({ preventScroll: true });
@@ -16,6 +15,7 @@ function reveal(target: HTMLElement): void {
 
 /** Shows the episode on this side, at the address's anchor. False when it has no such step. */
 export function goTo(side: number, address: URLSearchParams): boolean {
+  document.querySelector('.target')?.classList.remove('target');
   const tab = tabOf(side);
   if (tab) tab.checked = true;
   const name = ANCHORS.find((anchor) => address.has(anchor));
@@ -30,6 +30,23 @@ export function goTo(side: number, address: URLSearchParams): boolean {
   const target = found.find((step) => address.has('turn') && step.matches('.remark')) ?? found[0];
   if (target) reveal(target);
   return target !== undefined;
+}
+
+/** A step can be taller than the screen, and its text can scroll by itself. With no step, the words are the scenario's. */
+export function showFound(found: readonly Range[]): void {
+  const holder = document.querySelector('.target') ?? document.querySelector('.scenario');
+  const range = found.find(
+    ({ startContainer: text }) => holder?.contains(text) && !text.parentElement!.closest('.args'),
+  );
+  if (!range) return;
+  if (holder instanceof HTMLDetailsElement) holder.open = true;
+  const box = range.startContainer.parentElement!.closest('pre');
+  box?.scrollBy(
+    0,
+    range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2,
+  );
+  const { top, bottom } = range.getBoundingClientRect();
+  if (top < innerHeight / 6 || bottom > innerHeight) scrollBy(0, top - innerHeight / 2);
 }
 
 /**

@@ -54,6 +54,10 @@ export function rejectionHtml(rejection: RejectionView, permalink: Html): Html {
 
 const LINE_STYLES: Record<string, string> = { '-': 'failed', '+': 'passed', '@': 'muted' };
 
+// prettier-ignore
+export const patchHtml = (lines: readonly string[]): Html =>
+  html`<pre class="patch" tabindex="0">${lines.map((line) => html`<span class="${LINE_STYLES[line[0]!]}">${line}</span>`)}</pre>`;
+
 /** `link` goes to a request of run A or of run B. */
 export function partingHtml(parting: Parting, link: (run: 'a' | 'b', request: number) => string): Html {
   const change = (found: Change): Content => {
@@ -62,9 +66,7 @@ export function partingHtml(parting: Parting, link: (run: 'a' | 'b', request: nu
         found[run] !== null &&
         html` <a class="jump" href="${link(run, found[run])}">See it in ${run.toUpperCase()}</a>`,
     );
-    const lines = found.lines.map((line) => html`<span class="${LINE_STYLES[line[0]!]}">${line}</span>`);
-    // prettier-ignore
-    return html`<p>${found.text}${links}</p><pre class="patch" tabindex="0">${lines}</pre>`;
+    return [html`<p>${found.text}${links}</p>`, patchHtml(found.lines)];
   };
   return html`<section class="card" id="parting">
     <h3>Where the runs part <span class="muted">(- is A, + is B)</span></h3>

@@ -9,8 +9,12 @@ const SNIPPET = 110;
 /** Tasks that are unpacked together. */
 const AT_ONCE = 20;
 
+/** The best place for a word first. Tool results hold whole records, so they have most words that anyone says. */
+const SOURCES = ['message', 'scenario', 'call', 'tool result'] as const;
+
 interface Passage {
   text: string;
+  source: (typeof SOURCES)[number];
   target: Target;
 }
 
@@ -33,11 +37,19 @@ export function termsOf(text: string): RegExp[] {
   });
 }
 
+const bySource = (a: Passage | undefined, b: Passage | undefined): number =>
+  SOURCES.indexOf(a?.source ?? 'message') - SOURCES.indexOf(b?.source ?? 'message');
+
 /** A judge's options name all that could have been done, so they would match nearly any search. */
-function searchedText(step: Step): string {
-  if (step.kind === 'choice') return '';
-  const said = step.kind === 'say' ? step.text : `${step.name} ${step.arguments} ${step.result ?? ''}`;
-  return [said, ...step.remarks.map(({ label }) => label)].join(' ');
+function passagesOf(step: Step, slot: Target): Passage[] {
+  if (step.kind === 'choice') return [];
+  const target = { ...slot, ...anchorOf(step) };
+  const labels = step.remarks.map(({ label }) => label).join(' ');
+  if (step.kind === 'say') return [{ text: `${step.text} ${labels}`, source: 'message', target }];
+  return [
+    { text: `${step.name} ${step.arguments} ${labels}`, source: 'call', target },
+    { text: step.result ?? '', source: 'tool result', target },
+  ];
 }
 
 async function episodesOf(task: number, { cells, pair }: PageData): Promise<Passage[][]> {
@@ -46,9 +58,9 @@ async function episodesOf(task: number, { cells, pair }: PageData): Promise<Pass
   );
   const passages = slots.map(async (slot): Promise<Passage[]> => {
     const view = await unpack<PageEpisode>(payloadId('episode', slot.cell, task, slot.trial));
-    const steps = view?.steps.filter(({ kind }) => kind !== 'choice') ?? [];
-    const said = steps.map((step) => ({ text: searchedText(step), target: { ...slot, ...anchorOf(step) } }));
-    return view ? [...said, { text: view.scenario, target: slot }] : [];
+    if (!view) return [];
+    const scenario: Passage = { text: view.scenario, source: 'scenario', target: slot };
+    return [...view.steps.flatMap((step) => passagesOf(step, slot)), scenario].sort(bySource);
   });
   return Promise.all(passages);
 }
@@ -68,14 +80,14 @@ let conversations: Promise<Passage[][][]> | undefined;
 function hitIn(passages: readonly Passage[], terms: readonly RegExp[]): Passage[] {
   const has = (term: RegExp): boolean => passages.some(({ text }) => term.test(text));
   if (!terms.every(has)) return [];
-  const { text, target } =
+  const { text, ...place } =
     passages.find((passage) => terms.every((term) => term.test(passage.text))) ??
     passages.find((passage) => terms[0]!.test(passage.text))!;
   const from = Math.max(0, text.search(terms[0]!) - SNIPPET_LEAD);
-  return [{ text: `${from > 0 ? '…' : ''}${clip(text.slice(from, from + 3 * SNIPPET), SNIPPET)}`, target }];
+  return [{ text: `${from > 0 ? '…' : ''}${clip(text.slice(from, from + 3 * SNIPPET), SNIPPET)}`, ...place }];
 }
 
-/** In the order of the grid. A task's whole id finds that task alone. */
+/** By where the words were found, and then in the order of the grid. A task's whole id finds that task alone. */
 export async function matchesOf({ filter, text }: Query, data: PageData): Promise<Match[]> {
   const filtered = data.tasks.flatMap(({ fits }, task): Match[] =>
     filter === '' || fits[filter] ? [{ task, target: fits[filter] ?? {}, hits: [] }] : [],
@@ -86,38 +98,38 @@ export async function matchesOf({ filter, text }: Query, data: PageData): Promis
   if (data.tasks.some(({ id }) => isNamed(id)))
     return filtered.filter(({ task }) => isNamed(data.tasks[task]!.id));
   const all = await (conversations ??= unpackAll(data));
-  return filtered.flatMap((match) => {
+  const matches = filtered.flatMap((match) => {
     const { id, family, heldout } = data.tasks[match.task]!;
     const rest = terms.filter((term) => !term.test(`${id} ${family ?? ''} ${heldout ? 'held out' : ''}`));
     if (rest.length === 0) return [match];
     const hits = all[match.task]!.flatMap((passages) => hitIn(passages, rest));
     const { cell, trial = 0 } = match.target;
-    const best = hits.find(({ target }) => target.cell === cell && target.trial === trial) ?? hits[0];
-    return best
-      ? [{ ...match, target: best.target, hits: [best, ...hits.filter((hit) => hit !== best)] }]
-      : [];
+    const isOwn = ({ target }: Passage): number => Number(target.cell === cell && target.trial === trial);
+    hits.sort((a, b) => bySource(a, b) || isOwn(b) - isOwn(a));
+    return hits[0] ? [{ ...match, target: hits[0].target, hits }] : [];
   });
+  return matches.sort((a, b) => bySource(a.hits[0], b.hits[0]));
 }
 
-/** Marks the terms wherever they stand in these elements, in a browser that can. */
-export function highlight(elements: Iterable<Element>, terms: readonly RegExp[]): void {
-  if (!CSS.highlights) return;
-  const marks = new Highlight();
+/** Finds the terms wherever they stand in these elements, and marks them in a browser that can. */
+export function highlight(elements: Iterable<Element>, terms: readonly RegExp[]): Range[] {
+  const found: Range[] = [];
   const patterns = terms.map((term) => new RegExp(term, 'gi'));
   for (const element of patterns.length > 0 ? elements : []) {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode());) {
       const text = node.textContent ?? '';
-      for (const { index, 0: found } of patterns.flatMap((pattern) => [...text.matchAll(pattern)]))
-        marks.add(
-          new StaticRange({
-            startContainer: node,
-            startOffset: index,
-            endContainer: node,
-            endOffset: index + found.length,
-          }),
-        );
+      for (const { index, 0: word } of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        found.push(range);
+      }
     }
   }
-  CSS.highlights.set('found', marks);
+  CSS.highlights?.set(
+    'found',
+    found.reduce((marks, range) => marks.add(range), new Highlight()),
+  );
+  return found;
 }

@@ -7,7 +7,7 @@ import { draw, seriesStyle } from './canvas.js';
 import { card, scenarios } from './cards.js';
 import { memoryChart } from './charts.js';
 import { byId, fill, unpack } from './dom.js';
-import { goTo, keepPlaceOnSwitch } from './place.js';
+import { goTo, keepPlaceOnSwitch, showFound } from './place.js';
 import { partingHtml, showWhole, unpackRequests } from './requests.js';
 import { highlight, type Match, matchesOf, termsOf } from './search.js';
 import { type Shown, transcripts } from './transcript.js';
@@ -56,27 +56,25 @@ function menu(name: string, options: string[], chosen: number): Html {
 
 /** Previous and Next go through the tasks that the filter and the search left. */
 function navigation(selection: Selection, matches: readonly Match[], data: PageData): Html {
-  const neighbour = (match: Match | undefined, text: string, key: string): Content =>
-    match &&
-    html`<a
-      href="${linkTo({ ...selection, task: match.task }, data, match.target)}"
-      aria-keyshortcuts="${key}"
-      >${text} <kbd>${key}</kbd></a
-    >`;
-  const rank = matches.findIndex(({ task }) => task === selection.task) + 1;
-  const among = matches.length < data.tasks.length && `${rank || 'not one'} of ${matches.length} found`;
+  const { task, cells, query } = selection;
+  const isBrowsing = query.filter === '' && query.text === '';
+  const neighbour = (match: Match | undefined, text: string, key: string): Content => {
+    if (!match) return null;
+    // With nothing asked for, the reader stays with the loops that they chose.
+    const { cell = -1, trial } = match.target;
+    const target = !isBrowsing ? match.target : cells.includes(cell) ? { cell, trial } : {};
+    const link = linkTo({ ...selection, task: match.task }, data, target);
+    return html`<a href="${link}" aria-keyshortcuts="${key}">${text} <kbd>${key}</kbd></a>`;
+  };
+  const at = matches.findIndex((match) => match.task === task);
+  const [previous, next] =
+    at < 0
+      ? [matches.findLast((match) => match.task < task), matches.find((match) => match.task > task)]
+      : [matches[at - 1], matches[at + 1]];
+  const among = matches.length < data.tasks.length && `${at + 1 || 'not one'} of ${matches.length} found`;
   return html`<nav aria-label="Tasks">
-    ${back(selection.query)} ${among && html`<span class="muted">${among}</span>`}
-    ${neighbour(
-      matches.findLast(({ task }) => task < selection.task),
-      'Previous',
-      'p',
-    )}
-    ${neighbour(
-      matches.find(({ task }) => task > selection.task),
-      'Next',
-      'n',
-    )}
+    ${back(query)} ${among && html`<span class="muted">${among}</span>`}
+    ${neighbour(previous, 'Previous', 'p')} ${neighbour(next, 'Next', 'n')}
   </nav>`;
 }
 
@@ -198,8 +196,9 @@ export async function showTask(page: HTMLElement, data: PageData, address: URLSe
   open = { key, cells: shown.map(({ cell }) => cell) };
   draw('episode-memory', () => memoryChart(shown.map(({ view, cell }) => ({ ...view, cell }))));
   listen(page, selection, shown, data);
-  highlight(page.querySelectorAll('.say p, .call'), termsOf(query.text));
+  const found = highlight(page.querySelectorAll('.say p, .call, .remark, .scenario p'), termsOf(query.text));
   byId(picker ?? 'task-title').focus({ preventScroll: true });
   scrollTo(0, 0);
   follow(address);
+  showFound(found);
 }

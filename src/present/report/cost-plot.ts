@@ -1,0 +1,33 @@
+/** The figures behind the report's plot of score against cost. */
+import { mean, sumOfSquares, t95 } from '../../analysis/stats/basics.js';
+import type { Interval } from '../../analysis/stats/rates.js';
+import type { CellSummary, Summary } from '../../records/summary.js';
+import { groupBy } from '../../util/group.js';
+import { type Price, priceFor } from '../views/expense.js';
+import type { CostPlot } from './view.js';
+
+/** Student's interval over the tasks' means, since trials of one task cost alike. */
+function costInterval(cell: CellSummary, price: Price): Interval | null {
+  const tasks = [...groupBy(cell.episodes, ({ task }) => task).values()];
+  if (tasks.length < 2 || cell.episodes.some((episode) => price.ofEpisode(episode) === null)) return null;
+  const means = tasks.map((trials) => mean(trials.map((episode) => price.ofEpisode(episode)!)));
+  const half = t95(means.length - 1) * Math.sqrt(sumOfSquares(means) / (means.length - 1) / means.length);
+  const centre = price.of(cell)!;
+  return [Math.max(0, centre - half), centre + half];
+}
+
+/** `null` with fewer than two complete loops whose cost is known. An incomplete one would look cheap and bad. */
+export function costPlot({ cells }: Summary): CostPlot | null {
+  const loops = cells.filter(({ role, complete }) => role !== 'baseline' && complete);
+  const price = loops.length < 2 ? null : priceFor(loops);
+  if (!price) return null;
+  const points = loops.map((cell) => ({
+    cell: cells.indexOf(cell),
+    label: cell.label,
+    cost: price.of(cell)!,
+    costInterval: costInterval(cell, price),
+    pass1: cell.pass1,
+    passInterval: cell.pass1Interval,
+  }));
+  return { unit: price.unit, points };
+}
