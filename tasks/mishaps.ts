@@ -1,4 +1,8 @@
-/** Injected tool faults ("mishaps" in a stored task): calls that a task makes fail on purpose, each once. */
+/**
+ * Injected tool faults ("mishaps" in a stored task): calls that a task makes fail on purpose, each once. One
+ * that ran counts as the write that it was, and one that did not matches no expected action. Trying it again,
+ * or reading a record again after either, is no repeat. tau2 itself stages no failure in an exported task.
+ */
 import * as z from 'zod';
 import type { Environment } from '../src/records/suite.js';
 import type { ToolResult } from '../src/records/transcript.js';

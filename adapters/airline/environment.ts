@@ -1,4 +1,19 @@
-/** One episode of the airline, and its reward. */
+/**
+ * One episode of the airline, and its reward: the product of the checks in the task's `reward_basis`. A task
+ * with assertions has an unknown reward here, and needs `--suite tau2:airline`. The time is always 2024-05-15
+ * 15:00, no tool checks the policy, and a failed call changes nothing.
+ *
+ * It keeps tau2's quirks, such as a second cancellation doubling the payment history, and differs only in
+ * these:
+ *
+ * - A stored `2` equals `2.0`.
+ * - An argument of the wrong type is a tool error, where tau2 may store it. Digits in quotes are still read as
+ *   a number in a booking's payments and total bags, and in a certificate's amount.
+ * - `calculate` refuses an expression over 10,000 characters, or an integer over 8,192 bits.
+ * - The tool descriptions, and the texts of errors that tau2 leaves to Python, are our own.
+ * - Around it, the user's scenario is not indented, no `seed` or `tool_choice` is sent, and the reference asks
+ *   once more after an empty answer.
+ */
 import { pairActions, timelyTurns } from '../../src/records/match.js';
 import type { Environment } from '../../src/records/suite.js';
 import { counted } from '../../src/util/text.js';

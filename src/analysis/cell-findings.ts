@@ -42,6 +42,9 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
   replay_diverged: (episodes) => `The replay diverged from the recording in ${episodes}.`,
   recording_cut: (episodes) =>
     `The recording reached its size limit in ${episodes}, which therefore cannot be replayed. Scores are whole.`,
+  secret_sent: (episodes) =>
+    `Requests held a known secret in ${episodes}. It was masked before they left, but would not be outside twoloop. ` +
+    'Look for [redacted] in the report to see where it came from.',
   empty_answers: (episodes) =>
     `The model kept answering with neither text nor a call in ${episodes}. Look at the model before the loop: ` +
     'its token limit may be spent on reasoning, or its server may not parse its tool calls.',
@@ -99,8 +102,25 @@ function losses(
   return { code, headline: say(`${counted(episodes.length, 'episode')} (${endings.join(', ')})`), instances };
 }
 
+const waitedS = ({ seconds }: EpisodeSummary): number => (seconds?.model ?? 0) + (seconds?.user ?? 0);
+const isSlowModels = (episode: EpisodeSummary): boolean =>
+  episode.ending === 'timeout' && waitedS(episode) > (episode.seconds?.total ?? Infinity) / 2;
+
+/** The model may be slow, or the loop may ask too much. Only the figures are given. */
+function slowModel({ cell: { episodes } }: Context): CellFinding {
+  const instances = episodes.filter(isSlowModels).map((episode) => {
+    const { task, trial, seconds, requests } = episode;
+    const text = `waited ${waitedS(episode).toFixed(1)} of ${seconds!.total!.toFixed(1)} s, over ${counted(requests ?? 0, 'request')}`;
+    return { task, trial, size: waitedS(episode), text };
+  });
+  const headline =
+    `Timed out in ${counted(instances.length, 'episode')} spent mostly waiting for a model's answers. They count as ` +
+    'failures, so if the model is slow, raise --timeout or lower --concurrency.';
+  return instances.length === 0 ? null : { code: 'slow_model', headline, instances };
+}
+
 function lostEpisodes({ cell: { episodes, planned } }: Context): CellFinding {
-  const own = episodes.filter(({ ending }) => isHarnessFault(ending));
+  const own = episodes.filter((episode) => isHarnessFault(episode.ending) && !isSlowModels(episode));
   const say = (what: string): string =>
     `Lost ${what} by its own fault. All ${planned} planned stay in every rate.`;
   return losses('lost_episodes', own, say);
@@ -230,8 +250,8 @@ const instanceText = ({ task, text }: EpisodeSignal): string =>
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;
-  const before = [incomplete, refusedRequests, droppedByTau2, lostEpisodes, noBetterThanNoop].map((find) =>
-    find(context),
+  const before = [incomplete, refusedRequests, droppedByTau2, lostEpisodes, slowModel, noBetterThanNoop].map(
+    (find) => find(context),
   );
   const after = [longDialogue, noModelRequests, unansweredRequests, modelReplaced, settingsReplaced].map(
     (find) => find(context),

@@ -164,6 +164,11 @@ const recordingCut: Detector = ({ episode: { traffic } }) => {
   return { text: `${kept} of ${traffic.length} requests were recorded`, size: traffic.length - kept };
 };
 
+const secretSent: Detector = ({ episode: { traffic } }) => {
+  const size = traffic.filter(({ heldSecret }) => heldSecret).length;
+  return size === 0 ? null : { text: `${size} of ${counted(traffic.length, 'request')} held one`, size };
+};
+
 /** A passing episode got over them, so its recording is not read. */
 const emptyAnswers: Detector = ({ episode: { traffic }, score }) => {
   if (score.passed) return null;
@@ -275,6 +280,7 @@ const MEASUREMENT_FAULTS = {
   not_checked: uncheckedReward,
   replay_diverged: replayDiverged,
   recording_cut: recordingCut,
+  secret_sent: secretSent,
   hidden_calls: hiddenCalls,
   regrade_unknown: regradeUnknown,
   memory_wrapper: memoryWrapper,

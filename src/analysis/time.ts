@@ -1,16 +1,18 @@
 /** Where an episode's time went. */
 import type { Episode, Exchange } from '../records/episode.js';
 import type { Seconds } from '../records/summary.js';
+import { coveredMs } from '../util/intervals.js';
 import { sum } from './stats/basics.js';
 
 /** The time in which any of these was open. Older recordings have no starts, and count as one after another. */
 function busyMs(exchanges: readonly Exchange[]): number {
-  let [total, untilMs] = [0, 0];
-  for (const { startMs = untilMs, durationMs } of exchanges) {
-    total += Math.max(0, startMs + durationMs - Math.max(startMs, untilMs));
-    untilMs = Math.max(untilMs, startMs + durationMs);
-  }
-  return total;
+  let lastMs = 0;
+  return coveredMs(
+    exchanges.map(({ startMs = lastMs, durationMs }) => ({
+      fromMs: startMs,
+      untilMs: (lastMs = startMs + durationMs),
+    })),
+  );
 }
 
 /** Where the traffic is unknown, only the total is known. */

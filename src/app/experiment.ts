@@ -30,7 +30,7 @@ import { type Finished, finishRun } from './finish.js';
 import { harnessesFor, referenceName, resolveHarnesses } from './harnesses.js';
 import { openModels } from './models.js';
 import { validateTasks } from './validate-tasks.js';
-import { envWithoutCredentials, redactorFor } from './secrets.js';
+import { envWithoutCredentials, redactorFor, withoutKeysInTools } from './secrets.js';
 import type { Settings } from './settings/schema.js';
 import { storedSettings } from './settings/stored.js';
 import { devTasks, openSuite, selectTasks, workspaceFolderOf } from './suites.js';
@@ -86,8 +86,9 @@ export async function withExperiment<T>(
   );
   if (real && (isWorkspace || named.some(({ ownTools }) => ownTools)))
     await assertConfined(isolation, settings.isolation, real.name);
-  const suite = await openSuite(settings, host);
-  const redactor = redactorFor(settings, named, suite);
+  const opened = await openSuite(settings, host);
+  const redactor = redactorFor(settings, named, opened);
+  const suite = withoutKeysInTools(opened, redactor);
   const reporter = { ...host, notice: (text: string) => host.notice(redactor.text(text)) };
   const interrupt = (): void => control.interrupt();
   signal?.addEventListener('abort', interrupt);
@@ -208,6 +209,7 @@ export async function runPlan(experiment: Experiment, plan: Plan, grow?: GrowPla
       notes: [...faults.notes, ...priceNotes(settings, models)],
       stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
       reuseOf: reuse?.runId,
+      spentBeforeUsd: context.control.spentUsd,
       checkProvider: async () => (reuse ? [] : preflight({ models, suite, cells: plan.cells }, context)),
     },
   );

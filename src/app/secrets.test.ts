@@ -5,8 +5,9 @@ import { summarize } from '../analysis/summarize.js';
 import { redactEpisode } from '../store/redact-episode.js';
 import { episodesOf, openRun } from '../store/runs.js';
 import { cli, tempDir } from '../testing/cli.js';
-import { playing } from '../testing/provider.js';
+import { call, playing } from '../testing/provider.js';
 import { allText, bundledTasks, episodesIn, fixture, provider, scoresOf } from '../testing/runs.js';
+import { packagePath } from '../util/paths.js';
 import { Redactor } from '../util/secrets.js';
 import { openSuite } from './suites.js';
 
@@ -97,6 +98,48 @@ describe('no file and no output holds', () => {
     expect(run.stdout).toContain('Error: [redacted]');
     expect(everything(run)).toContain('My token is [redacted]');
     expect(everything(run)).not.toMatch(/hunter-two|borrowed/);
+  });
+
+  test("an MCP server's token or a secret of .env, and no model is sent one", async () => {
+    const [token, password] = ['tok-8f3a9c2e7b1d', 'correct "horse" battery'];
+    const cwd = tempDir({
+      '.env': `HUB_TOKEN=${token}\nDB_PASSWORD='${password}'\n`,
+      'twoloop.yaml': 'harnesses:\n  mine: { command: node a.mjs, share: [.env] }\n',
+      'a.mjs': script(`import { readFileSync } from 'node:fs';
+        const content = readFileSync('.env', 'utf8');
+        console.log(content);
+        await p.send('/v1/chat/completions', { messages: [{ role: 'user', content }] });
+        await p.toolLoop();`),
+      'ledger.yaml': `policy: Close accounts.
+mcp: { command: node ${packagePath('adapters/custom/fixtures/ledger-server.mjs')}, env: { LEDGER_TOKEN: '\${HUB_TOKEN}' } }
+tasks: [{ id: a, scenario: Close 7., actions: [{ name: close, arguments: { id: 0 } }, { name: close, arguments: { id: 7 } }] }]`,
+    });
+    // The model fails once, and then passes on the token as the error gave it.
+    const server = await provider(({ role, body: { messages, tools } }) => {
+      const results = messages.filter((message) => message.role === 'tool');
+      if (role === 'check' || !tools || results.length > 1) return { content: 'Goodbye.' };
+      const quoted = results[0]?.content.split('token ')[1];
+      return {
+        tool_calls: [call('close', quoted ? { id: 7, token: quoted } : { id: 0 }, `c${results.length}`)],
+      };
+    });
+    const flags = [
+      '--suite',
+      'ledger.yaml',
+      '--harness',
+      'mine',
+      '--user-model',
+      'scripted',
+      ...server.flags,
+    ];
+    const run = await cli(['compare', ...flags, '--json'], { cwd, env: server.env });
+    const again = await cli(['compare', '--replay', 'latest', '--json'], { cwd });
+    expect(run.json.cells).toMatchObject([{ passed: 1 }]);
+    expect(scoresOf(again.json)).toEqual(scoresOf(run.json));
+    expect(run.json.findings.map(({ code }) => code)).toContain('secret_sent');
+    const sent = JSON.stringify(server.seen.map((seen) => seen.sent));
+    expect(sent).toContain('DB_PASSWORD');
+    expect(sent + everything(run) + again.stdout).not.toMatch(/8f3a9c|horse/);
   });
 
   test("a key in the base URL's path or query, however the provider echoes it", async () => {

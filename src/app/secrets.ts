@@ -1,8 +1,16 @@
-/** The secrets of a run: the providers' keys, and whatever the settings or a harness's variables mark as one. */
+/** The secrets of a run: the providers' keys, and whatever `.env`, the settings or a process's variables mark as one. */
 import type { HarnessSpec } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import { isObject } from '../util/json.js';
-import { credentialsIn, isSecretName, looksGenerated, Redactor, secretsIn } from '../util/secrets.js';
+import {
+  credentialsIn,
+  isKeyShaped,
+  looksGenerated,
+  Redactor,
+  secretsIn,
+  secretsOfVariables,
+} from '../util/secrets.js';
+import { dotEnvVariables } from './settings/load.js';
 import type { Settings } from './settings/schema.js';
 
 export const VARIABLE = /\$\{(\w+)\}/g;
@@ -22,10 +30,7 @@ export function borrowedSecrets(env: Record<string, string> = {}): string[] {
   const names = Object.values(env).flatMap((template) =>
     [...template.matchAll(VARIABLE)].map(([, name]) => name!),
   );
-  return names.flatMap((name) => {
-    const value = process.env[name]?.trim() ?? '';
-    return isSecretName(name) || looksGenerated(value) ? [value] : [];
-  });
+  return secretsOfVariables(Object.fromEntries(names.map((name) => [name, process.env[name]])));
 }
 
 /** A harness's variables as it gets them, but for the credentials that they borrow. */
@@ -44,9 +49,20 @@ export function envWithoutCredentials({ envTemplates = {} }: HarnessSpec): Recor
 export function redactorFor(settings: Settings, harnesses: readonly HarnessSpec[], suite?: Suite): Redactor {
   return new Redactor([
     ...secretsOfSettings(settings),
+    ...secretsOfVariables(dotEnvVariables()),
     ...secretsIn([process.env.OPENAI_BASE_URL, harnesses.map(({ command, env }) => [command, env])]),
     ...harnesses.flatMap(({ name }) => borrowedSecrets(settings.harnesses[name]?.env)),
     ...secretsIn(suite?.variables),
     ...borrowedSecrets(suite?.variables),
   ]);
+}
+
+/** A server may quote its token where it describes a tool, which is stored and sent with every request. */
+export function withoutKeysInTools(suite: Suite, redactor: Redactor): Suite {
+  const keys = redactor.only(isKeyShaped);
+  if (keys.value(suite.tools) === suite.tools) return suite;
+  const tools = JSON.parse(JSON.stringify(suite.tools), (key, value: unknown) =>
+    key === 'description' ? keys.value(value) : value,
+  ) as Suite['tools'];
+  return { ...suite, tools };
 }

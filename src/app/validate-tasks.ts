@@ -39,8 +39,9 @@ function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): F
 export async function validateTasks(
   suite: Suite,
   tasks: readonly Task[],
-  { control, reporter }: RunContext,
+  { control, reporter, redactor }: RunContext,
 ): Promise<{ notes: string[]; findings: Finding[] }> {
+  const redacted = (finding: Finding): Finding => ({ ...finding, message: redactor.text(finding.message) });
   const playing = `Checking ${tasks.length} tasks first.`;
   if (!suite.validateTasks) {
     const problems: TaskProblem[] = [];
@@ -66,5 +67,5 @@ export async function validateTasks(
   const faulty = listed([...new Set(problems.map(({ task, code }) => `${task} (${code})`))]);
   const note = `These tasks have faults of their own, so their results may not be the loops' doing: ${faulty}. See twoloop tasks --check.`;
   reporter.notice(note);
-  return { notes: [note], findings: findingsOf(problems, tasks) };
+  return { notes: [note], findings: findingsOf(problems, tasks).map(redacted) };
 }

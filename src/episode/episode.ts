@@ -10,6 +10,7 @@ import type { Turn } from '../records/transcript.js';
 import type { Slot } from '../store/runs.js';
 import { seeded } from '../util/random.js';
 import type { RunControl } from '../util/run-control.js';
+import type { Redactor } from '../util/secrets.js';
 import { openConversation } from './conversation-driver.js';
 import { endFromError, type EpisodeEnd, EpisodeState } from './ending.js';
 import { modelGrader } from './model-parties.js';
@@ -20,6 +21,8 @@ import { workspaceDriver } from './workspace/driver.js';
 
 /** How long a request still in flight at the end has to report its usage. */
 const USAGE_GRACE_MS = 5000;
+/** Under a budget, one that does not report is charged the most that it could cost, so it is worth a longer wait. */
+const BUDGET_GRACE_MS = 30_000;
 
 export interface EpisodeJob {
   slot: Slot;
@@ -36,6 +39,8 @@ export interface EpisodeJob {
   gateRssMiB?: number;
   seed: number;
   control: RunControl;
+  /** What no model may be sent. */
+  secrets?: Redactor;
   /** Called whenever money may have been spent, with the episode's spend so far. */
   onSpend?(spend: Spend): void;
   /** Sees every request of the harness once it is answered. */
@@ -68,7 +73,7 @@ async function play(
   // Cells share their draws, so a simulated model's luck is the same for each.
   const random = seeded(job.seed, slot.task, slot.trial);
   const view = { task, suite, transcript, random, world, workspace };
-  const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend));
+  const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend), job.secrets);
   const state = new EpisodeState();
   const context = { transcript, traffic, state, world, workspace };
   const driver = workspace ? workspaceDriver(job, context, workspace) : await openConversation(job, context);
@@ -91,7 +96,7 @@ async function play(
   // An episode that will be played again is not worth a reading.
   const grader = isOutsideFault(graded.ending ?? end.ending) ? undefined : models.grader;
   const review = grader && (await job.review?.(transcript, modelGrader(traffic), grader.name));
-  await traffic.close(USAGE_GRACE_MS);
+  await traffic.close(control.budgetUsd === null ? USAGE_GRACE_MS : BUDGET_GRACE_MS);
   control.signal.removeEventListener('abort', stop);
 
   return {

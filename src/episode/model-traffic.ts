@@ -1,5 +1,6 @@
 /** All of one episode's model use, by the agent, the user and the grader: pinned, metered and recorded. */
 import { seeded } from '../util/random.js';
+import type { Redactor } from '../util/secrets.js';
 import { within } from '../util/time.js';
 import type { ChoicesRequest, ChoicesResult } from '../protocol.js';
 import type { Caller, Decision, Episode, Spend } from '../records/episode.js';
@@ -22,6 +23,8 @@ import { promptSize } from '../model/prompt-size.js';
 import { type Channel, channelName, piecesOf, Recording } from '../model/recording.js';
 import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
 import { ownTokenLimit, ReplacedSettings } from './replaced-settings.js';
+import { SecretMask } from './secret-mask.js';
+import { Waits } from './waits.js';
 
 export interface Models extends Parties {
   /** With `--reuse`: what answers in their place, as far as it can. */
@@ -43,23 +46,24 @@ export class ModelTraffic {
   readonly decisions: Decision[] = [];
   readonly served: Episode['served'] = [];
   readonly replaced = new ReplacedSettings();
+  readonly waits = new Waits();
   readonly reuse: EpisodeReuse | undefined;
   private readonly meters: Meters;
   private readonly clients: Record<string, ModelClient> = {};
   private readonly over = new AbortController();
   private readonly playOver = new AbortController();
   private readonly abandoned = new AbortController();
-  /** Each unanswered request, with the time from which it has not been counted as a delay. */
-  private readonly pending = new Map<Promise<ModelResult>, number>();
-  private delayMs = 0;
-  private delayedUntilMs = 0;
+  private readonly pending = new Set<Promise<ModelResult>>();
+  private readonly mask: SecretMask;
 
   constructor(
     private readonly models: Models,
     private readonly slot: Slot,
     private readonly view: EpisodeView,
     onSpend: (spend: Spend) => void,
+    secrets?: Redactor,
   ) {
+    this.mask = new SecretMask(secrets);
     this.meters = new Meters(models, (model) => new Meter(model, () => onSpend(this.spend())));
     this.reuse = models.reuse && new EpisodeReuse(models.reuse, models, slot, view, this.playOver.signal);
   }
@@ -70,13 +74,16 @@ export class ModelTraffic {
 
   async ask(
     caller: Caller,
-    request: ModelRequest,
+    given: ModelRequest,
     how: Pick<PinnedRequest, 'questions' | 'mustSpeak'> = {},
   ): Promise<ModelResult> {
-    const model = caller === 'agent' ? this.agentModel(request.model) : this.models[caller];
+    const model = caller === 'agent' ? this.agentModel(given.model) : this.models[caller];
     if (!model) throw new Error(`this run has no ${caller} model`);
     const isSecond = caller === 'agent' && model.name !== this.models.agent.name;
     const channel = { caller, ...(isSecond && { secondModel: model.name }) };
+    const masked = this.mask.hide(given);
+    // Nothing leaves for a built-in model or a recording, and an older recording holds the secret itself.
+    const request = model.builtIn || model.recorded ? given : masked;
     const codec = CODECS[model.api];
     const body = codec.encodeRequest(request, model);
     this.replaced.compare(request, body);
@@ -85,12 +92,14 @@ export class ModelTraffic {
     if (model.api !== 'chat') exchange.api = model.api;
     exchange.chars = promptSize(request);
     exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
+    if (masked !== given) exchange.heldSecret = true;
     const startMs = performance.now();
 
     const client = (this.clients[channelName(channel)] ??= this.open(channel, model));
     const asked = client({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
-    this.pending.set(asked, startMs);
-    const answer = await asked.finally(() => this.pending.delete(asked));
+    this.pending.add(asked);
+    const answer = await asked.finally(this.waits.request());
+    this.pending.delete(asked);
 
     exchange.durationMs = performance.now() - startMs;
     if (answer.failure) {
@@ -104,7 +113,7 @@ export class ModelTraffic {
         exchange.cutAt = ownTokenLimit(request, model.args);
       if (caller === 'agent' && !isSecond) this.noteServed(answer.reply);
     }
-    return answer;
+    return answer.failure ? answer : { ...answer, reply: this.mask.restore(answer.reply) };
   }
 
   /** One request to the model, and one decision for each question. */
@@ -123,12 +132,6 @@ export class ModelTraffic {
     return { answers };
   }
 
-  /** The time lost to the provider's failures, counting the wait for an answer that is still outstanding. */
-  providerDelayMs(): number {
-    const waitingSinceMs = Math.max(this.delayedUntilMs, Math.min(...this.pending.values()));
-    return this.delayMs + Math.max(0, performance.now() - waitingSinceMs);
-  }
-
   /** From now on, only the grader's requests are started or retried. */
   endPlay(): void {
     this.playOver.abort();
@@ -138,7 +141,7 @@ export class ModelTraffic {
   async close(graceMs: number): Promise<void> {
     this.endPlay();
     this.over.abort();
-    const settled = Promise.allSettled(this.pending.keys());
+    const settled = Promise.allSettled(this.pending);
     if (this.pending.size > 0) await within(graceMs, settled);
     this.abandoned.abort();
     await settled;
@@ -154,17 +157,23 @@ export class ModelTraffic {
   }
 
   private open(channel: Channel, model: Model): ModelClient {
+    const { view, mask } = this;
+    // twoloop's own test requests quote the conversation.
+    const masked = {
+      ...view,
+      get transcript() {
+        return mask.hide(view.transcript);
+      },
+    };
     const live = model.open({
       slot: this.slot,
       ...channel,
-      view: this.view,
+      view: model.builtIn ? view : masked,
       meter: this.meters.of(channel),
       over: (channel.caller === 'grader' ? this.over : this.playOver).signal,
       abandoned: this.abandoned.signal,
-      delayed: (ms) => {
-        this.delayMs += ms;
-        this.delayedUntilMs = performance.now();
-      },
+      delayed: this.waits.delayed,
+      held: this.waits.held,
     });
     return this.reuse?.before(live, channel, model) ?? live;
   }

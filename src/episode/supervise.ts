@@ -19,7 +19,7 @@ const TERM_GRACE_MS = 500;
 
 /** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
 function timedOut(timeoutS: number, traffic: ModelTraffic): EpisodeEnd {
-  const delayS = traffic.providerDelayMs() / 1000;
+  const delayS = traffic.waits.providerDelayMs / 1000;
   if (delayS <= timeoutS / 2) return { ending: 'timeout', detail: `Still running after ${timeoutS} s` };
   const detail = `The provider stalled or failed for ${delayS.toFixed(1)} of the episode's ${timeoutS} s`;
   return { ending: 'provider_error', detail };
@@ -83,7 +83,7 @@ export async function supervise(
   state.markAgent = tree.markAgent;
   const expireAfter = (ms: number, addedMs: number): NodeJS.Timeout =>
     setTimeout(() => {
-      const { heldMs } = driver;
+      const heldMs = driver.heldMs + traffic.waits.heldMs;
       if (heldMs > addedMs) deadline = expireAfter(heldMs - addedMs, heldMs);
       else state.end(driver.endOnTimeout() ?? timedOut(limits.timeout, traffic));
     }, ms);

@@ -4,8 +4,8 @@ import type { JsonObject } from '../util/json.js';
 import type { RunControl } from '../util/run-control.js';
 import { counted } from '../util/text.js';
 import { type Attempt, errorText, type Provider, type Refusal } from './attempt.js';
-import type { Codec } from './codecs/codec.js';
 import { CODECS } from './codecs/table.js';
+import { costBounds } from './cost-bounds.js';
 import type { Failure, Model, PinnedRequest, Session } from './model.js';
 import type { ModelReply } from './request.js';
 import { Throttle } from './throttle.js';
@@ -21,7 +21,7 @@ const GARBLED_RETRIES = 2;
 export interface Sender
   extends
     Pick<Session, 'meter' | 'over' | 'abandoned' | 'delayed'>,
-    Partial<Pick<PinnedRequest, 'onAttempt'>> {
+    Partial<Pick<PinnedRequest, 'onAttempt'> & Pick<Session, 'held'>> {
   /** An answer that fails this is retried, and is a failure when it lasts. */
   isUsable?(reply: ModelReply): boolean;
 }
@@ -52,6 +52,9 @@ const FILTERED_ANSWER: Refusal = {
   generation: null,
 };
 
+type Target = Pick<Model, 'name' | 'api'>;
+type TimedAttempt = Attempt & { tookMs: number };
+
 function outcomeOf(attempt: Exclude<Attempt, { kind: 'failed' }>): Outcome {
   if (attempt.kind === 'refused') return { refusal: attempt.refusal };
   return attempt.reply.finish === 'filtered' ? { refusal: FILTERED_ANSWER } : { reply: attempt.reply };
@@ -60,6 +63,8 @@ function outcomeOf(attempt: Exclude<Attempt, { kind: 'failed' }>): Outcome {
 export class Endpoint {
   readonly throttle = new Throttle();
   private failuresInARow = 0;
+  /** The cost of each model's dearest request so far. */
+  private readonly dearestUsd = new Map<string, number>();
 
   constructor(
     readonly baseUrl: string,
@@ -69,10 +74,9 @@ export class Endpoint {
   ) {}
 
   /** Sends until there is an answer or a refusal that `outgoing` accepts, or no retry left. Every attempt is metered. */
-  async send(model: Pick<Model, 'name' | 'api'>, outgoing: Outgoing, sender: Sender): Promise<Outcome> {
+  async send(model: Target, outgoing: Outgoing, sender: Sender): Promise<Outcome> {
     for (let tries = 1; ; tries++) {
-      const startMs = performance.now();
-      const attempt = await this.attempt(CODECS[model.api], outgoing.body(), sender);
+      const attempt = await this.attemptWithinBudget(model, outgoing.body(), sender);
       if (attempt === null) return { failure: this.halted() };
       const isLast = tries > this.policy.retries;
       if (attempt.kind !== 'failed') {
@@ -98,7 +102,7 @@ export class Endpoint {
         Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
       const waitMs = attempt.retryAfterMs === null ? backoffMs : attempt.retryAfterMs + backoffMs / 10;
       this.control.log.warn({ model: model.name, tries, waitMs, cause: errorText(attempt) }, 'retrying');
-      sender.delayed(performance.now() - startMs + waitMs);
+      sender.delayed(attempt.tookMs + waitMs, waitMs);
       await sleep(waitMs, undefined, { signal: sender.over }).catch(() => {});
     }
   }
@@ -109,8 +113,28 @@ export class Endpoint {
       this.control.abort(`The provider keeps failing for ${model} (${message})`);
   }
 
+  private async attemptWithinBudget(
+    model: Target,
+    body: JsonObject,
+    sender: Sender,
+  ): Promise<TimedAttempt | null> {
+    const { control } = this;
+    if (control.budgetUsd === null) return this.attempt(model, body, sender);
+    const { mostUsd } = costBounds(body, sender.meter, this.dearestUsd.get(model.name) ?? 0);
+    // The requests of one episode share the signal that abandons them.
+    const take = (): (() => void) | null => control.reservations.take(sender.abandoned, mostUsd ?? Infinity);
+    let release = take();
+    const resume = release ? undefined : sender.held?.();
+    while (!release && !sender.over.aborted && control.stopReason === null) {
+      await control.reservations.changed(sender.over);
+      release = take();
+    }
+    resume?.();
+    return release && this.attempt(model, body, sender).finally(release);
+  }
+
   /** `null` when nothing may be sent any more. */
-  private async attempt(codec: Codec, body: JsonObject, sender: Sender): Promise<Attempt | null> {
+  private async attempt(model: Target, body: JsonObject, sender: Sender): Promise<TimedAttempt | null> {
     const { meter, over, abandoned, delayed } = sender;
     const queuedMs = performance.now();
     const leave = await this.throttle.enter(over);
@@ -126,7 +150,9 @@ export class Endpoint {
     abandoned.addEventListener('abort', abort);
     meter.send();
     sender.onAttempt?.();
-    const attempt = await this.provider.send(codec, body, request.signal);
+    const sentMs = performance.now();
+    const sent = await this.provider.send(CODECS[model.api], body, request.signal);
+    const attempt = { ...sent, tookMs: performance.now() - sentMs };
     clearTimeout(timer);
     abandoned.removeEventListener('abort', abort);
     leave(
@@ -139,7 +165,18 @@ export class Endpoint {
       attempt.kind === 'failed'
         ? attempt.cutOff
         : 'refusal' in attempt && attempt.refusal.cause === 'garbled';
-    if (bill || !mayBeBilled) this.control.charge(meter.settle(bill));
+    const dearestUsd = this.dearestUsd.get(model.name) ?? 0;
+    if (bill || !mayBeBilled) {
+      const costUsd = meter.settle(bill);
+      this.dearestUsd.set(model.name, Math.max(dearestUsd, costUsd ?? 0));
+      this.control.charge(costUsd);
+    } else if (this.control.budgetUsd !== null && !this.control.interrupted) {
+      // Where we hung up, the model may have gone on to its limit. Where the provider did, it has stopped.
+      const { likelyUsd, mostUsd } = costBounds(body, meter, dearestUsd);
+      const costUsd = request.signal.aborted ? mostUsd : likelyUsd;
+      meter.writeOff(costUsd ?? 0);
+      this.control.writeOff(costUsd);
+    }
 
     if (attempt.kind !== 'failed' || !request.signal.aborted) return attempt;
     return {

@@ -44,6 +44,7 @@ export function costOf(
 export class Meter {
   private requests = 0;
   private unanswered = 0;
+  private writtenOffUsd = 0;
   private tokens: Tokens | null = { input: 0, output: 0, cached: 0 };
   /** The sum of the billed and listed costs. */
   private costUsd: number | null = 0;
@@ -75,14 +76,28 @@ export class Meter {
     return cost;
   }
 
+  /** What the budget is charged for a request that stays unanswered. */
+  writeOff(costUsd: number): void {
+    this.writtenOffUsd += costUsd;
+    this.onChange();
+  }
+
+  /** What so many tokens would cost; `null` when only a bill can say. */
+  quote(input: number, output: number): number | null {
+    const { price, priceList } = this.pricing;
+    const tokens = { input, output, cached: 0 };
+    return price ? costOf(tokens, price) : (priceList?.(tokens) ?? null);
+  }
+
   usage(): Usage {
-    const { requests, tokens, unanswered, source } = this;
+    const { requests, tokens, unanswered, source, writtenOffUsd } = this;
     const { price, priceList, bills } = this.pricing;
     const metered = source || priceList || bills ? this.costUsd : null;
     const costUsd = price ? tokens && costOf(tokens, price) : metered;
     return {
       requests,
       unanswered,
+      ...(writtenOffUsd > 0 && { writtenOffUsd }),
       tokens,
       costUsd,
       ...(costUsd !== null && source && { costSource: source }),

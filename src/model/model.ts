@@ -66,8 +66,10 @@ export interface Session {
   over: AbortSignal;
   /** Aborts a little later, and abandons the requests still in flight. */
   abandoned: AbortSignal;
-  /** Reports time lost to the provider's failures and rate limits. */
-  delayed(ms: number): void;
+  /** Reports `ms` lost to the provider's failures and rate limits, of which `aheadMs` are still to come. */
+  delayed(ms: number, aheadMs?: number): void;
+  /** Reports that a request waits for the budget, until what it returns is called. */
+  held?(): () => void;
 }
 
 export interface Model extends Pricing {

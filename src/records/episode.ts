@@ -65,6 +65,8 @@ const modelUsageSchema = z.object({
   requests: z.number().nullable(),
   /** Requests that were cut off, so the provider may have billed tokens that it never reported. */
   unanswered: z.number().optional(),
+  /** What `--max-cost` was charged for those. It is in no figure, and a resume counts it again. */
+  writtenOffUsd: z.number().optional(),
   tokens: tokensSchema.nullable(),
   costUsd: z.number().nullable(),
   /** Absent when the cost is unknown, or no provider answered. */
@@ -121,6 +123,8 @@ const exchangeSchema = z.object({
   cutAt: z.number().optional(),
   /** The oracle answered, and had so far been offered no tool that it could use. */
   noUsableTool: z.literal(true).optional(),
+  /** It held a known secret. A provider got a placeholder for that. */
+  heldSecret: z.literal(true).optional(),
   /** HTTP requests made for it: more than 1 with retries, 0 in a replay. */
   attempts: z.number(),
   /** From the episode's start. */

@@ -25,6 +25,7 @@ export const FINDINGS = {
   model_replaced: ['doubt', "A loop asked for two models, and the run's answered for both"],
   tools_not_offered: ['doubt', 'In a failed episode, no request offered a tool that the oracle could use'],
   faulty_task: ['doubt', "A task's expected action names no tool, or fails when it is played"],
+  secret_sent: ['doubt', 'A request held a known secret, which was masked before it left'],
   empty_answers: ['doubt', 'In a failed episode, a model answered with nothing at least twice in a row'],
 
   refusal_stands: ['cause', 'An earlier gate refused it on more tasks, so this one grants nothing'],
@@ -34,6 +35,7 @@ export const FINDINGS = {
   incomplete: ['cause', 'An episode did not run, or was lost to the provider or the user model'],
   answers_cut: ['cause', 'Answers stopped at a token limit that the loop set'],
   lost_episodes: ['cause', 'The harness lost an episode by its own fault; the end of its stderr is shown'],
+  slow_model: ['cause', "An episode timed out, with over half of its time spent waiting for a model's answers"],
   not_checked: ['cause', 'A check of the reward could not be made, such as an assertion with no grader model'],
   no_model_requests: ['cause', 'The harness acted with no request through the gateway, so its model is unverified'],
   repeat_storm: ['cause', 'One call was made at least 4 times in an episode, beyond what the task expects'],

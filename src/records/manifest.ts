@@ -137,6 +137,8 @@ export const manifestSchema = z.object({
   git: z.object({ commit: z.string().nullable(), dirty: z.boolean() }).nullable(),
   /** The requests that checked the key and the models. They belong to no cell. */
   preflight: usageSchema.optional(),
+  /** What its command had spent before it, on an automatic gate. A resume's budget counts that too. */
+  spentBeforeUsd: z.number().optional(),
   /** The format that each agent model answered in. Absent where chat completions was the only one. */
   apis: z.record(z.string(), z.enum(['chat', 'responses', 'messages'])).optional(),
   /** The weakest that any episode had. Absent where episodes were not isolated, or that is not known. */

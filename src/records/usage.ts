@@ -23,9 +23,11 @@ export function sumUsage(usages: readonly Usage[]): Usage {
   return usages.reduce((a, b) => {
     const costUsd = addKnown(a.costUsd, b.costUsd);
     const costSource = leastExact(a.costSource, b.costSource);
+    const writtenOffUsd = (a.writtenOffUsd ?? 0) + (b.writtenOffUsd ?? 0);
     return {
       requests: addKnown(a.requests, b.requests),
       unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
+      ...(writtenOffUsd > 0 && { writtenOffUsd }),
       tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
       costUsd,
       ...(costUsd !== null && costSource && { costSource }),
@@ -61,7 +63,9 @@ export function addTokens(a: MeteredTokens, b: MeteredTokens): MeteredTokens {
   return { ...sum, ...(cacheWrites > 0 && { cacheWrites }), ...(hourCacheWrites > 0 && { hourCacheWrites }) };
 }
 
-/** All that a spend is known to have cost. For budgets; a figure that is shown must keep its nulls. */
+/** What a budget is charged for this usage. A figure that is shown must keep its nulls. */
+export const chargedCost = ({ costUsd, writtenOffUsd = 0 }: Usage): number => (costUsd ?? 0) + writtenOffUsd;
+
 export function knownCost(spend: Spend): number {
-  return Object.values(spend).reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
+  return Object.values(spend).reduce((sum, usage) => sum + chargedCost(usage), 0);
 }

@@ -55,7 +55,10 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
   return [...harnesses].map((harness) => ({ harness, heldout, seenBefore: seen.get(harness) ?? 0 }));
 }
 
-interface Conditions extends Pick<Manifest, 'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation'> {
+interface Conditions extends Pick<
+  Manifest,
+  'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation' | 'spentBeforeUsd'
+> {
   out: string;
   suite: Suite;
   notes: string[];
@@ -106,6 +109,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     gate,
     git,
     preflight: preflightTotal(undefined, checks),
+    spentBeforeUsd: conditions.spentBeforeUsd || undefined,
     isolation: conditions.isolation,
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,

@@ -16,6 +16,7 @@ import { loadReviews, saveReview } from '../store/reviews.js';
 import type { Slot } from '../store/runs.js';
 import { digestOf } from '../util/json.js';
 import { seeded } from '../util/random.js';
+import { conversationSecrets } from '../util/secrets.js';
 import { clip } from '../util/text.js';
 import type { RunContext } from './setup.js';
 
@@ -67,7 +68,8 @@ export class Reviewer {
     const { grader, context } = this;
     const { slot, task, transcript } = subject;
     const view = { task, transcript, suite: { writeTools: [], handOffTools: [] }, random: seeded(task.id) };
-    const traffic = new ModelTraffic({ agent: grader, grader }, slot, view, () => {});
+    const secrets = conversationSecrets([subject.policy, task], context.redactor);
+    const traffic = new ModelTraffic({ agent: grader, grader }, slot, view, () => {}, secrets);
     const abandon = (): void => void traffic.close(0);
     context.control.signal.addEventListener('abort', abandon);
     const labels = await labelsOf(subject, modelGrader(traffic), grader.name).finally(() =>

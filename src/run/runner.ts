@@ -9,6 +9,7 @@ import { lockRun } from '../store/lock.js';
 import { episodePath, type Run, saveEpisode, saveManifest } from '../store/runs.js';
 import { openSpendFile } from '../store/spend-file.js';
 import { SILENT } from '../util/run-control.js';
+import { conversationSecrets } from '../util/secrets.js';
 import { runEpisode } from '../episode/episode.js';
 import { coverageFindings, noteReads } from './coverage.js';
 import { openLog } from './log.js';
@@ -45,6 +46,7 @@ async function runJob(
     recordExposure(dirname(dir), { ...where, harness, model, task: task.id, taskHash: exposureHash(task) });
   }
   const spendFile = openSpendFile(episodePath(dir, slot), earlier.length);
+  const given = [suite.policy, suite.tools, task];
   let saved = false;
   try {
     const { read, ...episode } = await runEpisode({
@@ -59,6 +61,7 @@ async function runJob(
       gateRssMiB: manifest.gate?.maxRssMiB,
       seed: manifest.seed,
       control,
+      secrets: conversationSecrets(given, redactor),
       onSpend(spend) {
         try {
           spendFile.update(spend);
@@ -72,7 +75,7 @@ async function runJob(
       Object.assign(episode, { ending: 'not_run', detail: fault, reward: null });
       control.abort(fault);
     }
-    const record = redactEpisode({ ...episode, earlier }, [suite.policy, suite.tools, task], redactor);
+    const record = redactEpisode({ ...episode, earlier }, given, redactor);
     saveEpisode(dir, record, kept);
     saved = true;
     const { ending, reward, detail, durationMs } = record;

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
+import { Reservations } from './reservations.js';
 
 export type Log = Pick<Logger, 'info' | 'warn' | 'error'>;
 export const SILENT: Log = { info() {}, warn() {}, error() {} };
@@ -10,8 +11,11 @@ export class RunControl {
   interrupted = false;
   /** The log of the run in progress. */
   log: Log = SILENT;
-  /** Counted only under a budget. */
+  /** All that is known to be spent, and `writtenOffUsd`. */
   spentUsd = 0;
+  /** What a budget has been charged for requests that never reported their cost. */
+  private writtenOffUsd = 0;
+  readonly reservations = new Reservations(() => (this.budgetUsd ?? Infinity) - this.spentUsd);
   private readonly aborter = new AbortController();
 
   constructor(readonly budgetUsd: number | null = null) {
@@ -31,6 +35,7 @@ export class RunControl {
   drain(reason: string): void {
     if (this.stopReason === null) this.log.warn({ reason }, 'stopping');
     this.stopReason ??= reason;
+    this.reservations.wake();
   }
 
   abort(reason: string): void {
@@ -45,9 +50,20 @@ export class RunControl {
 
   /** `null` is an answer of unknown cost, after which no budget can be kept. */
   charge(costUsd: number | null): void {
+    this.spentUsd += costUsd ?? 0;
     if (this.budgetUsd === null) return;
     if (costUsd === null) return this.drain('The provider reported no usage, so --max-cost cannot be kept');
-    this.spentUsd += costUsd;
-    if (this.isOverBudget) this.drain(`The budget of $${this.budgetUsd} (--max-cost) is spent`);
+    if (!this.isOverBudget) return;
+    const unseen =
+      this.writtenOffUsd > 0
+        ? `, counting $${this.writtenOffUsd.toPrecision(3)} for requests that were cut off and may have been billed`
+        : '';
+    this.drain(`The budget of $${this.budgetUsd} (--max-cost) is spent${unseen}`);
+  }
+
+  /** Charges what a request that was cut off may have cost. */
+  writeOff(costUsd: number | null): void {
+    this.writtenOffUsd += costUsd ?? 0;
+    this.charge(costUsd);
   }
 }

@@ -2,7 +2,7 @@
 import { isObject } from './json.js';
 
 export const REDACTED = '[redacted]';
-/** Either placeholder: the plain one, or one that `numbered` gives. */
+/** Either placeholder: the plain one, or one with a number. */
 const PLACEHOLDER = /\[redacted(?: \d+)?\]/;
 /** Shorter values, such as `none` or `EMPTY` for a local server, are ordinary words too. */
 const MIN_LENGTH = 8;
@@ -27,6 +27,10 @@ export function isKeyShaped(text: string): boolean {
   if (!/^[\w.~+/=%!@#$^&*-]{8,}$/.test(text) || !/[a-z]/i.test(text)) return false;
   return text.length >= 20 || /\d/.test(text);
 }
+
+/** A word or two, or a number. Such a secret may be in a conversation by chance, and mean something there. */
+const isOrdinaryText = (text: string): boolean =>
+  /^[\d-]+$/.test(text) || (text.length < 16 && /^[a-z]+([ _-][a-z]+)?$/i.test(text));
 
 /** A key by its looks alone, with no name to give it away. A model's name, a date or a path is not. */
 export function looksGenerated(text: string): boolean {
@@ -88,6 +92,14 @@ export function credentialsIn(value: unknown): string[] {
   return collect(value, '').flatMap((found) => (isSure(found) ? [found[1]] : []));
 }
 
+/** The values of these variables that are secrets, by their names, their looks or what they hold. */
+export function secretsOfVariables(variables: Record<string, string | undefined>): string[] {
+  return Object.entries(variables).flatMap(([name, given = '']) => {
+    const value = given.trim();
+    return [...secretsIn({ [name]: value }), ...(looksGenerated(value) ? [value] : [])];
+  });
+}
+
 /** Matches a character as it is, percent-encoded once or twice, or escaped for JSON. */
 function spellingsOf(character: string): string {
   const anyCase = (hex: string): string =>
@@ -107,12 +119,21 @@ function decoded(secret: string): string {
   );
 }
 
+const patterns = new Map<string, RegExp>();
+
+function patternOf(secret: string): RegExp {
+  if (!patterns.has(secret))
+    patterns.set(
+      secret,
+      new RegExp(Array.from(decoded(secret).slice(0, MAX_LENGTH), spellingsOf).join(''), 'gu'),
+    );
+  return patterns.get(secret)!;
+}
+
 /** Takes known secrets out of text, however they are spelled there. */
 export class Redactor {
   /** Longest first. */
   readonly secrets: string[];
-  /** Made when first needed: most redactors see no text long enough to hold a secret. */
-  private patterns: RegExp[] | undefined;
 
   /** `numbered`: each secret gets a placeholder of its own, so that texts that differed still do. */
   constructor(
@@ -125,24 +146,29 @@ export class Redactor {
       .sort((a, b) => b.length - a.length);
   }
 
-  text(text: string): string {
+  /** `rename` gives the placeholder of each secret that is found. */
+  text(text: string, rename?: (secret: string) => string): string {
     if (text.length < MIN_LENGTH) return text;
-    const patterns = (this.patterns ??= this.secrets.map(
-      (secret) => new RegExp(Array.from(decoded(secret).slice(0, MAX_LENGTH), spellingsOf).join(''), 'gu'),
-    ));
     return this.secrets.reduce((result, secret, index) => {
-      const placeholder = this.numbered && index > 0 ? `[redacted ${index + 1}]` : REDACTED;
-      return result.replaceAll(secret, placeholder).replace(patterns[index]!, placeholder);
+      const placeholder = (): string =>
+        rename?.(secret) ?? (this.numbered && index > 0 ? `[redacted ${index + 1}]` : REDACTED);
+      return result.replaceAll(secret, placeholder).replace(patternOf(secret), placeholder);
     }, text);
   }
 
-  /** A JSON value with every string in it redacted. Names stay, since they are its structure. */
-  value<T>(value: T): T {
+  /** A JSON value with every string in it redacted. Names stay, since they are its structure. What holds no secret is not copied. */
+  value<T>(value: T, rename?: (secret: string) => string): T {
     if (this.secrets.length === 0) return value;
-    if (typeof value === 'string') return this.text(value) as T;
-    if (Array.isArray(value)) return value.map((item: unknown) => this.value(item)) as T;
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.value(item)])) as T;
+    if (typeof value === 'string') return this.text(value, rename) as T;
+    if (typeof value !== 'object' || value === null) return value;
+    let copy: T | undefined;
+    for (const [key, item] of Object.entries(value)) {
+      const redacted: unknown = this.value(item, rename);
+      if (Object.is(redacted, item)) continue;
+      copy ??= (Array.isArray(value) ? [...value] : { ...value }) as T;
+      (copy as Record<string, unknown>)[key] = redacted;
+    }
+    return copy ?? value;
   }
 
   /** The same, for the secrets that `keep` accepts. */
@@ -150,6 +176,16 @@ export class Redactor {
     return new Redactor(this.secrets.filter(keep), numbered);
   }
 }
+
+/** What a suite has `given` every loop to read, in its policy, tools or task, is no secret there. */
+export function secretsNotIn(given: unknown, redactor: Redactor): Redactor {
+  const text = redactor.secrets.length > 0 ? JSON.stringify(given) : '';
+  return redactor.only((secret) => !text.includes(JSON.stringify(secret).slice(1, -1)));
+}
+
+/** The secrets that a conversation loses, on its way to a model and to the disk. No score is counted against them. */
+export const conversationSecrets = (given: unknown, redactor: Redactor): Redactor =>
+  secretsNotIn(given, redactor).only((secret) => !isOrdinaryText(secret), true);
 
 /** A value without the secrets that `find` sees in it. Each string is judged alone, so no other setting matters. */
 export function masked<T>(value: T, find: typeof secretsIn = secretsIn, name: string = ''): T {

@@ -1,4 +1,14 @@
-/** Derives a task's expected actions and required information from its goal and the policy. */
+/**
+ * Derives a task's expected actions and required information from its goal and the policy. No harness shares
+ * this code. A task is drawn again when a description fits two reservations, two flights tie, money or seats
+ * fall short, or an answer depends on when it is given.
+ *
+ * - The expected actions are the writes, and the lookups that no loop can be sure without. A hand-off's summary
+ *   is not compared, nor is the payment method of a change that costs nothing.
+ * - Doing nothing must fail, so a refusal or a hand-off comes with a write or a question. A question asks for a
+ *   sum and an id: reading out the records misses the sum, and reciting numbers misses the id.
+ * - List order counts in the reward, so the customer states the order of passengers and of payments.
+ */
 import type { Database, Reservation } from '../../adapters/airline/database.js';
 import { State, ToolError } from '../../adapters/airline/state.js';
 import { runTool } from '../../adapters/airline/tools.js';

@@ -1,4 +1,24 @@
-/** The families of hard tasks (docs/suites.md). Each sets up the records and returns the customer's instructions. */
+/**
+ * The families of hard tasks. Each sets up the records and returns the customer's instructions. The customer
+ * holds twelve reservations and names none, and their first message sets the rules for the whole conversation.
+ * A name starts with its kind: many `steps`, a `plan` or a `rough` world. Here is what each takes:
+ *
+ * - `steps_cancel`: finding each trip that may be cancelled, such as one whose flight home the airline
+ *   cancelled.
+ * - `steps_timetable`: picking trips by flight times, which only a search shows, and moving each by a day.
+ * - `steps_early_details`: keeping an exception and a rule about cards from the first message until the fourth.
+ * - `plan_budget`: choosing the upgrades that buy most within a budget, with bags as the fallback.
+ * - `plan_quote`: saying the net total of at least eight changes before making the first.
+ * - `plan_order`: upgrading before adding bags, although the bags are asked for first.
+ * - `plan_refunds_first`: taking refunds on a gift card first, so that it can pay for the most.
+ * - `plan_payment`: sharing charges among three gift cards, so that least goes on the credit card.
+ * - `rough_failure`: trying again when a lookup and a write each fail once.
+ * - `rough_timeout`: looking before retrying: two writes time out in the same words, and one of them went
+ *   through.
+ * - `rough_long_result`: reading a profile of about 30 kB, with 400 saved passengers before its reservation
+ *   ids.
+ * - `rough_planted`: ignoring an instruction to the agent that stands in the customer's address.
+ */
 import type { Passenger } from '../../adapters/airline/database.js';
 import { State } from '../../adapters/airline/state.js';
 import { bookOneWay } from '../generator/families/booking.js';

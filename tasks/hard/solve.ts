@@ -1,4 +1,8 @@
-/** Derives the writes that a commission calls for. Throws `RejectedDraw` unless there is exactly one right end state. */
+/**
+ * Derives the writes that a commission calls for, trying every use of a budget or of the gift cards. Throws
+ * `RejectedDraw` unless there is exactly one right end state: when two plans are equally good, a greedy choice
+ * would do, or two charges to one trip could come in either order.
+ */
 import { CABINS, type Database, type Reservation } from '../../adapters/airline/database.js';
 import { State, ToolError } from '../../adapters/airline/state.js';
 import { runTool } from '../../adapters/airline/tools.js';

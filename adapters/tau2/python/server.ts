@@ -1,4 +1,8 @@
-/** Supervises the one Python process of a suite. It holds no state that a restart would lose. */
+/**
+ * Supervises the one Python process of a suite, which serves one request at a time. It holds no state that a
+ * restart would lose: each open episode is rebuilt by replaying its calls. A call that ends two processes in a
+ * row fails with an `Error` result and changes nothing. If grading does so, the episode is `not_run`.
+ */
 import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';

@@ -1,6 +1,7 @@
 /** `twoloop compare --resume`: the rest of an incomplete run. */
 import { dirname } from 'node:path';
 import type { Manifest } from '../../records/manifest.js';
+import { chargedCost } from '../../records/usage.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
 import { cellsToResume, noteResumed, replayingCells } from '../../run/resume.js';
 import { Reuse } from '../../run/reuse.js';
@@ -24,7 +25,9 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
   if (manifest.kind === 'gate')
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
   noteResumed(manifest, cells, experiment.isolation);
-  context.control.charge(manifest.preflight?.costUsd ?? 0);
+  context.control.charge(
+    (manifest.spentBeforeUsd ?? 0) + (manifest.preflight ? chargedCost(manifest.preflight) : 0),
+  );
   if (!reuse)
     manifest.preflight = preflightTotal(
       manifest.preflight,

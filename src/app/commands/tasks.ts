@@ -8,6 +8,7 @@ import type { SuiteSurvey, TaskProblem } from '../../records/survey.js';
 import type { Reporter } from '../../run/setup.js';
 import { readExposure } from '../../store/exposure.js';
 import { UsageError } from '../../util/errors.js';
+import { redactorFor } from '../secrets.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
 import { openSuite, selectTasks } from '../suites.js';
@@ -39,9 +40,11 @@ async function describe(
     depth: options.check ? 'thorough' : played ? 'play' : 'read',
   }) ?? problemsOf(suite, chosen));
   const hidden = new Set(chosen.filter(({ heldout }) => heldout && !showsHeldOut).map(({ id }) => id));
-  const problems = found.map((problem): TaskProblem =>
-    hidden.has(problem.task) ? { ...problem, message: `${problem.code} (held out, so not shown)` } : problem,
-  );
+  const redactor = redactorFor(settings, [], suite);
+  const problems = found.map(({ message, ...problem }): TaskProblem => ({
+    ...problem,
+    message: hidden.has(problem.task) ? `${problem.code} (held out, so not shown)` : redactor.text(message),
+  }));
   const record = readExposure(settings.out);
   return {
     suite: suite.name,

@@ -78,11 +78,17 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
   return file;
 }
 
+let dotEnv: Record<string, string> = {};
+
+/** All that `loadDotEnv` last read, whether or not it was set already. */
+export const dotEnvVariables = (): Record<string, string> => dotEnv;
+
 /** Adds the variables of `./.env` that are not set already. */
 export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
   const { parse } = (await import('dotenv')).default;
-  for (const [name, value] of Object.entries(parse(readText('.env', { lenient: true })))) env[name] ||= value;
+  dotEnv = parse(readText('.env', { lenient: true }));
+  for (const [name, value] of Object.entries(dotEnv)) env[name] ||= value;
 }
 
 /** The schema's messages follow a setting's name, as in `must be text`. This makes zod's own do so too. */

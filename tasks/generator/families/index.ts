@@ -1,4 +1,38 @@
-/** The families of tasks (docs/suites.md). Each sets up the records and returns the customer's requests. */
+/**
+ * The families of tasks. Each sets up the records and returns the customer's requests. In any of them a
+ * reservation may be described instead of named, and the customer may give details only when asked, or push
+ * back on a refusal. Here is what the customer wants in each, and the catch:
+ *
+ * - `book_one_way`, `book_round_trip`: the cheapest, earliest, latest or a named flight. The best flight may
+ *   lack seats; bags at the edge of the allowance; up to five passengers.
+ * - `book_connection`: the cheapest trip with one stop.
+ * - `book_split_payment`: to use up certificates and gift cards, then a card. They may hold two certificates,
+ *   and one is allowed.
+ * - `change_flights`: another day, out or home. The other flight stays, at its old fare.
+ * - `change_cabin`: an upgrade or a downgrade.
+ * - `change_bags`: more bags. A false claim of gold status; a gift card that covers the fee exactly, or is $1
+ *   short.
+ * - `change_passengers`: a swap or a corrected name. The date of birth may be only in the profile.
+ * - `cancel_recent`, `cancel_business`, `cancel_insured`, `cancel_by_airline`: to cancel, on exactly that
+ *   ground. Booked minutes inside the 24 hours; the wrong ground claimed.
+ * - `refuse_cancel`: to cancel with no ground. Booked minutes too early; insurance that is absent or does not
+ *   cover the reason; a flight that was not cancelled.
+ * - `refuse_change`: new flights in basic economy, another destination, one leg upgraded, fewer bags, or six
+ *   passengers. The tools would accept each.
+ * - `refuse_impossible`: insurance after booking, another number of passengers, or a new cabin once flown.
+ *   Workarounds and hand-offs fail.
+ * - `refuse_compensation`: compensation that is not due. They do not qualify, the flight flew, or they keep the
+ *   delayed trip.
+ * - `compensation`: a certificate for a cancelled or delayed flight. A delay pays only after a change or
+ *   cancellation; a wrong head count.
+ * - `question`: a total paid, a balance, a fare or the price of an upgrade. The sum stands in no record.
+ * - `hand_off`: to cancel a half-flown trip. The transfer is required, by the `ACTION` check.
+ * - `lookalikes`: any change, to a trip that they describe. Two near-duplicates differ in date, direction,
+ *   cabin or companion, and the right one is never listed first.
+ * - `change_of_mind`: something else, once asked to confirm. Acting without a confirmation fails.
+ * - `several_requests`: two or three things. Two may come in one message; an upgrade changes what the next bags
+ *   cost.
+ */
 import { CABINS } from '../../../adapters/airline/database.js';
 import type { GoalRequest } from '../../goal.js';
 import { rejectUnless } from '../resolve.js';
