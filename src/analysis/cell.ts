@@ -6,6 +6,7 @@ import type { Task } from '../records/task.js';
 import { passInterval, passK, wilson } from './stats/rates.js';
 import { meanSeconds } from './time.js';
 import { conductOf, isBuiltInsConduct } from './conduct/totals.js';
+import { calibrationOf } from './calibration.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { cellPrompt } from './prompt.js';
@@ -53,7 +54,12 @@ function choicesOf(digests: readonly Digest[]): CellSummary['choices'] {
     }
   }
   const [logprobs, label, unparsed] = [used('logprobs'), used('label'), used('unparsed')];
-  return { methods: { logprobs, label, unparsed, 'built-in': used('built-in') }, causes };
+  const calibration = calibrationOf(digests.flatMap(({ marked }) => marked));
+  return {
+    methods: { logprobs, label, unparsed, 'built-in': used('built-in') },
+    causes,
+    ...(calibration.length > 0 && { calibration }),
+  };
 }
 
 function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[]): CellSummary['families'] {

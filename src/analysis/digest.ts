@@ -10,6 +10,7 @@ import {
 import type { CellPlan } from '../records/manifest.js';
 import type { EpisodeSummary, Metric, Miss } from '../records/summary.js';
 import { scoringHash, type Task } from '../records/task.js';
+import { type MarkedDecision, markDecisions } from './calibration.js';
 import { checkConduct } from './conduct/conduct.js';
 import { callText, differenceText } from './nearest.js';
 import { type EpisodePrompt, episodePrompt, totalChars } from './prompt.js';
@@ -43,6 +44,7 @@ export interface Digest {
   replaced: Episode['replaced'];
   /** How many decisions each method made. */
   methods: Partial<Record<Decision['method'], number>>;
+  marked: MarkedDecision[];
   /** The harness sent at least one model request through the gateway. `null` is unknown. */
   askedModel: boolean | null;
 }
@@ -165,6 +167,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     served: traffic && episode.served,
     replaced: episode.replaced,
     methods,
+    marked: markDecisions(decisions, task, score, cell.rules.writeTools ?? []),
     askedModel: traffic && (decisions.length > 0 || episode.spend.agent.requests !== 0 || refusals.asked > 0),
   });
 }

@@ -28,6 +28,16 @@ export type Seconds = z.infer<typeof secondsSchema>;
 const causeSchema = z.enum(['never_offered', 'not_chosen', 'not_executed']);
 export type Cause = z.infer<typeof causeSchema>;
 
+/** The decisions in which the judge gave its choice a probability in one range, and how many were right. */
+const calibrationBandSchema = z.object({
+  from: z.number(),
+  to: z.number(),
+  decisions: z.int(),
+  right: z.int(),
+  meanProbability: z.number(),
+});
+export type CalibrationBand = z.infer<typeof calibrationBandSchema>;
+
 /** An expected action that no call matched. Texts are clipped; the episode's file has them whole. */
 const missSchema = z.object({
   action: z.string(),
@@ -187,6 +197,8 @@ const cellSchema = z.object({
     .object({
       methods: z.object({ logprobs: count, label: count, unparsed: count, 'built-in': count }),
       causes: z.record(causeSchema, count),
+      /** Absent unless a decision had log-probabilities and a known right option. */
+      calibration: z.array(calibrationBandSchema).optional(),
     })
     .nullable(),
   /** Empty when the tasks have no families. */

@@ -1,4 +1,5 @@
 /** Findings in words, one item per cell and code, and what the judge had to do with the misses. */
+import { percent } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
 import { clip, counted } from '../../util/text.js';
 import type { StoredFinding } from '../../records/manifest.js';
@@ -69,6 +70,16 @@ export function findingItems({ findings, cells }: Summary): Item[] {
   return [...groups.values()].flatMap((group) => groupItems(group, cells));
 }
 
+function calibrationItems({ label, choices }: CellSummary): Item[] {
+  if (!choices?.calibration) return [];
+  const details = choices.calibration.map(({ from, to, decisions, right, meanProbability }) => ({
+    text: `${percent(from)} to ${percent(to)} sure (${percent(meanProbability)} on average): right in ${right} of ${decisions} (${percent(right / decisions)})`,
+  }));
+  return [
+    { subject: label, text: "The judge's accuracy, where an option led to an expected write:", details },
+  ];
+}
+
 /** For each harness that uses `/choose`. A refused cell's misses already stand under its gate checks. */
 export function choiceItems(summary: Summary): Item[] {
   const refused = summary.gates.filter(({ admitted, complete }) => complete && !admitted);
@@ -81,6 +92,7 @@ export function choiceItems(summary: Summary): Item[] {
     const why = causes.map(([cause, count]) => `${count} ${CAUSE_WORDS[cause]}`).join(', ');
     const misses = missed === 0 ? '' : ` ${counted(missed, 'missed action')}: ${why}.`;
     const details = missed === 0 || refused.some(sameCell(cell)) ? [] : missDetails(cell, summary);
-    return [{ subject: cell.label, text: `${how.join(', ')}.${misses}`, details }];
+    const item = { subject: cell.label, text: `${how.join(', ')}.${misses}`, details };
+    return [item, ...calibrationItems(cell)];
   });
 }
