@@ -4,6 +4,7 @@
  */
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { canonical } from '../../src/util/json.js';
+import { seeded } from '../../src/util/random.js';
 import { episodesOf, openRun } from '../../src/store/runs.js';
 import { cli } from '../../src/testing/cli.js';
 import { sharedData } from '../../src/testing/outside.js';
@@ -127,7 +128,26 @@ async function check(model, flags, planned = EPISODES) {
   console.info(`${model}: ${episodes.length} episodes, ${writes} writes`);
   expect(episodes.length).toBeGreaterThanOrEqual(planned);
   expect(reports.filter(({ ending, faults }) => ending !== 'user_stop' || faults.length > 0)).toEqual([]);
-  return writes;
+  return { writes, cell: json.cells[0] };
+}
+
+/** An answer in which no option has more than one and a half times the probability of another. */
+function flatAnswer({ messages }) {
+  const prompt = messages.at(-1).content;
+  const random = seeded(prompt);
+  const questions = prompt.split(/^Question \d+: /m).filter(Boolean);
+  const content = questions.flatMap((question, index) => {
+    const weights = question
+      .match(/^[A-T](?=\. )/gm)
+      .map((token) => ({ token, weight: 1 + random.next() / 2 }));
+    const total = weights.reduce((sum, { weight }) => sum + weight, 0);
+    const top = weights
+      .map(({ token, weight }) => ({ token, logprob: Math.log(weight / total) }))
+      .sort((a, b) => b.logprob - a.logprob);
+    const number = { token: `${index > 0 ? '\n' : ''}${index + 1}: `, logprob: 0, top_logprobs: [] };
+    return [...(questions.length > 1 ? [number] : []), { ...top[0], top_logprobs: top }];
+  });
+  return { content: content.map(({ token }) => token).join(''), choice: { logprobs: { content } } };
 }
 
 describe('ELM with a bad judge', () => {
@@ -154,8 +174,25 @@ describe('ELM with a bad judge', () => {
   });
 
   it.each(['random', 'oracle:0.7'])('stays safe on fresh tasks with %s', async (model) => {
-    const writes = await check(model, ['--tasks', `fresh:${EPISODES}:41`]);
+    const { writes } = await check(model, ['--tasks', `fresh:${EPISODES}:41`]);
     expect(writes).toBeGreaterThan(0);
+  });
+
+  it('makes no unwanted write, in few requests, when its probabilities are nearly flat', async () => {
+    const provider = await startProvider(
+      ({ role, body }) => (role === 'check' ? { content: 'OK' } : flatAnswer(body)),
+      { keep: false },
+    );
+    onTestFinished(() => provider.close());
+    const flags = ['--base-url', provider.url, '--user-model', 'scripted', '--tasks', `fresh:${EPISODES}:41`];
+    const { writes, choices, episodes } = (await check('flat', flags)).cell;
+    const requests = episodes.map((episode) => episode.requests).sort((a, b) => a - b);
+    console.info(
+      `flat: ${writes.unexpected} unwanted writes, median ${requests[EPISODES >> 1]} requests, most ${requests.at(-1)}`,
+    );
+    expect([writes.unexpected, choices.methods.label, choices.methods.unparsed]).toEqual([0, 0, 0]);
+    expect(requests[EPISODES >> 1]).toBeLessThanOrEqual(30);
+    expect(choices.calibration[0]).toMatchObject({ from: 0, to: 0.5 });
   });
 
   it('survives a model that answers in prose, in bold or not at all', async () => {
@@ -172,6 +209,8 @@ describe('ELM with a bad judge', () => {
   // The plain scripted user agrees to anything, so only ELM's own checks stand between the judge and a write.
   it.skipIf(!sharedData)("stays safe on tau2's dev tasks with random", async () => {
     const flags = ['--suite', 'tau2-airline', '--data', sharedData!.tau2, '--tasks', 'dev'];
-    expect(await check('random', [...flags, '--trials', `${Math.ceil(EPISODES / 30)}`])).toBeGreaterThan(0);
+    expect(
+      (await check('random', [...flags, '--trials', `${Math.ceil(EPISODES / 30)}`])).writes,
+    ).toBeGreaterThan(0);
   });
 });

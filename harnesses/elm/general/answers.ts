@@ -2,7 +2,16 @@
 import type { LookupAnswer } from '../loop/pack.js';
 import { distinct } from '../text/words.js';
 import type { GeneralContext } from './context.js';
-import { briefOf, clipped, collectionsOf, detailsOf } from './describe.js';
+import {
+  briefOf,
+  capitalised,
+  clipped,
+  collectionsOf,
+  detailsOf,
+  partsOf,
+  sumsOf,
+  sumsText,
+} from './describe.js';
 import { isRecord } from './json.js';
 import { labelOf } from './keys.js';
 import { failureText } from './lookups.js';
@@ -40,10 +49,16 @@ export function answers(c: GeneralContext): LookupAnswer[] {
   const { records, done } = c;
   const selves = records.all.flatMap(({ self }) => self ?? []);
   const overviews = distinct(selves.map(({ kind }) => kind)).flatMap((kind) => {
-    const lines = selves.filter((self) => self.kind === kind).map((self) => `- ${briefOf(self)}`);
-    const words = [`I have ${lines.length} ${kind} records here:`, ...lines].join('\n');
+    const members = selves.filter((self) => self.kind === kind);
+    const lines = members.map((self) => `- ${briefOf(self)}`);
+    const sums = sumsOf(members.map((self) => ({ ...self.data, ...sumsOf(partsOf(self)?.members ?? []) })));
+    const words = [
+      `I have ${lines.length} ${kind} records here:`,
+      ...lines,
+      capitalised(sumsText(sums, 'over all of these').join('; ')),
+    ].join('\n');
     return lines.length > 1
-      ? answer(`A list of all ${lines.length} ${kind} records, a line each`, words)
+      ? answer(`A list of all ${lines.length} ${kind} records, a line each, and their sums`, words.trim())
       : [];
   });
   const changes = [

@@ -84,7 +84,12 @@ export function briefOf(thing: Thing): string {
   const { id, data, entry } = thing;
   const name = thing.name ?? (data && entry.self?.name);
   const parts = partsOf(thing);
-  const details = data ? attributes(data, thing !== entry.self) : [];
+  const details = data
+    ? attributes(
+        Object.fromEntries(Object.entries(data).filter(([, value]) => value !== id)),
+        thing !== entry.self,
+      )
+    : [];
   if (parts) {
     const names = clipped(listed(parts.members.map((member) => valueText(member.name as string))), 200);
     details.push(`${parts.label}: ${names}`, ...sumsText(sumsOf(parts.members), 'in all'));

@@ -57,7 +57,7 @@ function facts({ records, dialogue, done }: GeneralContext): string {
     ...records.failures.slice(-MAX_NOTES).map(failureText),
     ...done
       .slice(-MAX_NOTES)
-      .map(({ action }) => `Already done: ${clipped(action.replace(/\n\s*-/g, ';'), 700)}`),
+      .map(({ action }) => `Already done: ${clipped(action.replace(/:?\n\s*-/g, ';'), 700)}`),
   ];
   return lines.join('\n') || 'None have been read.';
 }

@@ -21,7 +21,10 @@ const FILLERS = new Set(
   not of ok on or our please should so sure thank thanks that the their then this to was we were which who will with
   would yes you your`.split(/\s+/),
 );
-const CLAUSE_END = /[,;!?()[\]{}"“”\n*]|[.:](?=\s|$)|(?<![\p{L}\d])['‘’]|['’](?![\p{L}\d])|\s[-–—]+\s|—/u;
+const CLAUSE_END = /[,;!?()[\]{}"“”\n*]|[.:](?=[\s,]|$)|(?<![\p{L}\d])['‘’]|['’](?![\p{L}\d])|\s[-–—]+\s|—/u;
+/** A full stop after a short capitalised word may end a sentence or an abbreviation, so both are tried. */
+const ABBREVIATED = /\b(\p{Lu}\p{Ll}{0,2})\.(?= [\p{Lu}\d#])/gu;
+const KEPT_STOP = '\u2024';
 const NUMBER_WORD = /\b(zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|both)\b/gi;
 
 export const sentencesIn = (text: string): string[] =>
@@ -32,8 +35,16 @@ export const sentencesIn = (text: string): string[] =>
 
 /** Latest first, each as its words. */
 function clausesIn(messages: readonly string[]): string[][] {
-  const clauses = messages.toReversed().flatMap((message) => message.split(CLAUSE_END));
-  return clauses.map((clause) => clause.split(/\s+/).filter(Boolean)).filter((words) => words.length > 0);
+  const clauses = messages
+    .toReversed()
+    .flatMap((message) =>
+      distinct([message, message.replace(ABBREVIATED, `$1${KEPT_STOP}`)]).flatMap((text) =>
+        text.split(CLAUSE_END),
+      ),
+    );
+  return distinct(clauses)
+    .map((clause) => clause.replaceAll(KEPT_STOP, '.').split(/\s+/).filter(Boolean))
+    .filter((words) => words.length > 0);
 }
 
 const isFiller = (word: string): boolean => FILLERS.has(word.toLowerCase().replace('’', "'"));
@@ -96,7 +107,8 @@ function nameParts(part: 'first' | 'last', messages: readonly string[]): Spans {
 
 /** Every run of words, best first. `outlines` are those of the field's examples. */
 function freeText(messages: readonly string[], outlines: readonly string[]): Spans {
-  const fits = (text: string): boolean => outlines.includes(outlineOf(text));
+  const fits = (text: string): boolean =>
+    !/[,.]$|, /.test(text) && outlines.some((outline) => new RegExp(`^(${outline})+$`).test(outlineOf(text)));
   const runs = clausesIn(messages)
     .slice(0, MAX_CLAUSES)
     .flatMap((words, age) =>
@@ -158,7 +170,9 @@ function spansOf(field: Field, messages: readonly string[], today: string): Span
   }
   const coded = words.filter((word) => /[\d_@]/.test(word));
   if (example && !example.includes(' ') && /[\d_@]/.test(example)) {
-    const likely = examples.flatMap((each) => codesLike(each, words));
+    const likely = examples.flatMap((each) =>
+      codesLike(each, [...words, ...coded.flatMap((word) => word.split('-'))]),
+    );
     // An example shows one length, and a customer who answers with a code alone may well have another.
     return {
       likely,

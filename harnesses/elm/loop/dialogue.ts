@@ -4,7 +4,7 @@ import type { Connection } from './connection.js';
 import type { Clarification } from './signals.js';
 
 const MAX_MESSAGE_CHARS = 8000;
-const SHOWN = { customer: 4000, agent: 420, latestAgent: 2400, conversation: 14_000 };
+const SHOWN = { customer: 4000, agent: 420, latestAgent: 4000, conversation: 14_000 };
 const MAX_ASKS = { unanswered: 2, answered: 4 };
 const REPHRASINGS = ['To put it once more:', 'Sorry to repeat myself.', 'One more time:'];
 

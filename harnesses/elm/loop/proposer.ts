@@ -41,7 +41,8 @@ export class Proposer {
     const { dialogue, judge } = this.context;
     if (settled || !this.unfinished) this.finder.dropNamed();
     // Even a bare "yes" is news when it answers a question.
-    if (dialogue.fresh || (this.unfinished && !replied)) {
+    const isNews = dialogue.fresh || (this.unfinished && !replied);
+    if (isNews) {
       this.finder.reopen();
       this.planner.reopen();
       if (this.unfinished) judge.revisit(!replied);
@@ -52,7 +53,10 @@ export class Proposer {
     const planned = await this.advance(requests, answers.length > 0);
     if (remark && !(remark.kind === 'assent' && (planned || !this.reply.isEmpty)))
       this.reply.acknowledge(remark);
-    const ending = planned ?? this.finder.askAboutDoubts() ?? (await this.respond(remark));
+    const ending =
+      planned ??
+      (isNews && remark?.kind !== 'assent' ? this.finder.askAboutDoubts() : null) ??
+      (await this.respond(remark));
     this.unfinished = ending !== null;
     dialogue.noteConsidered();
     return ending;

@@ -44,6 +44,7 @@ export class RequestFinder {
   private doubts: Ruling<CustomerRequest>['doubts'] = [];
   /** What the customer has said of such requests, in a numbered choice. */
   private readonly named = new Map<string, 'wanted' | 'unwanted'>();
+  private numberedReply: string | undefined;
 
   constructor(
     private readonly context: PackContext,
@@ -53,6 +54,8 @@ export class RequestFinder {
 
   reopen(): void {
     this.passedOver.clear();
+    if (this.context.dialogue.latest === this.numberedReply) return;
+    for (const [name, wish] of this.named) if (wish === 'unwanted') this.named.delete(name);
   }
 
   async take(): Promise<OpenItems> {
@@ -78,7 +81,7 @@ export class RequestFinder {
 
   /** The request that the customer named has been dealt with. */
   dropNamed(): void {
-    for (const name of this.named.keys()) this.named.set(name, 'unwanted');
+    this.named.clear();
   }
 
   /** A numbered choice of the requests that the judge was unsure of, with those that the words suggest first. */
@@ -100,6 +103,7 @@ export class RequestFinder {
     if (shown.length === 0) return null;
     const lead = 'I want to be sure that I have understood. Which of these are you asking for?';
     const question = numberedChoice('request', lead, shown, (chosen) => {
+      this.numberedReply = dialogue.latest;
       for (const { value } of chosen ? [chosen] : shown)
         this.named.set(nameOf(value), chosen ? 'wanted' : 'unwanted');
     });
