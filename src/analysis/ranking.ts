@@ -1,7 +1,7 @@
 /** Three or more loops in order of pass^1, with one 5% over all their pairs (docs/results.md). */
 import type { CellSummary, Comparison, Summary } from '../records/summary.js';
 import { ALPHA } from './stats/paired.js';
-import { isJudged } from './tally.js';
+import { hasNoRewards, isJudged } from './tally.js';
 
 const FEWEST_RANKED = 3;
 
@@ -32,7 +32,8 @@ export function rankCells(
       const { label, pass1, complete, episodes } = cells[cell]!;
       const isOpen = ({ aCell, bCell, withheld }: Tested): boolean =>
         withheld !== null && withheld !== 'incomplete' && [aCell, bCell].includes(cell);
-      const isRanked = complete && (episodes.every(isJudged) || !pairs.some(isOpen));
+      const isRanked =
+        complete && !hasNoRewards({ episodes }) && (episodes.every(isJudged) || !pairs.some(isOpen));
       return { cell, label, rank: isRanked ? 1 + losers.filter((one) => one === cell).length : null, pass1 };
     })
     .sort((a, b) => (a.rank ?? cells.length + 1) - (b.rank ?? cells.length + 1) || b.pass1 - a.pass1);

@@ -26,6 +26,10 @@ export const isJudged = ({ ending, lost, reward }: EpisodeSummary): boolean =>
 export const isUngraded = ({ lost, reward }: Pick<EpisodeSummary, 'lost' | 'reward'>): boolean =>
   !lost && reward === null;
 
+/** Its episodes ran and none was graded, as in bare trajectories. Its pass^1 of 0 then says nothing. */
+export const hasNoRewards = ({ episodes }: Pick<CellSummary, 'episodes'>): boolean =>
+  episodes.length > 0 && episodes.every(({ reward, lost }) => reward === null && !lost);
+
 export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | boolean): number {
   return sum(items.map((item) => Number(valueOf(item))));
 }

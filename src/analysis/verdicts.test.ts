@@ -128,7 +128,7 @@ it('shows the attempts that a resume replaced in every view', () => {
   expect(rows.map((row) => row[head.indexOf('replacedAttempts')])).toEqual(['0', '1']);
 });
 
-it('sets candidates against each other, and still leads with the reference', () => {
+it('sets candidates against each other', () => {
   const half = [...all(4, 1), ...all(4, 0)];
   const summary = summaryOfPasses([half, all(8, 1), all(8, 0)], { cells: [...cells, cell('other')] });
   expect(summary.comparisons.map(({ a, b, verdict }) => [a, b, verdict])).toEqual([
@@ -136,7 +136,11 @@ it('sets candidates against each other, and still leads with the reference', () 
     ['other', 'reference', 'undecided'],
     ['mine', 'other', 'better'],
   ]);
-  expect(summaryDocument(summary).verdict).toContain('cannot tell mine from reference');
+  expect(summary.ranking!.map(({ label, rank }) => `${rank} ${label}`)).toEqual([
+    '1 mine',
+    '1 reference',
+    '2 other',
+  ]);
 });
 
 it("counts overlapping requests once in the model's time, and the user's model apart", () => {

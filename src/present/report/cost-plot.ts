@@ -1,6 +1,7 @@
 /** The figures behind the report's plot of score against cost. */
 import { mean, sumOfSquares, t95 } from '../../analysis/stats/basics.js';
 import type { Interval } from '../../analysis/stats/rates.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import type { CellSummary, Summary } from '../../records/summary.js';
 import { groupBy } from '../../util/group.js';
 import { type Price, priceFor } from '../views/expense.js';
@@ -18,7 +19,7 @@ function costInterval(cell: CellSummary, price: Price): Interval | null {
 
 /** `null` with fewer than two complete loops whose cost is known. An incomplete one would look cheap and bad. */
 export function costPlot({ cells }: Summary): CostPlot | null {
-  const loops = cells.filter(({ role, complete }) => role !== 'baseline' && complete);
+  const loops = cells.filter((cell) => cell.role !== 'baseline' && cell.complete && !hasNoRewards(cell));
   const price = loops.length < 2 ? null : priceFor(loops);
   if (!price) return null;
   const points = loops.map((cell) => ({

@@ -16,7 +16,9 @@ function chart(id: string, title: string, caption: string, description: string, 
 }
 
 function scoreCharts({ cells }: PageData): Html {
-  const passes = cells.map(({ label, pass1 }) => `${label} ${rate(pass1)}`).join(', ');
+  const passes = cells
+    .map(({ label, pass1 }) => `${label} ${pass1 === null ? 'unknown' : rate(pass1)}`)
+    .join(', ');
   const actions = cells.map((cell) => `${cell.label} ${fraction(cell)}`).join(', ');
   const caption = `95% interval${cells.some(({ floor }) => floor !== null) ? '; dashed: doing nothing' : ''}`;
   const height = 34 + 46 * cells.length;

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
 import { toJson } from '../../util/big-integers.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import { FORMAT_VERSION } from '../../records/format.js';
 import type { CellSummary } from '../../records/summary.js';
 import { writeAtomic } from '../../store/files.js';
@@ -26,13 +27,15 @@ export interface Page {
   episodeAt(slot: Slot): { view: PageEpisode; parting?: Parting | null };
 }
 
-export function pageCell({ label, trials, complete, pass1, pass1Interval, actions }: CellSummary): PageCell {
+export function pageCell(cell: CellSummary): PageCell {
+  const { label, trials, complete, pass1, pass1Interval, actions } = cell;
+  const isKnown = !hasNoRewards(cell);
   return {
     label,
     trials,
     complete,
-    pass1,
-    interval: pass1Interval,
+    pass1: isKnown ? pass1 : null,
+    interval: isKnown ? pass1Interval : null,
     floor: null,
     matched: null,
     expected: 0,

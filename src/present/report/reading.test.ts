@@ -214,6 +214,33 @@ describe.skipIf(!browserPath)('reading a report', () => {
     await picture(opened, 'never');
   });
 
+  it("shows a workspace's changes and its tests' log in place of actions", async () => {
+    const files = [
+      {
+        path: 'src/page.js',
+        status: 'changed',
+        patch: '@@ -1 +1 @@\n-const end = start + size + 1;\n+const end = start + size;\n',
+      },
+      { path: 'logo.png', status: 'added', patch: null },
+    ];
+    const played = {
+      ending: 'agent_stop',
+      reward: 0,
+      changes: { files, more: 3 },
+      testLog: 'not ok 2 - <b>last page</b>',
+    };
+    const stored = await storeRun(tempDir(), { tasks: [task('0', [], { outcomeOnly: true })] }, [
+      episode(played),
+    ]);
+    const page = await openPage(stored.report, '#task=0');
+    expect(await page.innerText('.patch .passed')).toBe('+const end = start + size;');
+    const card = await page.innerText('.episode');
+    expect(card).toMatch(/logo\.png[^]*3 more files[^]*not ok 2 - <b>last page<\/b>/);
+    expect(card).not.toMatch(/actions|Database|writes/i);
+    expect(await page.locator('#action-chart').count()).toBe(0);
+    await picture(page, 'workspace');
+  });
+
   it("opens a diff at a trial that failed, with the question and options behind a judge's letters", async () => {
     const out = tempDir();
     const options = ['A', 'B', 'C'].map((id) => option(`Booking ${id}`, 'cancel', id));

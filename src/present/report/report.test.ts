@@ -27,7 +27,7 @@ describe('twoloop report', () => {
     const { json } = await report('latest', '--json');
     const page = readFileSync(json.report, 'utf8');
     expect(page).toContain('<span class="grave">FORCED past the admission gate: a deadline</span>');
-    expect(page).toContain('<span class="badge failed">failed</span> actions 1/5 = 20% (at least 80%)');
+    expect(page).toContain('<span class="badge failed">failed</span> lost 1 (at most 0)');
     expect(page).toContain('>Task wrong</a>: missed cancel(');
     expect(page).toContain('TypeError: boom</pre>');
   });
@@ -112,8 +112,7 @@ describe('the verdict', () => {
   it('names a winner only when the statistics do', () => {
     expect(verdictSentence(summaryOfPasses([passes(10), passes(2), passes(0)], { cells }))).toBe(
       'mine is worse than reference on pass^1: it passes 20% against 100%, and makes 2 of 10 expected actions ' +
-        'against 10. mine is better on turns, and worse on actions and writes. ' +
-        'reference has a violation in 10 of its 10 passes. mine has a violation in 2 of its 2 passes.',
+        'against 10. mine is better on turns, and worse on actions and writes.',
     );
     expect(verdictSentence(summaryOfPasses([passes(10), passes(8), passes(0)], { cells }))).toMatch(
       /^This run cannot tell mine from reference/,
@@ -130,8 +129,7 @@ describe('the verdict', () => {
   it('is withheld for an incomplete cell', () => {
     const { plan, episodes } = runOf([passes(10), passes(0)], { cells: cells.slice(0, 2) });
     expect(verdictSentence(summaryOf(plan, episodes.slice(0, -1)))).toBe(
-      'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded. ' +
-        'reference has a violation in 10 of its 10 passes.',
+      'No verdict between mine and reference: mine is incomplete, with 9 of 10 episodes graded.',
     );
   });
 });

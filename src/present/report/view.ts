@@ -175,7 +175,8 @@ export interface PageCell {
   label: string;
   trials: number;
   complete: boolean;
-  pass1: number;
+  /** `null` when it has no rewards. */
+  pass1: number | null;
   interval: [number, number] | null;
   floor: number | null;
   matched: number | null;

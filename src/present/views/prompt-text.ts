@@ -56,6 +56,6 @@ export function promptLines({ cells, kind }: Summary): string[] {
   const cache = cached === null ? '' : ` ${shareText(cached)} of its input tokens were cached.`;
   const ratio = timesText(totalOf(heavy)! / totalOf(light)!);
   return [
-    `${heavy.label} sends ${ratio} ${light.label}'s prompt, above all more ${PART_NAMES[part]}.${cache}`,
+    `${heavy.label} sends ${ratio} ${light.label}'s prompt, with the widest gap in ${PART_NAMES[part]}.${cache}`,
   ];
 }

@@ -1,5 +1,6 @@
 /** A ranking in words. */
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import type { Summary } from '../../records/summary.js';
 import { joined, percent, rate, UNKNOWN } from '../../util/format.js';
 import { counted } from '../../util/text.js';
@@ -40,8 +41,9 @@ export function rankingBlocks({ ranking, cells }: Summary): Block[] {
   const rows = ranking.map(({ cell, label, rank, pass1 }) => [
     label,
     String(rank ?? UNKNOWN),
-    rate(pass1),
-    cells[cell]!.pass1Interval?.map(rate).join(' to ') ?? UNKNOWN,
+    ...(hasNoRewards(cells[cell]!)
+      ? [UNKNOWN, UNKNOWN]
+      : [rate(pass1), cells[cell]!.pass1Interval?.map(rate).join(' to ') ?? UNKNOWN]),
   ]);
   const title = 'Ranking (1 plus the loops proven better, with one 5% over all pairs)';
   return [{ title, grid: { head: ['harness', 'rank', 'pass^1', '95% interval'], rows, textColumns: 1 } }];

@@ -2,13 +2,16 @@
 import { counted } from '../../util/text.js';
 import type { CellSummary, Comparison, Summary } from '../../records/summary.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import type { Item } from '../document.js';
 import { metricDetails } from './metrics-text.js';
 import { fraction, points, pValue, rate } from '../../util/format.js';
 
 const PASS_K_SHOWN = 8;
 
-function passText({ label, passed, planned, pass1Interval, passK }: CellSummary): string {
+function passText(cell: CellSummary): string {
+  const { label, passed, planned, pass1Interval, passK } = cell;
+  if (hasNoRewards(cell)) return `${label} has no rewards, so its pass^1 is not known.`;
   const interval = pass1Interval ? `, pass^1 ${pass1Interval.map(rate).join(' to ')}` : ', incomplete';
   const higher = passK.flatMap((share, index) =>
     index > 0 && (index < PASS_K_SHOWN || index === passK.length - 1)

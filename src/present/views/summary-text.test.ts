@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { cell, episode, runOf, spent, SUITE, summaryOf } from '../../analysis/fixtures/records.js';
 import { dollars, mebibytes } from '../../util/format.js';
 import { renderMarkdown } from '../render/markdown.js';
+import { renderAnswer } from './answer.js';
 import { renderSummary, summaryDocument } from './summary-text.js';
 
 it('fits 100 columns with long names, many models and huge figures, and cuts no figure', () => {
@@ -92,4 +93,68 @@ it('opens with the verdict, in a terminal and in Markdown', () => {
     'With a simulated model, No verdict passes 1 of 1 episode and makes 0 of 1 expected action;';
   expect(renderSummary(summary).slice(0, verdict.length)).toBe(verdict);
   expect(renderMarkdown(summaryDocument(summary)).split('\n\n')[1]).toContain(`**${verdict}`);
+});
+
+it('shows no score for a cell that has no rewards, and gives it no rank', () => {
+  const { plan, episodes } = runOf(
+    [
+      [1, 0],
+      [1, 1],
+      [0, 0],
+    ],
+    { cells: ['a', 'b', 'bare'].map((name) => cell(name)) },
+  );
+  const summary = summaryOf(
+    plan,
+    episodes.map((one) => (one.cell === 2 ? { ...one, reward: null } : one)),
+  );
+  expect(summary.ranking!.at(-1)).toMatchObject({ label: 'bare', rank: null });
+  const text = renderSummary(summary);
+  expect(text).toMatch(/^bare +- +- +0\/2 /m);
+  expect(text).not.toMatch(/^bare .*0\.000|bare passe[sd] 0|bare \(0%/m);
+});
+
+it('answers with a cause that several loops share once, before what follows from it', () => {
+  const { plan, episodes } = runOf(
+    [
+      [0, 0, 0],
+      [0, 0, 0],
+      [0, 0, 0],
+    ],
+    { cells: ['a', 'b', 'c'].map((name) => cell(name)) },
+  );
+  const refusal = { fault: 'request', status: 400, code: 'context_length_exceeded', message: 'TOO LONG' };
+  for (const one of episodes) {
+    const traffic = [
+      {
+        caller: 'agent',
+        key: '',
+        request: { sharedMessages: 0, messages: [] },
+        response: null,
+        error: refusal,
+        attempts: 1,
+        durationMs: 1,
+      },
+    ];
+    Object.assign(one, {
+      ending: 'harness_exit',
+      reward: null,
+      traffic,
+      output: { stdout: '', stderr: 'TOO LONG\n'.repeat(5) },
+    });
+  }
+  const text = renderAnswer(summaryOf(plan, episodes)).replace(/\s+/g, ' ');
+  expect(text.match(/TOO LONG/g)).toHaveLength(1);
+  expect(text).toMatch(/- a, b, c: [^-]*TOO LONG\. Next: twoloop report \/run --task 0 --harness a /);
+});
+
+it('repeats plain flags in the next command, and never one that may hold a secret', () => {
+  const { plan, episodes } = runOf([[1, 1]]);
+  const next = (...flags) => /^Next: (.*)$/m.exec(renderAnswer(summaryOf(plan, episodes), { flags }))![1];
+  expect(next('--tasks', '0,1', '--model', 'm')).toBe('twoloop compare --model m --tasks dev');
+  for (const flags of [
+    ['--harness', 'mine=node a.mjs hunter2'],
+    ['--base-url', 'https://host/hunter2'],
+  ])
+    expect(next(...flags)).not.toContain('hunter2');
 });

@@ -6,6 +6,7 @@ import { counted } from '../../util/text.js';
 import type { CellSummary, Summary } from '../../records/summary.js';
 import { plannedTasks } from '../../analysis/marks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import type { Block, Grid, Score } from '../document.js';
 import {
   compact,
@@ -35,8 +36,8 @@ const COLUMNS: [
   value: (cell: CellSummary) => string,
   applies?: (cells: Cells) => boolean,
 ][] = [
-  ['pass^1', ({ pass1 }) => rate(pass1)],
-  ['clean', ({ clean }) => (clean === null ? UNKNOWN : rate(clean)), hasActions],
+  ['pass^1', (cell) => (hasNoRewards(cell) ? UNKNOWN : rate(cell.pass1))],
+  ['clean', (cell) => (cell.clean === null || hasNoRewards(cell) ? UNKNOWN : rate(cell.clean)), hasActions],
   ['actions', ({ actions }) => fraction(actions), hasActions],
   ['writes', ({ writes }) => fraction(writes), hasActions],
   ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null), hasActions],
@@ -179,11 +180,11 @@ export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | '
       ? []
       : [`Regraded, ${label} passes ${regradedPassed}/${planned} (recorded: ${passed}).`],
   );
-  const keyLine = key.length > 0 ? [`Key: ${key.join(' ')}`] : [];
+  const [floor, ...otherFloors] = floorLines(summary);
   return [
-    ...keyLine,
+    key.length > 0 ? `${floor} Key: ${key.join(' ')}` : floor!,
+    ...otherFloors,
     ...[
-      floorLines,
       promptLines,
       timeLines,
       programLines,
@@ -203,7 +204,7 @@ export function familyBlocks({ cells, tasks }: Summary): Block[] {
   if (families.length < 2 || tasks.length < MIN_TASKS) return [];
   const passes = (cell: CellSummary, name: string): Score | string => {
     const found = cell.families.find(({ family }) => family === name);
-    if (!found) return UNKNOWN;
+    if (!found || hasNoRewards(cell)) return UNKNOWN;
     const status = found.passed === found.planned ? 'passed' : found.passed === 0 ? 'failed' : 'mixed';
     return {
       text: `${found.passed}/${found.planned}`,

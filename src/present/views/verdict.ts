@@ -9,6 +9,7 @@ import {
 } from '../../records/summary.js';
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
+import { hasNoRewards } from '../../analysis/tally.js';
 import { joined, listed, percent } from '../../util/format.js';
 import { groupBy } from '../../util/group.js';
 import { tieBreakText } from './expense.js';
@@ -63,7 +64,9 @@ function groundsOf({ complete, checks }: GateResult, cell: CellSummary): string 
 
 function aboutOne(cell: CellSummary): Sentence {
   const { label, passed, planned, complete, doNothingFloor: floor } = cell;
-  const figures = `passes ${passed} of ${counted(planned, 'episode')}${cell.actions ? ` and makes ${actionsOf(cell)}` : ''}`;
+  const episodes = counted(planned, 'episode');
+  const score = hasNoRewards(cell) ? `has no reward for its ${episodes}` : `passes ${passed} of ${episodes}`;
+  const figures = `${score}${cell.actions ? ` and makes ${actionsOf(cell)}` : ''}`;
   const idle = floor === null ? '' : `; doing nothing passes ${percent(floor)}`;
   return complete
     ? ['', `${label} ${figures}${idle}.`]
@@ -84,7 +87,7 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
   const [a, b] = [cells[aCell]!, cells[bCell]!];
   if (withheld === 'different_tasks')
     return ['No verdict', `: ${a.label} and ${b.label} ran different tasks.`];
-  if (withheld === 'unknown_rewards')
+  if (withheld === 'unknown_rewards' || (verdict !== null && [a, b].some(hasNoRewards)))
     return ['No verdict', ` between ${a.label} and ${b.label}: it depends on rewards that are unknown.`];
   if (verdict === null) {
     const incomplete = [a, b].filter(({ complete }) => !complete).map(finishedText);

@@ -104,7 +104,7 @@ const figureOf = ({ complete }: PageCell, text: string): string => (complete ? t
 const passBar = (cell: PageCell): Bar => ({
   ...cell,
   share: cell.pass1,
-  figure: figureOf(cell, rate(cell.pass1)),
+  figure: cell.pass1 === null ? 'no rewards' : figureOf(cell, rate(cell.pass1)),
 });
 
 function actionBar(cell: PageCell): Bar {
