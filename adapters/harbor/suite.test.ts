@@ -29,7 +29,7 @@ test('sets come from split, and one task is a suite too', async () => {
 
 test('files with a BOM and CRLF read like clean ones, without the canary', () => {
   const { task } = read({
-    'task.toml': '\ufeff[metadata]\r\ncategory = "fix"\r\n[agent]\r\ntimeout_sec = 90.0\r\n',
+    'task.toml': '\ufeff[metadata]\r\ncategory = "fix"\r\n[agent]\r\ntimeout_sec = "90.0"\r\n',
     'instruction.md': '\ufeff<!-- a CANARY string -->\r\n\r\n# Title\r\nDo it.\r\n',
   });
   expect(task).toMatchObject({ scenario: '# Title\nDo it.', family: 'fix', timeoutS: 90 });

@@ -81,6 +81,10 @@ function notesOn(chosen: readonly HarborTask[], { isolation, maxRss }: Workspace
       ({ folder }) => !existsSync(join(folder, 'solution/solve.sh')),
     ),
     ...note(
+      'These tasks have a split of their own, neither in dev nor held out',
+      ({ config }) => !/^(dev3?|heldout)$/.test(config.metadata.split ?? 'dev'),
+    ),
+    ...note(
       `These tasks allow their commands more memory than --max-rss ${maxRss} does`,
       ({ config }) => (config.environment.memory_mb ?? 0) > maxRss,
     ),

@@ -16,7 +16,7 @@ const CANARY = /^([ \t]*(<!--.*canary.*-->|#.*canary.*)[ \t]*\n)+\s*/i;
 const IGNORED = ['.DS_Store', '__pycache__'];
 
 const word = z.string().trim().toLowerCase();
-const seconds = z.number().positive().max(2_000_000);
+const seconds = z.coerce.number().positive().max(2_000_000);
 const envSchema = z.record(z.string(), z.string()).default({});
 const phase = {
   network_mode: word.pipe(z.enum(['public', 'no-network', 'allowlist'])).optional(),
@@ -34,7 +34,7 @@ const configSchema = z.object({
       docker_image: z.string().regex(/^\S+$/, 'must be the name of an image').optional(),
       build_timeout_sec: seconds.default(600),
       workdir: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
-      memory_mb: z.number().optional(),
+      memory_mb: z.coerce.number().optional(),
       os: word.default('linux'),
       env: envSchema,
     })
