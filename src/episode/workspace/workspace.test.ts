@@ -1,5 +1,5 @@
 /** Workspace tasks through the real CLI, shells and sandboxes. */
-import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -222,6 +222,16 @@ describe.runIf(hasSandbox)('in the sandbox', () => {
         until [ -f up ]; do sleep 0.05; done`,
     });
     expect((await compare(cwd, harnesses('mine=sh agent.sh'))).cells).toMatchObject([{ passed: 2 }]);
+  });
+
+  test("a task's variables reach its commands, and not the programs that set up its sandbox", async () => {
+    // The loader writes a file for each program that it starts with these, where that program may write.
+    const outside = tempDir();
+    const env = `env = { LD_DEBUG = "libs", LD_DEBUG_OUTPUT = "${outside}/log", WORD = "it's" }`;
+    const solution = `[ "$WORD $LD_DEBUG" = "it's libs" ] && touch done`;
+    const cwd = tempDir(taskFiles('a', { 'task.toml': NO_NETWORK + env, 'solution/solve.sh': solution }));
+    expect((await compare(cwd, harnesses('reference'))).cells).toMatchObject([{ passed: 1 }]);
+    expect(readdirSync(outside)).toEqual([]);
   });
 
   test.runIf(process.getuid?.() === 0)('a plain user has the same', async () => {

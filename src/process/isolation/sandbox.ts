@@ -1,6 +1,7 @@
 /** Runs a command under bubblewrap: other processes are unseen, and only what is mounted for writing can be written. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { findProgram } from '../command.js';
+import { shellWord } from '../program-script.js';
 import { runBriefly } from '../service.js';
 import type { Argv } from '../tree.js';
 
@@ -58,9 +59,25 @@ export function sandboxFault(): Promise<string | null> {
   return (fault ??= tryIt());
 }
 
-/** For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. The command starts when 5 is closed. */
+const ANNOUNCE = `echo >&4; exec 4>&-; read -r _ <&5
+eval "$TWOLOOP_EXPORTS"; unset TWOLOOP_EXPORTS; exec "$@" 5<&-`;
+
+/**
+ * An environment that sets `env` only once inside a sandbox. A task's `PATH` or `LD_PRELOAD` must not reach
+ * the programs that set the sandbox up.
+ */
+export function onceInside(env: Record<string, string>): Record<string, string> {
+  const valid = Object.entries(env).filter(([name]) => /^[a-z_]\w*$/i.test(name));
+  const exports = valid.map(([name, value]) => `export ${name}=${shellWord(value)}`);
+  return { TWOLOOP_EXPORTS: exports.join('\n') };
+}
+
+/**
+ * For `startTree` with `sandboxed`. Descriptor 3 gets the sandbox's pid, and 4 a line once it is set up. The
+ * command starts when 5 is closed.
+ */
 export function inSandbox(argv: Argv, cwd: string, mounts: readonly Mount[], options?: SandboxOptions): Argv {
-  const announce = ['/bin/sh', '-c', 'echo >&4; exec 4>&-; read -r _ <&5; exec "$@" 5<&-', 'sh'];
+  const announce = ['/bin/sh', '-c', ANNOUNCE, 'sh'];
   return [
     bubblewrap(),
     ...confinement(options),

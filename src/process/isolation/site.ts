@@ -7,7 +7,7 @@ import type { Argv, Launch } from '../tree.js';
 import { confinedMounts, DEVICES, isSystem, mountsShowing } from './confined.js';
 import { installsNamedBy, installsOf } from './installs.js';
 import { statsOf } from './project.js';
-import { inSandbox, type Mount, readOnly, writable } from './sandbox.js';
+import { inSandbox, type Mount, onceInside, readOnly, writable } from './sandbox.js';
 import type { Snapshot } from './snapshot.js';
 
 type Env = Record<string, string>;
@@ -93,8 +93,8 @@ export function confinedLaunch(
     ...(image ? [] : [['--remount-ro', '/']]),
   ];
   const given = Object.entries(env).filter(([name, value]) => !image || inherited[name] !== value);
-  const variables = { ...Object.fromEntries(given), ...site.env };
-  if (image) variables.PATH = [site.env.PATH, env.PATH, OWN_BIN].join(delimiter);
+  const inside = { ...site.env, ...(image && { PATH: [site.env.PATH, env.PATH, OWN_BIN].join(delimiter) }) };
+  const variables = { ...Object.fromEntries(given), ...onceInside(inside) };
   const sandbox = inSandbox(argv, site.cwd ?? harness.cwd, mounts, { lingers: true, isRoot: !!enter });
   return { argv: enter?.(sandbox) ?? sandbox, env: variables, sandboxed: true };
 }

@@ -6,6 +6,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Server } from 'node:net';
 import { bubblewrap, type Mount, writable } from '../isolation/sandbox.js';
+import { findProgram } from '../command.js';
 import { allowedEnvironment } from '../environment.js';
 import { runBriefly, type Service, startService } from '../service.js';
 import type { Argv } from '../tree.js';
@@ -49,7 +50,8 @@ export class Namespaces {
   /** `argv`, started inside them. With `hasNetwork` it keeps the machine's network. */
   enter(argv: Argv, hasNetwork: boolean): Argv {
     const user = IS_ROOT ? [] : ['--user', '--preserve-credentials'];
-    return ['nsenter', '--target', this.pid, ...user, '--mount', ...(hasNetwork ? [] : ['--net']), ...argv];
+    const nsenter = findProgram('nsenter', process.env.PATH ?? '') ?? 'nsenter';
+    return [nsenter, '--target', this.pid, ...user, '--mount', ...(hasNetwork ? [] : ['--net']), ...argv];
   }
 
   /** A socket that listens on that network's loopback. */

@@ -17,7 +17,7 @@ import { confinedMounts, DEVICES } from '../isolation/confined.js';
 import { homeVariables } from '../isolation/home.js';
 import { installsNamedBy } from '../isolation/installs.js';
 import { projectOf } from '../isolation/project.js';
-import { inSandbox, type Mount, readOnly, writable } from '../isolation/sandbox.js';
+import { inSandbox, type Mount, onceInside, readOnly, writable } from '../isolation/sandbox.js';
 import { makeScratch } from '../isolation/scratch.js';
 import { OWN_FILES, type Site } from '../isolation/site.js';
 import type { Launch } from '../tree.js';
@@ -222,6 +222,6 @@ export class Workspace {
     if (!image) mounts.push(['--remount-ro', '/']);
     const argv = inSandbox(SHELL_ARGV, workdir, mounts, { isInit: true, isRoot: !!this.namespaces });
     const { hasNetwork } = role === 'tests' ? tests : this.task;
-    return { argv: this.namespaces?.enter(argv, hasNetwork) ?? argv, env, sandboxed: true };
+    return { argv: this.namespaces?.enter(argv, hasNetwork) ?? argv, env: onceInside(env), sandboxed: true };
   }
 }
