@@ -10,11 +10,11 @@ import { RunControl } from '../util/run-control.js';
 /** At --price 10,10 this costs $0.02. */
 const EACH = 0.02;
 const usage = { prompt_tokens: 1000, completion_tokens: 1000 };
-const FREE = { content: 'OK', extra: { usage: { prompt_tokens: 0, completion_tokens: 0 } } };
+const CHEAP = { content: 'OK', extra: { usage: { prompt_tokens: 1, completion_tokens: 1 } } };
 const PRICED = ['--user-model', 'scripted', '--price', '10,10', '--json'];
 
 async function run(how, script, ...flags) {
-  const server = await provider((seen) => (seen.role === 'check' ? FREE : script(seen)));
+  const server = await provider((seen) => (seen.role === 'check' ? CHEAP : script(seen)));
   const harness = ['--harness', `many=node ${fixture('asks-many.mjs')} ${how}`];
   const result = await cli(['compare', ...harness, ...server.flags, ...PRICED, ...flags], {
     env: server.env,
@@ -53,7 +53,7 @@ test('a request that is left open is charged, and a resume remembers it', async 
 test("a resume counts the automatic gate's cost", async () => {
   const play = playing(await bundledTasks('dev'));
   const server = await provider(async (seen) =>
-    seen.role === 'check' ? FREE : { ...(await play(seen)), extra: { usage } },
+    seen.role === 'check' ? CHEAP : { ...(await play(seen)), extra: { usage } },
   );
   const flags = ['--max-cost', '0.5', '--concurrency', '1', '--config', 'gate.yaml'];
   const files = { 'gate.yaml': 'gate: { policy: classic }' };
