@@ -1,5 +1,5 @@
 import type { CostSource, Tokens, Usage } from '../records/episode.js';
-import { addKnown, addTokens, leastExact, type MeteredTokens } from '../records/usage.js';
+import { addKnown, addTokens, leastExact } from '../records/usage.js';
 import type { Bill } from './attempt.js';
 import type { ReplyTokens } from './request.js';
 
@@ -17,7 +17,7 @@ const HOUR_WRITE_FACTOR = 2;
 export const FREE: Price = { input: 0, output: 0, cached: 0 };
 
 /** The listed cost of one request. A list's rates may depend on the request's size, its tier and the hour. */
-export type PriceList = (tokens: MeteredTokens & Pick<ReplyTokens, 'tier' | 'speed'>) => number | null;
+export type PriceList = (tokens: Tokens & Pick<ReplyTokens, 'tier' | 'speed'>) => number | null;
 
 export interface Pricing {
   /** The price that the user gave. */
@@ -28,7 +28,7 @@ export interface Pricing {
 }
 
 export function costOf(
-  { input, output, cached, cacheWrites, hourCacheWrites }: MeteredTokens,
+  { input, output, cached, cacheWrites, hourCacheWrites }: Tokens,
   price: Price,
 ): number {
   const written = Math.min(cacheWrites ?? 0, input - cached);

@@ -1,6 +1,6 @@
 /** What a model is asked and what it replies, in no provider's format. Codecs translate both. */
+import type { Tokens } from '../records/episode.js';
 import type { RequestedCall } from '../records/suite.js';
-import type { MeteredTokens } from '../records/usage.js';
 import type { JsonObject } from '../util/json.js';
 
 /** A wire format. Each has a row in `CODECS`. */
@@ -81,7 +81,7 @@ export interface ScoredToken {
 }
 
 /** Cache reads (`cached`) and writes are inside `input`, reasoning inside `output`. `null` is unreported. */
-export interface ReplyTokens extends MeteredTokens {
+export interface ReplyTokens extends Tokens {
   cacheWrites: number | null;
   reasoning: number | null;
   /** The service tier and the speed that the provider says it served, which decide the rates. */

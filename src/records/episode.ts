@@ -53,6 +53,8 @@ export const tokensSchema = z.object({
   output: z.number(),
   cached: z.number(),
   cacheWrites: z.number().nullish(),
+  /** Those of the cache writes that last an hour, and cost more. */
+  hourCacheWrites: z.number().optional(),
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 

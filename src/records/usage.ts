@@ -53,10 +53,7 @@ export function totalSpend(parts: readonly Spend[]): Spend {
   return { agent: total('agent'), user: total('user'), grader: total('grader') };
 }
 
-/** `hourCacheWrites` are those of the cache writes that last an hour, and cost more. */
-export type MeteredTokens = Tokens & { hourCacheWrites?: number };
-
-export function addTokens(a: MeteredTokens, b: MeteredTokens): MeteredTokens {
+export function addTokens(a: Tokens, b: Tokens): Tokens {
   const sum = { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
   const cacheWrites = (a.cacheWrites ?? 0) + (b.cacheWrites ?? 0);
   const hourCacheWrites = (a.hourCacheWrites ?? 0) + (b.hourCacheWrites ?? 0);
