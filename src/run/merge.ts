@@ -147,7 +147,9 @@ export function mergeShards(runs: readonly [Run, ...Run[]], out: string): Run {
     const { index, count } = shard.manifest.shard;
     const twin = shards.slice(0, position).find(({ manifest }) => manifest.shard.index === index);
     if (twin)
-      throw new UsageError(`${twin.dir} and ${shard.dir} are both shard ${index}/${count}. Give only one.`);
+      throw new UsageError(
+        `${twin.dir} and ${shard.dir} are both shard ${index}/${count}. Name the runs to merge, or move one of these away.`,
+      );
   }
   const manifest = mergedManifest(shards);
   const run = { dir: makeRunDir(out, manifest.runId), manifest };

@@ -28,7 +28,11 @@ export function regressionHeading(regression: Regression): string[] {
     ...(run.runId === baseline.runId ? [SAME_RUN] : []),
     ...run.marks,
     ...baseline.marks.filter((mark) => !run.marks.includes(mark)).map((mark) => `In the baseline: ${mark}`),
-    ...(onlyInBaseline.length > 0 ? [`Not judged, as the run lacks them: ${listed(onlyInBaseline)}.`] : []),
+    ...(onlyInBaseline.length > 0
+      ? [
+          `The run lacks ${listed(onlyInBaseline)}, so it cannot pass. Run all of the baseline, or record a new one.`,
+        ]
+      : []),
     ...(onlyInRun.length > 0 ? [`Not judged, as the baseline lacks them: ${listed(onlyInRun)}.`] : []),
   ];
 }
