@@ -38,7 +38,10 @@ export function unmeasuredCheck({ before, after }: Match, name: Figure): Regress
 
 const testText = ({ p, limit }: Fall['first']): string => `${pValue(p)}, limit ${limit.toFixed(4)}`;
 
-function readingOf({ first, second, isProven, isLarge }: Fall): Omit<RegressionCheck, 'name'> {
+function readingOf(
+  { first, second, isProven, isLarge }: Fall,
+  isSettled: boolean,
+): Omit<RegressionCheck, 'name'> {
   const look = second
     ? `In a second look of ${counted(second.episodes, 'episode')}, it was ${percent(second.again)} ` +
       `where the baseline had ${percent(second.before)}. `
@@ -46,6 +49,7 @@ function readingOf({ first, second, isProven, isLarge }: Fall): Omit<RegressionC
   const test = testText(second && first.p > first.limit ? second : first);
   if (isProven) return { ok: false, message: `${look}The drop is significant (${test}).` };
   if (!isLarge) return { ok: true, message: `${look}Chance can explain that (${test}).` };
+  if (isSettled) return { ok: true, message: `${look}That alone is not significant (${test}).` };
   return {
     ok: null,
     message:
@@ -54,7 +58,8 @@ function readingOf({ first, second, isProven, isLarge }: Fall): Omit<RegressionC
   };
 }
 
-export function fallCheck(match: Match, fall: Fall): RegressionCheck {
+/** `isSettled`: the cell has failed already, so a fall that is unproven needs no more evidence. */
+export function fallCheck(match: Match, fall: Fall, isSettled: boolean): RegressionCheck {
   const { figure: name, tasks } = fall;
   const [subject, text] = FIGURES[name];
   const [before, after] = [text(match.before), text(match.after)];
@@ -62,7 +67,7 @@ export function fallCheck(match: Match, fall: Fall): RegressionCheck {
   const where = `${change}, falling on ${counted(tasks.length, 'task')}: ${listed(tasks)}.`;
   const reading = match.deterministic
     ? { ok: false, message: 'Nothing here is chance, so any drop counts.' }
-    : readingOf(fall);
+    : readingOf(fall, isSettled);
   const check =
     tasks.length === 0
       ? { name, ok: true, message: `${change}.` }

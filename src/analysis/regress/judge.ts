@@ -122,12 +122,13 @@ function judgeCell(match: Match, { baseline, run }: Runs, settings: RegressSetti
   const measured = figures.filter((figure) => !unmeasuredCheck(match, figure));
   const { falls, next } = weighFalls(match, measured, alpha);
   const lost = lostCheck(match);
+  const isSettled = !lost.ok || falls.some(({ isProven }) => isProven);
   const isCutShort = after.secondLook?.some(({ ending }) => isOutsideFault(ending));
   const checks = [
     ...(isCutShort ? [unfinished('The second look did not finish. Only its whole rounds count.')] : []),
     ...(gate ? [admissionCheck(match, gate, deterministic || isControlSet)] : []),
     lost,
-    ...falls.map((fall) => fallCheck(match, fall)),
+    ...falls.map((fall) => fallCheck(match, fall, isSettled)),
     ...figures.flatMap((figure) => unmeasuredCheck(match, figure) ?? []),
     ...toleranceChecks(match, settings),
   ];

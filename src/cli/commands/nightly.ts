@@ -1,9 +1,11 @@
 import type { NightlyOptions } from '../../app/commands/nightly.js';
 import { renderTerminal } from '../../present/render/terminal.js';
+import { renderAnswer } from '../../present/views/answer.js';
 import { nightDocuments } from '../../present/views/nightly-text.js';
+import { renderSummary } from '../../present/views/summary-text.js';
 import { type Command, RUN_FLAGS } from '../command.js';
 import { notify, print, printJson } from '../output.js';
-import { interruptibly } from '../run-output.js';
+import { interruptibly, VERBOSE } from '../run-output.js';
 import { compare } from './compare.js';
 
 export const nightly: Command<NightlyOptions> = {
@@ -16,6 +18,7 @@ export const nightly: Command<NightlyOptions> = {
     },
     { syntax: '--update', about: 'record the run as the new baseline' },
     ...compare.flags.filter(({ syntax }) => /^--(force|reuse) /.test(syntax)),
+    VERBOSE,
     ...RUN_FLAGS,
   ],
   run: (_, options, reporter) =>
@@ -23,8 +26,11 @@ export const nightly: Command<NightlyOptions> = {
       const app = await import('../../app/commands/nightly.js');
       const night = await app.nightly(options, host);
       // In a terminal, what is printed last is what is seen.
+      const { summary } = night;
+      const run =
+        summary && (options.verbose ? renderSummary(summary) : renderAnswer(summary, { isAdvised: true }));
       if (options.json) printJson(night);
-      else print(`${nightDocuments(night).toReversed().map(renderTerminal).join('\n\n')}\n`);
+      else print(`${run ? `${run}\n\n` : ''}${renderTerminal(nightDocuments(night)[0]!)}\n`);
       (options.json ? notify : print)(`JUnit: ${night.junit}\nMarkdown: ${night.markdown}`);
       return night.status;
     }),

@@ -73,12 +73,14 @@ function titleOf({ verdict, cells }: Regression): string {
 
 export function regressionDocument(regression: Regression): Document {
   const { cells, diffCommand } = regression;
+  const hasActions = cells.some(({ run }) => run.actions !== null);
+  const columns = COLUMNS.filter(([heading]) => hasActions || heading !== 'actions');
   const rows = cells.map(({ label, verdict, baseline, run }) => [
     label,
     verdict,
-    ...COLUMNS.map(([, value]) => `${value(baseline)} → ${value(run)}`),
+    ...columns.map(([, value]) => `${value(baseline)} → ${value(run)}`),
   ]);
-  const head = ['harness', 'verdict', ...COLUMNS.map(([heading]) => heading)];
+  const head = ['harness', 'verdict', ...columns.map(([heading]) => heading)];
   return {
     title: titleOf(regression),
     blocks: [
