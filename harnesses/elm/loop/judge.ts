@@ -48,9 +48,11 @@ interface SingleQuestion<T> extends Pick<Choice<T>, 'question' | 'options' | 'ha
   out?: Option<T>;
   /** It is about the latest message, so the next one will not raise it again. */
   oneOff?: boolean;
+  /** A doubt about it is not worth a second look. */
+  minor?: boolean;
 }
 
-/** Both are empty when the judge's answer named no option. */
+/** Both are empty when the provider refused the prompt. */
 export interface Ruling<T> {
   /** The option that the judge is sure of. */
   sure?: Option<T>;
@@ -83,7 +85,8 @@ export function tiersOf<T>(options: readonly Option<T>[]): Option<T>[][][] {
 /** Probabilities in the order of the question's options, and the order in which those were shown. */
 interface Odds {
   probabilities: number[];
-  choice: number;
+  /** Absent when the answer named no option, which leaves the odds even. */
+  choice?: number;
   order: number[];
 }
 
@@ -177,7 +180,7 @@ export class Judge {
   }
 
   /** One question. An unsure answer gets a second look: the question alone, with its options in reverse. */
-  async rank<T>({ question, options, out, oneOff, harmless }: SingleQuestion<T>): Promise<Ruling<T>> {
+  async rank<T>({ question, options, out, oneOff, minor, harmless }: SingleQuestion<T>): Promise<Ruling<T>> {
     const asked = {
       question,
       options: options.map(({ text, source, call, say }) => ({
@@ -193,15 +196,21 @@ export class Judge {
     const sureOf = (probabilities: number[], best: number, bar: number): boolean =>
       confidence(probabilities, best, compatible) >= bar ||
       (options[best] === out && contenders(probabilities).length === 1);
-    if (harmless || sureOf(first.probabilities, first.choice, SURE))
+    if (first.choice !== undefined && (harmless || sureOf(first.probabilities, first.choice, SURE)))
       return { sure: options[first.choice], doubts: [] };
+
+    if (harmless || minor) return { doubts: [] };
 
     const second = await this.remembered(`again ${JSON.stringify(asked)}`, () =>
       this.askInOrder(asked, first.order.toReversed(), this.sendAlone),
     );
-    const mean = first.probabilities.map((p, index) => (p + (second?.probabilities[index] ?? p)) / 2);
+    const named = [first, second].flatMap((odds) => (odds?.choice === undefined ? [] : odds));
+    const counted = named.length > 0 ? named : [first];
+    const mean = options.map(
+      (_, index) => counted.reduce((sum, odds) => sum + odds.probabilities[index]!, 0) / counted.length,
+    );
     const leading = contenders(mean);
-    if (second && sureOf(mean, leading[0]!, SURE_TWICE)) {
+    if (sureOf(mean, leading[0]!, named.length === 2 ? SURE_TWICE : SURE)) {
       this.fruitless = 0;
       return { sure: options[leading[0]!], doubts: [] };
     }
@@ -274,8 +283,9 @@ export class Judge {
     send: Send,
   ): Promise<Odds | undefined> {
     const result = await send({ question, options: order.map((index) => options[index]!) });
-    const choice = result && order[result.choice];
-    if (!result || choice === undefined || result.method === 'unparsed') return undefined;
+    if (!result) return undefined;
+    if (result.method === 'unparsed') return { probabilities: options.map(() => 1 / options.length), order };
+    const choice = order[result.choice];
     const probabilities = options.map((_, index) => result.probabilities[order.indexOf(index)] ?? 0);
     return { probabilities, choice, order };
   }

@@ -136,6 +136,16 @@ describe('the judge', () => {
     expect(requests.map((questions) => questions.length)).toEqual([6, 1, 1]);
   });
 
+  it('asks again, alone, what the answer left out', async () => {
+    const methods = ['unparsed', 'label'];
+    const chooseEach = async ({ questions: [{ options }] }) => {
+      const probabilities = options.map(({ text }) => Number(text === 'b'));
+      return { answers: [{ probabilities, choice: probabilities.indexOf(1), method: methods.shift() }] };
+    };
+    const judge = new Judge({ chooseEach } as any, () => '', new Batcher());
+    expect([await judge.pick(choice(['a', 'b'])), methods]).toEqual(['b', []]);
+  });
+
   it('asks the customer when the answer names no option or the prompt is refused', async () => {
     await expect(judgeWith({ a: 1 }, 'unparsed').judge.pick(choice(['a']))).rejects.toThrow('Which one?');
     const refusing = new Judge(
