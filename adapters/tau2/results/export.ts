@@ -1,10 +1,10 @@
-/** One cell of a run as one tau2 result file (docs/results.md). */
+/** One cell of a run as one tau2 result file (docs/audit.md). */
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { blankEpisode, type Ending, type Episode, isOutsideFault } from '../../../src/records/episode.js';
-import { FORMAT_VERSION } from '../../../src/records/format.js';
 import { type CellPlan, cellPlans, type Manifest } from '../../../src/records/manifest.js';
 import type { Task } from '../../../src/records/task.js';
 import { loadEpisode, type Run, slotsOf } from '../../../src/store/runs.js';
+import { marksOf } from '../../audit/exported.js';
 import { episodeExtrasSchema, runExtrasSchema } from './format.js';
 import { toMessages } from './messages.js';
 
@@ -43,14 +43,7 @@ function infoOf(manifest: Manifest, cell: CellPlan): JsonObject {
     agent_info: { implementation: cell.harness, llm: cell.model },
     user_info: { implementation: userKind, llm: cell.userModel },
     environment_info: { domain_name: cell.domain, policy: suite.policy ?? '' },
-    twoloop: runExtrasSchema.parse({
-      ...manifest,
-      formatVersion: FORMAT_VERSION,
-      exposure: manifest.exposure.filter(({ harness }) => harness === cell.harness),
-      cell,
-      builtInUser: user.builtIn,
-      tasks,
-    }),
+    twoloop: runExtrasSchema.parse({ ...marksOf(manifest, cell), tasks }),
   };
 }
 

@@ -5,26 +5,14 @@
 import * as z from 'zod';
 import { toolResultSchema } from '../../../src/records/transcript.js';
 import { episodeSchema } from '../../../src/records/episode.js';
-import { formatVersionSchema } from '../../../src/records/format.js';
-import { manifestSchema } from '../../../src/records/manifest.js';
 import { taskSchema } from '../../../src/records/task.js';
-
-/** For what is only shown or summed: a value in another form is unknown, and no reason to refuse a file. */
-const lenient = <T extends z.ZodType>(schema: T) => schema.nullish().catch(null);
+import { lenient } from '../../audit/cell.js';
+import { marksSchema } from '../../audit/exported.js';
 
 export const idSchema = z.union([z.string(), z.number()]).transform(String);
 
-const { suite, cells } = manifestSchema.shape;
-
 /** What tau2's format has no place for, of a run. */
-export const runExtrasSchema = manifestSchema
-  .pick({ forced: true, replayOf: true, reuseOf: true, exposure: true })
-  .extend({
-    formatVersion: formatVersionSchema,
-    runId: z.string(),
-    suite: suite.omit({ domain: true, policy: true }),
-    cell: cells.element.pick({ role: true, builtInModel: true }),
-    builtInUser: z.boolean(),
+export const runExtrasSchema = marksSchema.extend({
     tasks: z.array(
       taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true }),
     ),

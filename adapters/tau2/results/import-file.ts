@@ -1,61 +1,22 @@
 /** Streams one tau2 result file into the episodes of one cell. */
 import { UsageError } from '../../../src/util/errors.js';
-import { digestOf, isObject } from '../../../src/util/json.js';
-import { clip } from '../../../src/util/text.js';
+import { listed } from '../../../src/util/format.js';
+import { clip, counted } from '../../../src/util/text.js';
 import type { Episode } from '../../../src/records/episode.js';
 import { redactEpisode } from '../../../src/store/redact-episode.js';
 import { validateStored } from '../../../src/store/files.js';
 import { openAirline } from '../../airline/environment.js';
+import { HAND_OFF_TOOLS } from '../../airline/tools.js';
+import { checkSize, type Destination, type ImportedCell, settingsHash, UNKNOWN_MODEL } from '../../audit/cell.js';
 import type { Regrading } from './domains.js';
 import { toEpisode } from './episode.js';
 import { type FilePlan, planFile, type PlannedTask } from './file-plan.js';
 import { makeFitTest } from './fit.js';
 import { episodeExtrasSchema, type Simulation } from './format.js';
-import { LIMITS } from './limits.js';
 import { withResults } from './read.js';
 import { regrade } from './regrade.js';
 import { redactorFor } from './secrets.js';
 import { TrialBook } from './trials.js';
-
-/** All that is kept of a file besides its episodes. It holds nothing from `llm_args`. */
-export interface ImportedFile extends FilePlan {
-  path: string;
-  implementation: string;
-  model: string;
-  userModel: string | null;
-  /** A hash of the agent's sampling settings, to tell whether two files share them. */
-  sampling: string;
-  policy: string | null;
-  seed: number | null;
-  trials: number;
-  tau2Pass1: number | null;
-  /** The task id of each conversation that does not fit it. */
-  misfits: string[];
-  oddities: string[];
-}
-
-export interface Destination {
-  cell: number;
-  save(episode: Episode): void;
-  database(): Regrading;
-}
-
-const SAMPLING = [
-  'temperature',
-  'top_p',
-  'reasoning_effort',
-  'thinking',
-  'max_tokens',
-  'max_completion_tokens',
-];
-
-function checkSize(path: string, tasks: number, trials: number): void {
-  if (tasks * trials <= LIMITS.episodes) return;
-  throw new UsageError(
-    `${path} plans ${tasks} tasks × ${trials} trials, over the size limit of ${LIMITS.episodes} episodes. ` +
-      'Check its num_trials, or split it by task.',
-  );
-}
 
 function taskOf({ task_id: id }: Simulation, { tasks }: FilePlan, path: string): PlannedTask {
   const planned = tasks.get(id.trim());
@@ -89,7 +50,40 @@ async function episodeOf(
   return db && episode.reward !== null ? regrade(episode, () => openAirline(db, task)) : episode;
 }
 
-export function importFile(path: string, { cell, save, database }: Destination): Promise<ImportedFile> {
+/** `misfits` has the task id of each conversation that does not fit it. */
+function findingsOf({ tauBench }: FilePlan, misfits: string[], oddities: string[]): ImportedCell['findings'] {
+  const absent = tauBench?.absentTasks ?? [];
+  const unknown =
+    `Every run of ${absent.length === 1 ? 'task' : 'tasks'} ${listed(absent, 40)} raised an error, so the file ` +
+    'lacks what was expected there. The count of expected actions is too low.';
+  const misfit =
+    `${counted(misfits.length, 'conversation does', 'conversations do')} not fit the task id given ` +
+    `(${listed([...new Set(misfits)], 40)}): the user or tau2's checks belong to another task. ` +
+    'Figures for these are unreliable; check how the file was made.';
+  return [
+    ...(absent.length > 0 ? [{ code: 'tasks_absent' as const, message: unknown }] : []),
+    ...(misfits.length > 0 ? [{ code: 'task_id_mismatch' as const, message: misfit }] : []),
+    ...oddities.map((message) => ({ code: 'irregular_trials' as const, message })),
+  ];
+}
+
+function notesOf({ notRegraded, extras, db, tasks }: FilePlan, name: string | null): string[] {
+  return [
+    // An earlier audit's reason for not regrading need not hold now. Exports of format 1 hold it only as this note.
+    ...(extras?.suite.notes.filter((note) => !/\bnot regraded: /i.test(note)) ?? []),
+    ...(notRegraded ? [`${name === null ? 'Not' : `${name} is not`} regraded: ${notRegraded}`] : []),
+    ...(!db && !extras && [...tasks.values()].every(({ task }) => task.passesIdle !== null)
+      ? ['The do-nothing floor is read from the tasks, taking each expected write to change the database.']
+      : []),
+  ];
+}
+
+function suiteName({ extras, domain, tauBench }: FilePlan): string {
+  if (extras) return extras.suite.name;
+  return tauBench ? `tau-bench-${domain}` : domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`;
+}
+
+export function importFile(path: string, { cell, save }: Destination, database: () => Regrading): Promise<ImportedCell> {
   return withResults(path, async (results) => {
     const redactor = redactorFor(results.info);
     const { info } = results;
@@ -113,19 +107,30 @@ export function importFile(path: string, { cell, save, database }: Destination):
       );
     }
     const { implementation, llm, llm_args: args } = info.agent_info;
+    const { domain, solo, writeTools, extras } = plan;
+    const agent = implementation?.trim() || 'agent';
     return {
-      ...plan,
       path,
-      implementation: implementation?.trim() || 'agent',
-      model: llm?.trim() || 'unknown',
-      userModel: plan.solo ? null : (info.user_info?.llm?.trim() ?? null),
-      sampling: digestOf(SAMPLING.map((key) => (isObject(args) ? args[key] : null))),
+      agent,
+      model: llm?.trim() || UNKNOWN_MODEL,
+      identity: agent,
+      role: extras?.cell.role ?? (agent === 'llm_agent' ? 'reference' : 'candidate'),
+      settings: settingsHash(args),
+      suite: suiteName(plan),
+      domain,
+      userModel: solo ? null : (info.user_info?.llm?.trim() ?? null),
+      solo,
       policy: info.environment_info.policy ?? null,
-      seed: info.seed ?? null,
+      hasRules: extras?.suite.hasRules ?? domain.toLowerCase() === 'airline',
+      writeTools,
+      handOffTools: extras?.suite.handOffTools ?? HAND_OFF_TOOLS,
+      tasks: [...plan.tasks.values()].map(({ task }) => task),
       trials: book.trials,
+      seed: info.seed ?? null,
       tau2Pass1: book.tau2Pass1(),
-      misfits,
-      oddities: book.oddities(),
+      marks: extras,
+      findings: findingsOf(plan, misfits, book.oddities()),
+      notes: (name) => notesOf(plan, name),
     };
   });
 }

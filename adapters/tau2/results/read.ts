@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { UsageError } from '../../../src/util/errors.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { validate } from '../../../src/store/files.js';
-import { readChunks } from './bytes.js';
+import { readChunks } from '../../audit/bytes.js';
 import { type Info, infoSchema, type Simulation, simulationSchema } from './format.js';
-import { BARE_LIST, inspectLog, type Piece, splitObject } from './split.js';
+import { BARE_LIST, GIVE_A_RESULT, type Piece, splitObject, unreadFormat } from '../../audit/split.js';
 import { readTauBench } from './tau-bench.js';
 
 export interface Results {
@@ -33,13 +33,13 @@ function mainFileOf(path: string): string {
   const names = jsonFilesIn(path);
   const main = names.find((name) => /^results\.json(\.gz)?$/i.test(name));
   if (main !== undefined) return join(path, main);
-  if (names.includes('header.json') || isFolder(join(path, '_journal'))) throw inspectLog(path);
+  if (names.includes('header.json') || isFolder(join(path, '_journal'))) throw unreadFormat(path, 'an Inspect log');
   if (names.includes('run.json')) {
-    throw new UsageError(`${path} is a run of twoloop's, not of tau2's. Use twoloop report ${path}.`);
+    throw new UsageError(`${path} is one of twoloop's own runs. Use twoloop report ${path}.`);
   }
   const next =
     names.length > 0 ? `Name the files to audit, such as ${join(path, names[0]!)}.` : 'Check the path.';
-  throw new UsageError(`${path} is a folder with no results.json. ${next}`);
+  throw new UsageError(`${path} is a folder with no job, trajectory or results.json. ${next}`);
 }
 
 function voiceRun(path: string): UsageError {
@@ -84,7 +84,7 @@ function parseHead(head: Map<string, unknown>, path: string): Omit<Results, 'sim
   if (missing.length > 0) {
     throw new UsageError(
       `${path} is JSON, but not a tau2 result file: it has no ${missing.map((key) => `"${key}"`).join(' and no ')}. ` +
-        'Give a file that tau2 run wrote, from its data/simulations folder.',
+        GIVE_A_RESULT,
     );
   }
   const info = validate(infoSchema, head.get('info'), `The "info" of ${path}`);
@@ -116,7 +116,6 @@ export async function withResults<T>(given: string, use: (results: Results) => P
           const { absentTasks, ...results } = await readTauBench(valuesOf(pieces), path);
           return await use({ ...results, tauBench: { absentTasks } });
         }
-        if (piece.key === 'eval' && head.size === 0) throw inspectLog(path);
         if (piece.key === 'info' || piece.key === 'tasks') head.set(piece.key, piece.value);
       } else if (head.size === 2) {
         first = piece;

@@ -1,7 +1,8 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { importPaths } from '../../../adapters/audit/import.js';
+import { manifestOf } from '../../../adapters/audit/manifest.js';
+import { GIVE_A_RESULT } from '../../../adapters/audit/split.js';
 import { lazyDatabase } from '../../../adapters/tau2/results/domains.js';
-import { type ImportedFile, importFile } from '../../../adapters/tau2/results/import-file.js';
-import { manifestOf } from '../../../adapters/tau2/results/manifest.js';
 import { UsageError } from '../../util/errors.js';
 import type { Episode } from '../../records/episode.js';
 import { loadSettings } from '../settings/load.js';
@@ -15,12 +16,10 @@ async function importRun(paths: string[], { out, data }: Settings): Promise<Run>
   const outIsNew = !existsSync(out);
   const dir = makeRunDir(out, runId);
   try {
-    const database = lazyDatabase(data);
     const kept = episodeCache();
     const save = (episode: Episode): void => saveEpisode(dir, episode, kept);
-    const files: ImportedFile[] = [];
-    for (const [cell, path] of paths.entries()) files.push(await importFile(path, { cell, save, database }));
-    const run = { dir, manifest: manifestOf(runId, files), kept };
+    const cells = await importPaths(paths, save, lazyDatabase(data));
+    const run = { dir, manifest: manifestOf(runId, cells), kept };
     saveManifest(run);
     return run;
   } catch (error) {
@@ -34,10 +33,10 @@ async function importRun(paths: string[], { out, data }: Settings): Promise<Run>
   }
 }
 
-/** Stores tau2 result files as one run, with a cell for each, and summarises it. */
+/** Stores other tools' results as one run, and summarises it. */
 export async function audit(paths: string[], options: SettingOptions): Promise<Finished> {
   const settings = await loadSettings(options);
   if (paths.length === 0)
-    throw new UsageError('There is nothing to audit. Give at least one tau2 result file.');
+    throw new UsageError(`There is nothing to audit. ${GIVE_A_RESULT}`);
   return finishRun(await importRun(paths, settings));
 }

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { extname, join, relative, resolve } from 'node:path';
+import { basename, extname, join, relative, resolve } from 'node:path';
+import { toTrajectory } from '../../../adapters/harbor/results/export.js';
 import { exportTau2 } from '../../../adapters/tau2/results/export.js';
 import { countedPart } from '../../analysis/stopping.js';
 import { summarize } from '../../analysis/summarize.js';
@@ -11,7 +12,9 @@ import { type Producer, writeOutput } from '../../store/files.js';
 import { narrowSummary, pickCells } from '../select-cells.js';
 import { summaryJunit } from '../../present/views/test-suites.js';
 import type { Summary } from '../../records/summary.js';
-import { episodesOf, findRun, type Run } from '../../store/runs.js';
+import { blankEpisode } from '../../records/episode.js';
+import { cellPlans } from '../../records/manifest.js';
+import { episodePath, episodesOf, findRun, loadEpisode, type Run } from '../../store/runs.js';
 import { summaryDocument } from '../../present/views/summary-text.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
@@ -37,9 +40,14 @@ function fromSummary(name: string, render: (summary: Summary) => string): Export
   ];
 }
 
+const countedRun = (run: Run): Run =>
+  run.manifest.stopRule ? countedPart(run, summarize(run, episodesOf(run))) : run;
+
 /** A tau2 result file holds one agent. The cell's index keeps names apart on any file system. */
 const tau2Files: Exporter = (whole, cells) => {
-  const run = whole.manifest.stopRule ? countedPart(whole, summarize(whole, episodesOf(whole))) : whole;
+  if (whole.manifest.tasks.some(({ outcomeOnly }) => outcomeOnly))
+    throw new UsageError("tau2's format cannot hold tasks that are graded by tests. Use --format atif.");
+  const run = countedRun(whole);
   return cells.map((index) => {
     const { harness, model } = run.manifest.cells[index]!;
     const name = `tau2-${index}-${harness}-${model}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
@@ -47,8 +55,39 @@ const tau2Files: Exporter = (whole, cells) => {
   });
 };
 
-const FORMATS: Record<string, { extension: string; files: Exporter }> = {
-  tau2: { extension: '.json', files: tau2Files },
+/** A trajectory for each planned episode, named as that episode's own file is. */
+const atifFiles: Exporter = (whole, cells) => {
+  const { dir, manifest } = countedRun(whole);
+  const plans = cellPlans(manifest);
+  return cells.flatMap((index) => {
+    const cell = plans[index]!;
+    return cell.tasks.flatMap((task) =>
+      Array.from({ length: cell.trials }, (_, trial): ExportFile => {
+        const slot = { cell: index, task: task.id, trial };
+        const produce: Producer = (write) => {
+          // What an audited run lacked stays unknown. An episode of ours that never ran spent nothing.
+          const episode = loadEpisode(dir, slot) ?? (cell.metered ? blankEpisode(slot) : null);
+          write(`${JSON.stringify(toTrajectory({ manifest, cell, task, slot, episode }))}\n`);
+        };
+        return { name: basename(episodePath(dir, slot)), produce };
+      }),
+    );
+  });
+};
+
+interface Format {
+  /** An output with this extension means the format. */
+  extension?: string;
+  /** Where in the run's folder its files go by default. */
+  folder?: string;
+  /** What one file holds, where a run makes several. */
+  holds?: string;
+  files: Exporter;
+}
+
+const FORMATS: Record<string, Format> = {
+  tau2: { extension: '.json', holds: 'one harness and model', files: tau2Files },
+  atif: { folder: 'atif/', holds: 'one episode', files: atifFiles },
   csv: { extension: '.csv', files: fromSummary('episodes.csv', summaryCsv) },
   junit: { extension: '.xml', files: fromSummary('junit.xml', summaryJunit) },
   markdown: { extension: '.md', files: fromSummary('summary.md', (s) => renderMarkdown(summaryDocument(s))) },
@@ -67,21 +106,23 @@ export function formatOf({ format, output = '' }: ExportOptions): string {
 }
 
 /** `null` stands for stdout. */
-function pathsOf(files: readonly ExportFile[], { dir }: Run, output: string = dir): (string | null)[] {
+function pathsOf(files: readonly ExportFile[], format: string, { dir }: Run, given?: string): (string | null)[] {
+  const { folder = '', holds } = FORMATS[format]!;
+  const output = given ?? join(dir, folder);
   const isFolder = existsSync(output)
     ? statSync(output).isDirectory()
     : output.endsWith('/') || (files.length > 1 && extname(output) === '');
-  if (output !== '-' && isFolder) return files.map(({ name }) => resolve(join(output, name)));
-  if (files.length > 1) {
+  const paths = output !== '-' && isFolder ? files.map(({ name }) => join(output, name)) : [output];
+  if (files.length > paths.length) {
     throw new UsageError(
-      `A tau2 file holds one harness and model, and ${files.length} are selected. ` +
-        'Choose one with --harness and --model, or give --output a folder.',
+      `In the format ${format}, a file holds ${holds}, and ${files.length} are selected. ` +
+        'Give --output a folder, or select less with --harness and --model.',
     );
   }
-  if (/^(run\.json|summary\.json|episodes\/.*)$/.test(relative(dir, output))) {
+  if (paths.some((path) => /^(run\.json|summary\.json|episodes\/.*)$/.test(relative(dir, path)))) {
     throw new UsageError(`${output} is one of the run's own files. Choose another --output.`);
   }
-  return [output === '-' ? null : resolve(output)];
+  return paths.map((path) => (path === '-' ? null : resolve(path)));
 }
 
 /** `stream` takes the output `-`. Gives the paths written. */
@@ -94,7 +135,7 @@ export async function exportRun(
   const format = formatOf(options);
   const run = findRun(out, name);
   const files = FORMATS[format]!.files(run, pickCells(run.manifest.cells, harness, model));
-  const paths = pathsOf(files, run, output);
+  const paths = pathsOf(files, format, run, output);
   for (const [index, { produce }] of files.entries()) {
     const path = paths[index];
     if (path) writeOutput(path, produce);

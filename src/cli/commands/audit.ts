@@ -4,7 +4,7 @@ import { showRun, VERBOSE } from '../run-output.js';
 
 export const audit: Command = {
   usage: 'audit <path...>',
-  summary: "Analyse tau2-bench's own result files",
+  summary: 'Analyse the results of Harbor, Terminal-Bench or tau2-bench, or ATIF trajectories',
   flags: [...settingFlags('data'), VERBOSE],
   async run(paths, options) {
     const app = await import('../../app/commands/audit.js');

@@ -1,4 +1,4 @@
-/** What `audit` refuses to read (docs/results.md). */
+/** What `audit` refuses to read (docs/audit.md). */
 export const LIMITS = {
   /** One result file, after decompression. */
   fileBytes: 4 * 1024 ** 3,

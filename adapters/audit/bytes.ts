@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { decoderFor } from '../../../src/store/files.js';
-import { codeOf, messageOf, UsageError } from '../../../src/util/errors.js';
+import { decoderFor } from '../../src/store/files.js';
+import { codeOf, messageOf, UsageError } from '../../src/util/errors.js';
 import { LIMITS } from './limits.js';
 
 type Chunks = AsyncIterable<Buffer>;

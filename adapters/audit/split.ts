@@ -3,8 +3,8 @@
  * rest, which is several times faster than a streaming parser written in JavaScript.
  * No message quotes the input, since the input can hold an API key.
  */
-import { UsageError } from '../../../src/util/errors.js';
-import { type JsonObject, tryParse } from '../../../src/util/json.js';
+import { UsageError } from '../../src/util/errors.js';
+import { type JsonObject, tryParse } from '../../src/util/json.js';
 import { LIMITS } from './limits.js';
 
 /** A top-level member, or one item of the list that is streamed. That list itself arrives as an empty one. */
@@ -17,11 +17,12 @@ const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const isBlank = (text: string): boolean => !/\S/.test(text);
 
-export function inspectLog(name: string): UsageError {
-  return new UsageError(
-    `${name} is an Inspect log, which audit does not read. Give a result file of tau2 or tau-bench, ` +
-      'or run the loop with twoloop compare.',
-  );
+export const GIVE_A_RESULT =
+  'Give a Harbor job, ATIF trajectories, or the results of Terminal-Bench, tau2 or tau-bench.';
+
+/** `what` is the format's name, such as "an Inspect log". */
+export function unreadFormat(path: string, what: string): UsageError {
+  return new UsageError(`${path} is ${what}, which audit does not read. ${GIVE_A_RESULT}`);
 }
 
 /** Python writes `NaN` and `Infinity`, which JSON lacks. They are read as `null`. */
@@ -172,10 +173,9 @@ class Splitter {
   }
 
   private outsideObject(text: string): UsageError {
-    const next = 'Give a file that tau2 run wrote, from its data/simulations folder.';
     if (this.place === 'after') {
       return new UsageError(
-        `${this.name} is not one JSON object: more follows the first (JSON Lines?). ${next}`,
+        `${this.name} is not one JSON object: more follows the first (JSON Lines?). ${GIVE_A_RESULT}`,
       );
     }
     if (text.startsWith('version https://git-lfs')) {
@@ -184,10 +184,10 @@ class Splitter {
     if (text.startsWith('PK')) {
       const isInspect = /\.eval$/i.test(this.name) || /header\.json|_journal\//.test(text);
       return isInspect
-        ? inspectLog(this.name)
+        ? unreadFormat(this.name, 'an Inspect log')
         : new UsageError(`${this.name} is a zip archive. Unpack it first.`);
     }
-    return new UsageError(`${this.name} is not a tau2 result file: it is not a JSON object. ${next}`);
+    return new UsageError(`${this.name} is not a result file: it is not a JSON object. ${GIVE_A_RESULT}`);
   }
 
   private invalid(at: number): UsageError {

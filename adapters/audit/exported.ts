@@ -1,0 +1,26 @@
+/** What an export says of its run and its cell, in every format, so that an audit of it keeps the marks. */
+import * as z from 'zod';
+import { FORMAT_VERSION, formatVersionSchema } from '../../src/records/format.js';
+import { type CellPlan, type Manifest, manifestSchema } from '../../src/records/manifest.js';
+
+const { suite, cells } = manifestSchema.shape;
+
+export const marksSchema = manifestSchema
+  .pick({ forced: true, replayOf: true, reuseOf: true, exposure: true })
+  .extend({
+    formatVersion: formatVersionSchema,
+    runId: z.string(),
+    suite: suite.omit({ domain: true, policy: true }),
+    cell: cells.element.pick({ role: true, builtInModel: true, share: true }),
+    builtInUser: z.boolean(),
+  });
+export type Marks = z.infer<typeof marksSchema>;
+
+export const marksOf = (manifest: Manifest, cell: CellPlan): Marks =>
+  marksSchema.parse({
+    ...manifest,
+    formatVersion: FORMAT_VERSION,
+    exposure: manifest.exposure.filter(({ harness }) => harness === cell.harness),
+    cell,
+    builtInUser: manifest.user.builtIn,
+  });
