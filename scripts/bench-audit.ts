@@ -1,12 +1,21 @@
 /**
- * Times `twoloop audit` on each tau2 result file given, then on the first one grown to 500 MB, and opens the
- * report of the first one grown to 2,000 episodes. Run `npm run build` first.
+ * Times `twoloop audit` on a made-up Harbor job of 400 trials. Given tau2 result files, it also times each, and
+ * the first one grown to 500 MB, and opens the report of that one grown to 2,000 episodes. Run `npm run build` first.
  */
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { bashStep, job, trajectory } from '../adapters/harbor/results/fixtures/job.js';
 import { packagePath } from '../src/util/paths.js';
 import { launch } from '../src/present/report/fixtures/browser.js';
 
@@ -19,11 +28,11 @@ interface Sample {
 const REPORT_USAGE =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 const scratch = mkdtempSync(join(tmpdir(), 'twoloop-bench-'));
-const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFixed(1)} MB`;
+const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 const secondsSince = (start: number): string => `${((performance.now() - start) / 1000).toFixed(2)} s`;
 
 /** Prints what the audit took, and returns its report's path. */
-async function audit(path: string): Promise<string> {
+async function audit(path: string, bytes: number = statSync(path).size): Promise<string> {
   const start = performance.now();
   const args = [
     '--import',
@@ -38,7 +47,7 @@ async function audit(path: string): Promise<string> {
   const usage = JSON.parse(stderr.split('\n').at(-1)!) as NodeJS.ResourceUsage;
   const cpu = ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(2);
   console.log(
-    `${basename(path)}, ${megabytes(path)}: ${secondsSince(start)}, CPU ${cpu} s, ${Math.round(usage.maxRSS / 1024)} MiB`,
+    `${basename(path)}, ${megabytes(bytes)}: ${secondsSince(start)}, CPU ${cpu} s, ${Math.round(usage.maxRSS / 1024)} MiB`,
   );
   return stdout.split('Report: ').at(-1)!;
 }
@@ -63,6 +72,28 @@ function grow({ info, tasks, simulations }: Sample, copies: number, trials: numb
   return path;
 }
 
+/** Two agents on 40 tasks, five times each. Each trial makes 30 calls, and each call prints 1.5 kB. */
+async function auditJob(): Promise<void> {
+  const agents = ['codex', 'pi'].map((name) => ({ name, model_name: 'openai/gpt-6' }));
+  const tasks = Array.from({ length: 40 }, (_, index) => `task-${index}`);
+  const output = (): string =>
+    Array.from({ length: 30 }, () => `${Math.random()} a line of a test's long output`).join('\n');
+  const trials = Array.from({ length: 400 }, (_, index) => ({
+    agent: agents[index % 2]!,
+    task: tasks[Math.floor(index / 10)]!,
+    reward: Number(index % 3 > 0),
+    trajectory: trajectory(Array.from({ length: 30 }, (__, step) => bashStep(`cat ${step}.log`, output()))),
+  }));
+  const folder = join(scratch, 'harbor-job');
+  let bytes = 0;
+  for (const [path, text] of Object.entries(job(folder, { agents, tasks, attempts: 5 }, trials))) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    bytes += text.length;
+  }
+  await audit(folder, bytes);
+}
+
 async function open(report: string): Promise<void> {
   const browser = await launch();
   try {
@@ -75,7 +106,7 @@ async function open(report: string): Promise<void> {
     const took = secondsSince(start);
     const { metrics } = await session.send('Performance.getMetrics');
     const cpu = metrics.find(({ name }) => name === 'ProcessTime')?.value.toFixed(2);
-    console.log(`Its report, ${megabytes(report)}, opens in ${took}, renderer CPU ${cpu} s`);
+    console.log(`Its report, ${megabytes(statSync(report).size)}, opens in ${took}, renderer CPU ${cpu} s`);
     const searchStart = performance.now();
     await page.fill('[name=text]', 'refund');
     await page.waitForSelector('#found:has-text(" of ")');
@@ -87,12 +118,13 @@ async function open(report: string): Promise<void> {
 
 try {
   const files = process.argv.slice(2);
-  if (files[0] === undefined)
-    throw new Error('Give at least one tau2 result file, the first with one trial.');
+  await auditJob();
   for (const file of files) await audit(file);
-  const sample = JSON.parse(readFileSync(files[0], 'utf8')) as Sample;
-  await open(await audit(grow(sample, Math.ceil(2000 / sample.simulations.length), 1)));
-  await audit(grow(sample, 1, Math.ceil(500e6 / JSON.stringify(sample.simulations).length)));
+  if (files[0] !== undefined) {
+    const sample = JSON.parse(readFileSync(files[0], 'utf8')) as Sample;
+    await open(await audit(grow(sample, Math.ceil(2000 / sample.simulations.length), 1)));
+    await audit(grow(sample, 1, Math.ceil(500e6 / JSON.stringify(sample.simulations).length)));
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

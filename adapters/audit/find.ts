@@ -66,6 +66,8 @@ export async function findRuns(path: string): Promise<Found[]> {
   const trial = resolve(path, '../..');
   const result = join(trial, 'result.json');
   const isInTrial =
-    resolve(path).endsWith('/agent/trajectory.json') && isFile(result) && (await identify(result)) === 'trial';
+    resolve(path).endsWith('/agent/trajectory.json') &&
+    isFile(result) &&
+    (await identify(result)) === 'trial';
   return [isInTrial ? { kind: 'trial', path: trial } : { kind, path }];
 }

@@ -79,8 +79,8 @@ class Splitter {
       return;
     throw new UsageError(
       this.place === 'before'
-        ? `${this.name} is empty. Give a result file that tau2 has written.`
-        : `${this.name} is truncated: it ends in the middle of its JSON. Copy it again, or wait for tau2 to finish writing it.`,
+        ? `${this.name} is empty. ${GIVE_A_RESULT}`
+        : `${this.name} is truncated: it ends in the middle of its JSON. Copy it again, or wait until it has been written.`,
     );
   }
 
@@ -198,7 +198,7 @@ class Splitter {
 
   private tooDeep(): UsageError {
     return new UsageError(
-      `${this.name} is nested deeper than the limit of ${LIMITS.depth} levels, which tau2 never writes. Check the file.`,
+      `${this.name} is nested deeper than the limit of ${LIMITS.depth} levels, which no result file is. Check the file.`,
     );
   }
 }

@@ -15,6 +15,9 @@ export const sharedData = process.env.TAU2_DATA_DIR && Object.values(paths).ever
 /** A Python that has tau2 installed. Use with `describe.skipIf(!tau2Python)`. */
 export const tau2Python = process.env.TAU2_PYTHON || null;
 
+/** A Python that has Harbor, from `scripts/install-harbor.sh`. Use with `describe.skipIf(!harborPython)`. */
+export const harborPython = process.env.HARBOR_PYTHON || null;
+
 /** The folder that `scripts/install-programs.sh` filled. Use with `describe.skipIf(!programsDir)`. */
 export const programsDir = process.env.TWOLOOP_TEST_PROGRAMS
   ? resolve(process.env.TWOLOOP_TEST_PROGRAMS)

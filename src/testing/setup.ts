@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { hasSandbox } from './isolation.js';
-import { programsDir, sharedData, tau2Python } from './outside.js';
+import { harborPython, programsDir, sharedData, tau2Python } from './outside.js';
 
 /** Builds what the tests start, and says what they will skip. */
 export default function setup() {
@@ -20,6 +20,11 @@ export default function setup() {
   if (!programsDir) {
     const fact = 'the tests of real agent programs: TWOLOOP_TEST_PROGRAMS is not set';
     if (process.env.TWOLOOP_REQUIRE_PROGRAMS) throw new Error(`Cannot run ${fact}.`);
+    console.warn(`Skipping ${fact}.`);
+  }
+  if (!harborPython) {
+    const fact = "the checks by Harbor's own models: HARBOR_PYTHON is not set";
+    if (process.env.TWOLOOP_REQUIRE_HARBOR) throw new Error(`Cannot run ${fact}.`);
     console.warn(`Skipping ${fact}.`);
   }
   if (!tau2Python) console.warn('Skipping the tests that run tau2 itself: TAU2_PYTHON is not set.');

@@ -42,6 +42,7 @@ export function endingOf({ exception, hasReward, isRewardValid, agentStarted }: 
   const ending = ENDINGS.get(exception.toLowerCase()) ?? 'other';
   if (ending === 'agent_error' && !hasReward) return 'harness_exit';
   // A job can be told to count the reward after any exception.
-  const isOverridden = hasReward && isRewardValid && ['provider_error', 'not_run', 'memory_limit'].includes(ending);
+  const isOverridden =
+    hasReward && isRewardValid && ['provider_error', 'not_run', 'memory_limit'].includes(ending);
   return isOverridden ? 'other' : ending;
 }

@@ -47,6 +47,8 @@ export function timesOf(start: Maybe<string>, end: Maybe<string>): Pick<Episode,
 
 /** The grade of a task's tests. `detail` says what failed, or why there is no reward. */
 export function graded(reward: number | null, detail: string | null): Pick<Episode, 'reward' | 'grade'> {
-  const checks: Grade['checks'] = [{ name: 'TESTS', ok: reward === null ? null : reward >= 1 - 1e-6, detail }];
+  const checks: Grade['checks'] = [
+    { name: 'TESTS', ok: reward === null ? null : reward >= 1 - 1e-6, detail },
+  ];
   return { reward, grade: { reward, checks, stateDiff: null, orderOnly: false } };
 }

@@ -31,14 +31,30 @@ const jobConfigSchema = trialConfigSchema.extend({
 const lockSchema = z.object({ trials: lenient(z.array(z.object({ task: taskConfigSchema }))) });
 
 function agentOf(config: TrialConfig | null | undefined, info?: TrialResult['agent_info']): Agent {
-  const { name, import_path: path, model_name: asked, kwargs, env, skills, mcp_servers: servers } = config?.agent ?? {};
+  const {
+    name,
+    import_path: path,
+    model_name: asked,
+    kwargs,
+    env,
+    skills,
+    mcp_servers: servers,
+  } = config?.agent ?? {};
   const agent = info?.name ?? name ?? path ?? 'agent';
   // Harbor's name for a model is what follows its provider's.
   const named = info?.model_info?.name ?? asked?.replace(/^[^/]+\//, '');
   const model = usesNoModel(agent) ? NO_MODEL : (named ?? UNKNOWN_MODEL);
   const limit = config?.agent_timeout_multiplier ?? config?.timeout_multiplier ?? 1;
   return {
-    key: digestOf([path ?? name ?? agent, asked ?? model, kwargs ?? {}, env ?? {}, skills ?? [], servers ?? [], limit]),
+    key: digestOf([
+      path ?? name ?? agent,
+      asked ?? model,
+      kwargs ?? {},
+      env ?? {},
+      skills ?? [],
+      servers ?? [],
+      limit,
+    ]),
     agent,
     model,
     role: agent === 'nop' ? 'baseline' : 'candidate',
@@ -47,7 +63,8 @@ function agentOf(config: TrialConfig | null | undefined, info?: TrialResult['age
 }
 
 /** The name by which a plan knows a task, which its own `task.toml` can replace. */
-const plannedName = ({ name, path }: TaskConfig): string | undefined => name ?? (path ? basename(path) : undefined);
+const plannedName = ({ name, path }: TaskConfig): string | undefined =>
+  name ?? (path ? basename(path) : undefined);
 const plannedKey = (task: TaskConfig): string => JSON.stringify([task.source ?? null, plannedName(task)]);
 
 /** A trial, and how its job's plan refers to its task. */
@@ -81,17 +98,22 @@ function startedIn(folder: string, run: string): Started[] {
 export const readTrial = (folder: string): Trial[] => startedIn(folder, '');
 
 /** Each planned task's id and dataset. Two datasets can each have a task of one name. */
-function tasksOf(started: readonly Started[], listed: readonly TaskConfig[]): Map<string, Pick<Trial, 'task' | 'suite'>> {
+function tasksOf(
+  started: readonly Started[],
+  listed: readonly TaskConfig[],
+): Map<string, Pick<Trial, 'task' | 'suite'>> {
   const tasks = new Map<string, Pick<Trial, 'task' | 'suite'>>();
   for (const { planned, task, suite, read } of started) {
-    if (read || !tasks.has(plannedKey(planned))) tasks.set(plannedKey(planned), { task: bareTask(task.id), suite });
+    if (read || !tasks.has(plannedKey(planned)))
+      tasks.set(plannedKey(planned), { task: bareTask(task.id), suite });
   }
   for (const planned of listed) {
     const [key, id] = [plannedKey(planned), plannedName(planned)];
     if (id && !tasks.has(key)) tasks.set(key, { task: bareTask(id), suite: planned.source ?? undefined });
   }
   for (const namesakes of groupBy(tasks.values(), ({ task }) => task.id).values()) {
-    if (namesakes.length > 1) for (const { task, suite } of namesakes) task.id = `${suite ?? 'local'}/${task.id}`;
+    if (namesakes.length > 1)
+      for (const { task, suite } of namesakes) task.id = `${suite ?? 'local'}/${task.id}`;
   }
   return tasks;
 }
@@ -112,7 +134,8 @@ export function readJob(run: string): Trial[] {
   const tasks = tasksOf(started, lock?.trials?.map(({ task }) => task) ?? config?.tasks ?? []);
   const keyOf = (agent: string, task: string): string => `${agent} ${task}`;
   const found = groupBy(started, ({ agent, planned }) => keyOf(agent.key, plannedKey(planned)));
-  const attempts = config?.n_attempts ?? [...found.values()].reduce((most, { length }) => Math.max(most, length), 1);
+  const attempts =
+    config?.n_attempts ?? [...found.values()].reduce((most, { length }) => Math.max(most, length), 1);
 
   // Without a lock file, the tasks of a dataset that were never started are known only by their number.
   const planned = agents.size === 0 ? 0 : Math.ceil(total / agents.size / attempts);

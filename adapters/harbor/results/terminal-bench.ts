@@ -11,7 +11,16 @@ import { bareTask, checkSize, lenient, NO_MODEL, settingsHash, UNKNOWN_MODEL } f
 import { foldersIn } from '../../audit/find.js';
 import { stemOf } from '../../audit/manifest.js';
 import type { Agent, Outcome, Trial } from '../../audit/trials.js';
-import { amountSchema, graded, nameSchema, readIfThere, readResult, spendOf, timesOf, usageOf } from './files.js';
+import {
+  amountSchema,
+  graded,
+  nameSchema,
+  readIfThere,
+  readResult,
+  spendOf,
+  timesOf,
+  usageOf,
+} from './files.js';
 import { usesNoModel } from './trial.js';
 
 const resultSchema = z.object({
@@ -109,7 +118,8 @@ export function readTerminalBench(run: string, given: string): Trial[] {
   const byTask = groupBy(results, ({ task_id: id }) => id);
   const ids = [...new Set([...byTask.keys(), ...(metadata?.task_ids ?? [])])].sort();
   // A trial's name is TASK.2-of-5.RUN.
-  const attempts = metadata?.n_attempts ?? Number(/\.\d+-of-(\d+)\./.exec(results[0]?.trial_name ?? '')?.[1] ?? 1);
+  const attempts =
+    metadata?.n_attempts ?? Number(/\.\d+-of-(\d+)\./.exec(results[0]?.trial_name ?? '')?.[1] ?? 1);
   checkSize(run, ids.length, attempts);
   return ids.flatMap((id) => {
     const own = byTask.get(id) ?? [];
@@ -121,7 +131,10 @@ export function readTerminalBench(run: string, given: string): Trial[] {
         order: `${result.trial_started_at} ${result.trial_name}`,
         read: () => outcomeOf(result),
       })),
-      ...Array.from({ length: Math.max(0, attempts - own.length) }, () => ({ ...shared, task: bareTask(id) })),
+      ...Array.from({ length: Math.max(0, attempts - own.length) }, () => ({
+        ...shared,
+        task: bareTask(id),
+      })),
     ];
   });
 }

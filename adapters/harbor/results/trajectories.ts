@@ -34,7 +34,9 @@ function foreignTrial(path: string, { name, version, model_name: model }: Trajec
 }
 
 const exportedIn = (path: string, { extra }: Trajectory): Exported | null =>
-  extra?.twoloop == null ? null : validateStored(exportedSchema, extra.twoloop, `The "extra.twoloop" of ${path}`);
+  extra?.twoloop == null
+    ? null
+    : validateStored(exportedSchema, extra.twoloop, `The "extra.twoloop" of ${path}`);
 
 function readExported(path: string): Outcome {
   const trajectory = openTrajectory(path);

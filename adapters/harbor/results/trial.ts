@@ -107,7 +107,12 @@ function playIn(folder: string): Played | null {
     return existsSync(path) ? play(path) : null;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { transcript: [], usage: UNKNOWN_SPEND.agent, unread: error.message, times: [undefined, undefined] };
+    return {
+      transcript: [],
+      usage: UNKNOWN_SPEND.agent,
+      unread: error.message,
+      times: [undefined, undefined],
+    };
   }
 }
 
@@ -127,12 +132,16 @@ function usageIn({ agent_result: used }: Phase, played: Played | null): Usage {
 
 export function outcomeOf(folder: string, result: TrialResult): Outcome {
   // A task with steps has all of this for each, in a folder of its own.
-  const steps = result.step_results?.map((step) => ({ ...step, folder: join(folder, 'steps', step.step_name) }));
+  const steps = result.step_results?.map((step) => ({
+    ...step,
+    folder: join(folder, 'steps', step.step_name),
+  }));
   const phases = steps?.length ? steps : [{ ...result, folder }];
   const played = phases.map((phase) => playIn(phase.folder));
   const logs = phases.map((phase) => join(phase.folder, 'verifier/test-stdout.txt')).filter(existsSync);
   const [exception] = [result, ...phases].flatMap((phase) => phase.exception_info ?? []);
-  const error = exception && [exception.exception_type, exception.exception_message].filter(Boolean).join(': ');
+  const error =
+    exception && [exception.exception_type, exception.exception_message].filter(Boolean).join(': ');
 
   const [given, whyNot] = rewardOf(result);
   const ending = endingOf({

@@ -13,10 +13,10 @@ export const idSchema = z.union([z.string(), z.number()]).transform(String);
 
 /** What tau2's format has no place for, of a run. */
 export const runExtrasSchema = marksSchema.extend({
-    tasks: z.array(
-      taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true }),
-    ),
-  });
+  tasks: z.array(
+    taskSchema.pick({ id: true, family: true, heldout: true, passesIdle: true, communicateFirst: true }),
+  ),
+});
 export type RunExtras = z.infer<typeof runExtrasSchema>;
 
 /** The same, of an episode. */

@@ -7,7 +7,13 @@ import { redactEpisode } from '../../../src/store/redact-episode.js';
 import { validateStored } from '../../../src/store/files.js';
 import { openAirline } from '../../airline/environment.js';
 import { HAND_OFF_TOOLS } from '../../airline/tools.js';
-import { checkSize, type Destination, type ImportedCell, settingsHash, UNKNOWN_MODEL } from '../../audit/cell.js';
+import {
+  checkSize,
+  type Destination,
+  type ImportedCell,
+  settingsHash,
+  UNKNOWN_MODEL,
+} from '../../audit/cell.js';
 import type { Regrading } from './domains.js';
 import { toEpisode } from './episode.js';
 import { type FilePlan, planFile, type PlannedTask } from './file-plan.js';
@@ -83,7 +89,11 @@ function suiteName({ extras, domain, tauBench }: FilePlan): string {
   return tauBench ? `tau-bench-${domain}` : domain === 'airline' ? 'tau2-airline' : `tau2:${domain}`;
 }
 
-export function importFile(path: string, { cell, save }: Destination, database: () => Regrading): Promise<ImportedCell> {
+export function importFile(
+  path: string,
+  { cell, save }: Destination,
+  database: () => Regrading,
+): Promise<ImportedCell> {
   return withResults(path, async (results) => {
     const redactor = redactorFor(results.info);
     const { info } = results;

@@ -33,7 +33,8 @@ function mainFileOf(path: string): string {
   const names = jsonFilesIn(path);
   const main = names.find((name) => /^results\.json(\.gz)?$/i.test(name));
   if (main !== undefined) return join(path, main);
-  if (names.includes('header.json') || isFolder(join(path, '_journal'))) throw unreadFormat(path, 'an Inspect log');
+  if (names.includes('header.json') || isFolder(join(path, '_journal')))
+    throw unreadFormat(path, 'an Inspect log');
   if (names.includes('run.json')) {
     throw new UsageError(`${path} is one of twoloop's own runs. Use twoloop report ${path}.`);
   }

@@ -36,7 +36,6 @@ async function importRun(paths: string[], { out, data }: Settings): Promise<Run>
 /** Stores other tools' results as one run, and summarises it. */
 export async function audit(paths: string[], options: SettingOptions): Promise<Finished> {
   const settings = await loadSettings(options);
-  if (paths.length === 0)
-    throw new UsageError(`There is nothing to audit. ${GIVE_A_RESULT}`);
+  if (paths.length === 0) throw new UsageError(`There is nothing to audit. ${GIVE_A_RESULT}`);
   return finishRun(await importRun(paths, settings));
 }

@@ -106,7 +106,12 @@ export function formatOf({ format, output = '' }: ExportOptions): string {
 }
 
 /** `null` stands for stdout. */
-function pathsOf(files: readonly ExportFile[], format: string, { dir }: Run, given?: string): (string | null)[] {
+function pathsOf(
+  files: readonly ExportFile[],
+  format: string,
+  { dir }: Run,
+  given?: string,
+): (string | null)[] {
   const { folder = '', holds } = FORMATS[format]!;
   const output = given ?? join(dir, folder);
   const isFolder = existsSync(output)
