@@ -1,5 +1,5 @@
 /** What differs between audited cells besides the loop. */
-import type { Finding } from '../../src/records/manifest.js';
+import { type Finding, NO_USER } from '../../src/records/manifest.js';
 import { scoringHash } from '../../src/records/task.js';
 import { listed } from '../../src/util/format.js';
 import { groupBy } from '../../src/util/group.js';
@@ -40,7 +40,8 @@ function modelDifference(cells: readonly NamedCell[]): string | null {
 }
 
 export function differencesOf(cells: readonly NamedCell[]): Finding[] {
-  const userOf = ({ solo, userModel }: NamedCell): string => (solo ? 'no user' : (userModel ?? 'unknown'));
+  const userOf = ({ solo, userModel }: NamedCell): string =>
+    solo || userModel === NO_USER ? 'no user' : (userModel ?? 'unknown');
   const asking = cells.filter(({ model }) => model !== NO_MODEL);
   const byModel = [...groupBy(asking, ({ model }) => model).values()];
   const messages = {

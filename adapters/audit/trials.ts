@@ -1,5 +1,6 @@
 /** Sorts trials into cells, one for each agent and model, and gives each its number. */
 import { blankEpisode, type Episode } from '../../src/records/episode.js';
+import { NO_USER } from '../../src/records/manifest.js';
 import { scoringHash, type Task } from '../../src/records/task.js';
 import { NOTHING_SPENT, UNKNOWN_SPEND } from '../../src/records/usage.js';
 import { listed } from '../../src/util/format.js';
@@ -101,7 +102,7 @@ function importCell(path: string, all: readonly Trial[], { cell, save }: Destina
     settings: settingsHash(null),
     suite: distinct(own.map(({ suite }) => suite)).join(' + ') || 'unnamed tasks',
     domain: 'workspace',
-    userModel: null,
+    userModel: NO_USER,
     solo: true,
     policy: null,
     hasRules: false,

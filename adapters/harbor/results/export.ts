@@ -22,7 +22,7 @@ export const exportedSchema = marksSchema.extend({
   }),
   task: taskSchema,
   /** Absent when the episode left no record. */
-  episode: episodeSchema.omit({ transcript: true, traffic: true, paths: true }).optional(),
+  episode: episodeSchema.omit({ transcript: true, traffic: true, paths: true, workspaceAt: true }).optional(),
   slot: episodeSchema.pick({ cell: true, trial: true }),
 });
 export type Exported = z.infer<typeof exportedSchema>;

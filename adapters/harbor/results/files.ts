@@ -1,7 +1,8 @@
 /** The small JSON files of Harbor and Terminal-Bench, and the values that they have in common. */
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import type { Episode, Grade, Usage } from '../../../src/records/episode.js';
+import { gradeOf } from '../../../src/process/workspace/reward.js';
+import type { Episode, Usage } from '../../../src/records/episode.js';
 import { NOTHING_SPENT } from '../../../src/records/usage.js';
 import { readText, validate } from '../../../src/store/files.js';
 import { UsageError } from '../../../src/util/errors.js';
@@ -45,10 +46,10 @@ export function timesOf(start: Maybe<string>, end: Maybe<string>): Pick<Episode,
   return { startedAt: start ?? null, durationMs: durationMs >= 0 ? durationMs : null };
 }
 
-/** The grade of a task's tests. `detail` says what failed, or why there is no reward. */
-export function graded(reward: number | null, detail: string | null): Pick<Episode, 'reward' | 'grade'> {
-  const checks: Grade['checks'] = [
-    { name: 'TESTS', ok: reward === null ? null : reward >= 1 - 1e-6, detail },
-  ];
-  return { reward, grade: { reward, checks, stateDiff: null, orderOnly: false } };
+/** Graded as our own workspaces are. `rewards` has a number for each name, or is the reason that there are none. */
+export function graded(rewards: Record<string, number> | string): Pick<Episode, 'reward' | 'grade'> {
+  const grade = gradeOf(
+    typeof rewards === 'string' ? { rewards: null, fault: rewards, log: '' } : { rewards, log: '' },
+  );
+  return { reward: grade.reward, grade };
 }

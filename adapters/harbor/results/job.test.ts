@@ -69,7 +69,7 @@ const ENDINGS = [
   [{ exception: 'KeyError' }, ['other', null, false]],
   [{ reward: 0.5 }, ['agent_stop', 0.5, false]],
   [{ result: { verifier_result: { rewards: { accuracy: 1 } } } }, ['agent_stop', 1, false]],
-  [{ result: { verifier_result: { rewards: { speed: 1, style: 0 } } } }, ['agent_stop', null, false]],
+  [{ result: { verifier_result: { rewards: { speed: 1, style: 0 } } } }, ['agent_stop', 0, false]],
   [{ unfinished: true }, ['not_run', null, true]],
 ];
 const endingTasks = ENDINGS.map((_, index) => `t${String(index).padStart(2, '0')}`);

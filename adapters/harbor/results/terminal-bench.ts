@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Ending } from '../../../src/records/episode.js';
-import { listed } from '../../../src/util/format.js';
 import { groupBy } from '../../../src/util/group.js';
 import { digestOf, isObject } from '../../../src/util/json.js';
 import { ancestorsOf } from '../../../src/util/paths.js';
@@ -73,15 +72,17 @@ function outcomeOf(result: Result): Outcome {
   const mode = result.failure_mode ?? 'unset';
   const ending = ENDINGS.get(mode) ?? 'other';
   const detail = mode === 'unset' || mode === 'none' ? null : `Terminal-Bench recorded ${mode}`;
-  const failed = Object.keys(tests ?? {}).filter((name) => tests![name]!.toLowerCase() !== 'passed');
-  const grade =
-    isResolved === null
-      ? graded(null, detail ?? 'the tests gave no result')
-      : graded(Number(isResolved), listed(failed) || null);
+  const grade = graded(
+    isResolved === null ? (detail ?? 'the tests gave no result') : { reward: Number(isResolved) },
+  );
+  const testLog = Object.entries(tests ?? {})
+    .map(([name, status]) => `${status} ${name}`)
+    .join('\n');
   return {
     ending,
     detail,
     ...(ending !== 'not_run' && grade),
+    testLog: testLog || undefined,
     partlyRecorded: true,
     spend: spendOf(usageOf({ input: result.total_input_tokens, output: result.total_output_tokens })),
     ...timesOf(result.agent_started_at, result.agent_ended_at),

@@ -14,7 +14,7 @@ function foreignTrial(path: string, { name, version, model_name: model }: Trajec
     const { transcript, usage, unread, times } = play(path);
     return {
       ending: 'other',
-      ...graded(null, "a trajectory holds no reward; audit its job's folder for that"),
+      ...graded("a trajectory holds no reward; audit its job's folder for that"),
       transcript,
       ...(unread && { unread, partlyRecorded: true }),
       spend: spendOf(usage),

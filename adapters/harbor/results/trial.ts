@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { Excerpt } from '../../../src/process/capture.js';
 import { isLost, type Usage } from '../../../src/records/episode.js';
 import { jsonObjectSchema } from '../../../src/records/format.js';
 import { NOTHING_SPENT, sumUsage, UNKNOWN_SPEND } from '../../../src/records/usage.js';
@@ -86,18 +87,16 @@ export type TrialResult = z.infer<typeof trialResultSchema>;
 /** Harbor's own agents that play the solution and do nothing. */
 export const usesNoModel = (agent: string): boolean => agent === 'oracle' || agent === 'nop';
 
-const LOG_ENDS = 16_000;
-const endsOf = (text: string): string =>
-  text.length <= 2 * LOG_ENDS
-    ? text
-    : `${text.slice(0, LOG_ENDS)}\n[${text.length - 2 * LOG_ENDS} characters left out]\n${text.slice(-LOG_ENDS)}`;
+function endsOf(text: string): string {
+  const excerpt = new Excerpt();
+  excerpt.add(Buffer.from(text));
+  return excerpt.text();
+}
 
-function rewardOf({ verifier_result: verifier }: TrialResult): [reward: number | null, whyNot: string] {
-  const rewards = verifier?.rewards ?? {};
-  const names = Object.keys(rewards);
-  if (names.length > 1 && !names.includes('reward'))
-    return [null, `none of its rewards is named "reward": ${clip(names.join(', '), 200)}`];
-  return [rewards[names.length === 1 ? names[0]! : 'reward'] ?? null, 'the tests gave no reward'];
+/** `null` unless each is a number. Harbor writes a NaN as `null`. */
+function rewardsOf({ verifier_result: verifier }: TrialResult): Record<string, number> | null {
+  const rewards = z.record(z.string(), z.number()).safeParse(verifier?.rewards).data ?? {};
+  return Object.keys(rewards).length > 0 ? rewards : null;
 }
 
 /** `null` when the agent wrote no trajectory. One that cannot be read costs the trial nothing else. */
@@ -143,15 +142,15 @@ export function outcomeOf(folder: string, result: TrialResult): Outcome {
   const error =
     exception && [exception.exception_type, exception.exception_message].filter(Boolean).join(': ');
 
-  const [given, whyNot] = rewardOf(result);
+  const given = rewardsOf(result);
   const ending = endingOf({
     exception: exception?.exception_type,
     hasReward: given !== null,
     isRewardValid: result.reward_valid,
     agentStarted: phases[0]!.agent_execution !== null,
   });
-  const reward = result.reward_valid === false ? null : given;
-  const isGraded = !isLost(ending) || (ending === 'timeout' && reward !== null);
+  const rewards = result.reward_valid === false ? null : given;
+  const isGraded = !isLost(ending) || (ending === 'timeout' && rewards !== null);
   const usage = usesNoModel(result.agent_info.name)
     ? NOTHING_SPENT.agent
     : sumUsage(phases.map((phase, index) => usageIn(phase, played[index]!)));
@@ -166,7 +165,7 @@ export function outcomeOf(folder: string, result: TrialResult): Outcome {
   return {
     ending,
     detail,
-    ...(isGraded && graded(reward, reward === null ? (detail ?? whyNot) : null)),
+    ...(isGraded && graded(rewards ?? detail ?? 'the tests gave no reward')),
     transcript: redactor.value(played.flatMap((part) => part?.transcript ?? [])),
     ...(played.some((part) => !part || part.unread) && ending !== 'not_run' && { partlyRecorded: true }),
     unread: played.find((part) => part?.unread)?.unread,
