@@ -46,3 +46,11 @@ test.each([[[]], [['crewai']]])('%j gets the list of templates', async (args) =>
   expect([status, readdirSync(cwd)]).toEqual([2, []]);
   expect(stderr).toContain('openai-agents, vercel-ai');
 });
+
+test('the workspace task that it writes passes its check, and runs', async () => {
+  const { json, cwd } = await cli(['init', 'workspace', '--json']);
+  const [check, compare] = json.next.map((command) => [...command.split(' ').slice(1), '--json']);
+  expect((await cli(check, { cwd })).json).toMatchObject({ problems: [], passIdle: [] });
+  const { cells } = (await cli(compare, { cwd })).json;
+  expect(cells.map(({ harness, passed }: any) => `${harness} ${passed}`)).toEqual(['reference 1', 'noop 0']);
+});
