@@ -16,10 +16,17 @@ export const marksSchema = manifestSchema
   });
 export type Marks = z.infer<typeof marksSchema>;
 
+const STOPPED_EARLY =
+  'Exported from a run with --until-decided. Only its own intervals allow for stopping early.';
+
 export const marksOf = (manifest: Manifest, cell: CellPlan): Marks =>
   marksSchema.parse({
     ...manifest,
     formatVersion: FORMAT_VERSION,
+    suite: {
+      ...manifest.suite,
+      notes: [...manifest.suite.notes, ...(manifest.stopRule ? [STOPPED_EARLY] : [])],
+    },
     exposure: manifest.exposure.filter(({ harness }) => harness === cell.harness),
     cell,
     builtInUser: manifest.user.builtIn,

@@ -24,7 +24,7 @@ const UNREAD = new Map([
   ['trajectory_format', "a trajectory in mini-swe-agent's own format"],
   ['trajectory', "a trajectory in SWE-agent's own format"],
   ['projectHash', "a session in Gemini CLI's own format"],
-  ['resolved_ids', 'a SWE-bench report'],
+  ['total_instances', 'a SWE-bench report'],
   ['n-shot', 'a result file of lm-evaluation-harness'],
 ]);
 

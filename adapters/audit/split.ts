@@ -26,7 +26,7 @@ export function unreadFormat(path: string, what: string): UsageError {
 }
 
 /** Python writes `NaN` and `Infinity`, which JSON lacks. They are read as `null`. */
-function parsePython(text: string): unknown {
+export function parsePython(text: string): unknown {
   const value = tryParse(text);
   if (value !== undefined) return value;
   let inString = false;

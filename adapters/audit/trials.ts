@@ -25,8 +25,8 @@ export interface Trial {
   version?: string;
   /** The same in two copies of one trial. */
   id?: string;
-  /** Orders the trials of a task. One without it comes last. */
-  order?: string;
+  /** Orders the trials of a task. Those without it come last, in the order given. */
+  startedAt?: string | null;
   /** Called once, so that only one transcript is in memory at a time. Absent when the trial left no record. */
   read?(): Outcome;
 }
@@ -43,9 +43,8 @@ function taskOf(trials: readonly Trial[]): { task: Task; hasChanged: boolean } {
   return { task: hasChanged ? { ...task, filesHash: digestOf(versions) } : task, hasChanged };
 }
 
-function inOrder({ order: a }: Trial, { order: b }: Trial): number {
-  return a === b ? 0 : b === undefined || (a !== undefined && a < b) ? -1 : 1;
-}
+const startOf = ({ startedAt }: Trial): number => Date.parse(startedAt ?? '') || Number.MAX_SAFE_INTEGER;
+const inOrder = (a: Trial, b: Trial): number => startOf(a) - startOf(b);
 
 function importCell(path: string, all: readonly Trial[], { cell, save }: Destination): ImportedCell {
   const own = [...groupBy(all, (trial) => trial.id ?? trial).values()].map(([first]) => first!);

@@ -6,13 +6,13 @@ import type { Episode, Usage } from '../../../src/records/episode.js';
 import { NOTHING_SPENT } from '../../../src/records/usage.js';
 import { readText, validate } from '../../../src/store/files.js';
 import { UsageError } from '../../../src/util/errors.js';
-import { tryParse } from '../../../src/util/json.js';
 import { lenient } from '../../audit/cell.js';
+import { parsePython } from '../../audit/split.js';
 
 /** No message quotes the file, since it can hold an API key. */
 export function readResult<T>(schema: z.ZodType<T>, path: string): T {
   if (/\.gz$/i.test(path)) throw new UsageError(`${path} is compressed. Unpack it first.`);
-  const value = tryParse(readText(path));
+  const value = parsePython(readText(path));
   if (value !== undefined) return validate(schema, value, path);
   throw new UsageError(`${path} is not valid JSON, and may be truncated. Copy it again, or remove it.`);
 }
@@ -21,7 +21,9 @@ export const readIfThere = <T>(schema: z.ZodType<T>, path: string): T | undefine
   existsSync(path) ? readResult(schema, path) : undefined;
 
 export const nameSchema = z.string().trim().min(1);
-export const amountSchema = lenient(z.number().min(0));
+export const amountSchema = lenient(
+  z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number().min(0)),
+);
 
 type Maybe<T> = T | null | undefined;
 

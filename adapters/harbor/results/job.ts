@@ -87,7 +87,7 @@ function startedIn(folder: string, run: string): Started[] {
       suite: result?.source ?? planned.source ?? undefined,
       ...(result && {
         id: result.id ?? undefined,
-        order: `${result.started_at} ${basename(folder)}`,
+        startedAt: result.started_at,
         version: version && version !== 'unknown' ? version : undefined,
         read: () => outcomeOf(folder, result),
       }),

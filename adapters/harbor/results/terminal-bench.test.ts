@@ -15,7 +15,7 @@ const result = (task, is_resolved, more = {}) => ({
   agent_ended_at: '2025-09-10T07:01:30.000000+00:00',
   ...more,
 });
-const run = (...results) => JSON.stringify({ id: randomUUID(), results, n_resolved: 0 });
+const run = (...results) => JSON.stringify({ id: randomUUID(), resolved_ids: [], results });
 const audit = async (files, ...paths) =>
   (await cli(['audit', ...paths, '--json'], { cwd: tempDir(files) })).json;
 

@@ -129,7 +129,7 @@ export function readTerminalBench(run: string, given: string): Trial[] {
         ...shared,
         task: { ...bareTask(id), scenario: result.instruction ?? '' },
         id: result.id ? `${result.id} ${id} ${result.trial_name}` : undefined,
-        order: `${result.trial_started_at} ${result.trial_name}`,
+        startedAt: result.trial_started_at,
         read: () => outcomeOf(result),
       })),
       ...Array.from({ length: Math.max(0, attempts - own.length) }, () => ({

@@ -28,7 +28,6 @@ function foreignTrial(path: string, { name, version, model_name: model }: Trajec
     suite: 'trajectories',
     version: version ?? undefined,
     id: resolve(path),
-    order: path,
     read,
   };
 }
