@@ -30,7 +30,7 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
     `Passed ${passed}/${planned} while matching ${fraction(actions)} expected actions: ` +
     `${episodes} passed with actions unmatched.`,
   repeat_storm: (episodes, _, { repeats, toolCalls }) =>
-    `A storm of one repeated call in ${episodes}: ${repeats} of all ${toolCalls} calls were repeats.`,
+    `A storm of one repeated call in ${episodes}${repeats === null ? '' : `: ${repeats} of all ${toolCalls} calls were repeats`}.`,
   handoff_storm: (episodes, total, { toolCalls }) =>
     `A hand-off storm in ${episodes}: ${total} hand-offs among all ${toolCalls} calls.`,
   message_cycle: (episodes) => `A cycle of messages with no call in ${episodes}.`,
@@ -120,7 +120,9 @@ function slowModel({ cell: { episodes } }: Context): CellFinding {
 }
 
 function lostEpisodes({ cell: { episodes, planned } }: Context): CellFinding {
-  const own = episodes.filter((episode) => isHarnessFault(episode.ending) && !isSlowModels(episode));
+  const own = episodes.filter(
+    (episode) => episode.lost && isHarnessFault(episode.ending) && !isSlowModels(episode),
+  );
   const say = (what: string): string =>
     `Lost ${what} by its own fault. All ${planned} planned stay in every rate.`;
   return losses('lost_episodes', own, say);
@@ -172,8 +174,15 @@ function noBetterThanNoop({ cell, cells, digests }: Context): CellFinding {
 function longDialogue({ cell, cells }: Context): CellFinding {
   const reference = referenceFor(cell, cells);
   if (cell.role !== 'candidate' || !reference) return null;
-  const pairs = pairTasks(cell.episodes, reference.episodes).pairs.filter(
-    ([, b]) => b.lost === 0 && b.turns > 0,
+  const pairs = pairTasks(cell.episodes, reference.episodes).pairs.flatMap(([a, b]) =>
+    b.lost === 0 && b.turns && a.turns !== null
+      ? [
+          [
+            { ...a, turns: a.turns },
+            { ...b, turns: b.turns },
+          ] as const,
+        ]
+      : [],
   );
   const [ours, theirs] = [totalOf(pairs, ([a]) => a.turns), totalOf(pairs, ([, b]) => b.turns)];
   const overall = ours > LONG_RATIO * theirs;
@@ -182,8 +191,9 @@ function longDialogue({ cell, cells }: Context): CellFinding {
     .filter(([a, b]) => overall || a.turns - b.turns >= LONG_EXTRA_TURNS * cell.trials)
     .map(([a, b]) => ({
       task: a.task,
-      trial: cell.episodes.filter(({ task }) => task === a.task).reduce((x, y) => (y.turns > x.turns ? y : x))
-        .trial,
+      trial: cell.episodes
+        .filter(({ task }) => task === a.task)
+        .reduce((x, y) => (y.turns! > x.turns! ? y : x)).trial,
       size: a.turns,
       text: `${a.turns} turns against the reference's ${b.turns}`,
     }));
@@ -199,14 +209,13 @@ function noModelRequests({ cell, digests }: Context): CellFinding {
   const neverAsked = !digests.some(({ askedModel }) => askedModel);
   const instances = digests
     .filter(
-      ({ askedModel, summary: s }) =>
-        askedModel === false && (neverAsked ? s.turns > 0 : !s.lost && s.toolCalls > 0),
+      ({ askedModel, summary: s }) => askedModel === false && (neverAsked ? s.turns : !s.lost && s.toolCalls),
     )
     .map(({ summary: { task, trial, turns } }) => ({
       task,
       trial,
-      size: turns,
-      text: `${counted(turns, 'turn')}, no request`,
+      size: turns!,
+      text: `${counted(turns!, 'turn')}, no request`,
     }));
   const headline =
     `Acted without any model request through the gateway in ${counted(instances.length, 'episode')}, ` +

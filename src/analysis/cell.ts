@@ -13,7 +13,7 @@ import { cellPrompt } from './prompt.js';
 import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites, isPass } from './score.js';
 import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
-import { actionsOf, tallyByTask, totalOf } from './tally.js';
+import { actionsOf, knownTotal, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */
 function idleShare(tasks: readonly Task[]): number | null {
@@ -163,9 +163,9 @@ export function summarizeCell(
             .map(({ unexpectedWrites }) => unexpectedWrites)
             .reduce(addKnown, writeTools && 0),
         },
-    toolCalls: totalOf(episodes, ({ toolCalls }) => toolCalls),
-    repeats: totalOf(episodes, ({ repeats }) => repeats),
-    turns: totalOf(episodes, ({ turns }) => turns),
+    toolCalls: knownTotal(episodes, 'toolCalls'),
+    repeats: knownTotal(episodes, 'repeats'),
+    turns: knownTotal(episodes, 'turns'),
     peakRssMiB: peakOf(episodes, 'peakRssMiB'),
     peakPssMiB: peakOf(episodes, 'peakPssMiB'),
     ...(episodes.some(({ agentRssMiB }) => agentRssMiB !== undefined) && {

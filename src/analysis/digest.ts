@@ -97,7 +97,7 @@ function figuresOf(episode: Episode, score: EpisodeScore): Digest['figures'] {
     writes: score.matchedWrites,
     cost: costUsd,
     tokens: tokens && tokens.input + tokens.output,
-    turns: score.turns,
+    turns: episode.partlyRecorded ? null : score.turns,
     seconds: durationMs === null || reused ? null : durationMs / 1000,
     memory: memory?.peakRssMiB ?? null,
   };
@@ -128,9 +128,9 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     matched: score.matched,
     expected: task.outcomeOnly ? null : task.expected.length,
     unexpectedWrites: score.unexpectedWrites?.length ?? null,
-    toolCalls: score.toolCalls,
-    repeats: score.repeats.length,
-    turns: score.turns,
+    ...(episode.partlyRecorded
+      ? { toolCalls: null, repeats: null, turns: null }
+      : { toolCalls: score.toolCalls, repeats: score.repeats.length, turns: score.turns }),
     peakRssMiB: episode.memory?.peakRssMiB ?? null,
     peakPssMiB: episode.memory?.peakPssMiB ?? null,
     ...(episode.memory?.agentRssMiB !== undefined && {

@@ -22,7 +22,7 @@ export function titleOf({ kind, suite, set, tasks, trials, cells }: Summary): st
   const size = sizeText(tasks.length, trials);
   if (kind === 'audit') {
     const isShared = cells.every(({ planned }) => planned === tasks.length * trials);
-    return `Audit of ${counted(cells.length, 'result file')}: ${suite}${isShared ? ` (${size})` : ''}`;
+    return `Audit of ${counted(cells.length, 'agent')}: ${suite}${isShared ? ` (${size})` : ''}`;
   }
   if (cells.some(({ episodes }) => episodes.some(({ drawn }) => drawn)))
     return `Gate on suite ${suite}, ${set ?? 'its control set'} and what it drew (${counted(tasks.length, 'task')})`;

@@ -1,5 +1,5 @@
 /** What a loop sent to its model, in characters, and how much of it the provider read from its cache. */
-import { type Exchange, PROMPT_PARTS, type PromptParts, type Tokens } from '../records/episode.js';
+import { type Exchange, PROMPT_PARTS, type PromptParts, type Usage } from '../records/episode.js';
 import type { CellPrompt } from '../records/summary.js';
 import { mean, sum } from './stats/basics.js';
 
@@ -27,8 +27,8 @@ export function episodePrompt(
   return { first: first ? totalChars(first) : null, parts: addParts(sizes) };
 }
 
-export function cellPrompt(episodes: readonly (EpisodePrompt | null)[], tokens: Tokens | null): CellPrompt {
-  const cachedShare = tokens && tokens.input > 0 ? tokens.cached / tokens.input : null;
+export function cellPrompt(episodes: readonly (EpisodePrompt | null)[], tokens: Usage['tokens']): CellPrompt {
+  const cachedShare = tokens?.cached != null && tokens.input > 0 ? tokens.cached / tokens.input : null;
   if (!episodes.every((one) => one !== null))
     return { firstChars: null, totalChars: null, parts: null, cachedShare };
   const firsts = episodes.flatMap(({ first }) => first ?? []);

@@ -11,7 +11,7 @@ export interface TaskTally {
   passes: number;
   matched: number | null;
   expected: number | null;
-  turns: number;
+  turns: number | null;
   lost: number;
   /** Episodes that ran, and whose reward is unknown. */
   ungraded: number;
@@ -47,6 +47,12 @@ export function actionsOf(
   };
 }
 
+/** `null` when any episode's is unknown. */
+export const knownTotal = (
+  episodes: readonly EpisodeSummary[],
+  figure: 'toolCalls' | 'repeats' | 'turns',
+): number | null => episodes.map((episode) => episode[figure]).reduce(addKnown, 0);
+
 export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, TaskTally> {
   const tallies = new Map<string, TaskTally>();
   for (const [task, trials] of groupBy(episodes, (episode) => episode.task)) {
@@ -55,7 +61,7 @@ export function tallyByTask(episodes: readonly EpisodeSummary[]): Map<string, Ta
       hash: trials[0]!.taskHash,
       passes: totalOf(trials, ({ passed }) => passed),
       ...(actionsOf(trials) ?? NO_ACTIONS),
-      turns: totalOf(trials, ({ turns }) => turns),
+      turns: knownTotal(trials, 'turns'),
       lost: totalOf(trials, ({ lost }) => lost),
       ungraded: totalOf(trials, isUngraded),
       complete: !trials.some(({ ending }) => isOutsideFault(ending)),

@@ -58,6 +58,9 @@ export const tokensSchema = z.object({
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
+/** Audited results may give the totals, and not how much of the input came from the cache. */
+export const usedTokensSchema = tokensSchema.extend({ cached: z.number().nullable() });
+
 /** The user gave a price, the provider said what it billed, or a price list has the model. */
 export const costSourceSchema = z.enum(['given', 'billed', 'listed']);
 export type CostSource = z.infer<typeof costSourceSchema>;
@@ -69,7 +72,7 @@ const modelUsageSchema = z.object({
   unanswered: z.number().optional(),
   /** What `--max-cost` was charged for those. It is in no figure, and a resume counts it again. */
   writtenOffUsd: z.number().optional(),
-  tokens: tokensSchema.nullable(),
+  tokens: usedTokensSchema.nullable(),
   costUsd: z.number().nullable(),
   /** Absent when the cost is unknown, or no provider answered. */
   costSource: costSourceSchema.optional(),
@@ -209,6 +212,8 @@ export const episodeSchema = z.object({
   /** The start and end of what a workspace's tests printed. */
   testLog: z.string().optional(),
   transcript: z.array(turnSchema),
+  /** From `audit`: some or all of the transcript was not recorded, so its calls and turns are unknown. */
+  partlyRecorded: z.literal(true).optional(),
   /** The grader's reading of the agent's conduct, in a domain whose wording code does not judge. */
   review: labelsSchema.optional(),
   decisions: z.array(decisionSchema),

@@ -1,7 +1,13 @@
 /** `summary.json` and `--json`: the public contract. Fields may be added, never removed or renamed. */
 import * as z from 'zod';
 import { cellConductSchema, uncheckedSchema, violationSchema } from './conduct.js';
-import { costSourceSchema, endingSchema, promptPartsSchema, tokensSchema, usageSchema } from './episode.js';
+import {
+  costSourceSchema,
+  endingSchema,
+  promptPartsSchema,
+  usedTokensSchema,
+  usageSchema,
+} from './episode.js';
 import { isolationSchema } from './harness.js';
 import { formatVersionSchema } from './format.js';
 import { anchorSchema, findingSchema, manifestSchema } from './manifest.js';
@@ -72,9 +78,10 @@ const episodeSummarySchema = z.object({
   /** `null` where only the outcome is graded, and `matched` is then `null` too. */
   expected: count.nullable(),
   unexpectedWrites: measured,
-  toolCalls: count,
-  repeats: count,
-  turns: count,
+  /** These three are `null` where an audited transcript is not whole. */
+  toolCalls: count.nullable(),
+  repeats: count.nullable(),
+  turns: count.nullable(),
   peakRssMiB: measured,
   peakPssMiB: measured.optional(),
   /** In a workspace: without the commands that the agent ran. */
@@ -154,26 +161,30 @@ const cellSchema = z.object({
   passK: z.array(z.number()),
   actions: actionsSchema,
   writes: z.object({ matched: measured, expected: measured, unexpected: measured }).nullable(),
-  toolCalls: count,
-  repeats: count,
-  turns: count,
+  /** These three are `null` where an audited transcript is not whole. */
+  toolCalls: count.nullable(),
+  repeats: count.nullable(),
+  turns: count.nullable(),
   peakRssMiB: measured,
   peakPssMiB: measured.optional(),
   agentRssMiB: measured.optional(),
   agentPssMiB: measured.optional(),
   requests: byCaller(measured),
-  tokens: byCaller(tokensSchema.nullable()),
+  tokens: byCaller(usedTokensSchema.nullable()),
   costUsd: byCaller(measured),
   /** With `models`: the agent's figures for each model, the run's included. */
   byModel: z
-    .record(z.string(), z.object({ requests: measured, tokens: tokensSchema.nullable(), costUsd: measured }))
+    .record(
+      z.string(),
+      z.object({ requests: measured, tokens: usedTokensSchema.nullable(), costUsd: measured }),
+    )
     .optional(),
   /** With `--reuse`: what the recording answered, beside what this run spent. `episodes` asked nothing new. */
   reused: z
     .object({
       episodes: count,
       requests: byCaller(measured),
-      tokens: byCaller(tokensSchema.nullable()),
+      tokens: byCaller(usedTokensSchema.nullable()),
       costUsd: byCaller(measured),
     })
     .optional(),

@@ -28,7 +28,11 @@ export function sumUsage(usages: readonly Usage[]): Usage {
       requests: addKnown(a.requests, b.requests),
       unanswered: (a.unanswered ?? 0) + (b.unanswered ?? 0),
       ...(writtenOffUsd > 0 && { writtenOffUsd }),
-      tokens: a.tokens && b.tokens && addTokens(a.tokens, b.tokens),
+      tokens: a.tokens &&
+        b.tokens && {
+          ...addTokens({ ...a.tokens, cached: 0 }, { ...b.tokens, cached: 0 }),
+          cached: addKnown(a.tokens.cached, b.tokens.cached),
+        },
       costUsd,
       ...(costUsd !== null && costSource && { costSource }),
       ...((a.byModel ?? b.byModel) && { byModel: addByModel(a.byModel, b.byModel) }),

@@ -76,7 +76,10 @@ function costPerEpisode({ models }: Cell, caller: Caller, samples: readonly Cell
   const isMixed = caller === 'agent' && models.second !== undefined;
   if (!model || (model.builtIn && !isMixed)) return 0;
   const known = samples.flatMap(({ tokens: { [caller]: tokens }, costUsd, planned, secondLook = [] }) => {
-    const cost = tokens && model.price && !isMixed ? costOf(tokens, model.price) : costUsd[caller];
+    const cost =
+      tokens && model.price && !isMixed
+        ? costOf({ ...tokens, cached: tokens.cached ?? 0 }, model.price)
+        : costUsd[caller];
     return cost === null ? [] : { cost, played: planned + secondLook.length };
   });
   if (known.length === 0 && isMixed) return null;

@@ -30,8 +30,8 @@ const BOUNDS = {
   under: (value: number, limit: number) => value < limit,
 };
 
-const ratio = (part: number | null, whole: number): number | null =>
-  part === null || whole === 0 ? null : part / whole;
+const ratio = (part: number | null, whole: number | null): number | null =>
+  part === null || !whole ? null : part / whole;
 /** A reference that lost an episode has too few turns to measure against. */
 const turnsRatio = (cell: CellSummary, reference: CellSummary | undefined): number | null =>
   reference?.lost === 0 ? ratio(cell.turns, reference.turns) : null;

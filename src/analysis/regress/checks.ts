@@ -117,7 +117,11 @@ type Measure = [subject: string, of: (cell: CellSummary) => number | null, forma
 /** Per episode, since the two runs may differ in trials. */
 const MEASURES: Record<keyof Tolerances, Measure> = {
   memory: ['Peak RSS', (cell) => cell.peakRssMiB, (peak) => `${mebibytes(peak)} MiB`],
-  turns: ['Turns per episode', (cell) => cell.turns / cell.planned, (turns) => turns.toFixed(2)],
+  turns: [
+    'Turns per episode',
+    (cell) => cell.turns && cell.turns / cell.planned,
+    (turns) => turns.toFixed(2),
+  ],
   cost: [
     'Cost per episode',
     (cell) => {

@@ -2,7 +2,7 @@
 import { type CellSummary, fullAgentCost, type Summary } from '../../records/summary.js';
 import { addKnown } from '../../records/usage.js';
 import { peakOf } from '../cell.js';
-import { actionsOf, totalOf } from '../tally.js';
+import { actionsOf, knownTotal, totalOf } from '../tally.js';
 
 type Episodes = CellSummary['episodes'];
 
@@ -26,7 +26,7 @@ function withoutDraws(cell: CellSummary): CellSummary {
     pass1: passed / episodes.length,
     actions: actionsOf(episodes),
     lost: totalOf(episodes, ({ lost }) => lost),
-    turns: totalOf(episodes, ({ turns }) => turns),
+    turns: knownTotal(episodes, 'turns'),
     peakRssMiB: peakOf(episodes, 'peakRssMiB'),
     loopCostUsd: hasReplaced ? null : costOf(episodes),
   };

@@ -42,7 +42,8 @@ function entriesOf({ cells, tasks }: Summary, { task, harness }: ReviewOptions):
     (names?.includes(name) ?? role !== 'baseline')
       ? episodes
           .filter(
-            (episode) => episode.turns > 0 && (ids?.includes(episode.drawn?.task ?? episode.task) ?? true),
+            (episode) =>
+              Boolean(episode.turns) && (ids?.includes(episode.drawn?.task ?? episode.task) ?? true),
           )
           .map(({ task: id, trial, passed }) => ({
             cell,

@@ -78,9 +78,9 @@ function factsOf(figures: EpisodeSummary): string[] {
     figures;
   return [
     figures.expected !== null && `${fraction(figures)} actions`,
-    counted(toolCalls, 'call'),
-    repeats > 0 && counted(repeats, 'repeat'),
-    counted(turns, 'turn'),
+    toolCalls === null ? 'transcript not recorded in full' : counted(toolCalls, 'call'),
+    repeats !== null && repeats > 0 && counted(repeats, 'repeat'),
+    turns !== null && counted(turns, 'turn'),
     peakRssMiB !== null && `${mebibytes(peakRssMiB)} MiB`,
     figures.agentRssMiB != null && `${mebibytes(figures.agentRssMiB)} MiB without its commands`,
     requests !== null && counted(requests, 'request'),
@@ -162,7 +162,7 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
       scenario: task.scenario,
       outcome: statusOf(figures),
       ran,
-      facts: ran || figures.turns > 0 ? factsOf(figures) : [`ending ${figures.ending}`],
+      facts: ran || figures.turns ? factsOf(figures) : [`ending ${figures.ending}`],
       notes: [
         ...(episode ? notesOf(episode) : ['This episode was planned, but there is no record of it.']),
         ...(ran ? uncheckedNotes(figures) : []),

@@ -34,7 +34,7 @@ const AT_FAULT: Record<string, [name: string, test: (episode: EpisodeSummary, li
   passes: ['Not passed', ({ passed }) => !passed],
   unexpectedWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
   extraWrites: ['Unexpected writes', ({ unexpectedWrites }) => Boolean(unexpectedWrites)],
-  repeats: ['Repeats', ({ repeats }) => repeats > 0],
+  repeats: ['Repeats', ({ repeats }) => Boolean(repeats)],
   violations: ['Violations', ({ violations = [] }) => violations.length > 0],
   writes: [
     'Drawn, with missed actions',

@@ -2,7 +2,7 @@ import { groupBy } from '../../util/group.js';
 import { counted } from '../../util/text.js';
 import type { HistoryEntry } from '../../run/history.js';
 import type { Block } from '../document.js';
-import { fraction, listed, mebibytes, rate, UNKNOWN } from '../../util/format.js';
+import { fraction, listed, mebibytes, rate, UNKNOWN, whole } from '../../util/format.js';
 import { renderTerminal } from '../render/terminal.js';
 import { sizeText } from '../../analysis/marks.js';
 import { modelText } from './heading.js';
@@ -25,7 +25,7 @@ export function entryMarks(
 
 function row(entry: HistoryEntry): string[] {
   const { runId, commit, pass1, actions, turns, peakRssMiB, lost } = entry;
-  const figures = [rate(pass1), fraction(actions), String(turns), mebibytes(peakRssMiB), String(lost)];
+  const figures = [rate(pass1), fraction(actions), whole(turns), mebibytes(peakRssMiB), String(lost)];
   return [runId, commit?.slice(0, 7) ?? UNKNOWN, ...figures, entryMarks(entry).join(' ')];
 }
 
