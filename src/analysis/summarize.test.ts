@@ -106,7 +106,7 @@ describe('a cell', () => {
 describe('the gate', () => {
   const five = ['a', 'b', 'c', 'd', 'e'].map((id) => action('cancel', { id }));
   const made = (count: number, more: Partial<Episode> = {}) =>
-    episode({ transcript: making(five.slice(0, count)), ...more });
+    episode({ transcript: making(five.slice(0, count)), reward: Number(count === 5), ...more });
   const judged = (episodes: Episode[], rules = {}, plan: Partial<Manifest> = {}) =>
     summaryOf(
       { kind: 'gate', tasks: [task('0', five)], gate: gateRulesSchema.parse(rules), ...plan },

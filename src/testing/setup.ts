@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { hasSandbox } from './isolation.js';
+import { hasBuilder, hasSandbox } from './isolation.js';
 import { harborPython, programsDir, sharedData, tau2Python } from './outside.js';
 
 /** Builds what the tests start, and says what they will skip. */
@@ -14,6 +14,11 @@ export default function setup() {
   }
   if (!hasSandbox) {
     const fact = 'the tests of the sandbox: bubblewrap does not work here';
+    if (process.env.TWOLOOP_REQUIRE_SANDBOX) throw new Error(`Cannot run ${fact}.`);
+    console.warn(`Skipping ${fact}.`);
+  }
+  if (!hasBuilder) {
+    const fact = "the test of a task's image: it needs buildah and bubblewrap";
     if (process.env.TWOLOOP_REQUIRE_SANDBOX) throw new Error(`Cannot run ${fact}.`);
     console.warn(`Skipping ${fact}.`);
   }
