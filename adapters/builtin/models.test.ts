@@ -9,7 +9,7 @@ import { scriptedUser } from './scripted-user.js';
 const expected = [{ name: 'cancel', arguments: { id: 'AB12' }, by: 'agent', compareArgs: null }];
 const view = (seed: number, transcript: Turn[] = []): any => ({
   task: { expected, communicate: ['1628'] },
-  suite: { writeTools: ['cancel'], handOffTools: [] },
+  suite: { tools: [{ function: { name: 'cancel' } }], writeTools: ['cancel'], handOffTools: [] },
   transcript,
   random: seeded(seed),
 });

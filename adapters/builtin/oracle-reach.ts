@@ -14,6 +14,8 @@ export interface Reach {
   isPlain: boolean;
   /** Whether it has a tool that finds or runs others, behind which the suite's may be. */
   isIndirect: boolean;
+  /** Whether the answer may call any of those, which `tool_choice` can forbid. */
+  canAct: boolean;
   declares(tool: string): boolean;
   /** `null` where the request has no way to. */
   call(tool: string, args: unknown): Part[] | null;
@@ -41,6 +43,8 @@ export function reachOf(request: ModelRequest, { suite, transcript }: EpisodeVie
   return {
     isPlain: hasSuites || shell !== undefined,
     isIndirect: (script ?? search) !== undefined,
+    canAct:
+      (shell ?? script ?? search ?? suite.tools?.find((tool) => declared(tool.function.name))) !== undefined,
     declares: (tool) => declared(tool) !== undefined,
     call(tool, args) {
       const [direct, json] = [declared(tool), JSON.stringify(args)];

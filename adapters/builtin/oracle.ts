@@ -99,11 +99,11 @@ export function oracle(accuracy: number): BuiltInModel {
 
     return {
       complete(request) {
-        // A title, a summary, or its own last message to be reworded. Saying that again suits them all.
-        if (!request.tools?.length || request.compacts) return spoken(lastSaid, request, view);
         const reach = reachOf(request, view);
         seen.plain ||= reach.isPlain;
         seen.indirect ||= reach.isIndirect;
+        // A title, a summary, or its own last message to be reworded. Saying that again suits them all.
+        if (!reach.canAct) return spoken(lastSaid, request, view);
         const { actions, information } = outstanding(view);
         const announces = task.communicateFirst && !hasAnnounced;
         const call = announces ? null : nextCall(actions, reach);
