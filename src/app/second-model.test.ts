@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { cli, tempDir } from '../testing/cli.js';
 import { playing } from '../testing/provider.js';
-import { bundledTasks, episodesIn, fixture, provider } from '../testing/runs.js';
+import { bundledTasks, episodesIn, fixture, loop, provider } from '../testing/runs.js';
 
 const command = (way: string) => `node '${fixture('own-ways.mjs')}' ${way}`;
 const codesOf = (summary: any, harness: string) =>
@@ -84,4 +84,16 @@ test("answers that the loop's own limit cut are the loop's doing, and those of t
   expect(codesOf(own, 'mine')).not.toContain('empty_answers');
   const codes = codesOf(await compare('--model-args', '{"max_tokens": 8}'), 'mine');
   expect([codes.includes('answers_cut'), codes.includes('empty_answers')]).toEqual([false, true]);
+});
+
+test("an answer that ended far short of the loop's limit was not cut by it", async () => {
+  const extra = { usage: { prompt_tokens: 32_000, completion_tokens: 40 } };
+  const server = await provider(() => ({ content: 'Goodbye.', choice: { finish_reason: 'length' }, extra }));
+  const loops = [40, 4000].flatMap((max_tokens) => loop(`at${max_tokens}`, { request: { max_tokens } }));
+  const flags = [...server.flags, '--user-model', 'scripted', ...loops, '--tasks', '0', '--json'];
+  const { json } = await cli(['compare', ...flags], { env: server.env });
+  expect(['at40', 'at4000'].map((name) => codesOf(json, name).includes('answers_cut'))).toEqual([
+    true,
+    false,
+  ]);
 });

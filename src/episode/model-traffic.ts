@@ -22,7 +22,7 @@ import type { ModelReply, ModelRequest } from '../model/request.js';
 import { promptSize } from '../model/prompt-size.js';
 import { type Channel, channelName, piecesOf, Recording } from '../model/recording.js';
 import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
-import { ownTokenLimit, ReplacedSettings } from './replaced-settings.js';
+import { cuttingLimit, ReplacedSettings } from './replaced-settings.js';
 import { SecretMask } from './secret-mask.js';
 import { Waits } from './waits.js';
 
@@ -109,8 +109,8 @@ export class ModelTraffic {
       const response = codec.encodeReply(answer.reply);
       if (this.recording.admit(JSON.stringify(response).length)) exchange.response = response;
       if (answer.noUsableTool) exchange.noUsableTool = true;
-      if (caller === 'agent' && answer.reply.finish === 'length')
-        exchange.cutAt = ownTokenLimit(request, model.args);
+      const cutAt = cuttingLimit(request, answer.reply, model.args);
+      if (cutAt !== undefined) exchange.cutAt = cutAt;
       if (caller === 'agent' && !isSecond) this.noteServed(answer.reply);
     }
     return answer.failure ? answer : { ...answer, reply: this.mask.restore(answer.reply) };

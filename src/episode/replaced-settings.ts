@@ -1,9 +1,11 @@
 /** What a harness asked for and did not get, since every loop is held to the run's model and settings. */
-import type { ModelRequest } from '../model/request.js';
+import type { ModelReply, ModelRequest } from '../model/request.js';
 import { isObject, type JsonObject } from '../util/json.js';
 import { clip } from '../util/text.js';
 
 const MAX_VALUES = 8;
+/** How far short of a limit the count of an answer that it cut may fall. */
+const SLACK_TOKENS = 128;
 
 /** Where the wire formats have each setting. */
 const PLACES = {
@@ -22,9 +24,18 @@ function valueIn(body: JsonObject, places: readonly string[]): unknown {
   return places.map(at).find((value) => value != null);
 }
 
-/** The token limit that the harness set, unless the model's `args` set another, or the harness wants only scores. */
-export function ownTokenLimit({ maxTokens, logprobs }: ModelRequest, args: JsonObject): number | undefined {
-  return logprobs != null || TOKEN_LIMITS.some((name) => name in args) ? undefined : (maxTokens ?? undefined);
+/**
+ * The harness's own token limit, if that cut the answer. The model's `args` may set another, a harness may want only
+ * scores, and a full context ends an answer for the same stated reason, but sooner.
+ */
+export function cuttingLimit(
+  { maxTokens, logprobs }: ModelRequest,
+  { finish, tokens }: ModelReply,
+  args: JsonObject,
+): number | undefined {
+  if (finish !== 'length' || maxTokens == null || logprobs != null) return undefined;
+  const endedSooner = tokens !== null && tokens.output + SLACK_TOKENS < maxTokens;
+  return endedSooner || TOKEN_LIMITS.some((name) => name in args) ? undefined : maxTokens;
 }
 
 export class ReplacedSettings {
