@@ -122,6 +122,9 @@ describe('Anthropic', () => {
     const { server } = await compareOn(giving({ content: 'A' }), flags, files);
     expect(server.seen.every(({ sent }) => sent.cache_control?.type === 'ephemeral')).toBe(true);
     const withTools = server.seen.filter(({ sent }) => sent.tools);
+    expect(withTools.map(({ sent }) => sent.messages)).toContainEqual([
+      { role: 'user', content: [{ type: 'text', text: 'Hi' }] },
+    ]);
     expect(JSON.stringify(withTools.map(({ sent }) => sent.messages))).not.toContain('cache_control');
   });
 });

@@ -1,6 +1,7 @@
 /** JSON Schemas that are valid, rewritten for providers that take only some. */
+import { groupBy } from '../../util/group.js';
 import { hasType, mapSchema } from '../../util/json-schema.js';
-import { isObject, type JsonObject, objectsOf, sameJson, without } from '../../util/json.js';
+import { canonical, isObject, type JsonObject, objectsOf, sameJson, without } from '../../util/json.js';
 import type { ModelRequest, Tool } from '../request.js';
 
 /** A schema without `keywords`. Its description tells the model what they demanded. */
@@ -16,14 +17,23 @@ function described(schema: JsonObject, keywords: readonly string[]): JsonObject 
 
 const COMBINERS = ['oneOf', 'anyOf', 'allOf'];
 
+/** A property that several branches define may be as any of them has it. */
+function propertiesOf(branches: readonly JsonObject[]): JsonObject {
+  const entries = branches.flatMap(({ properties }) =>
+    isObject(properties) ? Object.entries(properties) : [],
+  );
+  return Object.fromEntries(
+    [...groupBy(entries, ([name]) => name)].map(([name, all]) => {
+      const anyOf = [...new Map(all.map(([, schema]) => [canonical(schema), schema])).values()];
+      return [name, anyOf.length === 1 ? anyOf[0] : { anyOf }];
+    }),
+  );
+}
+
 /** OpenAI needs `properties` on an object and `items` on a list. Neither it nor Anthropic takes a choice at the top. */
 function completed(parameters: JsonObject): JsonObject {
   const branches = COMBINERS.flatMap((keyword) => objectsOf(parameters[keyword]));
-  const properties = Object.assign(
-    {},
-    ...branches.map((one) => one.properties),
-    parameters.properties,
-  ) as JsonObject;
+  const properties = { ...propertiesOf(branches), ...(parameters.properties as JsonObject) };
   const top = { ...described(parameters, [...COMBINERS, 'not', 'enum']), type: 'object', properties };
   return mapSchema(top, (schema) => ({
     ...schema,

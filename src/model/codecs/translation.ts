@@ -34,13 +34,23 @@ export function unsupportedContent(type: string): Unsupported {
   );
 }
 
+/** Pieces that would run together, as "1" and "2" would, get a line each. */
+const keptApart = (texts: readonly string[]): string =>
+  texts
+    .filter(Boolean)
+    .map((text, index, all) =>
+      /^\S\S$/.test(`${all[index - 1]?.at(-1) ?? ''}${text[0]}`) ? `\n${text}` : text,
+    )
+    .join('');
+
 /** What a user or a tool said, from pieces of text and images. */
 export function contentOf(
   pieces: readonly (string | Image)[],
-  separator: string = '',
+  separator?: string,
 ): { text: string; images?: Image[] } {
   const images = pieces.filter((piece) => typeof piece !== 'string');
-  const text = pieces.filter((piece) => typeof piece === 'string').join(separator);
+  const texts = pieces.filter((piece) => typeof piece === 'string');
+  const text = separator === undefined ? keptApart(texts) : texts.join(separator);
   return images.length > 0 ? { text, images } : { text };
 }
 

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { messages as messagesApi } from '../../testing/formats/messages.js';
 import { responses as responsesApi } from '../../testing/formats/responses.js';
+import { withCompleteSchemas } from '../adaptations/schemas.js';
 import { imagesIn, type ModelMessage, type ModelRequest, partsOf } from '../request.js';
 import { cutAtStop } from '../stop.js';
 import { CODECS } from './table.js';
@@ -14,6 +15,36 @@ const hi: ModelMessage[] = [
 const encode = (codec: typeof chat, request: Partial<ModelRequest> = {}, args = {}) =>
   JSON.parse(JSON.stringify(codec.encodeRequest({ messages: hi, ...request }, { name: 'm', args })));
 const events = (...list: object[]) => list.map((event) => ({ data: JSON.stringify(event) }));
+
+test('pieces of text do not run together, unless the model wrote them', () => {
+  const pieces = (type: string) => ['1', '2 ', '3'].map((text) => ({ type, text }));
+  const results = [
+    chat.decodeRequest({ messages: [{ role: 'tool', tool_call_id: 'a', content: pieces('text') }] }),
+    chat.decodeRequest({ messages: [{ role: 'system', content: pieces('text') }] }),
+    responses.decodeRequest({ input: [{ role: 'user', content: pieces('input_text') }] }),
+    responses.decodeRequest({
+      input: [{ type: 'function_call_output', call_id: 'a', output: pieces('input_text') }],
+    }),
+    messages.decodeRequest({
+      messages: [
+        { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: pieces('text') }] },
+      ],
+    }),
+  ];
+  for (const request of results) expect(request.messages).toMatchObject([{ text: '1\n2 3' }]);
+  const answer = responses.decodeRequest({ input: [{ role: 'assistant', content: pieces('output_text') }] });
+  expect(answer.messages).toEqual([{ role: 'assistant', parts: partsOf('12 3') }]);
+});
+
+test("merging a choice at the top of a tool's schema rules out no branch", () => {
+  const id = { type: 'string' };
+  const oneOf = ['add', 'drop'].map((action) => ({ properties: { action: { const: action }, id } }));
+  const { tools } = withCompleteSchemas({ messages: hi, tools: [{ name: 'edit', parameters: { oneOf } }] });
+  expect(tools![0]!.parameters!.properties).toEqual({
+    action: { anyOf: [{ const: 'add' }, { const: 'drop' }] },
+    id,
+  });
+});
 
 test("a harness's own model, sampling, reasoning and caching settings reach no provider", () => {
   const greedy = { model: 'big', temperature: 1, top_p: 0.1, service_tier: 'priority', lora: 'x' };

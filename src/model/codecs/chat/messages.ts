@@ -57,11 +57,10 @@ export function decodeParts(message: JsonObject): Part[] {
 export function decodeMessage(message: JsonObject): ModelMessage {
   const { role } = message;
   if (role === 'assistant') return { role, parts: decodeParts(message) };
-  if (role === 'system' || role === 'developer')
-    return { role: 'system', text: decodeContent(message.content) ?? '' };
   const pieces = Array.isArray(message.content)
     ? message.content.map((part) => imageOf(part) ?? decodeContent([part])!)
     : [decodeContent(message.content) ?? ''];
+  if (role === 'system' || role === 'developer') return { role: 'system', text: contentOf(pieces).text };
   return role === 'tool'
     ? { role, callId: asText(message.tool_call_id), ...contentOf(pieces) }
     : { role: 'user', ...contentOf(pieces) };

@@ -34,7 +34,7 @@ const pieceSchema = z
   });
 const contentSchema = blocks(
   tagged([...TEXT_TYPES, 'refusal', 'input_image'], unsupportedContent, pieceSchema),
-).transform((pieces) => contentOf(pieces));
+);
 const thoughts = z.array(z.looseObject({ text: z.string() })).nullish();
 
 const knownItem = z.discriminatedUnion('type', [
@@ -88,7 +88,7 @@ export const isPhase = (part: Part | undefined): part is Reasoning & { field: 'p
 export function partsOfItem(item: Item): Part[] {
   switch (item.type) {
     case 'message': {
-      const text: Part = { type: 'text', text: item.content?.text ?? '' };
+      const text: Part = { type: 'text', text: contentOf(item.content ?? [], '').text };
       return item.phase ? [reasoning('phase', item.phase, null), text] : [text];
     }
     case 'function_call':
@@ -108,9 +108,9 @@ export function decodeItems(items: readonly Item[]): ModelMessage[] {
   for (const item of items) {
     const last = messages.at(-1);
     if (item.type === 'function_call_output') {
-      messages.push({ role: 'tool', callId: item.call_id, ...item.output });
+      messages.push({ role: 'tool', callId: item.call_id, ...contentOf(item.output) });
     } else if (item.type === 'message' && item.role !== 'assistant') {
-      const { content = { text: '' } } = item;
+      const content = contentOf(item.content ?? []);
       messages.push(
         item.role === 'user' ? { role: 'user', ...content } : { role: 'system', text: content.text },
       );
