@@ -23,8 +23,6 @@ import { readTasks, type TaskEntry } from './task-files.js';
 /** Tasks that are between their two plays, each of which holds a state. */
 const TASKS_AT_ONCE = 16;
 const THOROUGH_GAP_MS = 1000;
-/** What providers accept. */
-const TOOL_NAME = /^[\w-]{1,64}$/;
 
 function hashOfFile(path: string): string | null {
   return existsSync(path) ? sha256(readFileSync(path)) : null;
@@ -51,7 +49,6 @@ function suiteOf(name: string, given: Backend): Suite {
   const files = Object.entries(backend.files);
   const hashes = Object.fromEntries(files.map(([file, path]) => [file, hashOfFile(path)]));
   const goals = new Goals(start);
-  const misnamed = tools.map((tool) => tool.function.name).filter((tool) => !TOOL_NAME.test(tool));
 
   function entryOf({ id }: Task): TaskEntry {
     const entry = byId.get(id);
@@ -67,9 +64,6 @@ function suiteOf(name: string, given: Backend): Suite {
       ...(set === 'dev3' ? controlNotes(tasks, writeTools) : []),
       ...(set === 'full' ? splitNotes(chosen) : []),
       ...(chosen.some(({ assertions }) => assertions.length > 0) ? [GRADER_NOTE] : []),
-      ...misnamed.map(
-        (tool) => `Providers may refuse the tool name "${tool}": they allow 64 letters, digits, _ and -.`,
-      ),
     ];
     return { set, tasks, notes };
   }
