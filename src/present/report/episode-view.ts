@@ -168,7 +168,7 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
         ...(ran ? uncheckedNotes(figures) : []),
         // A task has one finding of each code, which speaks of the trial that shows it best.
         ...found.map(({ message, trial = slot.trial }) =>
-          trial === slot.trial ? message : `In trial ${trial}, not this one: ${message}`,
+          trial === slot.trial ? message : `In trial ${trial}: ${message}`,
         ),
       ],
       actions: actionViews(task, score, steps, ran),

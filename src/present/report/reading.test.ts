@@ -200,7 +200,7 @@ describe.skipIf(!browserPath)('reading a report', () => {
     // noop fails both trials.
     for (const link of links.slice(0, -1)) expect(link).toContain('trial=1');
     const other = await open('#task=late&cell=1');
-    expect(await other.innerText('.notes li:has-text("book")')).toMatch(/^In trial 1, /);
+    expect(await other.innerText('.notes li:has-text("book")')).toMatch(/^In trial 1: /);
     await picture(other, 'note');
   });
 
