@@ -67,9 +67,13 @@ const episodeSummarySchema = z.object({
   task: z.string(),
   /** Of the task's content, so that two summaries can tell whether they ran the same task. */
   taskHash: z.string(),
+  /** From 0. */
   trial: count,
+  /** For a task that a gate played after its control set. */
   drawn: drawnSchema.optional(),
+  /** `null` when it is lost or could not be graded. */
   reward: measured,
+  /** The reward is at least 1 − 10⁻⁶. */
   passed: z.boolean(),
   ending: endingSchema,
   lost: z.boolean(),
@@ -92,6 +96,7 @@ const episodeSummarySchema = z.object({
   costUsd: measured,
   /** The characters of all the agent's requests. */
   promptChars: measured.optional(),
+  /** `model` is the wait for the agent's model, `user` for the user's or the grader's, `tools` for your own suite's, and `loop` all the rest. */
   seconds: secondsSchema.optional(),
   /** With `--reuse`: the agent's requests that the recording answered, and what they would have cost. */
   reused: z.object({ requests: measured, costUsd: measured }).optional(),
@@ -109,7 +114,9 @@ const episodeSummarySchema = z.object({
   detail: z.string().optional(),
   /** The end of the harness's stderr, when it lost the episode by its own fault. */
   stderr: z.string().optional(),
+  /** In an audit: the reward when its calls were played again. */
   regradedReward: measured.optional(),
+  /** How many tool results then changed. */
   toolMismatches: measured.optional(),
 });
 export type EpisodeSummary = z.infer<typeof episodeSummarySchema>;
@@ -132,8 +139,10 @@ const cellSchema = z.object({
   model: z.string(),
   /** Unique in the run: the harness's name, with the model when several cells share that name. */
   label: z.string(),
+  /** `baseline` is `noop`. Only a `candidate` is gated. */
   role: manifestSchema.shape.cells.element.shape.role,
   builtInModel: z.boolean(),
+  /** A hash of `fingerprintParts`: the loop's code and settings. `null` in an audit. */
   fingerprint: z.string().nullable(),
   fingerprintParts: z.record(z.string(), z.string()),
   /** The lasting paths that its settings gave it. */
@@ -143,33 +152,43 @@ const cellSchema = z.object({
   /** The models that it used beside the run's, by the names that it asks for. */
   models: z.record(z.string(), z.string()).optional(),
   trials: count,
+  /** Tasks × trials, fixed before the run: the denominator of every rate. */
   planned: count,
   passed: count,
-  /** Passes with no violation. Both are absent only in a summary that the first release stored. */
+  /** Passes with no violation. Absent only in a summary that the first release stored. */
   cleanPassed: count.optional(),
+  /** Violations by code, and the checks that were not made. */
   conduct: cellConductSchema.optional(),
   /** `cleanPassed` over `planned`. `null` when that would judge nothing: no check was made, or a built-in model acted. */
   clean: measured.default(null),
   lost: count,
   /** Attempts that a resume replaced. Absent when there was none. */
   replaced: count.optional(),
+  /** No episode was lost through another party's fault. An incomplete cell is not judged. */
   complete: z.boolean(),
+  /** `passed` over `planned`. */
   pass1: z.number(),
   /** 95%. `null` for an incomplete cell. */
   pass1Interval: intervalSchema,
   /** pass^1 first, up to pass^trials. */
   passK: z.array(z.number()),
+  /** Over all planned episodes. `null` where only the outcome is graded. */
   actions: actionsSchema,
+  /** The same for tools that change the state. */
   writes: z.object({ matched: measured, expected: measured, unexpected: measured }).nullable(),
   /** These three are `null` where an audited transcript is not whole. */
   toolCalls: count.nullable(),
   repeats: count.nullable(),
   turns: count.nullable(),
   peakRssMiB: measured,
+  /** Like RSS, with each shared page divided among its users. Linux only. */
   peakPssMiB: measured.optional(),
+  /** In a workspace: without the commands that the agent ran. */
   agentRssMiB: measured.optional(),
   agentPssMiB: measured.optional(),
+  /** Retries and replaced attempts included. */
   requests: byCaller(measured),
+  /** Each is `{input, output, cached}`, with `cached` inside `input`. */
   tokens: byCaller(usedTokensSchema.nullable()),
   costUsd: byCaller(measured),
   /** With `models`: the agent's figures for each model, the run's included. */
@@ -217,6 +236,7 @@ const cellSchema = z.object({
   /** An audited file. `tau2Pass1` is pass^1 as tau2 prints it, without the episodes that it drops. */
   file: z.object({ path: z.string(), domain: z.string(), userModel: z.string().nullable() }).optional(),
   tau2Pass1: measured.optional(),
+  /** In an audit: the passes when the calls were played again. */
   regradedPassed: measured.optional(),
   /** Every planned episode, by task and then trial. */
   episodes: z.array(episodeSummarySchema),
@@ -257,6 +277,7 @@ const comparisonSchema = z.object({
   /** `a` minus `b`. */
   difference: measured,
   interval: intervalSchema,
+  /** Two-sided, from a permutation test of the tasks' differences. With a stopping rule, it holds wherever the run stopped. */
   p: measured,
   /** `equivalent` only with `--margin`. */
   verdict: z.enum(['better', 'worse', 'equivalent', 'undecided']).nullable(),
@@ -311,19 +332,25 @@ export const summarySchema = z.object({
   twoloopVersion,
   suite: z.string(),
   domain,
+  /** The name of the task set, if it has one. */
   set,
   dataHash,
+  /** Whether tau2's data is the version that twoloop was checked against. */
   pinned,
   notes,
   tasks: z.array(z.string()),
   trials: count,
   seed,
   user,
+  /** The checkout that the run started in. */
   git,
   /** `null` when episodes were not isolated, or that is not known. */
   isolation: isolationSchema.nullable().default(null),
+  /** The reason given to `--force`. */
   forced,
+  /** The run whose recording answered every request. */
   replayOf,
+  /** The run whose recording answered until a loop asked something new. */
   reuseOf: z.string().nullable().default(null),
   shard: z.object({ index: count, count }).nullable(),
   /** With `--until-decided`. `tasks` and every figure are then of the part of the plan that was needed. */
@@ -335,6 +362,7 @@ export const summarySchema = z.object({
     .default(null),
   /** Episodes that had started on later tasks when it ended, with all that they spent. They belong to no cell. */
   surplus: usageSchema.extend({ episodes: count }).nullable().default(null),
+  /** For each harness: this run's held-out tasks, and how many it had been run on before. */
   exposure,
   /** The requests that checked the key and the models before the run. They belong to no cell. */
   preflight: usageSchema.nullable(),
@@ -343,6 +371,7 @@ export const summarySchema = z.object({
   /** The share of these tasks that doing nothing passes. */
   doNothingFloor: measured,
   cells: z.array(cellSchema),
+  /** pass^1 of pairs of cells, each with its own 5%. */
   comparisons: z.array(comparisonSchema),
   /**
    * Three or more cells other than `noop`, best first, unless their tasks differ. `rank` is 1 plus the number proven
@@ -352,6 +381,7 @@ export const summarySchema = z.object({
     .array(z.object({ cell: count, label: z.string(), rank: count.nullable(), pass1: z.number() }))
     .nullable()
     .default(null),
+  /** The admission checks of each candidate. */
   gates: z.array(gateResultSchema),
   /** For each cell and code, one finding with the totals (`task` is `null`), then one per task. */
   findings: z.array(findingSchema),
