@@ -13,8 +13,8 @@ export const ENDING_MEANINGS: Record<Ending, string> = {
   harness_exit: 'The harness exited before the conversation ended, or failed in a workspace',
   memory_limit: 'Its processes passed `--max-rss`',
   timeout: 'It ran out of time. A workspace is graded all the same, and is then not lost',
-  provider_error: "The agent's provider failed, retries included",
-  user_error: "The user's or the grader's model failed",
+  provider_error: 'A provider failed, retries included',
+  user_error: "The simulated user's model could not answer",
   not_run: 'It was planned and has no result',
   replay_diverged: 'A replayed loop asked something that the recording lacks',
 };

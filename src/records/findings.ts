@@ -4,6 +4,7 @@
 export const FINDING_KINDS = {
   doubt: 'puts the table itself in doubt',
   cause: 'says why a loop fell short',
+  caveat: 'qualifies a figure',
   symptom: 'shows that a loop fell short, and is left to `--verbose` where a cause is known',
   note: 'is shown only by `--verbose`, the report and the JSON',
 } as const;
@@ -45,23 +46,24 @@ export const FINDINGS = {
   unparsed_choice: ['cause', 'An answer to `/choose` named no option, so a seeded draw decided'],
   order_only: ['cause', 'A failed end state differs from the expected one only in the order of a list'],
 
-  transcript_unread: ['symptom', "An audited trial's trajectory, or a part of it, could not be read"],
-  tau2_pass1_differs: ['symptom', 'tau2 would print another pass^1, because it drops episodes'],
-  regrade_differs: ['symptom', "Playing an episode's calls again turns a pass into a failure, or the reverse"],
+  transcript_unread: ['caveat', "An audited trial's trajectory, or a part of it, could not be read"],
+  tau2_pass1_differs: ['caveat', 'tau2 would print another pass^1, because it drops episodes'],
+  regrade_differs: ['caveat', "Playing an episode's calls again turns a pass into a failure, or the reverse"],
+  unanswered_requests: ['caveat', 'Requests were cut off and may have been billed, so cost is a lower bound'],
+  control_set_without_write: ['caveat', 'No task of a gate, or of a run of at most 5 tasks, needs a write'],
+  no_code_covered: ['caveat', 'At a gate, a candidate read no file of its project'],
+  upgraded_mid_run: ['caveat', 'A built-in harness changed before a resume, or an audited agent ran in several versions'],
+  shard_commits_differ: ['caveat', "A merged run's shards ran on different commits"],
+  earlier_refusals: ['caveat', 'The gate refused this same fingerprint before'],
+  memory_wrapper: ['caveat', "A launcher such as `npx` held at least 20 MiB of the harness's memory"],
+  shared_memory: ['caveat', 'RSS is over twice PSS, and at least 256 MiB more'],
+  grader_unused: ['caveat', '`--grader-model` was given, and nothing needed it'],
+
   no_better_than_noop: ['symptom', "A complete cell's pass^1 is at most that of doing nothing"],
   passed_with_missed_actions: ['symptom', 'An episode passed with an expected action unmatched'],
   unexpected_write: ['symptom', 'A write succeeded and matches no expected action'],
   expected_write_failed: ['symptom', 'An expected write was made and failed, and the episode still passed'],
   long_dialogue: ['symptom', "A candidate took over 3 times the reference's turns"],
-  unanswered_requests: ['symptom', 'Requests were cut off and may have been billed, so cost is a lower bound'],
-  control_set_without_write: ['symptom', 'No task of a gate, or of a run of at most 5 tasks, needs a write'],
-  no_code_covered: ['symptom', 'At a gate, a candidate read no file of its project'],
-  upgraded_mid_run: ['symptom', 'A built-in harness changed before a resume, or an audited agent ran in several versions'],
-  shard_commits_differ: ['symptom', "A merged run's shards ran on different commits"],
-  earlier_refusals: ['symptom', 'The gate refused this same fingerprint before'],
-  memory_wrapper: ['symptom', "A launcher such as `npx` held at least 20 MiB of the harness's memory"],
-  shared_memory: ['symptom', 'RSS is over twice PSS, and at least 256 MiB more'],
-  grader_unused: ['symptom', '`--grader-model` was given, and nothing needed it'],
 
   uncommitted_code: ['note', 'The checkout had uncommitted changes'],
   settings_replaced: ['note', "A loop's own reasoning or sampling settings gave way to the run's"],
@@ -75,7 +77,7 @@ const CODES: readonly string[] = Object.keys(FINDINGS);
 
 /** A run that another release stored may hold a code that this one lacks. */
 export const kindOf = (code: string): FindingKind =>
-  CODES.includes(code) ? FINDINGS[code as FindingCode][0] : 'symptom';
+  CODES.includes(code) ? FINDINGS[code as FindingCode][0] : 'caveat';
 
 /** For sorting: the less, the more it matters. */
 export const weightOrder = (code: string): number =>

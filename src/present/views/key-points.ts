@@ -80,7 +80,7 @@ function findingPoint(alike: readonly Found[], { findings, cells }: Summary): Ke
       text: `${message}${names(rest) && ` Likewise ${names(rest)}.`}${stderr ? ' Its stderr ends:' : ''}`,
       quote: stderr && shortStderr(stderr),
     },
-    isFault: kindOf(code) !== 'symptom',
+    isFault: kindOf(code) === 'doubt' || kindOf(code) === 'cause',
     place: seen && { cell: cells.indexOf(cell), task: seen.task!, trial: seen.trial ?? 0 },
   };
 }
