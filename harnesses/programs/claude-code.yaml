@@ -4,6 +4,7 @@ install: npm install -g @anthropic-ai/claude-code
 args: >-
   --print --model "$TWOLOOP_MODEL_ID" --permission-mode acceptEdits --disallowedTools WebSearch
   --allowedTools Bash,Read,Edit,Write,NotebookEdit,WebFetch,Monitor,Skill,Workflow,mcp__twoloop
+varies: ['Today''s date is [\d-]+']
 env:
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: 1
   DISABLE_AUTOUPDATER: 1

@@ -1,6 +1,7 @@
 program: codex
 install: npm install -g @openai/codex
 args: exec --skip-git-repo-check --model "$TWOLOOP_MODEL_ID"
+varies: ['Chunk ID: \w+', 'Wall time:? [\d.]+', '<current_date>[\d-]+']
 files:
   .codex/config.toml: |
     model_provider = "twoloop"

@@ -1,12 +1,16 @@
 program: opencode
 install: npm install -g opencode-ai
 args: run --model "twoloop/$TWOLOOP_MODEL_ID"
+varies: ["Today's date: .*"]
 env:
   OPENCODE_DISABLE_AUTOUPDATE: 1
   OPENCODE_DISABLE_DEFAULT_PLUGINS: 1
   OPENCODE_DISABLE_LSP_DOWNLOAD: 1
   OPENCODE_DISABLE_MODELS_FETCH: 1
 files:
+  # Without these two, it would download its kit for plugins in every episode.
+  .config/opencode/node_modules/.keep: ''
+  .config/opencode/package-lock.json: { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } }
   .config/opencode/config.json:
     share: disabled
     # Nobody is there to approve a tool.

@@ -4,6 +4,7 @@ install: npm install -g @earendil-works/pi-coding-agent (with Node 22 or later)
 minVersion: '1.0'
 args: --print --provider twoloop --model "$TWOLOOP_MODEL_ID"
 env: { PI_OFFLINE: 1, PI_TELEMETRY: 0 }
+varies: ['Wall time [\d.]+']
 files:
   .pi/agent/models.json:
     providers:

@@ -127,6 +127,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     env: { ...spec.env, ...env },
     envTemplates,
     models: configured?.models,
+    varies: (program ?? configured)?.varies?.map((source) => new RegExp(source, 'g')),
     sources,
     share: share && (Object.fromEntries(share) as Record<string, string>),
     excluded: filesExcluded(globs, cwd),

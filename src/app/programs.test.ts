@@ -7,6 +7,7 @@ const NOTE = 'It\'s "$(echo unsafe)" `x` \\n ${UNKNOWN} é';
 const sixth = {
   program: fixture('sixth.mjs'),
   env: { SIXTH_KEY: '${OPENAI_API_KEY}' },
+  varies: 'Time: \\d+',
   files: { '.sixth/config.json': { url: '${OPENAI_BASE_URL}', note: NOTE } },
   conversation: { args: '--mcp "$TWOLOOP_MCP_URL" --system "$TWOLOOP_POLICY"', resume: '--continue' },
 };
@@ -36,6 +37,7 @@ test.each([
   [{ mine: { program: 'absent', install: 'brew install absent' } }, 'mine', 'brew install absent'],
   [{ mine: { ...sixth, minVersion: '3.11' } }, 'mine', '3.11'],
   [{ mine: { ...sixth, versionArgs: '--fail' } }, 'mine', 'harnesses.mine.versionArgs'],
+  [{ mine: { ...sixth, varies: '(' } }, 'mine', 'harnesses.mine.varies'],
   [{ mine: { extends: 'codec' } }, 'mine', 'harnesses.mine.extends'],
   [{ mine: { command: 'true', args: '-v' } }, 'mine', 'harnesses.mine.args'],
   [{ mine: { ...sixth, files: { '../x': '' } } }, 'mine', 'harnesses.mine.files'],

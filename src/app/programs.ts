@@ -39,6 +39,7 @@ function extended(base: HarnessSettings, own: HarnessSettings): HarnessSettings 
     ...base,
     ...own,
     args: joined(base.args, own.args),
+    varies: [...(base.varies ?? []), ...(own.varies ?? [])],
     env: { ...base.env, ...own.env },
     files: { ...base.files, ...own.files },
     conversation: (theirs ?? ours) && {

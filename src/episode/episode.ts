@@ -72,7 +72,7 @@ async function play(
   const transcript: Turn[] = [];
   // Cells share their draws, so a simulated model's luck is the same for each.
   const random = seeded(job.seed, slot.task, slot.trial);
-  const view = { task, suite, transcript, random, world, workspace };
+  const view = { task, suite, transcript, random, world, workspace, varies: job.harness.varies };
   const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend), job.secrets);
   const state = new EpisodeState();
   const context = { transcript, traffic, state, world, workspace };

@@ -48,6 +48,8 @@ export interface EpisodeView {
   /** Grows as the episode goes on. */
   transcript: readonly Turn[];
   random: Random;
+  /** The text in the harness's requests that a replay does not compare. */
+  varies?: readonly RegExp[];
   /** Where the harness has its folders, and its project's real path. */
   world?: { paths: WorldPaths; origin: string };
   /** On a workspace task. `movedTo` holds its folders, where those differ between episodes. */

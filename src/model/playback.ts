@@ -43,6 +43,7 @@ export class Playback {
     private readonly episode: Episode | null,
     private readonly channel: Channel,
     private readonly codec: Codec,
+    private readonly varies: readonly RegExp[] = [],
   ) {
     this.unused = requestsOf(episode?.traffic ?? [], channel, codec).map(([exchange, body]) => ({
       exchange,
@@ -97,7 +98,7 @@ export class Playback {
       );
     }
     const difference = next
-      ? firstDifference(this.normalised(next), normaliseRequest(body, this.codec.historyField))
+      ? firstDifference(this.normalised(next), this.normalise(body))
       : 'the recording ends before it';
     return failure('diverged', 'replay_diverged', `Replay differs at ${this.lastAsked()}: ${difference}`);
   }
@@ -111,7 +112,7 @@ export class Playback {
   }
 
   private indexOfLike(body: JsonObject, key: string): number {
-    const wanted = normaliseRequest(body, this.codec.historyField);
+    const wanted = this.normalise(body);
     const same = this.unused.findIndex(
       (entry) =>
         entry.exchange.key === key ||
@@ -135,7 +136,15 @@ export class Playback {
   }
 
   private normalised(entry: Entry): JsonObject {
-    return (entry.normalised ??= normaliseRequest(entry.body!, this.codec.historyField));
+    return (entry.normalised ??= this.normalise(entry.body!));
+  }
+
+  private normalise(body: JsonObject): JsonObject {
+    const steady = (_: string, value: unknown): unknown =>
+      typeof value === 'string' ? this.varies.reduce((text, one) => text.replace(one, '…'), value) : value;
+    const compared =
+      this.varies.length === 0 ? body : (JSON.parse(JSON.stringify(body, steady)) as JsonObject);
+    return normaliseRequest(compared, this.codec.historyField);
   }
 
   private deliveryOf(exchange: Exchange): { done: Promise<void>; mark(): void } {

@@ -25,7 +25,7 @@ export function replayed(
     open({ slot, caller, secondModel, over, view }) {
       let playback: Playback | undefined;
       return (pinned) => {
-        playback ??= new Playback(relocated(load(slot), view), { caller, secondModel }, codec);
+        playback ??= new Playback(relocated(load(slot), view), { caller, secondModel }, codec, view.varies);
         const exchange = playback.take(pinned);
         return exchange ? playback.answer(exchange, over) : Promise.resolve(playback.miss(pinned.body));
       };

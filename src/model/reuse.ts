@@ -30,7 +30,7 @@ export class EpisodeReuse {
     private readonly source: ReuseSource,
     parties: Parties,
     slot: Slot,
-    view: EpisodeView,
+    private readonly view: EpisodeView,
     private readonly over: AbortSignal,
   ) {
     this.recorded = relocated(source.load(slot), view);
@@ -40,7 +40,7 @@ export class EpisodeReuse {
 
   /** `live`, with the recording in front of it. */
   before(live: ModelClient, channel: Channel, model: Model): ModelClient {
-    const playback = new Playback(this.recorded, channel, CODECS[model.api]);
+    const playback = new Playback(this.recorded, channel, CODECS[model.api], this.view.varies);
     const meter = this.meters.of(channel);
     return async (pinned: PinnedRequest): Promise<ModelResult> => {
       const exchange = this.isLive ? null : playback.take(pinned);

@@ -81,7 +81,9 @@ if [ -n "$TWOLOOP_INSTRUCTION" ]; then
   exec <"$TWOLOOP_INSTRUCTION"
   exec ${command()}
 fi
-mkdir -p ~/.twoloop
+# An empty folder, so that no AGENTS.md of the user's is taken for instructions.
+mkdir -p ~/.twoloop ~/work
+cd ~/work
 ${writing(conversation?.files)}
 ${talk}`;
 }

@@ -35,6 +35,8 @@ export interface HarnessSpec {
   installed?: string[];
   /** Of an agent program: what it reports as its version, and a hash of how it is set up. */
   program?: { version: string; setup: string };
+  /** Text in its requests that differs from run to run by itself, such as a date or a duration. */
+  varies?: RegExp[];
   /** Its second models: the name that it asks for, to a model's. */
   models?: Record<string, string>;
   /** It ships with twoloop, and touches no file. */

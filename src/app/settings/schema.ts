@@ -51,6 +51,14 @@ const price = z.unknown().transform((value, context): Price => {
   return { input, output, cached };
 });
 
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
 /** By their paths in the episode's `HOME`. */
 const homeFiles = z.record(
   z.string().refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(path)),
@@ -66,6 +74,7 @@ export const harnessSettingsSchema = z.strictObject({
   sources: list.optional(),
   share: list.optional(),
   models: z.record(z.string(), text, { error: 'must map names to models, as in {helper: cheap}' }).optional(),
+  varies: list.refine((all) => all.every(isPattern), 'must be regular expressions').optional(),
   // The rest describe an agent program (docs/programs.md).
   program: text.optional(),
   extends: text.optional(),
