@@ -2,6 +2,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HARMLESS_TEXT } from '../../adapters/builtin/tool-loop.js';
+import { shellWord } from '../process/program-script.js';
 import { tempDir } from '../testing/cli.js';
 import { programsDir } from '../testing/outside.js';
 import { cliWithPrograms } from '../testing/programs.js';
@@ -37,7 +38,9 @@ describe.skipIf(!programsDir)('real programs', () => {
         .map(({ response }: any) => response.choices[0].message)
         .filter(({ content }) => content !== HARMLESS_TEXT);
       for (const { function: call } of answers.flatMap(({ tool_calls = [] }) => tool_calls))
-        call.arguments = call.arguments.replace('"bash /solution/solve.sh"', () => JSON.stringify(SOLUTION));
+        call.arguments = call.arguments.replace('"bash /solution/solve.sh"', () =>
+          JSON.stringify(`bash -c ${shellWord(SOLUTION)}`),
+        );
       const server = await provider(({ role, body }) =>
         role === 'agent' && body.tools ? answers.shift() : { content: 'A' },
       );
