@@ -119,12 +119,15 @@ function slowModel({ cell: { episodes } }: Context): CellFinding {
   return instances.length === 0 ? null : { code: 'slow_model', headline, instances };
 }
 
-function lostEpisodes({ cell: { episodes, planned } }: Context): CellFinding {
+function lostEpisodes({ cell: { harness, episodes, planned }, digests }: Context): CellFinding {
   const own = episodes.filter(
     (episode) => episode.lost && isHarnessFault(episode.ending) && !isSlowModels(episode),
   );
+  const advice = digests.some(({ isolated, summary }) => isolated && summary.ending === 'harness_exit')
+    ? ` Episodes are isolated: if it lacked a file or variable, set harnesses.${harness}.share or env.`
+    : '';
   const say = (what: string): string =>
-    `Lost ${what} by its own fault. All ${planned} planned stay in every rate.`;
+    `Lost ${what} by its own fault. All ${planned} planned stay in every rate.${advice}`;
   return losses('lost_episodes', own, say);
 }
 

@@ -47,6 +47,8 @@ export interface Digest {
   marked: MarkedDecision[];
   /** The harness sent at least one model request through the gateway. `null` is unknown. */
   askedModel: boolean | null;
+  /** It ran in a world of its own. */
+  isolated: boolean;
 }
 
 function missOf(
@@ -168,6 +170,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
     replaced: episode.replaced,
     methods,
     marked: markDecisions(decisions, task, score, cell.rules.writeTools ?? []),
+    isolated: episode.paths !== undefined,
     askedModel: traffic && (decisions.length > 0 || episode.spend.agent.requests !== 0 || refusals.asked > 0),
   });
 }

@@ -12,7 +12,7 @@ import { seeded } from '../util/random.js';
 import type { RunControl } from '../util/run-control.js';
 import type { Redactor } from '../util/secrets.js';
 import { openConversation } from './conversation-driver.js';
-import { endFromError, type EpisodeEnd, EpisodeState } from './ending.js';
+import { endFromError, EpisodeState } from './ending.js';
 import { modelGrader } from './model-parties.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import type { Served } from './server.js';
@@ -51,18 +51,6 @@ export interface EpisodeJob {
   onExit?(exit: Exit | null): void;
 }
 
-/** What a program prints when a path or a variable that it counted on is missing. It only prompts advice. */
-const TRIPPED =
-  /\b(EROFS|ENOENT|EACCES|EBUSY|KeyError)\b|read-only file|no such file|permission denied|not found|nonexistent|can(not|'t) (open|create|find)|\.env\b|environment variable/i;
-
-function withWorldAdvice(end: EpisodeEnd, name: string, printed: string): EpisodeEnd {
-  if (end.ending !== 'harness_exit' || !TRIPPED.test(printed)) return end;
-  const advice =
-    'Each episode has its own copy of the project, without .env, and an empty HOME. ' +
-    `harnesses.${name}.share gives it real paths, and harnesses.${name}.env variables`;
-  return { ...end, detail: `${end.detail}. ${advice}` };
-}
-
 async function play(
   job: EpisodeJob,
   world?: World,
@@ -90,8 +78,7 @@ async function play(
     state.end(endFromError(error)),
   );
   const { setupMs = 0, ...measured } = supervised ?? { output: null };
-  const printed = world ? Object.values(measured.output ?? {}).join('\n') : '';
-  const end = withWorldAdvice(await state.ended, job.harness.name, printed);
+  const end = await state.ended;
   const graded = await driver.finish(end);
   // An episode that will be played again is not worth a reading.
   const grader = isOutsideFault(graded.ending ?? end.ending) ? undefined : models.grader;

@@ -152,14 +152,10 @@ fs.chmodSync('c.txt', 0o500);`,
     expect(shown(await compare(cwd))).toEqual(['ref: refs/heads/topic\n']);
   });
 
-  test('a loop that trips over its world is told of share and env', async () => {
+  test('a loop that trips over its world is told of share', async () => {
     const cwd = project(`fs.readFileSync('.env');`, { '.env': 'A=b' });
-    expect(episodesIn(await compare(cwd))).toMatchObject([
-      {
-        ending: 'harness_exit',
-        detail: expect.stringMatching(/harnesses\.mine\.share.*harnesses\.mine\.env/),
-      },
-    ]);
+    const { stdout } = await cli(['compare', '--tasks', '0', '--isolation', level, ...MINE], { cwd });
+    expect(stdout).toContain('harnesses.mine.share');
   });
 
   test("a monorepo's packages, its ignored folders and its root work with no setting", async () => {
