@@ -150,7 +150,7 @@ function wholeNights(
   });
 }
 
-const [method = 'pooled', nights = method === 'whole' ? '5' : '1000', kept] = process.argv.slice(2);
+const [method = 'pooled', nights = method === 'whole' ? '4' : '500', kept] = process.argv.slice(2);
 const dir = kept ?? mkdtempSync(join(tmpdir(), 'twoloop-nights-'));
 mkdirSync(dir, { recursive: true });
 const rows = SUITES.flatMap((suite) =>
