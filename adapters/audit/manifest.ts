@@ -38,11 +38,11 @@ function specsOf(cells: readonly NamedCell[]): CellSpec[] {
   return cells.map((cell) => {
     const { path, domain, userModel, solo, tasks, trials, tau2Pass1, policy, hasRules, role, marks } = cell;
     return {
+      builtInModel: false,
+      ...marks?.cell,
       harness: cell.name,
       model: cell.model,
       role: role === 'reference' && !isReference(cell) ? 'candidate' : role,
-      builtInModel: marks?.cell.builtInModel ?? false,
-      share: marks?.cell.share,
       fingerprint: null,
       fingerprintParts: {},
       file: { path, domain, userModel, solo, tasks, trials, tau2Pass1, policy, hasRules },

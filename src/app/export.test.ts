@@ -80,7 +80,7 @@ describe('twoloop export', () => {
   });
 
   it.each([
-    [[], 'Valid formats: tau2, csv, junit, markdown'],
+    [[], 'Valid formats: tau2, atif, csv, junit, markdown'],
     [['--format', 'pdf'], 'no format "pdf"'],
     [['--format', 'csv', '--harness', 'other'], 'Valid choices: mine, noop'],
     [['--format', 'tau2', '-o', 'both.json'], '2 are selected'],

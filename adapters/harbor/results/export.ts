@@ -78,7 +78,11 @@ export function toTrajectory({ manifest, cell, task, slot, episode }: Exporting)
   return {
     schema_version: 'ATIF-v1.7',
     session_id: `${manifest.runId}-${slot.cell}-${task.id}-${slot.trial}`,
-    agent: { name: cell.harness, version: cell.fingerprint ?? 'unknown', model_name: cell.model },
+    agent: {
+      name: cell.harness,
+      version: cell.version ?? cell.fingerprint ?? 'unknown',
+      model_name: cell.model,
+    },
     notes: cell.builtInModel ? "The model is one of twoloop's simulated ones, not a real model." : undefined,
     steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
     final_metrics: {
