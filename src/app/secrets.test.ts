@@ -82,6 +82,13 @@ describe('a value that looks like a secret', () => {
   });
 });
 
+test('a token that names a field is taken out, and a word that does stays', () => {
+  const redactor = new Redactor(['zq81Kd93mXw02Lpa77', 'sessions']);
+  const state = { sessions: [{ zq81Kd93mXw02Lpa77: { user: 'ada' } }], other: { n: 1 } };
+  expect(redactor.value(state)).toEqual({ sessions: [{ '[redacted]': { user: 'ada' } }], other: { n: 1 } });
+  expect(redactor.value(state).other).toBe(state.other);
+});
+
 describe('no file and no output holds', () => {
   const everything = ({ cwd, stdout, stderr }: any) => allText(join(cwd, 'results')) + stdout + stderr;
 

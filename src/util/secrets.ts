@@ -134,6 +134,7 @@ function patternOf(secret: string): RegExp {
 export class Redactor {
   /** Longest first. */
   readonly secrets: string[];
+  private readonly keys: string[];
 
   /** `numbered`: each secret gets a placeholder of its own, so that texts that differed still do. */
   constructor(
@@ -144,6 +145,7 @@ export class Redactor {
     this.secrets = [...new Set(long)]
       .filter((secret) => secret !== REDACTED)
       .sort((a, b) => b.length - a.length);
+    this.keys = this.secrets.filter(isKeyShaped);
   }
 
   /** `rename` gives the placeholder of each secret that is found. */
@@ -156,19 +158,22 @@ export class Redactor {
     }, text);
   }
 
-  /** A JSON value with every string in it redacted. Names stay, since they are its structure. What holds no secret is not copied. */
+  /**
+   * A JSON value with every string in it redacted. Its names lose only what is shaped like a key, as in a table of
+   * sessions by token, since a word there may be its structure. What holds no secret is not copied.
+   */
   value<T>(value: T, rename?: (secret: string) => string): T {
     if (this.secrets.length === 0) return value;
     if (typeof value === 'string') return this.text(value, rename) as T;
     if (typeof value !== 'object' || value === null) return value;
-    let copy: T | undefined;
-    for (const [key, item] of Object.entries(value)) {
-      const redacted: unknown = this.value(item, rename);
-      if (Object.is(redacted, item)) continue;
-      copy ??= (Array.isArray(value) ? [...value] : { ...value }) as T;
-      (copy as Record<string, unknown>)[key] = redacted;
-    }
-    return copy ?? value;
+    const given: [string, unknown][] = Object.entries(value);
+    const entries = given.map(([name, item]): [string, unknown] => [
+      this.keys.some((key) => name.includes(key)) ? this.text(name, rename) : name,
+      this.value(item, rename),
+    ]);
+    if (entries.every(([name, item], at) => name === given[at]![0] && Object.is(item, given[at]![1])))
+      return value;
+    return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
   }
 
   /** The same, for the secrets that `keep` accepts. */
