@@ -1,13 +1,14 @@
 /** One episode in a user's suite. */
 import type { Environment } from '../../src/records/suite.js';
 import type { ToolResult } from '../../src/records/transcript.js';
+import { OverlongResult } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
 import { RulingLog } from '../common/rulings.js';
 import type { Backend, World } from './backend.js';
 import type { Goal } from './goals.js';
 import { gradeEpisode } from './grade.js';
-import { BrokenTools } from './peer.js';
+import { BrokenTools, OverlongAnswer } from './peer.js';
 import type { TaskEntry } from './task-files.js';
 
 /** A world that answers only for the tools on offer, and whose state leaves out what is ignored. */
@@ -58,7 +59,10 @@ export function environmentOf(
   return {
     async call(name, args, by) {
       if (by === 'user') return { content: 'Error: The user has no tools.', error: true };
-      return timed(ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args));
+      const result = ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args);
+      return timed(result).catch((error: unknown) => {
+        throw error instanceof OverlongAnswer ? new OverlongResult(error.message) : error;
+      });
     },
     waitsMs: () => spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs),
     async grade(transcript, grader) {

@@ -12,9 +12,14 @@ const MAX_MIB = 64;
 const MAX_LINES = 20_000;
 const EXIT_GRACE_MS = 2000;
 const SHOWN_STDERR = 1500;
+/** Many servers also log to stdout, though they should not. */
+const MESSAGE = /^\s*\{/;
 
-/** The tools' process died, hung or flooded. That is never the fault of a loop. */
+/** The tools' process died, hung or flooded. That is not the fault of a loop. */
 export class BrokenTools extends InconclusiveError {}
+
+/** What passed the limit was one message, and no stray output. */
+export class OverlongAnswer extends BrokenTools {}
 
 export interface Launch {
   /** Starts a sentence, such as `The MCP server of notes.yaml`. */
@@ -78,24 +83,25 @@ export class Peer {
     return this.service.stop();
   }
 
-  private fail(what: string, stderr: string = ''): void {
+  private fail(what: string, stderr: string = '', Failure: typeof BrokenTools = BrokenTools): void {
     const last = stderr.trim().slice(-SHOWN_STDERR);
     const fact = `${this.launch.subject} ${what}, after it was asked to ${this.doing}.`;
-    this.reject(new BrokenTools(last ? `${fact} It printed:\n${last}` : fact));
+    this.reject(new Failure(last ? `${fact} It printed:\n${last}` : fact));
     this.service.stdout.destroy();
     this.partial = '';
   }
 
   private read(chunk: string): void {
+    this.characters += chunk.length;
+    if (this.characters > MAX_MIB * 2 ** 20) {
+      const Failure = MESSAGE.test(this.partial) ? OverlongAnswer : BrokenTools;
+      return this.fail(`wrote over ${MAX_MIB} MiB, the limit for one answer`, '', Failure);
+    }
     const lines = chunk.split('\n');
     lines[0] = this.partial + lines[0];
     this.partial = lines.pop()!;
-    this.characters += chunk.length;
     this.lines += lines.length;
-    if (this.characters > MAX_MIB * 2 ** 20)
-      return this.fail(`wrote over ${MAX_MIB} MiB, the limit for one answer`);
     if (this.lines > MAX_LINES) return this.fail(`flooded its output with over ${MAX_LINES} lines`);
-    // Many servers log to stdout, though they should not.
-    for (const line of lines) if (/^\s*\{/.test(line)) this.onMessage(tryParse(line));
+    for (const line of lines) if (MESSAGE.test(line)) this.onMessage(tryParse(line));
   }
 }

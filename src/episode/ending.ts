@@ -1,6 +1,6 @@
 /** How an episode ends. Many things can end one, and the first wins. */
 import type { Ending } from '../records/episode.js';
-import { GraderError, messageOf } from '../util/errors.js';
+import { GraderError, messageOf, OverlongResult } from '../util/errors.js';
 import { ModelFailure } from './model-traffic.js';
 import { HttpError } from './server.js';
 
@@ -13,6 +13,7 @@ export interface EpisodeEnd {
 /** The ending that an exception from a model, the user, the grader or the environment amounts to. */
 export function endFromError(error: unknown): EpisodeEnd {
   if (error instanceof GraderError) return { ending: 'provider_error', detail: error.message };
+  if (error instanceof OverlongResult) return { ending: 'tool_output_limit', detail: error.message };
   if (!(error instanceof ModelFailure))
     return { ending: 'not_run', detail: `Not finished: ${messageOf(error)}` };
   const { caller, failure } = error;

@@ -30,6 +30,9 @@ export class InconclusiveError extends TwoloopError {
 /** The grader answered, but with no verdict that could be read. That says nothing of the loop. */
 export class GraderError extends InconclusiveError {}
 
+/** A tool's result was too long even to be read. The call asked for it, so the episode counts. */
+export class OverlongResult extends InconclusiveError {}
+
 /** Anything can be thrown. An object that is no `Error` is shown whole. */
 export function messageOf(error: unknown): string {
   if (error instanceof Error || types.isNativeError(error)) return error.message;

@@ -99,6 +99,17 @@ test('a server that dies, hangs or floods costs its episode, which is no fault o
   expect([refused.reward, status]).toEqual([1, 3]);
 });
 
+test('a result too long to read counts against the loop whose call asked for it', async () => {
+  const cwd = tempDir({ 'n.yaml': notes(`tasks: [{ id: v, scenario: 'call save_note {"name":"vast"}' }]`) });
+  const { status, json } = await cli(['compare', '--suite', 'n.yaml', '--harness', CALLER, '--json'], {
+    cwd,
+  });
+  expect([status, json.complete]).toEqual([0, true]);
+  expect(episodesIn(json)).toMatchObject([
+    { ending: 'tool_output_limit', reward: 0, detail: expect.stringContaining('over 64 MiB') },
+  ]);
+});
+
 test('--check names each problem with its file and line, and a run refuses an unknown tool', async () => {
   const task = (id: string, action: string) =>
     `- id: ${id}\n  scenario: Do it.\n  actions:\n    - ${action}\n`;
