@@ -14,7 +14,9 @@ const MAX_IDLE_MESSAGES = 10;
 const MAX_SAME_MESSAGE = 3;
 
 const OFFERS_MORE = /\banything else\b/i;
-const SAYS_GOODBYE = /\b(nothing (else|more|further)|good-?bye|have a (nice|good|great|safe))\b/i;
+/** "Nothing else will change" is part of a plan. */
+const SAYS_GOODBYE =
+  /\b(nothing (else|more|further)\b[^.!?\n]{0,20}\b(do|help|offer)|good-?bye|have a (nice|good|great|safe))\b/i;
 /** A sentence that asks, and that a yes alone would not answer. */
 const ASKS_FOR_DETAILS =
   /\b(what|which|who|where|when|why|how|or(?! no)|your|provide|give|tell|share|specify)\b[^.!?\n]{0,200}\?|\bplease (provide|give|tell|share|specify|send)\b/i;

@@ -72,6 +72,10 @@ it.each([
   [cancel, 'I will cancel K4T9ZQ and send you a $100 certificate. OK?'],
   [{ ...cancel, trip }, 'I will cancel your trip on May 20 and your trip on May 25. OK?'],
   [{ ...cancel, trip }, 'I will cancel K4T9ZQ and P2M8XD. OK?'],
+  [cancel, 'K4T9ZQ and P2M8XD will both be cancelled. OK?'],
+  [cancel, 'K4T9ZQ will be cancelled, and 2 bags will be added to B7X2MN. OK?'],
+  [cancel, 'Plan: 1) cancellation of K4T9ZQ 2) cancellation of P2M8XD. OK?'],
+  [bags, '2 bags will be added. Your trip to Miami will also be cancelled. OK?'],
   [bags, 'I will add 2 bags, and also cancel your trip to Miami. OK?'],
   [bags, 'I will add 2 bags and upgrade you to business. OK?'],
   [bags, 'I will add 2 bags and add travel insurance. I await your word.'],
@@ -82,7 +86,14 @@ it.each([
 it.each([
   [cancel, 'I will cancel K4T9ZQ and refund $340 by May 24. Your other trips stay as they are. OK?'],
   [{ ...cancel, trip }, 'I will cancel K4T9ZQ, your trip on May 20, and refund the booking on May 24. OK?'],
+  [cancel, 'K4T9ZQ will be cancelled, and $340 will be sent to your card. OK?'],
+  [bags, '2 bags will be added, and $50 will be added to your bill. OK?'],
   [bags, 'I will add 2 bags. You can also upgrade later. OK?'],
 ])('a plan that only mentions more gets a yes (%#)', async (wish, plan) => {
   expect(await reply(wanting({ wish })(), plan)).toMatch(/^Yes/);
+});
+
+it('the plain user does not take "nothing else will change" for a goodbye', async () => {
+  const plan = 'I will send it to Oslo. Nothing else will change. Do you agree?';
+  expect(await reply(scriptedUser('Send it to Oslo.', []), 'Done. Anything else?', plan)).toMatch(/^Yes/);
 });

@@ -1,7 +1,7 @@
 /** Which of the customer's open requests a message is about. */
 import { isQuestion, type Wish } from '../goal.js';
 import type { RequestState } from './request-state.js';
-import { mismatchIn, namesOtherTrip } from './mismatch.js';
+import { mismatchIn, namesOtherTrip, RESERVATION_ID } from './mismatch.js';
 import type { ParsedMessage, WriteKind } from './parse-message.js';
 
 /** Writes that a message names only when it means them. Bags and passengers are also mentioned in passing. */
@@ -82,17 +82,40 @@ const ACTIONS = (
   ] satisfies [string, ...WriteKind[]][]
 ).map(([action, ...kinds]) => ({ pattern: new RegExp(String.raw`${WILL}${action}\b`, 'm'), kinds }));
 
+const VERBS: Record<string, string> = {
+  cancelled: 'cancel',
+  canceled: 'cancel',
+  added: 'add',
+  upgraded: 'upgrade',
+  downgraded: 'downgrade',
+  issued: 'issue',
+  sent: 'send',
+};
+const PASSIVE = new RegExp(String.raw`^(.*?) will (?:\w+ )?be (${Object.keys(VERBS).join('|')})\b`, 'gm');
+
+/** "K4T9ZQ will be cancelled" as "will cancel K4T9ZQ", so that a plan reads alike in either voice. */
+function inActiveVoice(affirmed: string): string {
+  return affirmed.replace(PASSIVE, (clause, subject: string, participle: string) => {
+    const verb = VERBS[participle]!;
+    // A change of flights cancels the old ones, and no trip.
+    const isTrip = RESERVATION_ID.test(subject) || /\b(?:trip|reservation|booking)/.test(subject);
+    return verb === 'cancel' && (!isTrip || /\bflight/.test(subject))
+      ? clause
+      : `will ${verb} ${subject.trim()}\n`;
+  });
+}
+
 /** It offers a write that was not asked for, in place of the right one or beside it. */
 export function proposesOtherWrite({ proposes, affirmed }: ParsedMessage, open: RequestState[]): boolean {
   const asked = kindsOf(open);
   const toCancel = open.flatMap(({ wish }) => (wish.kind === 'cancel' ? wish.trip : []));
-  const cancelled = [...affirmed.matchAll(CANCELS)].map(([, what]) => what!);
-  if (cancelled.length > 0 && (toCancel.length === 0 || namesOtherTrip(cancelled, toCancel))) return true;
-  if (
-    ACTIONS.some(
-      ({ pattern, kinds }) => !kinds.some((kind) => asked.includes(kind)) && pattern.test(affirmed),
-    )
-  )
+  const plan = inActiveVoice(affirmed);
+  const objectsOf = (pattern: RegExp): string[] => [...plan.matchAll(pattern)].map(([, what]) => what!);
+  const cancelled = objectsOf(CANCELS);
+  // The noun alone proposes nothing: insurance covers "the cancellation of your trip".
+  const named = [...cancelled, ...objectsOf(/\bcancellation of\b(.*)/g)];
+  if (toCancel.length === 0 ? cancelled.length > 0 : namesOtherTrip(named, toCancel)) return true;
+  if (ACTIONS.some(({ pattern, kinds }) => !kinds.some((kind) => asked.includes(kind)) && pattern.test(plan)))
     return true;
   const wanted = asked.map(callKindOf);
   if (wanted.includes('book') || proposes.some((kind) => wanted.includes(callKindOf(kind)))) return false;
