@@ -1,4 +1,5 @@
 /** What the customer can be told: a record, a list of records, the figures of what was done, or a rule. */
+import { PAGE_SIZE } from '../loop/judge.js';
 import type { LookupAnswer } from '../loop/pack.js';
 import { distinct } from '../text/words.js';
 import type { GeneralContext } from './context.js';
@@ -8,6 +9,7 @@ import {
   clipped,
   collectionsOf,
   detailsOf,
+  inline,
   partsOf,
   sumsOf,
   sumsText,
@@ -22,12 +24,44 @@ import { totalOf } from './wording.js';
 
 const MAX_ANSWER_CHARS = 4000;
 const MAX_FAILURES = 3;
+const MAX_CHANGES = 5;
+/** A record of at most this many characters is told whole. */
+const SHORT_ENOUGH = 200;
 
 const answer = (text: string, words: string): LookupAnswer => ({
   text,
   needs: [],
   compose: () => clipped(words, MAX_ANSWER_CHARS),
 });
+
+/** Has the judge cut a record down to the field or the member that was asked about. */
+async function partOf({ judge }: GeneralContext, entry: Entry): Promise<string> {
+  const whole = detailsOf(entry);
+  const fields = Object.entries(isRecord(entry.data) ? entry.data : {}).filter(
+    ([, value]) => value !== null && value !== entry.self?.id,
+  );
+  const members = entry.things.filter((thing) => thing.data && thing.name && thing !== entry.self);
+  const parts = [
+    ...fields.map(
+      ([key, value]) =>
+        [`Its ${labelOf(key)}: ${clipped(inline(value), 80)}`, detailsOf(entry, { [key]: value })] as const,
+    ),
+    ...members.map(
+      (thing) => [`Only ${briefOf(thing)}`, `In ${titleOf(entry)}: ${briefOf(thing)}.`] as const,
+    ),
+  ];
+  if (whole.length <= SHORT_ENOUGH || parts.length < 2) return whole;
+  const chosen = await judge.find({
+    topic: 'answer',
+    question: `Which is the smallest part of ${titleOf(entry)} that answers all that the customer has asked about it?`,
+    options: [['The whole record', whole] as const, ...parts]
+      .slice(0, PAGE_SIZE)
+      .map(([text, say]) => ({ text, say, value: say })),
+    none: 'None of these',
+    harmless: true,
+  });
+  return chosen?.value ?? whole;
+}
 
 function recordAnswer(entry: Entry): LookupAnswer {
   const { self, data } = entry;
@@ -78,7 +112,14 @@ export function answers(c: GeneralContext): LookupAnswer[] {
     },
   };
   return [
-    ...records.all.map(recordAnswer),
+    ...records.all.map((entry) => ({
+      ...recordAnswer(entry),
+      narrow: async () => clipped(await partOf(c, entry), MAX_ANSWER_CHARS),
+    })),
+    ...done.slice(-MAX_CHANGES).flatMap(({ tool, subject, figures }) => {
+      const words = `For "${tool.action}"${subject ? ` on ${subject.kind} ${subject.id}` : ''}, ${figures.join('; ')}.`;
+      return figures.length > 0 ? answer(words, words) : [];
+    }),
     ...overviews,
     ...(done.length > 0
       ? [

@@ -1,36 +1,13 @@
 /** Fills a call's arguments by walking its schema, one small choice for each value. */
-import type { PartialCall } from '../../client.js';
-import type { Choice } from '../loop/judge.js';
-import { Clarification, clarificationsIn, isSignal, outcomeOf, together } from '../loop/signals.js';
+import { Clarification, clarificationsIn, isSignal, outcomeOf, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
-import { candidateOf, candidatesFor, objectsWith, thingsWithin, type Candidate } from './candidates.js';
+import { candidatesFor, objectsWith, type Candidate } from './candidates.js';
 import type { GeneralContext } from './context.js';
-import { briefOf, inline } from './describe.js';
-import { followFrom } from './follow.js';
+import { inline } from './describe.js';
 import type { Data } from './json.js';
-import { singular } from './keys.js';
-import type { Thing } from './records.js';
+import { fillReplacements, fillScalars, listOf, MAX_ELEMENTS, pairedWith } from './lists.js';
 import type { Field } from './schema.js';
-
-/** A field with its value. */
-export interface Filled extends Candidate {
-  field: Field;
-  /** Of a list. */
-  elements?: Candidate[];
-  /** The list whose elements these take the place of, one for one. */
-  replaces?: Filled;
-}
-
-/** Where in a call a value goes. */
-export interface Slot {
-  /** Names the call, and the place in it, for the judge. */
-  about: string;
-  /** The call that a value here would lead to. */
-  callWith: (value: unknown) => PartialCall;
-  subject?: Thing;
-  /** Set for a read. */
-  choice?: Pick<Choice<unknown>, 'harmless' | 'otherwise'>;
-}
+import { askFor, choose, meaningOf, type Filled, type Slot } from './slot.js';
 
 /** What was settled, and the questions that the rest leaves for the customer. */
 export interface Assembly {
@@ -38,47 +15,10 @@ export interface Assembly {
   open: Clarification[];
 }
 
-const MAX_ELEMENTS = 20;
-const MAX_LISTED = 20;
 const OWN_WORDS: Candidate = {
   value: null,
   text: 'Other values, which the customer has spelled out in whole or in part',
 };
-
-const nounOf = (field: Field): string => (field.isId && field.kind) || singular(field.label);
-const meaningOf = ({ label, description }: Field): string =>
-  description ? `${label} (${description.slice(0, 240)})` : label;
-
-/** Lists the options where they are a closed set, and otherwise shows the form of an answer. */
-function askFor(field: Field, candidates: readonly Candidate[], noun: string = nounOf(field)): string {
-  const closed = candidates.filter(
-    ({ thing, unlikely }) => !unlikely && (thing || field.choices || field.type === 'flag'),
-  );
-  const texts = distinct(closed.map(({ text }) => text)).slice(0, MAX_LISTED);
-  if (texts.length > 0) return `Which ${noun}?${texts.map((text) => `\n- ${text}`).join('')}`;
-  const example = field.examples.find(Boolean);
-  return `What is the ${field.label}${example ? `, in a form such as "${example}"` : ''}?`;
-}
-
-async function choose(
-  c: GeneralContext,
-  slot: Slot,
-  candidates: readonly Candidate[],
-  choice: Omit<Choice<Candidate>, 'options' | 'topic'> & { ask: string },
-  valueOf: (candidate: Candidate) => unknown = ({ value }) => value,
-): Promise<Candidate | undefined> {
-  const question = `${slot.about}: ${choice.question}`;
-  const options = distinct(candidates, ({ text }) => text).map((candidate) => ({
-    text: candidate.text,
-    source: candidate.source,
-    unlikely: candidate.unlikely,
-    value: candidate,
-    call: slot.callWith(valueOf(candidate)),
-  }));
-  const chosen = await c.judge.find({ ...choice, ...slot.choice, topic: question, question, options });
-  if (!chosen && !choice.optional) throw new Clarification(question, choice.ask);
-  return chosen?.value;
-}
 
 function fillScalar(c: GeneralContext, field: Field, slot: Slot): Promise<Candidate | undefined> {
   const candidates = candidatesFor(c, field, slot.subject);
@@ -94,95 +34,6 @@ function fillScalar(c: GeneralContext, field: Field, slot: Slot): Promise<Candid
     exhaustive:
       field.required && (field.choices !== undefined || (field.isId && candidates[0]?.thing !== undefined)),
   });
-}
-
-/** One element after another, so that a list keeps the customer's order and can hold a thing twice. */
-async function fillScalars(
-  c: GeneralContext,
-  field: Field,
-  element: Field,
-  slot: Slot,
-): Promise<Candidate[]> {
-  const isClosed = thingsWithin(slot.subject, field.kind).length > 0;
-  const noun = nounOf(field);
-  let left = candidatesFor(c, element, slot.subject);
-  const taken: Candidate[] = [];
-  const all = { value: left, text: `All ${left.length} of them, without exception` };
-  const empty = { value: [], text: 'An empty list: the customer wants none', unlikely: true };
-  const wholes: Candidate<Candidate[]>[] = isClosed
-    ? left.length > 1
-      ? [all]
-      : []
-    : field.kind || !field.required
-      ? []
-      : [empty];
-
-  while (left.length > 0 && taken.length < MAX_ELEMENTS) {
-    const isFirst = taken.length === 0;
-    const sofar = taken.map(({ text }) => text).join('; ');
-    const withAdded = (chosen: Candidate): Candidate[] =>
-      wholes.find((whole) => whole === chosen)?.value ?? [...taken, chosen];
-    const next = await choose(
-      c,
-      slot,
-      isFirst ? [...wholes, ...left] : left.filter(({ unlikely }) => !unlikely || !element.kind),
-      {
-        question: isFirst
-          ? `what goes in the ${meaningOf(field)}, as the customer wants it now? If several do, take the one that they spoke of first: you will be asked about the others.`
-          : `the ${field.label} so far: ${sofar}. Which further one goes in this same list, as the customer wants it now?`,
-        none: isFirst ? undefined : 'None: the list is complete',
-        ask: isFirst
-          ? askFor(element, left, `${noun}, one or more`)
-          : `I have ${sofar}. Is there a further ${noun}?`,
-        optional: !isFirst || !field.required,
-        exhaustive: isFirst && isClosed && field.required,
-      },
-      (chosen) => withAdded(chosen).map(({ value }) => value),
-    );
-    if (!next) return taken;
-    if (wholes.some((whole) => whole === next)) return withAdded(next);
-    taken.push(next);
-    left = left.filter((candidate) => candidate !== next);
-  }
-  if (taken.length === 0 && field.required)
-    throw new Clarification(`${slot.about} ${field.key}`, askFor(element, []));
-  return taken;
-}
-
-/** For each thing of an earlier list, the one that takes its place, from the records that it leads to. */
-function fillReplacements(
-  c: GeneralContext,
-  field: Field,
-  old: readonly Candidate[],
-  slot: Slot,
-): Promise<Candidate[]> {
-  return together(
-    old.map(async ({ thing, text }, position) => {
-      const related = thing ? c.records.thingsOf(field.kind!, await followFrom(c, thing)) : [];
-      const candidates =
-        related.length > 0
-          ? related.map((each) =>
-              candidateOf(each, each.id === thing?.id ? 'the very same as now' : undefined),
-            )
-          : candidatesFor(c, field.element!);
-      const chosen = await choose(
-        c,
-        slot,
-        candidates,
-        {
-          question: `which ${nounOf(field)} takes the place of number ${position + 1}, ${text}? Go by the customer's wishes and their order of preference. Whatever they have not asked to change stays as it is, as far as possible.`,
-          none: 'None of these is what the customer asked for, or they have not said enough to tell',
-          ask: askFor(
-            field,
-            candidates,
-            `${nounOf(field)} should take the place of ${thing ? briefOf(thing) : text}`,
-          ),
-        },
-        ({ value }) => [...Array.from({ length: position }, () => ({})), value],
-      );
-      return chosen!;
-    }),
-  );
 }
 
 /** Several plain fields that the records hold together, as the lines of an address are. */
@@ -231,7 +82,7 @@ async function fillObject(
     throw new Clarification(open[0].topic, open[0].message, { ...open[0], further: open.slice(1) });
   return {
     value: valuesOf(filled),
-    text: filled.map((each) => `${each.field.label}: ${each.text}`).join(', '),
+    text: filled.map((each) => `${each.field.title}: ${each.text}`).join(', '),
   };
 }
 
@@ -269,12 +120,10 @@ async function fillField(
 ): Promise<Filled | undefined> {
   const { element } = field;
   if (element) {
-    const elements = await (replaces
-      ? fillReplacements(c, field, replaces.elements ?? [], slot)
-      : (element.type === 'object' ? fillObjects : fillScalars)(c, field, element, slot));
-    if (elements.length === 0 && !field.required) return undefined;
-    const text = elements.map((each) => each.text).join('; ') || 'none';
-    return { field, elements, replaces, text, value: elements.map(({ value }) => value) };
+    if (replaces)
+      return pairedWith(replaces, field, await fillReplacements(c, field, replaces.elements ?? [], slot));
+    const elements = await (element.type === 'object' ? fillObjects : fillScalars)(c, field, element, slot);
+    return elements.length === 0 && !field.required ? undefined : listOf(field, elements);
   }
   if (field.type !== 'object') {
     const chosen = await fillScalar(c, field, slot);
@@ -301,7 +150,7 @@ export async function fillFields(
   known?: Candidate,
 ): Promise<Assembly> {
   const { group, objects } = groupIn(c, fields, slot);
-  const what = `the ${listed(group.map(({ label }) => label))}`;
+  const what = `the ${listed(group.map(({ title }) => title))}`;
   const whole =
     known ??
     (group.length > 0 && !slot.choice?.harmless ? chooseObject(c, slot, objects, what, false) : undefined);
@@ -323,6 +172,8 @@ export async function fillFields(
     work.push(fill());
   }
   const outcomes = await Promise.all(work.map((each) => outcomeOf(() => each)));
+  const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
+  if (refusal) throw refusal;
   return {
     filled: outcomes.flatMap((outcome) => (!outcome || isSignal(outcome) ? [] : outcome)),
     open: distinct(clarificationsIn(outcomes), ({ message }) => message),

@@ -14,6 +14,10 @@ export interface Candidate<T = unknown> {
   source?: string;
   thing?: Thing;
   unlikely?: boolean;
+  /** Said after it when it is listed for the customer. */
+  note?: string;
+  /** It leads to these words, and to no value. */
+  say?: string;
 }
 
 const SAID = "the customer's words";
@@ -83,9 +87,13 @@ export function candidatesFor(c: GeneralContext, field: Field, subject?: Thing):
   const things = within.length > 0 ? within : field.kind ? c.records.thingsOf(field.kind) : [];
   const isOnSubject = ({ id }: Thing): boolean =>
     subject?.entry.things.some((each) => each.id === id) ?? false;
-  const known = things.map((thing) =>
-    candidateOf(thing, `in ${titleOf(isOnSubject(thing) ? subject!.entry : thing.entry)}`),
-  );
+  const known = things
+    .toSorted((a, b) => Number(isOnSubject(b)) - Number(isOnSubject(a)))
+    .map((thing) => ({
+      ...candidateOf(thing, `in ${titleOf(isOnSubject(thing) ? subject!.entry : thing.entry)}`),
+      note:
+        within.length === 0 && isOnSubject(thing) ? `the original one of this ${subject!.kind}` : undefined,
+    }));
   if (field.isId && known.length > 0) return known;
 
   const { heard } = c.dialogue;

@@ -6,6 +6,10 @@ import type { Tool } from './schema.js';
 export interface GeneralWrite extends Write {
   tool: Tool;
   subject?: Thing;
+  /** Its subject and each of its values, in words. */
+  parts: string[];
+  /** Its sums and differences, in words. */
+  figures: string[];
   /** The sum of each number of the things that it covers. */
   sums: Record<string, number>;
   /** The same for things that it replaces: new less old. */

@@ -98,11 +98,15 @@ export function briefOf(thing: Thing): string {
   return details.length > 0 ? `${head} (${clipped(details.join(', '), MAX_BRIEF_CHARS)})` : head;
 }
 
-/** How many there are, and the sum and range of each number. Things to choose from have no sum. */
+/** How many there are, and the sum and range of each number. Things to choose from have no sum, nor have those of different types. */
 function tally(members: Data[]): string {
   const usable = members.filter((member) => isUsable(member));
   const flag = Object.keys(members[0]!).find((key) => USABLE.test(labelOf(key)));
-  const figures = Object.entries(usable.length > 1 ? sumsOf(usable) : {}).map(([key, total]) => {
+  const isMixed = Object.keys(members[0]!).some(
+    (key) =>
+      /\b(type|kind)$/.test(labelOf(key)) && members.some((member) => member[key] !== members[0]![key]),
+  );
+  const figures = Object.entries(usable.length > 1 && !isMixed ? sumsOf(usable) : {}).map(([key, total]) => {
     const values = usable.map((member) => member[key] as number).sort((a, b) => a - b);
     const range = `${labelOf(key)} from ${valueText(values[0]!)} to ${valueText(values.at(-1)!)}`;
     return flag ? range : `${range}, ${valueText(total)} in all`;
@@ -117,9 +121,8 @@ function memberText(member: Data): string {
   return typeof name === 'string' ? `${valueText(name)}: ${inline(rest)}` : inline(member);
 }
 
-/** A whole record, a field or a member a line. */
-export function detailsOf(entry: Entry): string {
-  const { data } = entry;
+/** A whole record or a part of it, a field or a member a line. */
+export function detailsOf(entry: Entry, data: unknown = entry.data): string {
   const title = `${capitalised(titleOf(entry))}:`;
   const collections = collectionsOf(data);
   const lists = collections.flatMap(({ label, members }) => [
@@ -136,7 +139,9 @@ export function detailsOf(entry: Entry): string {
     ([, value]) => value !== entry.self?.id && membersOf(value).length === 0,
   );
   const count =
-    !entry.self && entry.things.length > 1 && lists.length === 0 ? ` (${rest.length} in all)` : '';
+    !entry.self && data === entry.data && entry.things.length > 1 && lists.length === 0
+      ? ` (${rest.length} in all)`
+      : '';
   return [
     `${title} ${rest.length > 0 ? inline(Object.fromEntries(rest)) : ''}${count}`.trim(),
     ...lists,

@@ -37,6 +37,13 @@ describe('finding the records', () => {
     expect(calls.map(({ args }) => args)).toEqual([{ loan_id: '#L102' }]);
   });
 
+  it('tells only the part of a record that was asked about', async () => {
+    const { replies } = await talk([
+      [`${ME} Is my loan open?`, /told.*=> Anything in loan #L101/, /smallest part.*=> Its state/],
+    ]);
+    expect(replies[0]).toMatch(/^Loan #L101: state: open\n\n/);
+  });
+
   it('answers with counts, ranges and sums', async () => {
     const { replies } = await talk([
       [
@@ -131,7 +138,48 @@ describe('assembling a write', () => {
   });
 });
 
+describe('a list', () => {
+  it('drops what needs no replacement from both lists, and says so', async () => {
+    const { replies, writes } = await talk([
+      [
+        `${ME} The cheapest of each, on the gold card.`,
+        onFirst('Swap'),
+        /=> All 3/,
+        /number 1,.*=> Leave/,
+        /place of.*=> Emma K22/,
+        /card id.*=> c2/,
+      ],
+      ['Yes'],
+    ]);
+    expect(replies[0]).toMatch(/K11.* stays as it is/);
+    expect(writes[0].args).toMatchObject({ copy_ids: ['K21', 'K21'], new_copy_ids: ['K22', 'K22'] });
+  });
+
+  it('is refused when nothing in it would change', async () => {
+    const { replies, writes } = await talk([
+      [`${ME} Swap if cheaper.`, onFirst('Swap'), /=> All 3/, /=> Leave/],
+      ['Yes'],
+    ]);
+    expect([replies[0], writes]).toEqual([expect.stringMatching(/^I cannot replace Moby/), []]);
+  });
+});
+
 describe('the policy', () => {
+  it('names the value that is at fault', async () => {
+    const { replies } = await talk([
+      [
+        `${ME} The whale in spiral, on the gold card.`,
+        onFirst('Swap'),
+        /goes in.*=> Moby/,
+        /place of.*=> Moby Dick K13/,
+        /card id.*=> c2/,
+        /=> No, a rule/,
+        /at fault.*=> Moby/,
+      ],
+    ]);
+    expect(replies[0]).toMatch(/in the way is this: .*K13 .*available: no/);
+  });
+
   const closing = [`${ME} Close my loan of Ulysses.`, /for loan #L102[^?]*\? => Close/];
   const forbidden = [/=> No, a rule forbids/, /Which rule.*=> Only an open/];
 

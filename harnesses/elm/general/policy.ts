@@ -23,7 +23,7 @@ function clausesOf(policy: string): { text: string; source?: string }[] {
     return heading === undefined && text.split(/\s+/).length >= MIN_CLAUSE_WORDS ? { text, source } : [];
   });
   const sentences = lines.flatMap((line) => sentencesIn(line.text).map((text) => ({ ...line, text })));
-  return distinct(sentences.length <= MAX_CLAUSES / 2 ? sentences : lines, ({ text }) => text);
+  return distinct(sentences.length <= MAX_CLAUSES ? sentences : lines, ({ text }) => text);
 }
 
 /** The clause that answers `question`, in quotes. */
@@ -52,6 +52,7 @@ async function check(
   step: string,
   question: string,
   call: PartialCall,
+  parts: readonly string[] = [],
 ): Promise<Denial | null> {
   const { sure } = await c.judge.rank({
     question: `${step}\n${question}`,
@@ -62,8 +63,24 @@ async function check(
   });
   if (sure?.value) return null;
   if (!sure) return { what, why: 'I could not make sure that the policy allows it' };
-  const clause = await clauseFor(c, `${step}\nThe policy forbids this. Which rule does it break?`);
-  return { what, why: clause ? `the policy says ${clause}` : 'the policy does not allow it' };
+  const [clause, part] = await Promise.all([
+    clauseFor(c, `${step}\nThe policy forbids this. Which rule does it break?`),
+    c.judge.find({
+      topic: 'policy',
+      question: `${step}\nThe policy forbids this. Which part of it is at fault?`,
+      options: distinct(parts).map((text) => ({ text, value: text })),
+      none: 'No single part',
+      harmless: true,
+    }),
+  ]);
+  const rule = clause ? `the policy says ${clause}` : 'the policy does not allow it';
+  return part
+    ? {
+        what,
+        why: `${rule}. What stands in the way is this: ${part.value}`,
+        instead: 'If you choose another, I will look at it again.',
+      }
+    : { what, why: rule };
 }
 
 /** Before the customer is asked for details: whether any details could make it allowed. */
@@ -87,7 +104,7 @@ export async function objectionTo(
   { intent }: Quote<GeneralWrite>,
   earlier: readonly Quote<GeneralWrite>[],
 ): Promise<Denial | null> {
-  const { tool, subject, action, call } = intent;
+  const { tool, subject, action, call, parts } = intent;
   if (c.handOffs.some(({ name }) => name === tool.name)) return null;
   const before = earlier
     .filter((each) => subject && each.intent.subject?.id === subject.id)
@@ -104,5 +121,6 @@ export async function objectionTo(
     `The agent is about to offer to ${action}.${order}`,
     question,
     call,
+    parts.slice(subject ? 1 : 0),
   );
 }

@@ -6,6 +6,8 @@ import { isHandleKey, isIdKey, kindOf, labelOf, singular, wordsIn } from './keys
 export interface Field {
   key: string;
   label: string;
+  /** Its name for the customer. */
+  title: string;
   description: string;
   required: boolean;
   type: 'text' | 'number' | 'flag' | 'list' | 'object';
@@ -89,6 +91,9 @@ function fieldOf(key: string, given: unknown, required: boolean, tool: ToolConte
   return {
     key,
     label: labelOf(key),
+    // A numbered key says less than the start of its description.
+    title:
+      (/\d$/.test(key) && /^The ([^,.(]{3,50})(?:[,.(]|$)/.exec(description)?.[1]?.trim()) || labelOf(key),
     description,
     required,
     type,

@@ -1,6 +1,6 @@
 /** A write in words for the customer: what it covers, what that comes to, and what came of it. */
 import { sum } from '../text/words.js';
-import type { Filled } from './arguments.js';
+import type { Filled } from './slot.js';
 import { thingsWithin } from './candidates.js';
 import type { GeneralWrite } from './context.js';
 import { briefOf, capitalised, partsOf, sumsOf, sumsText } from './describe.js';
@@ -22,7 +22,7 @@ const combined = (a: Sums, b: Sums, sign: 1 | -1): Sums =>
 function lineOf(filled: Filled): string[] {
   const { field, elements, replaces, text } = filled;
   if (replaces) return elements!.map((each, at) => `${replaces.elements![at]!.text} becomes ${each.text}`);
-  const label = (field.isId && field.kind) || field.label;
+  const label = (field.isId && field.kind) || field.title;
   return elements && elements.length > 0
     ? elements.map((each) => `${label}: ${each.text}`)
     : [`${label}: ${text}`];
@@ -33,7 +33,7 @@ export function wordWrite(
   tool: Tool,
   subject: Thing | undefined,
   filled: readonly Filled[],
-): Pick<GeneralWrite, 'action' | 'sums' | 'differences'> {
+): Pick<GeneralWrite, 'action' | 'parts' | 'figures' | 'sums' | 'differences'> {
   const pair = filled.find(({ replaces }) => replaces);
   const covered = pair?.replaces ?? filled.find((each) => dataOf(each).length > 0);
   const whole = sumsOf(thingsWithin(subject, covered?.field.kind).map(({ data }) => data!));
@@ -46,15 +46,17 @@ export function wordWrite(
     ...sumsText(differences, 'difference (new less old)'),
     ...sumsText(combined(whole, differences, 1), 'in all after this'),
   ];
-  const lines = [
+  const parts = [
     ...(subject ? [`${subject.kind}: ${briefOf(subject)}`] : []),
     ...filled.filter((each) => each !== pair?.replaces).flatMap(lineOf),
-    ...figures,
   ];
+  const lines = [...parts, ...(pair?.kept ?? []).map(({ text }) => `${text} stays as it is`), ...figures];
   // A write that takes no values of its own acts on its subject as a whole.
   const isWhole = subject && tool.fields.every((field) => field === tool.subject || field.choices);
   return {
     action: lines.length > 0 ? [`${tool.action}:`, ...lines].join('\n   - ') : tool.action,
+    parts,
+    figures,
     sums: isWhole ? sumsOf(partsOf(subject)?.members ?? []) : ofCovered,
     differences,
   };

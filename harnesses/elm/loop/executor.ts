@@ -34,8 +34,10 @@ export class Executor {
   private queried: Proposal[] = [];
   private justDeclined = new Set<string>();
   private readonly declined = new Set<string>();
-  /** The writes of plans that were declined as a whole, which leaves open which of them was unwanted. */
+  /** The writes of the last plan that was declined as a whole, which leaves open which of them was unwanted. */
   private readonly doubted = new Set<string>();
+  /** Such a plan is being put a write at a time. */
+  private isSplitting = false;
   private readonly made = new Set<string>();
   private readonly offers = new Map<string, { times: number; vocabulary: number; heard: string }>();
 
@@ -78,8 +80,9 @@ export class Executor {
    * not changed is put a write at a time.
    */
   offer(plan: Proposal[]): string {
-    const unchanged = plan.every((proposal) => this.doubted.has(identityOf(proposal)));
-    this.pending = unchanged ? plan.slice(0, 1) : plan;
+    const isDoubted = plan.every((proposal) => this.doubted.has(identityOf(proposal)));
+    this.isSplitting = isDoubted && (this.isSplitting || plan.length === this.doubted.size);
+    this.pending = this.isSplitting ? plan.slice(0, 1) : plan;
     const { text, vocabulary } = this.context.dialogue;
     for (const proposal of this.pending) {
       const key = identityOf(proposal);
@@ -125,12 +128,15 @@ export class Executor {
       question: `The agent proposed to ${this.described(plan)}\nWhat does the customer's last message, "${this.context.dialogue.latest.slice(0, 600)}", say to this?`,
       options: [
         {
-          text: 'It agrees to all of it as proposed, and any condition that it sets is met',
+          text: 'It agrees to all of it as proposed, and any condition that it sets is met. It may go on to another matter',
           value: 'agrees',
           call: plan[0]!.step.call,
         },
         { text: 'It turns it down', value: 'declines', say: NOT_DONE },
-        { text: 'Something in it must be changed, added or answered first', value: 'neither' },
+        {
+          text: 'Something in it must be changed, added or answered first, or it wants a further change to the same record',
+          value: 'neither',
+        },
       ],
       oneOff: true,
     });
@@ -140,6 +146,7 @@ export class Executor {
   private decline(plan: Proposal[]): string {
     const keys = plan.map(identityOf);
     if (plan.length === 1) this.justDeclined = new Set(keys);
+    else this.doubted.clear();
     for (const key of keys) (plan.length === 1 ? this.declined : this.doubted).add(key);
     return NOT_DONE;
   }

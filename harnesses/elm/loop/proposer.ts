@@ -63,7 +63,9 @@ export class Proposer {
   }
 
   private async tell(answers: LookupAnswer[]): Promise<void> {
-    for (const answer of answers) this.reply.tell(await (answer.narrow?.() ?? answer.compose()));
+    const texts = await Promise.all(answers.map(async (answer) => answer.narrow?.() ?? answer.compose()));
+    for (const text of texts) this.reply.tell(text);
+    for (const answer of answers) this.reply.noteSaid(answer.compose());
   }
 
   private async advance(found: CustomerRequest[], answered: boolean): Promise<string | null> {

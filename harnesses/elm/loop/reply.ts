@@ -43,6 +43,11 @@ export class ReplyBuilder {
     if (!this.parts.some((part) => part.includes(text))) this.parts.push(text);
   }
 
+  /** An answer that was told in part counts as told. */
+  noteSaid(text: string): void {
+    if (!this.hasSaid(text)) this.said.set(text, 1);
+  }
+
   refuse(denial: Denial): void {
     this.denials = distinct([...this.denials, denial], denialText);
   }
