@@ -10,7 +10,7 @@ import type { Turn } from '../../src/records/transcript.js';
 import type { Check } from './checks.js';
 
 export const GRADER_NOTE =
-  'In some of these tasks natural-language assertions count, and without --grader-model such a task never passes.';
+  'In some of these tasks natural-language assertions count, and without --grader-model their reward is unknown, unless another check fails.';
 
 export const assertionsSchema = z.object({
   texts: z.array(z.string()),

@@ -3,6 +3,7 @@ import { type Caller, isOutsideFault, type Spend, type Usage } from '../records/
 import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
+import { sum } from './stats/basics.js';
 import { passInterval, passK, wilson } from './stats/rates.js';
 import { meanSeconds } from './time.js';
 import { conductOf, isBuiltInsConduct } from './conduct/totals.js';
@@ -13,7 +14,7 @@ import { cellPrompt } from './prompt.js';
 import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites, isPass } from './score.js';
 import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
-import { actionsOf, knownTotal, tallyByTask, totalOf } from './tally.js';
+import { actionsOf, isUngraded, knownTotal, spanUnknown, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */
 function idleShare(tasks: readonly Task[]): number | null {
@@ -71,6 +72,7 @@ function familiesOf(tasks: readonly Task[], episodes: readonly EpisodeSummary[])
       family,
       planned: members.length,
       passed: totalOf(members, ({ passed }) => passed),
+      ...(members.some(isUngraded) && { ungraded: totalOf(members, isUngraded) }),
       actions: actionsOf(members),
     }));
 }
@@ -125,7 +127,12 @@ export function summarizeCell(
   const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
   // A task that a gate plays again is still one task, and narrows no interval.
   const distinct = new Set(tasks.map(({ id, drawn }) => drawn?.task ?? id)).size;
-  const interval = distinct < tasks.length ? wilson(pass1, distinct) : passInterval(sample);
+  const interval = spanUnknown(episodes, (counts) =>
+    distinct < tasks.length
+      ? wilson(sum(counts) / episodes.length, distinct)
+      : passInterval({ counts, trials }),
+  );
+  const ungraded = totalOf(episodes, isUngraded);
   const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
   const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend([...digests, ...again].map((digest) => digest.spend));
@@ -148,6 +155,7 @@ export function summarizeCell(
     passed,
     ...conductOf(episodes, isBuiltInsConduct({ builtInModel, choices, requests: byCaller(spend).requests })),
     lost: totalOf(episodes, ({ lost }) => lost),
+    ...(ungraded > 0 && { ungraded }),
     ...(replaced > 0 && { replaced }),
     complete,
     pass1,

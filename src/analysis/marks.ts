@@ -74,6 +74,13 @@ function replacedMark({ cells }: Summary): Mark | false {
   );
 }
 
+function ungradedMark({ cells }: Summary): Mark | false {
+  const counts = cells.flatMap(({ label, ungraded, planned }) =>
+    ungraded ? `${label} ${ungraded} of ${planned}` : [],
+  );
+  return counts.length > 0 && caution(`Unknown rewards, which may be passes or failures: ${listed(counts)}.`);
+}
+
 function secondLookMark({ cells }: Summary): Mark | false {
   const counts = cells.flatMap(({ label, secondLook }) =>
     secondLook ? `${label} ${secondLook.length}` : [],
@@ -102,6 +109,7 @@ export function marksOf(summary: Summary): Mark[] {
       grave(
         'INCOMPLETE: some episodes did not finish. They count as failures, and their cells get no verdict.',
       ),
+    ungradedMark(summary),
     replayOf !== null && caution(`Replay of run ${replayOf}: the model's answers come from its recording.`),
     ...cells.map(
       ({ label, share }) =>

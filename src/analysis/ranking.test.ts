@@ -61,6 +61,19 @@ describe('a ranking', () => {
     ]);
   });
 
+  it('keeps leaders whose own order hangs on unknown rewards', () => {
+    const { plan, episodes } = runOf(
+      [30, 24, 5, 4].map((count) => passes(count)),
+      { cells: cellsNamed('a', 'b', 'c', 'd') },
+    );
+    for (const one of episodes) if (one.cell < 2 && Number(one.task) >= 29 - 5 * one.cell) one.reward = null;
+    for (const one of episodes) if (one.cell === 1 && one.task === '23') one.reward = 0;
+    const summary = summaryOf(plan, episodes);
+    expect(summary.comparisons[0].withheld).toBe('unknown_rewards');
+    expect(summary.ranking.map(({ rank }) => rank)).toEqual([1, 1, 3, 3]);
+    expect(verdictSentences(summary)[0]).toMatch(/^a \(96\.7% to 100%\) and b \(76\.7% to 96\.7%\) /);
+  });
+
   it('tells seven equal loops apart at most 5% of the time, where 5% for each pair would not hold', () => {
     const rates = simulateRanking({ tasks: 50, trials: 2, spread: 'alike', rate: 0.5, gap: 0 }, 400);
     expect(rates.anyRank).toBeLessThanOrEqual(0.05);
@@ -92,6 +105,20 @@ describe('loops that tie', () => {
     );
     // The report's path is one more.
     expect(renderAnswer(summary).split('\n').length).toBeLessThan(40);
+  });
+
+  it('name no winner for one runaway in a narrow run, nor a loop that passes nothing', () => {
+    const headline = (counts, of, cost) => {
+      const { plan, episodes } = runOf(
+        counts.map((count) => passes(count, of)),
+        { cells: cellsNamed('a', 'b') },
+      );
+      for (const one of episodes) one.spend = spent(1, cost(one.cell, one.task));
+      return verdictSentences(summaryOf(plan, episodes)).join(' ');
+    };
+    expect(headline([8, 8], 8, (at) => 1 + at)).toContain('$');
+    expect(headline([8, 8], 8, (at, task) => (at === 1 && task === '0' ? 9 : 1))).not.toContain('$');
+    expect(headline([0, 1], 12, (at) => 1 + at)).not.toContain('$');
   });
 
   it('name no bargain that passes far less, and no winner inside the noise', () => {

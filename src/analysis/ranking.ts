@@ -1,7 +1,7 @@
 /** Three or more loops in order of pass^1, with one 5% over all their pairs (docs/results.md). */
 import type { CellSummary, Comparison, Summary } from '../records/summary.js';
 import { ALPHA } from './stats/paired.js';
-import { hasNoRewards, isJudged } from './tally.js';
+import { hasNoRewards } from './tally.js';
 
 const FEWEST_RANKED = 3;
 
@@ -15,8 +15,8 @@ function proven(pairs: readonly Tested[]): Tested[] {
 }
 
 /**
- * `compared` gives the test of two cells by their indexes, in either order. A cell has no rank when it is incomplete,
- * or its unknown rewards keep a pair from a verdict. Cells that ran different tasks cannot be put in any order.
+ * `compared` gives the test of two cells by their indexes, in either order. A cell has no rank when it is incomplete
+ * or has no rewards. A win that unknown rewards could overturn is not proven. Cells that ran different tasks cannot be put in any order.
  */
 export function rankCells(
   cells: readonly Pick<CellSummary, 'role' | 'label' | 'pass1' | 'complete' | 'episodes'>[],
@@ -30,10 +30,7 @@ export function rankCells(
   return loops
     .map((cell) => {
       const { label, pass1, complete, episodes } = cells[cell]!;
-      const isOpen = ({ aCell, bCell, withheld }: Tested): boolean =>
-        withheld !== null && withheld !== 'incomplete' && [aCell, bCell].includes(cell);
-      const isRanked =
-        complete && !hasNoRewards({ episodes }) && (episodes.every(isJudged) || !pairs.some(isOpen));
+      const isRanked = complete && !hasNoRewards({ episodes });
       return { cell, label, rank: isRanked ? 1 + losers.filter((one) => one === cell).length : null, pass1 };
     })
     .sort((a, b) => (a.rank ?? cells.length + 1) - (b.rank ?? cells.length + 1) || b.pass1 - a.pass1);

@@ -13,7 +13,7 @@ import { rankCells } from './ranking.js';
 import { runFindings, mostSeriousFirst } from './run-findings.js';
 import { anytimePassInterval } from './stats/sequential.js';
 import { countedTasks } from './stopping.js';
-import { tallyByTask } from './tally.js';
+import { spanUnknown } from './tally.js';
 
 /**
  * For each cell, every planned episode in the plan's order, and those of its second look. One that is outside the plan
@@ -59,8 +59,8 @@ function floorOf(cells: readonly CellSummary[]): number | null {
 }
 
 function withAnytimeInterval(cell: CellSummary): CellSummary {
-  const rates = [...tallyByTask(cell.episodes).values()].map(({ passes }) => passes / cell.trials);
-  return { ...cell, pass1Interval: cell.pass1Interval && anytimePassInterval(rates) };
+  const intervalOf = (counts: number[]) => anytimePassInterval(counts.map((passes) => passes / cell.trials));
+  return { ...cell, pass1Interval: cell.pass1Interval && spanUnknown(cell.episodes, intervalOf) };
 }
 
 /**

@@ -3,6 +3,7 @@ import { isOutsideFault } from '../records/episode.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import { addKnown } from '../records/usage.js';
 import { sum } from './stats/basics.js';
+import type { Interval } from './stats/rates.js';
 import { groupBy } from '../util/group.js';
 
 export interface TaskTally {
@@ -29,6 +30,22 @@ export const isUngraded = ({ lost, reward }: Pick<EpisodeSummary, 'lost' | 'rewa
 /** Its episodes ran and none was graded, as in bare trajectories. Its pass^1 of 0 then says nothing. */
 export const hasNoRewards = ({ episodes }: Pick<CellSummary, 'episodes'>): boolean =>
   episodes.length > 0 && episodes.every(({ reward, lost }) => reward === null && !lost);
+
+/** Its pass^1 if every unknown reward were a pass. */
+export const highestPass1 = ({ pass1, passed, planned, ungraded }: CellSummary): number =>
+  ungraded ? (passed + ungraded) / planned : pass1;
+
+/** From the low end with every unknown reward a failure, to the high end with every one a pass. */
+export function spanUnknown(
+  episodes: readonly EpisodeSummary[],
+  intervalOf: (passesByTask: number[]) => Interval | null,
+): Interval | null {
+  const tallies = [...tallyByTask(episodes).values()];
+  const low = intervalOf(tallies.map(({ passes }) => passes));
+  if (!episodes.some(isUngraded)) return low;
+  const high = intervalOf(tallies.map(({ passes, ungraded }) => passes + ungraded));
+  return low && high && [low[0], high[1]];
+}
 
 export function totalOf<T>(items: readonly T[], valueOf: (item: T) => number | boolean): number {
   return sum(items.map((item) => Number(valueOf(item))));

@@ -162,13 +162,15 @@ const cellSchema = z.object({
   /** `cleanPassed` over `planned`. `null` when that would judge nothing: no check was made, or a built-in model acted. */
   clean: measured.default(null),
   lost: count,
+  /** Episodes whose reward is unknown, which make `pass1` a lower bound. Absent when there was none. */
+  ungraded: count.optional(),
   /** Attempts that a resume replaced. Absent when there was none. */
   replaced: count.optional(),
   /** No episode was lost through another party's fault. An incomplete cell is not judged. */
   complete: z.boolean(),
   /** `passed` over `planned`. */
   pass1: z.number(),
-  /** 95%. `null` for an incomplete cell. */
+  /** 95%, however the unknown rewards went. `null` for an incomplete cell. */
   pass1Interval: intervalSchema,
   /** pass^1 first, up to pass^trials. */
   passK: z.array(z.number()),
@@ -232,7 +234,15 @@ const cellSchema = z.object({
     })
     .nullable(),
   /** Empty when the tasks have no families. */
-  families: z.array(z.object({ family: z.string(), planned: count, passed: count, actions: actionsSchema })),
+  families: z.array(
+    z.object({
+      family: z.string(),
+      planned: count,
+      passed: count,
+      ungraded: count.optional(),
+      actions: actionsSchema,
+    }),
+  ),
   /** An audited file. `tau2Pass1` is pass^1 as tau2 prints it, without the episodes that it drops. */
   file: z.object({ path: z.string(), domain: z.string(), userModel: z.string().nullable() }).optional(),
   tau2Pass1: measured.optional(),

@@ -22,7 +22,10 @@ type OfCell = 'harness' | 'model' | 'role' | 'builtInModel' | 'fingerprint' | 'p
 export interface HistoryEntry
   extends
     Pick<Summary, OfRun>,
-    Pick<CellSummary, OfCell | 'replaced' | 'complete' | 'pass1' | 'actions' | 'turns' | 'peakRssMiB'> {
+    Pick<
+      CellSummary,
+      OfCell | 'ungraded' | 'replaced' | 'complete' | 'pass1' | 'actions' | 'turns' | 'peakRssMiB'
+    > {
   /** How many tasks. */
   tasks: number;
   /** Which, when they are not a whole named set. */
@@ -56,8 +59,19 @@ function entriesOf(outline: Outline): HistoryEntry[] {
   return outline.cells.flatMap((cell) => {
     if (cell.fingerprint === null) return [];
     const { harness, model, role, builtInModel, fingerprint } = cell;
-    const { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB, replaced } = cell;
-    const figures = { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB, replaced };
+    const { planned, passed, lost, complete, pass1, actions, turns, peakRssMiB, ungraded, replaced } = cell;
+    const figures = {
+      planned,
+      passed,
+      lost,
+      complete,
+      pass1,
+      actions,
+      turns,
+      peakRssMiB,
+      ungraded,
+      replaced,
+    };
     const gate = outline.gates.find(sameCell(cell));
     const admitted = gate?.complete ? gate.admitted : null;
     return { ...run, harness, model, role, builtInModel, fingerprint, ...figures, ...setting, admitted };

@@ -1,17 +1,15 @@
 /** The figures behind the report's plot of score against cost. */
-import { mean, sumOfSquares, t95 } from '../../analysis/stats/basics.js';
+import { sumOfSquares, t95 } from '../../analysis/stats/basics.js';
 import type { Interval } from '../../analysis/stats/rates.js';
 import { hasNoRewards } from '../../analysis/tally.js';
 import type { CellSummary, Summary } from '../../records/summary.js';
-import { groupBy } from '../../util/group.js';
-import { type Price, priceFor } from '../views/expense.js';
+import { type Price, priceFor, taskMeans } from '../views/expense.js';
 import type { CostPlot } from './view.js';
 
 /** Student's interval over the tasks' means, since trials of one task cost alike. */
 function costInterval(cell: CellSummary, price: Price): Interval | null {
-  const tasks = [...groupBy(cell.episodes, ({ task }) => task).values()];
-  if (tasks.length < 2 || cell.episodes.some((episode) => price.ofEpisode(episode) === null)) return null;
-  const means = tasks.map((trials) => mean(trials.map((episode) => price.ofEpisode(episode)!)));
+  const means = [...taskMeans(cell, price).values()];
+  if (means.length < 2 || cell.episodes.some((episode) => price.ofEpisode(episode) === null)) return null;
   const half = t95(means.length - 1) * Math.sqrt(sumOfSquares(means) / (means.length - 1) / means.length);
   const centre = price.of(cell)!;
   return [Math.max(0, centre - half), centre + half];

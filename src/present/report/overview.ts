@@ -1,6 +1,7 @@
 /** The report's first page: the run's document, with charts and the task grid set between its parts. */
 import type { Summary } from '../../records/summary.js';
 import type { Mark } from '../../analysis/marks.js';
+import { atLeast } from '../views/score-text.js';
 import { dateTime, dollars, fraction, grouped, mebibytes, rate } from '../../util/format.js';
 import type { Block } from '../document.js';
 import { blockHtml, gridHtml } from '../render/html.js';
@@ -17,7 +18,7 @@ function chart(id: string, title: string, caption: string, description: string, 
 
 function scoreCharts({ cells }: PageData): Html {
   const passes = cells
-    .map(({ label, pass1 }) => `${label} ${pass1 === null ? 'unknown' : rate(pass1)}`)
+    .map((cell) => `${cell.label} ${cell.pass1 === null ? 'unknown' : atLeast(cell, rate(cell.pass1))}`)
     .join(', ');
   const actions = cells.map((cell) => `${cell.label} ${fraction(cell)}`).join(', ');
   const caption = `95% interval${cells.some(({ floor }) => floor !== null) ? '; dashed: doing nothing' : ''}`;

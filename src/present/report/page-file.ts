@@ -28,12 +28,13 @@ export interface Page {
 }
 
 export function pageCell(cell: CellSummary): PageCell {
-  const { label, trials, complete, pass1, pass1Interval, actions } = cell;
+  const { label, trials, complete, ungraded, pass1, pass1Interval, actions } = cell;
   const isKnown = !hasNoRewards(cell);
   return {
     label,
     trials,
     complete,
+    ungraded,
     pass1: isKnown ? pass1 : null,
     interval: isKnown ? pass1Interval : null,
     floor: null,

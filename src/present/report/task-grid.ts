@@ -3,7 +3,7 @@ import { groupBy } from '../../util/group.js';
 import { counted } from '../../util/text.js';
 import type { CellSummary, EpisodeSummary } from '../../records/summary.js';
 import type { Task } from '../../records/task.js';
-import { actionsOf } from '../../analysis/tally.js';
+import { actionsOf, isUngraded } from '../../analysis/tally.js';
 import { statusOf } from './episode-view.js';
 import { type Filter, isHollow } from './filters.js';
 import { type Content, type Html, html } from '../render/markup.js';
@@ -19,14 +19,15 @@ function gridCell(episodes: readonly EpisodeSummary[] | undefined, cell: number,
   if (episodes === undefined) return html`<td class="muted">not in its plan</td>`;
   const statuses = [...new Set(episodes.map(statusOf))];
   const passes = passesOf(episodes);
-  const status = statuses.length === 1 ? statuses[0]! : passes > 0 ? 'mixed' : 'failed';
+  const ungraded = episodes.filter(isUngraded).length;
+  const status = statuses.length === 1 ? statuses[0]! : passes > 0 || ungraded > 0 ? 'mixed' : 'failed';
   const lost = episodes.filter((episode) => episode.lost).length;
   const neverRan = episodes.every(({ ending }) => ending === 'not_run');
   const words = neverRan
     ? 'not run'
     : episodes.length === 1
       ? status
-      : `passed${lost > 0 ? `, ${lost} lost` : ''}`;
+      : `passed${lost > 0 ? `, ${lost} lost` : ''}${ungraded > 0 ? `, ${ungraded} ungraded` : ''}`;
   const share = episodes.length > 1 && !neverRan && `${passes}/${episodes.length}`;
   const actions = neverRan ? null : actionsOf(episodes);
   const { task, trial } =

@@ -175,6 +175,8 @@ export interface PageCell {
   label: string;
   trials: number;
   complete: boolean;
+  /** Episodes whose reward is unknown. */
+  ungraded?: number;
   /** `null` when it has no rewards. */
   pass1: number | null;
   interval: [number, number] | null;

@@ -1,19 +1,16 @@
 /** What loops take to get their scores, and which of several that tie takes least. */
-import { MIN_TASKS } from '../../analysis/stats/paired.js';
-import {
-  type CellSummary,
-  type EpisodeSummary,
-  fullAgentCost,
-  type Metric,
-  type Summary,
-} from '../../records/summary.js';
+import { mean, sum } from '../../analysis/stats/basics.js';
+import { FIXED_SIZE } from '../../analysis/stats/metrics.js';
+import { ALPHA } from '../../analysis/stats/paired.js';
+import { highestPass1 } from '../../analysis/tally.js';
+import { type CellSummary, type EpisodeSummary, fullAgentCost } from '../../records/summary.js';
 import { addKnown } from '../../records/usage.js';
 import { dollars, grouped, joined, mebibytes } from '../../util/format.js';
+import { groupBy } from '../../util/group.js';
 
 export interface Expense {
-  /** The comparison's figure that tests it, if one does. */
-  metric: Metric | null;
   of(cell: CellSummary): number | null;
+  ofEpisode(episode: EpisodeSummary): number | null;
   text(value: number): string;
   /** What is said of the loops that take least: of one, and of several. */
   least: [string, string];
@@ -21,7 +18,6 @@ export interface Expense {
 
 export interface Price extends Expense {
   unit: 'dollars' | 'characters';
-  ofEpisode(episode: EpisodeSummary): number | null;
 }
 
 const perEpisode = (total: number | null | undefined, { planned }: CellSummary): number | null =>
@@ -29,7 +25,6 @@ const perEpisode = (total: number | null | undefined, { planned }: CellSummary):
 
 const COST: Price = {
   unit: 'dollars',
-  metric: 'cost',
   of: (cell) => perEpisode(fullAgentCost(cell), cell),
   ofEpisode: ({ costUsd, reused }) => (reused ? addKnown(costUsd, reused.costUsd) : costUsd),
   text: (value) => `${dollars(value)} an episode`,
@@ -37,15 +32,14 @@ const COST: Price = {
 };
 const PROMPT: Price = {
   unit: 'characters',
-  metric: null,
   of: (cell) => perEpisode(cell.prompt?.totalChars, cell),
   ofEpisode: ({ promptChars }) => promptChars ?? null,
   text: (value) => `${grouped(value)} characters an episode`,
   least: ['sends less prompt', 'send less prompt'],
 };
 const MEMORY: Expense = {
-  metric: 'memory',
   of: ({ agentRssMiB, peakRssMiB }) => agentRssMiB ?? peakRssMiB,
+  ofEpisode: ({ agentRssMiB, peakRssMiB }) => agentRssMiB ?? peakRssMiB,
   text: (value) => `${mebibytes(value)} MiB`,
   least: ['is lighter', 'are lighter'],
 };
@@ -57,6 +51,13 @@ export function priceFor(cells: readonly CellSummary[]): Price | null {
   return [COST, PROMPT].find(isKnown) ?? null;
 }
 
+/** Each task's mean over the trials in which it was measured. */
+export function taskMeans({ episodes }: CellSummary, { ofEpisode }: Expense): Map<string, number> {
+  const measured = episodes.filter((episode) => ofEpisode(episode) !== null);
+  const tasks = [...groupBy(measured, ({ task }) => task)];
+  return new Map(tasks.map(([task, trials]) => [task, mean(trials.map((episode) => ofEpisode(episode)!))]));
+}
+
 /** Figures closer than this are spoken of as alike. */
 export const NOTABLE_RATIO = 1.2;
 /** Few tasks prove no difference in score, but a loop that passes far fewer is no bargain. */
@@ -64,24 +65,21 @@ const TIE_WIDTH = 0.1;
 
 export const timesText = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 1 : 0)} times`;
 
-/** A run that is wide enough to test the figure, and could not tell the two apart, names no winner. */
-function isInsideNoise({ metric }: Expense, pair: CellSummary[], { comparisons, cells }: Summary): boolean {
-  return comparisons.some(
-    ({ aCell, bCell, tasks, metrics }) =>
-      [aCell, bCell].every((index) => pair.includes(cells[index]!)) &&
-      tasks >= 2 * MIN_TASKS &&
-      metric !== null &&
-      metrics?.[metric].verdict === 'undecided',
-  );
+/** The gap holds on every task, or passes a paired test with one 5% over the pairs that it was picked from. */
+function isBeyondNoise(expense: Expense, least: CellSummary, most: CellSummary, loops: number): boolean {
+  const [low, high] = [taskMeans(least, expense), taskMeans(most, expense)];
+  const gaps = [...low].flatMap(([task, value]) => (high.has(task) ? high.get(task)! - value : []));
+  if (sum(gaps) <= 0) return false;
+  return gaps.every((gap) => gap > 0) || FIXED_SIZE.p(gaps) <= ALPHA / ((loops * (loops - 1)) / 2);
 }
 
-function leastText(expense: Expense, tied: readonly CellSummary[], summary: Summary): string[] {
+function leastText(expense: Expense, tied: readonly CellSummary[]): string[] {
   if (!tied.every((cell) => expense.of(cell))) return [];
   const value = (cell: CellSummary): number => expense.of(cell)!;
   const sorted = tied.toSorted((a, b) => value(a) - value(b));
   const [least, most] = [sorted[0]!, sorted.at(-1)!];
   const ratio = value(most) / value(least);
-  if (ratio < NOTABLE_RATIO || isInsideNoise(expense, [least, most], summary)) return [];
+  if (ratio < NOTABLE_RATIO || !isBeyondNoise(expense, least, most, tied.length)) return [];
   const alike = sorted.filter((cell) => value(cell) < NOTABLE_RATIO * value(least));
   const who = `${joined(alike.map(({ label }) => label))} ${expense.least[Number(alike.length > 1)]}`;
   const figure = `${alike.length > 1 ? 'from ' : ''}${expense.text(value(least))}`;
@@ -89,12 +87,12 @@ function leastText(expense: Expense, tied: readonly CellSummary[], summary: Summ
 }
 
 /** `undecided` are loops that the statistics do not tell apart. Nothing when no two tie, or they take alike. */
-export function tieBreakText(undecided: readonly CellSummary[], summary: Summary): string[] {
-  const best = Math.max(...undecided.map(({ pass1 }) => pass1));
-  const tied = undecided.filter(({ pass1 }) => pass1 >= best - TIE_WIDTH - 1e-9);
-  if (tied.length < 2 || best === 0) return [];
+export function tieBreakText(undecided: readonly CellSummary[]): string[] {
+  const best = Math.max(...undecided.map(highestPass1));
+  const tied = undecided.filter(({ pass1 }) => pass1 > 0 && pass1 >= best - TIE_WIDTH - 1e-9);
+  if (tied.length < 2) return [];
   const expenses = [priceFor(tied) ?? [], MEMORY].flat();
-  const clauses = expenses.flatMap((expense) => leastText(expense, tied, summary));
+  const clauses = expenses.flatMap((expense) => leastText(expense, tied));
   const among = tied.length < undecided.length ? `Of ${joined(tied.map(({ label }) => label))}, ` : '';
   return clauses.length === 0 ? [] : [`${among}${clauses.join(', and ')}.`];
 }

@@ -6,6 +6,7 @@ import { fraction, listed, mebibytes, rate, UNKNOWN, whole } from '../../util/fo
 import { renderTerminal } from '../render/terminal.js';
 import { sizeText } from '../../analysis/marks.js';
 import { modelText } from './heading.js';
+import { atLeast } from './score-text.js';
 
 const HEAD = ['run', 'commit', 'pass^1', 'actions', 'total\nturns', 'peak RSS\nMiB', 'lost', 'marks'];
 
@@ -25,7 +26,13 @@ export function entryMarks(
 
 function row(entry: HistoryEntry): string[] {
   const { runId, commit, pass1, actions, turns, peakRssMiB, lost } = entry;
-  const figures = [rate(pass1), fraction(actions), whole(turns), mebibytes(peakRssMiB), String(lost)];
+  const figures = [
+    atLeast(entry, rate(pass1)),
+    fraction(actions),
+    whole(turns),
+    mebibytes(peakRssMiB),
+    String(lost),
+  ];
   return [runId, commit?.slice(0, 7) ?? UNKNOWN, ...figures, entryMarks(entry).join(' ')];
 }
 

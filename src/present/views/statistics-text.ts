@@ -5,20 +5,21 @@ import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { hasNoRewards } from '../../analysis/tally.js';
 import type { Item } from '../document.js';
 import { metricDetails } from './metrics-text.js';
+import { atLeast } from './score-text.js';
 import { fraction, points, pValue, rate } from '../../util/format.js';
 
 const PASS_K_SHOWN = 8;
 
 function passText(cell: CellSummary): string {
-  const { label, passed, planned, pass1Interval, passK } = cell;
+  const { label, planned, pass1Interval, passK } = cell;
   if (hasNoRewards(cell)) return `${label} has no rewards, so its pass^1 is not known.`;
   const interval = pass1Interval ? `, pass^1 ${pass1Interval.map(rate).join(' to ')}` : ', incomplete';
   const higher = passK.flatMap((share, index) =>
     index > 0 && (index < PASS_K_SHOWN || index === passK.length - 1)
-      ? [`pass^${index + 1} ${rate(share)}`]
+      ? [`pass^${index + 1} ${atLeast(cell, rate(share))}`]
       : [],
   );
-  return `${label} passed ${passed}/${planned}${interval}${higher.length > 0 ? `; ${higher.join(', ')}` : ''}.`;
+  return `${label} passed ${atLeast(cell, String(cell.passed))}/${planned}${interval}${higher.length > 0 ? `; ${higher.join(', ')}` : ''}.`;
 }
 
 function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference: string): string {

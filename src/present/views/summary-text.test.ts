@@ -114,6 +114,18 @@ it('shows no score for a cell that has no rewards, and gives it no rank', () => 
   expect(text).not.toMatch(/^bare .*0\.000|bare passe[sd] 0|bare \(0%/m);
 });
 
+it('shows a score with unknown rewards as a bound, and its interval covers both ends', () => {
+  const { plan, episodes } = runOf([[1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0]], { cells: [cell('elm')] });
+  plan.tasks.forEach((task, index) => (task.family = index < 6 ? 'easy' : 'open'));
+  for (const one of episodes.slice(7)) one.reward = null;
+  const summary = summaryOf(plan, episodes);
+  expect(summary.cells[0]).toMatchObject({ pass1: 0.5, ungraded: 5 });
+  expect(summary.cells[0].pass1Interval).toEqual([expect.closeTo(0.254, 3), expect.closeTo(0.985, 3)]);
+  const text = renderAnswer(summary);
+  expect(text).toMatch(/^elm passes 6 to 11 of 12 [^]*: elm 5 of 12\.$[^]*^elm +≥0\.500 /m);
+  expect(renderSummary(summary)).toMatch(/^open +≥0\/6/m);
+});
+
 it('answers with a cause that several loops share once, before what follows from it', () => {
   const { plan, episodes } = runOf(
     [

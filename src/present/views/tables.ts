@@ -21,6 +21,7 @@ import {
 } from '../../util/format.js';
 import { modelText } from './heading.js';
 import { promptLines } from './prompt-text.js';
+import { atLeast } from './score-text.js';
 
 type Cells = readonly CellSummary[];
 const hasActions = (cells: Cells): boolean => cells.some(({ actions }) => actions !== null);
@@ -36,8 +37,12 @@ const COLUMNS: [
   value: (cell: CellSummary) => string,
   applies?: (cells: Cells) => boolean,
 ][] = [
-  ['pass^1', (cell) => (hasNoRewards(cell) ? UNKNOWN : rate(cell.pass1))],
-  ['clean', (cell) => (cell.clean === null || hasNoRewards(cell) ? UNKNOWN : rate(cell.clean)), hasActions],
+  ['pass^1', (cell) => (hasNoRewards(cell) ? UNKNOWN : atLeast(cell, rate(cell.pass1)))],
+  [
+    'clean',
+    (cell) => (cell.clean === null || hasNoRewards(cell) ? UNKNOWN : atLeast(cell, rate(cell.clean))),
+    hasActions,
+  ],
   ['actions', ({ actions }) => fraction(actions), hasActions],
   ['writes', ({ writes }) => fraction(writes), hasActions],
   ['unexp.\nwrites', ({ writes }) => whole(writes?.unexpected ?? null), hasActions],
@@ -205,9 +210,10 @@ export function familyBlocks({ cells, tasks }: Summary): Block[] {
   const passes = (cell: CellSummary, name: string): Score | string => {
     const found = cell.families.find(({ family }) => family === name);
     if (!found || hasNoRewards(cell)) return UNKNOWN;
-    const status = found.passed === found.planned ? 'passed' : found.passed === 0 ? 'failed' : 'mixed';
+    const status =
+      found.passed === found.planned ? 'passed' : found.passed > 0 || found.ungraded ? 'mixed' : 'failed';
     return {
-      text: `${found.passed}/${found.planned}`,
+      text: atLeast(found, `${found.passed}/${found.planned}`),
       status,
       beside: found.actions ? `${fraction(found.actions)} actions` : '',
     };

@@ -16,6 +16,7 @@ import { tieBreakText } from './expense.js';
 import { admissionText } from './gate-text.js';
 import { metricsWith } from './metrics-text.js';
 import { rankingSentence } from './ranking-text.js';
+import { passCount, passShare } from './score-text.js';
 
 /** The words of our own that a sentence opens with, if any, and the rest. A name keeps its letter case. */
 export type Sentence = [opening: string, rest: string];
@@ -44,10 +45,10 @@ export function mainPair(summary: Summary): number[] {
 const UNKNOWN_COUNT = 'an unknown number';
 const MISFITS = 'These figures are unreliable, as some conversations do not fit their task ids. ';
 
-const actionsOf = ({ actions, passed, planned }: CellSummary): string =>
-  actions
-    ? `${actions.matched ?? UNKNOWN_COUNT} of ${counted(actions.expected, 'expected action')}`
-    : `${passed} of ${planned} passed`;
+const actionsOf = (cell: CellSummary): string =>
+  cell.actions
+    ? `${cell.actions.matched ?? UNKNOWN_COUNT} of ${counted(cell.actions.expected, 'expected action')}`
+    : `${passCount(cell)} of ${cell.planned} passed`;
 
 function finishedText({ hardlyAnswered, label, episodes, planned }: CellSummary): string {
   if (hardlyAnswered) return `the provider refused most of ${label}'s requests`;
@@ -63,9 +64,11 @@ function groundsOf({ complete, checks }: GateResult, cell: CellSummary): string 
 }
 
 function aboutOne(cell: CellSummary): Sentence {
-  const { label, passed, planned, complete, doNothingFloor: floor } = cell;
+  const { label, planned, complete, doNothingFloor: floor } = cell;
   const episodes = counted(planned, 'episode');
-  const score = hasNoRewards(cell) ? `has no reward for its ${episodes}` : `passes ${passed} of ${episodes}`;
+  const score = hasNoRewards(cell)
+    ? `has no reward for its ${episodes}`
+    : `passes ${passCount(cell)} of ${episodes}`;
   const figures = `${score}${cell.actions ? ` and makes ${actionsOf(cell)}` : ''}`;
   const idle = floor === null ? '' : `; doing nothing passes ${percent(floor)}`;
   return complete
@@ -94,7 +97,7 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
     return ['No verdict', ` between ${a.label} and ${b.label}: ${incomplete.join(', and ')}.`];
   }
   const figures =
-    `passes ${percent(a.pass1)} against ${percent(b.pass1)}` +
+    `passes ${passShare(a)} against ${passShare(b)}` +
     (!a.actions || !b.actions
       ? ''
       : `, and makes ${actionsOf(a)} against ` +
@@ -145,14 +148,14 @@ function sentencesOf(summary: Summary): Sentence[] {
   const ranking = rankingOf(summary);
   if (ranking) {
     const first = ranking.flatMap(({ cell, rank }) => (rank === 1 ? cells[cell]! : []));
-    const more = [...stoppedOn(summary), ...tieBreakText(first, summary)];
+    const more = [...stoppedOn(summary), ...tieBreakText(first)];
     return [rankingSentence(ranking, summary), ...more.map(plainly)];
   }
   const main = mainComparison(summary);
   if (!main) return cells.map(aboutOne);
   const loops = [cells[main.aCell]!, cells[main.bCell]!].filter(({ role }) => role !== 'baseline');
   const isTie = main.verdict === 'undecided' || main.verdict === 'equivalent';
-  return [aboutTwo(main, summary), ...(isTie ? tieBreakText(loops, summary) : []).map(plainly)];
+  return [aboutTwo(main, summary), ...(isTie ? tieBreakText(loops) : []).map(plainly)];
 }
 
 function conductSentences(cells: readonly CellSummary[]): Sentence[] {

@@ -104,7 +104,8 @@ const figureOf = ({ complete }: PageCell, text: string): string => (complete ? t
 const passBar = (cell: PageCell): Bar => ({
   ...cell,
   share: cell.pass1,
-  figure: cell.pass1 === null ? 'no rewards' : figureOf(cell, rate(cell.pass1)),
+  figure:
+    cell.pass1 === null ? 'no rewards' : figureOf(cell, `${cell.ungraded ? '≥' : ''}${rate(cell.pass1)}`),
 });
 
 function actionBar(cell: PageCell): Bar {
