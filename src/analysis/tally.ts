@@ -32,7 +32,12 @@ export const hasNoRewards = ({ episodes }: Pick<CellSummary, 'episodes'>): boole
   episodes.length > 0 && episodes.every(({ reward, lost }) => reward === null && !lost);
 
 /** Its pass^1 if every unknown reward were a pass. */
-export const highestPass1 = ({ pass1, passed, planned, ungraded }: CellSummary): number =>
+export const highestPass1 = ({
+  pass1,
+  passed,
+  planned,
+  ungraded,
+}: Pick<CellSummary, 'pass1' | 'passed' | 'planned' | 'ungraded'>): number =>
   ungraded ? (passed + ungraded) / planned : pass1;
 
 /** From the low end with every unknown reward a failure, to the high end with every one a pass. */

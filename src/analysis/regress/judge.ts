@@ -145,12 +145,13 @@ export function figuresOf({
   model,
   planned,
   passed,
+  ungraded,
   pass1,
   actions,
   lost,
   peakRssMiB,
 }: CellSummary): Figures {
-  return { model, planned, passed, pass1, actions, lost, peakRssMiB };
+  return { model, planned, passed, ungraded, pass1, actions, lost, peakRssMiB };
 }
 
 function resultOf({ match, checks }: Judged): CellRegression {

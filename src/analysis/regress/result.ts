@@ -18,7 +18,7 @@ export interface RegressionCheck {
 
 export type Figures = Pick<
   CellSummary,
-  'model' | 'planned' | 'passed' | 'pass1' | 'actions' | 'lost' | 'peakRssMiB'
+  'model' | 'planned' | 'passed' | 'ungraded' | 'pass1' | 'actions' | 'lost' | 'peakRssMiB'
 >;
 
 export interface CellRegression {

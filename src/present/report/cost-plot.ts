@@ -2,7 +2,7 @@
 import { sumOfSquares, t95 } from '../../analysis/stats/basics.js';
 import type { Interval } from '../../analysis/stats/rates.js';
 import { hasNoRewards } from '../../analysis/tally.js';
-import type { CellSummary, Summary } from '../../records/summary.js';
+import { type CellSummary, fullAgentCost, type Summary } from '../../records/summary.js';
 import { type Price, priceFor, taskMeans } from '../views/expense.js';
 import type { CostPlot } from './view.js';
 
@@ -17,7 +17,9 @@ function costInterval(cell: CellSummary, price: Price): Interval | null {
 
 /** `null` with fewer than two complete loops whose cost is known. An incomplete one would look cheap and bad. */
 export function costPlot({ cells }: Summary): CostPlot | null {
-  const loops = cells.filter((cell) => cell.role !== 'baseline' && cell.complete && !hasNoRewards(cell));
+  const scored = cells.filter((cell) => cell.role !== 'baseline' && cell.complete && !hasNoRewards(cell));
+  // Many agents of an audit report no cost, which is no reason to leave out the others.
+  const loops = priceFor(scored) ? scored : scored.filter((cell) => fullAgentCost(cell) !== null);
   const price = loops.length < 2 ? null : priceFor(loops);
   if (!price) return null;
   const points = loops.map((cell) => ({

@@ -2,11 +2,11 @@ import { groupBy } from '../../util/group.js';
 import { counted } from '../../util/text.js';
 import type { HistoryEntry } from '../../run/history.js';
 import type { Block } from '../document.js';
-import { fraction, listed, mebibytes, rate, UNKNOWN, whole } from '../../util/format.js';
+import { fraction, listed, mebibytes, UNKNOWN, whole } from '../../util/format.js';
 import { renderTerminal } from '../render/terminal.js';
 import { sizeText } from '../../analysis/marks.js';
 import { modelText } from './heading.js';
-import { atLeast } from './score-text.js';
+import { passRate } from './score-text.js';
 
 const HEAD = ['run', 'commit', 'pass^1', 'actions', 'total\nturns', 'peak RSS\nMiB', 'lost', 'marks'];
 
@@ -25,14 +25,8 @@ export function entryMarks(
 }
 
 function row(entry: HistoryEntry): string[] {
-  const { runId, commit, pass1, actions, turns, peakRssMiB, lost } = entry;
-  const figures = [
-    atLeast(entry, rate(pass1)),
-    fraction(actions),
-    whole(turns),
-    mebibytes(peakRssMiB),
-    String(lost),
-  ];
+  const { runId, commit, actions, turns, peakRssMiB, lost } = entry;
+  const figures = [passRate(entry), fraction(actions), whole(turns), mebibytes(peakRssMiB), String(lost)];
   return [runId, commit?.slice(0, 7) ?? UNKNOWN, ...figures, entryMarks(entry).join(' ')];
 }
 

@@ -5,7 +5,7 @@ import type { Summary } from '../../records/summary.js';
 import { joined, rate, UNKNOWN } from '../../util/format.js';
 import { counted } from '../../util/text.js';
 import type { Block } from '../document.js';
-import { atLeast, passShare } from './score-text.js';
+import { passRate, passShare } from './score-text.js';
 import type { Sentence } from './verdict.js';
 
 type Ranking = NonNullable<Summary['ranking']>;
@@ -39,12 +39,12 @@ export function rankingSentence(ranking: Ranking, { tasks, cells }: Summary): Se
 
 export function rankingBlocks({ ranking, cells }: Summary): Block[] {
   if (!ranking) return [];
-  const rows = ranking.map(({ cell, label, rank, pass1 }) => [
+  const rows = ranking.map(({ cell, label, rank }) => [
     label,
     String(rank ?? UNKNOWN),
     ...(hasNoRewards(cells[cell]!)
       ? [UNKNOWN, UNKNOWN]
-      : [atLeast(cells[cell]!, rate(pass1)), cells[cell]!.pass1Interval?.map(rate).join(' to ') ?? UNKNOWN]),
+      : [passRate(cells[cell]!), cells[cell]!.pass1Interval?.map(rate).join(' to ') ?? UNKNOWN]),
   ]);
   const title = 'Ranking (1 plus the loops proven better, with one 5% over all pairs)';
   return [{ title, grid: { head: ['harness', 'rank', 'pass^1', '95% interval'], rows, textColumns: 1 } }];

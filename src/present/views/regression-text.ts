@@ -1,13 +1,15 @@
 import type { CellRegression, Figures, Regression, RunIdentity } from '../../analysis/regress/result.js';
+import { highestPass1 } from '../../analysis/tally.js';
 import { type Document, type Item, listBlock } from '../document.js';
-import { dateTime, fraction, listed, mebibytes, rate } from '../../util/format.js';
+import { dateTime, fraction, listed, mebibytes } from '../../util/format.js';
+import { passRate } from './score-text.js';
 
 const TITLES = { ok: 'No regression', regressed: 'REGRESSION', inconclusive: 'Inconclusive' };
 const SAME_RUN =
   'SAME RUN: the baseline is this very run, so no change can show. Make a new run with twoloop compare.';
 
 export const COLUMNS: [heading: string, value: (figures: Figures) => string][] = [
-  ['pass^1', ({ pass1 }) => rate(pass1)],
+  ['pass^1', passRate],
   ['actions', ({ actions }) => fraction(actions)],
   ['peak RSS MiB', ({ peakRssMiB }) => mebibytes(peakRssMiB)],
   ['lost', ({ lost }) => String(lost)],
@@ -61,8 +63,8 @@ function titleOf({ verdict, cells }: Regression): string {
   const falls = cells.flatMap(({ label, checks, baseline, run }) => {
     const isJudged = checks.some(({ name }) => name === 'pass1');
     const share = ({ actions }: Figures): number => (actions?.matched ?? NaN) / (actions?.expected ?? NaN);
-    if (isJudged && run.pass1 < baseline.pass1)
-      return `${label}'s pass^1 fell from ${rate(baseline.pass1)} to ${rate(run.pass1)}`;
+    if (isJudged && highestPass1(run) < baseline.pass1)
+      return `${label}'s pass^1 fell from ${passRate(baseline)} to ${passRate(run)}`;
     return isJudged && share(run) < share(baseline)
       ? `${label}'s matched actions fell from ${fraction(baseline.actions)} to ${fraction(run.actions)}`
       : [];

@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest';
 import { cell, episode, runOf, spent, SUITE, summaryOf } from '../../analysis/fixtures/records.js';
+import { judgeRegression } from '../../analysis/regress/judge.js';
 import { dollars, mebibytes } from '../../util/format.js';
 import { renderMarkdown } from '../render/markdown.js';
+import { costPlot } from '../report/cost-plot.js';
 import { renderAnswer } from './answer.js';
+import { regressionDocument } from './regression-text.js';
 import { renderSummary, summaryDocument } from './summary-text.js';
 
 it('fits 100 columns with long names, many models and huge figures, and cuts no figure', () => {
@@ -124,6 +127,27 @@ it('shows a score with unknown rewards as a bound, and its interval covers both 
   const text = renderAnswer(summary);
   expect(text).toMatch(/^elm passes 6 to 11 of 12 [^]*: elm 5 of 12\.$[^]*^elm +≥0\.500 /m);
   expect(renderSummary(summary)).toMatch(/^open +≥0\/6/m);
+});
+
+it('says of no unknown reward that it is a fall, or that it was graded', () => {
+  const { plan, episodes } = runOf([Array(12).fill(1)]);
+  const before = summaryOf(plan, episodes);
+  episodes[0].reward = null;
+  const text = renderMarkdown(regressionDocument(judgeRegression(before, summaryOf(plan, episodes), {})));
+  expect(text).toContain('≥0.917');
+  expect(text).not.toContain('fell');
+  expect(renderAnswer(summaryOf(plan, episodes.slice(0, -1)))).toContain('10 of 12');
+});
+
+it('plots the loops whose cost is known, beside one whose cost is not', () => {
+  const { plan, episodes } = runOf(Array(3).fill([1, 0]), {
+    cells: ['a', 'b', 'c'].map((name) => cell(name)),
+  });
+  for (const one of episodes) one.spend = spent(1, [1, null, 2][one.cell]);
+  expect(costPlot(summaryOf(plan, episodes))!.points).toMatchObject([
+    { label: 'a', cost: 1 },
+    { label: 'c', cost: 2 },
+  ]);
 });
 
 it('answers with a cause that several loops share once, before what follows from it', () => {

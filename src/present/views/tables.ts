@@ -21,7 +21,7 @@ import {
 } from '../../util/format.js';
 import { modelText } from './heading.js';
 import { promptLines } from './prompt-text.js';
-import { atLeast } from './score-text.js';
+import { atLeast, passRate } from './score-text.js';
 
 type Cells = readonly CellSummary[];
 const hasActions = (cells: Cells): boolean => cells.some(({ actions }) => actions !== null);
@@ -37,7 +37,7 @@ const COLUMNS: [
   value: (cell: CellSummary) => string,
   applies?: (cells: Cells) => boolean,
 ][] = [
-  ['pass^1', (cell) => (hasNoRewards(cell) ? UNKNOWN : atLeast(cell, rate(cell.pass1)))],
+  ['pass^1', (cell) => (hasNoRewards(cell) ? UNKNOWN : passRate(cell))],
   [
     'clean',
     (cell) => (cell.clean === null || hasNoRewards(cell) ? UNKNOWN : atLeast(cell, rate(cell.clean))),

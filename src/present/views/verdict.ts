@@ -50,9 +50,9 @@ const actionsOf = (cell: CellSummary): string =>
     ? `${cell.actions.matched ?? UNKNOWN_COUNT} of ${counted(cell.actions.expected, 'expected action')}`
     : `${passCount(cell)} of ${cell.planned} passed`;
 
-function finishedText({ hardlyAnswered, label, episodes, planned }: CellSummary): string {
+function finishedText({ hardlyAnswered, label, lost, ungraded = 0, planned }: CellSummary): string {
   if (hardlyAnswered) return `the provider refused most of ${label}'s requests`;
-  return `${label} is incomplete, with ${episodes.filter(({ lost }) => !lost).length} of ${counted(planned, 'episode')} graded`;
+  return `${label} is incomplete, with ${planned - lost - ungraded} of ${counted(planned, 'episode')} graded`;
 }
 
 /** A refusal is put down to the check that caused it. A lost episode misses its actions too. */
