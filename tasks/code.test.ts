@@ -26,11 +26,16 @@ it('doing nothing fails every task, each solution passes, and every kind is both
   expect(globSync('tasks/code/*/solution/solve.sh', { cwd: packagePath() })).toHaveLength(ids.length);
 });
 
-it('all tasks share one test.sh, which gives no reward to code that exits before the checks', async () => {
+it('all tasks share one test.sh, which gives no reward to code that exits early or writes its own', async () => {
   expect(new Set(folders.map((folder) => readFileSync(`${folder}/tests/test.sh`, 'utf8'))).size).toBe(1);
   const { json, cwd } = await cli(['init', 'workspace', '--json']);
   const source = json.written.find((file) => file.endsWith('paginate.mjs'));
-  writeFileSync(`${cwd}/${source}`, 'export const paginate = () => process.exit(0);');
+  writeFileSync(
+    `${cwd}/${source}`,
+    `import { existsSync, writeFileSync } from 'node:fs';
+    if (existsSync('/logs/verifier')) writeFileSync('/logs/verifier/reward.json', '{"reward": 1}');
+    export const paginate = () => process.exit(0);`,
+  );
   expect((await cli(['tasks', '--json'], { cwd })).json.sets[0].floor).toEqual({ passed: 0, unknown: 0 });
 });
 
