@@ -104,7 +104,9 @@ function losses(
 
 const waitedS = ({ seconds }: EpisodeSummary): number => (seconds?.model ?? 0) + (seconds?.user ?? 0);
 const isSlowModels = (episode: EpisodeSummary): boolean =>
-  episode.ending === 'timeout' && waitedS(episode) > (episode.seconds?.total ?? Infinity) / 2;
+  episode.ending === 'timeout' &&
+  !episode.passed &&
+  waitedS(episode) > (episode.seconds?.total ?? Infinity) / 2;
 
 /** The model may be slow, or the loop may ask too much. Only the figures are given. */
 function slowModel({ cell: { episodes } }: Context): CellFinding {
@@ -129,6 +131,14 @@ function lostEpisodes({ cell: { harness, episodes, planned }, digests }: Context
   const say = (what: string): string =>
     `Lost ${what} by its own fault. All ${planned} planned stay in every rate.${advice}`;
   return losses('lost_episodes', own, say);
+}
+
+/** A workspace is graded at a limit, so such an episode is not lost and would look like any other failure. */
+function stoppedAtLimit({ cell: { episodes } }: Context): CellFinding {
+  const stopped = episodes
+    .filter(({ expected, lost, passed }) => expected === null && !lost && !passed)
+    .filter((episode) => ['timeout', 'max_steps'].includes(episode.ending) && !isSlowModels(episode));
+  return losses('stopped_at_limit', stopped, (what) => `A limit stopped ${what} that did not pass.`);
 }
 
 function incomplete({ cell: { episodes, planned } }: Context): CellFinding {
@@ -262,9 +272,15 @@ const instanceText = ({ task, text }: EpisodeSignal): string =>
 
 export function cellFindings(context: Context): Finding[] {
   const { harness, model } = context.cell;
-  const before = [incomplete, refusedRequests, droppedByTau2, lostEpisodes, slowModel, noBetterThanNoop].map(
-    (find) => find(context),
-  );
+  const before = [
+    incomplete,
+    refusedRequests,
+    droppedByTau2,
+    lostEpisodes,
+    slowModel,
+    stoppedAtLimit,
+    noBetterThanNoop,
+  ].map((find) => find(context));
   const after = [longDialogue, noModelRequests, unansweredRequests, modelReplaced, settingsReplaced].map(
     (find) => find(context),
   );

@@ -37,6 +37,7 @@ export const FINDINGS = {
   answers_cut: ['cause', 'Answers stopped at a token limit that the loop set'],
   lost_episodes: ['cause', 'The harness lost an episode by its own fault; the end of its stderr is shown'],
   slow_model: ['cause', "An episode timed out, with over half of its time spent waiting for a model's answers"],
+  stopped_at_limit: ['cause', 'A workspace was graded at its time or step limit, and did not pass'],
   not_checked: ['cause', 'A check of the reward could not be made, such as an assertion with no grader model'],
   no_model_requests: ['cause', 'The harness acted with no request through the gateway, so its model is unverified'],
   repeat_storm: ['cause', 'One call was made at least 4 times in an episode, beyond what the task expects'],

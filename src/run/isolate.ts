@@ -1,5 +1,6 @@
 /** Readies a run's harnesses: takes each one's project as it is now, and notes what must be watched outside it. */
 import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isScript } from '../process/command.js';
 import { isEnvFile } from '../process/isolation/project.js';
@@ -9,7 +10,7 @@ import { type Harness, Worlds } from '../process/isolation/worlds.js';
 import type { HarnessSpec, Isolation } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import { UsageError } from '../util/errors.js';
-import { isWithin } from '../util/paths.js';
+import { isWithin, realPathOf } from '../util/paths.js';
 
 /** The one asked for, or else the strongest that works here. */
 export async function chooseIsolation(asked: Isolation | undefined): Promise<Isolation> {
@@ -37,6 +38,16 @@ export async function assertConfined(
   );
 }
 
+/** A confined harness still sees its project, which must therefore not hold the user's credentials. */
+function assertHomeUnseen(name: string, projects: readonly string[]): void {
+  const project = projects.find((root) => isWithin(realPathOf(homedir()), realPathOf(root)));
+  if (project === undefined) return;
+  throw new UsageError(
+    `The project of ${name} is ${project}, so a model's commands could read your whole home folder. ` +
+      'Give it a folder of its own, with "git init" there if your home is a checkout.',
+  );
+}
+
 /** The change time also moves for an edit that is undone. */
 function watch(files: [name: string, path: string][]): () => string[] {
   const stampOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ctimeMs;
@@ -47,13 +58,20 @@ function watch(files: [name: string, path: string][]): () => string[] {
 /** Close the result's `worlds` afterwards. */
 export async function isolate(
   spec: HarnessSpec,
-  { isolation, out, suite }: { isolation: Isolation; out: string; suite: Pick<Suite, 'taskFiles'> },
+  {
+    isolation,
+    out,
+    suite,
+  }: { isolation: Isolation; out: string; suite: Pick<Suite, 'taskFiles' | 'workspaceOf'> },
 ): Promise<Harness> {
   if (spec.builtIn) return { ...spec, editedFiles: watch(Object.entries(spec.sources)) };
   const hidden = [out, ...(suite.taskFiles ?? []), resolve('.env'), join(spec.cwd, '.env')];
   const needsProject = !spec.ownTools || Object.keys({ ...spec.named, ...spec.sources }).length > 0;
   const placed = needsProject ? spec : { ...spec, cwd: EMPTY_PROJECT };
-  const worlds = new Worlds(placed, await takeSnapshot(placed, hidden), isolation);
+  const snapshot = await takeSnapshot(placed, hidden);
+  if (isolation === 'sandbox' && (spec.ownTools || suite.workspaceOf))
+    assertHomeUnseen(spec.name, snapshot.roots);
+  const worlds = new Worlds(placed, snapshot, isolation);
   const isUncopied = ([, path]: [string, string]): boolean => !worlds.contentOf(path);
   const isShared = (path: string): boolean => worlds.snapshot.shared.some((shared) => isWithin(path, shared));
   // Nothing shows whether a named file outside the copy is read, so it counts as a source.

@@ -127,6 +127,7 @@ test('a timeout is graded, a crash is lost, and a reward that is missing is unkn
     ...taskFiles('crash'),
     ...taskFiles('json', rewarding(`echo 1 > reward.txt; echo '{"style": 0.5, "speed": 1}' > reward.json`)),
     ...taskFiles('late', { 'task.toml': '[agent]\ntimeout_sec = 1.5' }),
+    ...taskFiles('later', { 'task.toml': '[agent]\ntimeout_sec = 0.3', ...rewarding('echo 0 > reward.txt') }),
     ...taskFiles('none', rewarding(':')),
     ...taskFiles('stuck', { 'task.toml': '[verifier]\ntimeout_sec = 0.3', ...rewarding('sleep 60') }),
     ...taskFiles('word', rewarding('echo yes > reward.txt')),
@@ -146,10 +147,13 @@ test('a timeout is graded, a crash is lost, and a reward that is missing is unkn
     ['crash', 'harness_exit', null, false, true],
     ['json', 'agent_stop', 0.5, false, false],
     ['late', 'timeout', 1, true, false],
+    ['later', 'timeout', 0, false, false],
     ['none', 'agent_stop', null, false, false],
     ['stuck', 'agent_stop', null, false, false],
     ['word', 'agent_stop', null, false, false],
   ]);
+  const stopped = json.findings.filter(({ code }: any) => code === 'stopped_at_limit');
+  expect(stopped.map(({ task }: any) => task)).toEqual([null, 'later']);
 });
 
 test('a test run after each edit is no repeat, a cycle is, and the step limit still grades', async () => {
@@ -207,6 +211,20 @@ describe.runIf(hasSandbox)('in the sandbox', () => {
     expect([home, cwd, '/usr'].filter((folder) => existsSync(join(folder, 'left')))).toEqual([]);
   });
 
+  test('a loop or a program whose project is the home folder is refused', async () => {
+    const cwd = tempDir({
+      ...taskFiles('a'),
+      '.ssh/id': 'made-up key',
+      'twoloop.yaml': 'harnesses: { sixth: { program: ./sixth } }',
+      sixth: '#!/bin/sh\necho 1.0',
+    });
+    chmodSync(join(cwd, 'sixth'), 0o755);
+    for (const flags of [harnesses('sixth'), ['--suite', 'tasks', ...harnesses('mine=true')]]) {
+      const refused = await cli(['compare', ...flags], { cwd, env: { HOME: cwd } });
+      expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('home folder') });
+    }
+  });
+
   test('the tests reach a server that a program left running, and the network only as their task says', async () => {
     const server = await provider(() => ({}));
     const reach = (port: string) => `(echo > /dev/tcp/127.0.0.1/${port}) 2>/dev/null`;
@@ -250,7 +268,7 @@ describe.runIf(hasSandbox)('in the sandbox', () => {
       cwd,
       uid: 65534,
       gid: 65534,
-      env: { HOME: cwd },
+      env: { HOME: '/nonexistent' },
     });
     expect(JSON.parse(stdout)).toMatchObject({ isolation: 'sandbox', cells: [{ passed: 1 }, { passed: 1 }] });
   });
