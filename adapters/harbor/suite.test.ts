@@ -79,7 +79,9 @@ test.each([
 });
 
 test('a task that lacks its settings or its tests is not skipped', () => {
-  expect(() => open({ ...taskFiles('a'), 'tasks/b/instruction.md': 'Do it.' })).toThrow(/b\/task\.toml/);
+  expect(() => open({ ...taskFiles('a'), 'tasks/b/instruction.md': 'Do it.' })).toThrow(
+    /b\/task\.toml.*may be empty/,
+  );
   const folder = join(tempDir(taskFiles('a')), 'tasks/a');
   rmSync(join(folder, 'tests/test.sh'));
   expect(() => readTask(folder)).toThrow(/tests\/test\.sh/);
@@ -114,6 +116,7 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
     ...taskFiles('sound'),
     ...taskFiles('free', { 'environment/done': '' }),
     ...taskFiles('unsolved', { 'solution/solve.sh': 'echo broken; exit 1' }),
+    ...taskFiles('slow', { 'task.toml': '[agent]\ntimeout_sec = 0.2', 'solution/solve.sh': 'sleep 60' }),
     ...taskFiles('silent', { 'tests/test.sh': ':' }),
     ...taskFiles('gpu', { 'task.toml': '[environment]\ngpus = 1' }),
   });
@@ -124,8 +127,10 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
     'gpu unsupported',
     'silent no_reward',
     'silent solution_fails',
+    'slow solution_fails',
     'unsolved solution_fails',
   ]);
+  expect(check.json.problems.find(({ task }: any) => task === 'slow').message).toContain('after 0.2 s');
   const run = await cli(['compare', '--suite', 'tasks', '--tasks', 'full'], { cwd });
   expect(run).toMatchObject({
     status: 2,

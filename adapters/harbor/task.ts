@@ -105,6 +105,7 @@ function hashOf(folder: string): string {
 }
 
 function readConfig(path: string): TaskConfig {
+  if (!existsSync(path)) throw new UsageError(`${path} is missing. Add it; it may be empty.`);
   const text = readText(path);
   let parsed: unknown;
   try {

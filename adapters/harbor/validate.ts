@@ -41,7 +41,9 @@ async function play(
     const [who, printed] =
       solved && solved.status !== 0 ? ['solve.sh', solved.output] : ['test.sh', result.log];
     const end = printed.trim().slice(-LOG_CHARACTERS).replace(/\s+/g, ' ');
-    return { passed: ok, account: `${detail}${end && `; ${who} ended with "${end}"`}` };
+    const late =
+      solved?.status === 'timeout' ? `; solve.sh was still running after ${timeoutMs / 1000} s` : '';
+    return { passed: ok, account: `${detail}${late}${end && `; ${who} ended with "${end}"`}` };
   } finally {
     signal?.removeEventListener('abort', interrupt);
     await workspace.close();
