@@ -39,15 +39,21 @@ function expectAllToResolve(references: { from: string; target: string }[]) {
   expect(references.filter(({ target }) => !resolves(target))).toEqual([]);
 }
 
-it('every relative link and anchor in a page resolves', () =>
-  expectAllToResolve(
-    pages.flatMap((from) =>
-      [...proseOf(from).matchAll(/\]\((?!\w+:)([^)\s]+)\)/g)].map(([, link]) => ({
-        from,
-        target: link.startsWith('#') ? from + link : join(dirname(from), link),
-      })),
-    ),
-  ));
+const linksOf = (from: string) =>
+  [...proseOf(from).matchAll(/\]\((?!\w+:)([^)\s]+)\)/g)].map(([, link]) => ({
+    from,
+    target: link.startsWith('#') ? from + link : join(dirname(from), link),
+  }));
+
+it('every relative link and anchor in a page resolves', () => expectAllToResolve(pages.flatMap(linksOf)));
+
+it('the package holds all that its pages link to', () => {
+  const packed = filesLike('README.md', ...JSON.parse(read('package.json')).files);
+  const isPacked = (path: string) => packed.some((file) => file === path || file.startsWith(`${path}/`));
+  const links = pages.filter(isPacked).flatMap(linksOf);
+  expect(links.length).toBeGreaterThan(0);
+  expect(links.filter(({ target }) => !isPacked(target.split('#')[0]))).toEqual([]);
+});
 
 it('every source file that a page names exists', () =>
   expectAllToResolve(
