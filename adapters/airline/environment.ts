@@ -68,7 +68,7 @@ function unmade(name: string, { evaluation_criteria: criteria }: Tau2Task): Chec
   const lists = { NL_ASSERTION: criteria?.nl_assertions, ENV_ASSERTION: criteria?.env_assertions };
   if (Object.entries(lists).some(([kind, list]) => kind === name && !list?.length))
     return checkOf(name, null);
-  return { name, ok: null, detail: 'not checked: this needs --suite tau2:airline' };
+  return { name, ok: null, detail: 'this needs --suite tau2:airline' };
 }
 
 function grade(task: Task, { source, goal }: Prepared, state: State, transcript: readonly Turn[]): Grade {

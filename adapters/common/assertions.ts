@@ -67,7 +67,7 @@ const correction = (answer: string, count: number): Message[] => [
  */
 export async function checkAssertions({ texts, prompt }: Assertions, grader: Grader | null): Promise<Check> {
   const name = 'NL_ASSERTION';
-  if (!grader) return { name, ok: null, detail: 'not checked: this needs --grader-model' };
+  if (!grader) return { name, ok: null, detail: 'this needs --grader-model' };
   let messages: Message[] = prompt;
   let answer = await grader(messages);
   for (let attempt = 1; ; attempt++) {

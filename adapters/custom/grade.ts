@@ -20,7 +20,7 @@ export async function gradeEpisode(
   const advice = 'differs between two plays of the expected actions. See twoloop tasks --check';
   const checks: Check[] = [
     undecided
-      ? { name: 'DB', ok: null, detail: `not checked: ${pathText(undecided.path)} ${advice}` }
+      ? { name: 'DB', ok: null, detail: `${pathText(undecided.path)} ${advice}` }
       : sameState(real.length),
     communicated(task, transcript),
   ];
