@@ -1,7 +1,7 @@
 /** What the customer can be told: a record, a list of records, the figures of what was done, or a rule. */
 import { PAGE_SIZE } from '../loop/judge.js';
 import type { LookupAnswer } from '../loop/pack.js';
-import { distinct } from '../text/words.js';
+import { distinct, sum } from '../text/words.js';
 import type { GeneralContext } from './context.js';
 import {
   briefOf,
@@ -85,14 +85,27 @@ export function answers(c: GeneralContext): LookupAnswer[] {
   const overviews = distinct(selves.map(({ kind }) => kind)).flatMap((kind) => {
     const members = selves.filter((self) => self.kind === kind);
     const lines = members.map((self) => `- ${briefOf(self)}`);
-    const sums = sumsOf(members.map((self) => ({ ...self.data, ...sumsOf(partsOf(self)?.members ?? []) })));
+    const figures = members.map((self) => ({ ...self.data, ...sumsOf(partsOf(self)?.members ?? []) }));
+    const sums = sumsOf(figures);
+    const spreads = Object.keys(sums).map((key) => {
+      const values = figures.map((each) => each[key] as number);
+      return [key, sum([Math.max(...values), -Math.min(...values)])] as const;
+    });
     const words = [
       `I have ${lines.length} ${kind} records here:`,
       ...lines,
-      capitalised(sumsText(sums, 'over all of these').join('; ')),
+      capitalised(
+        [
+          ...sumsText(sums, 'over all of these'),
+          ...sumsText(Object.fromEntries(spreads), 'difference (highest less lowest)'),
+        ].join('; '),
+      ),
     ].join('\n');
     return lines.length > 1
-      ? answer(`A list of all ${lines.length} ${kind} records, a line each, and their sums`, words.trim())
+      ? answer(
+          `A list of all ${lines.length} ${kind} records, a line each, with their sums and differences`,
+          words.trim(),
+        )
       : [];
   });
   const changes = [

@@ -120,6 +120,8 @@ async function fillField(
 ): Promise<Filled | undefined> {
   const { element } = field;
   if (element) {
+    if (element.type === 'object' && element.fields.length === 0)
+      return fillField(c, { ...element, required: field.required }, slot, undefined);
     if (replaces)
       return pairedWith(replaces, field, await fillReplacements(c, field, replaces.elements ?? [], slot));
     const elements = await (element.type === 'object' ? fillObjects : fillScalars)(c, field, element, slot);
@@ -128,6 +130,13 @@ async function fillField(
   if (field.type !== 'object') {
     const chosen = await fillScalar(c, field, slot);
     return chosen && { ...chosen, field };
+  }
+  if (field.fields.length === 0) {
+    if (!field.required) return undefined;
+    throw new Refusal({
+      what: `set the ${field.title}`,
+      why: 'I can fill in only fields that have fixed names',
+    });
   }
   const known = field.required
     ? undefined

@@ -99,11 +99,7 @@ export function candidatesFor(c: GeneralContext, field: Field, subject?: Thing):
   const { heard } = c.dialogue;
   const others = recorded(c, field, subject).filter(({ value }) => !things.some(({ id }) => id === value));
   if (field.type === 'number')
-    return merged([
-      ...numbersIn(heard).map((value) => plain(value, SAID)),
-      ...others,
-      ...(field.isId ? [] : [plain(0)]),
-    ]);
+    return merged([...numbersIn(heard).map((value) => plain(value, SAID)), ...others]);
   const { likely, unlikely } = textSpans(field, heard, c.today);
   const spans = [
     ...likely.map((text) => plain(text, SAID)),

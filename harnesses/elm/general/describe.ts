@@ -86,7 +86,7 @@ export function briefOf(thing: Thing): string {
   const parts = partsOf(thing);
   const details = data
     ? attributes(
-        Object.fromEntries(Object.entries(data).filter(([, value]) => value !== id)),
+        Object.fromEntries(Object.entries(data).filter(([, value]) => value !== id && value !== name)),
         thing !== entry.self,
       )
     : [];

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { seeded } from '../../../src/util/random.js';
 import { packagePath } from '../../../src/util/paths.js';
 import { byRules, talk } from '../fixtures/library.js';
+import { numbersIn, textSpans } from './spans.js';
 
 const ME = 'I am ada@x.org.';
 const onFirst = (action) => new RegExp(`open request for loan #L101[^?]*\\? => ${action}`);
@@ -135,6 +136,31 @@ describe('assembling a write', () => {
         quiet: true,
       },
     ]);
+  });
+});
+
+describe('the words of the customer', () => {
+  const idsIn = (text) =>
+    textSpans({ label: 'event id', examples: [], isId: true, kind: 'event' } as any, [text], '').likely;
+
+  it.each([
+    ['Move E1 to 2027-03-05 at 18:30, with 20 chairs.', ['E1']],
+    ['My id is ada, and it is about event 7.', ['ada', '7']],
+    ['spring-quiz', ['spring-quiz']],
+  ])('%j holds the ids %j', (text, ids) => expect(idsIn(text)).toEqual(ids));
+
+  it('give numbers in words, and no zero unless they say so', () => {
+    expect(numbersIn(['Fifteen chairs and forty-two cups for 3.'])).toEqual([3, 15, 42]);
+    expect(numbersIn(['None, thanks.'])).toEqual([0]);
+  });
+
+  it('give a text of several sentences', () => {
+    const { likely } = textSpans(
+      { label: 'text', examples: [] } as any,
+      ['Add a note: Use the front. Ask Sam.'],
+      '',
+    );
+    expect(likely).toContain('Use the front. Ask Sam.');
   });
 });
 

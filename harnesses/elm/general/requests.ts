@@ -69,7 +69,7 @@ function writeRequest(c: GeneralContext, tool: Tool, subject?: Thing): Request {
   return {
     kind: tool.name,
     subject: subject && String(subject.id),
-    text: `${capitalised(tool.action)} (${labelOf(tool.name)})`,
+    text: capitalised(tool.action) + (tool.action === labelOf(tool.name) ? '' : ` (${labelOf(tool.name)})`),
     leadsTo: { call: { name: tool.name, arguments: given } },
     assemble: () => assemble(c, tool, subject, given),
   };
@@ -95,6 +95,7 @@ function impossibleRequest(c: GeneralContext, sentence: string): Request {
   return {
     kind: `impossible ${quoted}`,
     text: quoted,
+    unlisted: true,
     leadsTo: { say: 'I cannot do that.', pointedAt: false },
     async assemble() {
       const clause = await clauseFor(

@@ -47,7 +47,7 @@ export function askFor(field: Field, candidates: readonly Candidate[], noun: str
   );
   if (texts.length > 0) return `Which ${noun}?${texts.map((text) => `\n- ${text}`).join('')}`;
   const example = field.examples.find(Boolean);
-  return `What is the ${field.title}${example ? `, in a form such as "${example}"` : ''}?`;
+  return `Please tell me the ${field.title}${example ? `, in a form such as "${example}"` : ''}.`;
 }
 
 export async function choose(

@@ -1,7 +1,7 @@
 /** The stretches of the customer's words that may be a field's value. The judge chooses, so recall comes first. */
 import { datesIn } from '../text/dates.js';
 import { namesIn } from '../text/names.js';
-import { countOf, expressionsIn } from '../text/numbers.js';
+import { COUNT, countOf, expressionsIn } from '../text/numbers.js';
 import { distinct } from '../text/words.js';
 import { capitalised } from './describe.js';
 import type { Field } from './schema.js';
@@ -25,7 +25,11 @@ const CLAUSE_END = /[,;!?()[\]{}"“”\n*]|[.:](?=[\s,]|$)|(?<![\p{L}\d])['‘�
 /** A full stop after a short capitalised word may end a sentence or an abbreviation, so both are tried. */
 const ABBREVIATED = /\b(\p{Lu}\p{Ll}{0,2})\.(?= [\p{Lu}\d#])/gu;
 const KEPT_STOP = '\u2024';
-const NUMBER_WORD = /\b(zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|both)\b/gi;
+const TENS = ['twenty', 'thirty', 'forty', 'fifty', 'sixty', 'seventy', 'eighty', 'ninety'];
+const NUMBER_WORD = new RegExp(
+  `\\b(?:(${TENS.join('|')})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?|(?!\\d)${COUNT}|none)\\b`,
+  'gi',
+);
 
 export const sentencesIn = (text: string): string[] =>
   text
@@ -132,6 +136,8 @@ function freeText(messages: readonly string[], outlines: readonly string[]): Spa
       score: 9,
     })),
     ...[...message.matchAll(/(?::|\bthat) ([^.!?\n]+)/g)].map((match) => ({ text: match[1]!, score: 6 })),
+    ...[...message.matchAll(/: (?=(.+))/g)].map((match) => ({ text: match[1]!, score: 6 })),
+    { text: message, score: message === messages.at(-1) ? 5 : 2 },
     ...sentencesIn(message).map((text) => ({ text, score: 2 })),
   ]);
   const spans = [...whole, ...runs].sort((a, b) => b.score - a.score).map(({ text }) => text);
@@ -144,6 +150,29 @@ function freeText(messages: readonly string[], outlines: readonly string[]): Spa
     likely: distinct(likely).slice(0, MAX_LIKELY),
     unlikely: [...(outlines.length > 0 ? likely : []), ...recased],
   };
+}
+
+/** With no example: a code of letters and digits, a word that is introduced as an id, or one that is given alone. */
+function idsIn(messages: readonly string[], kind: string): string[] {
+  return clausesIn(messages).flatMap((words) =>
+    words.filter((word, at) => {
+      if (word.includes('@') || (/^\d+[-:/.]\d/.test(word) && !/^\d{5}|\p{L}/u.test(word)) || isFiller(word))
+        return false;
+      const lead = words
+        .slice(0, at)
+        .filter((each) => !isFiller(each))
+        .at(-1)
+        ?.toLowerCase();
+      const isCode = /\d{3}|_/.test(word) || (/\d/.test(word) && /[\p{L}#]/u.test(word));
+      return (
+        isCode ||
+        lead === 'id' ||
+        (/\d/.test(word)
+          ? lead === 'number' || lead === kind || words.length === 1
+          : word === messages.at(-1)?.replace(/\.$/, ''))
+      );
+    }),
+  );
 }
 
 function spansOf(field: Field, messages: readonly string[], today: string): Spans {
@@ -182,7 +211,7 @@ function spansOf(field: Field, messages: readonly string[], today: string): Span
     };
   }
   if (/\be ?mail\b/.test(field.label)) return only(codesLike('@', words));
-  if (field.isId) return only(coded.filter((word) => !word.includes('@')));
+  if (field.isId) return only(idsIn(messages, field.kind ?? ''));
   const part = /^(first|given) name$/.test(field.label)
     ? 'first'
     : /^(last |family |sur)name$/.test(field.label) && 'last';
@@ -204,6 +233,10 @@ export function textSpans(field: Field, messages: readonly string[], today: stri
 export function numbersIn(messages: readonly string[]): number[] {
   const text = messages.toReversed().join('\n');
   const figures = text.match(/(?<![\p{L}\d_#.-])-?\d+(?:,\d{3})*(?:\.\d+)?(?![\d_])/gu) ?? [];
-  const words = text.match(NUMBER_WORD) ?? [];
-  return distinct([...figures.map((figure) => Number(figure.replaceAll(',', ''))), ...words.map(countOf)]);
+  const words = [...text.matchAll(NUMBER_WORD)].map(([word, tens, units = 'zero']) =>
+    tens
+      ? (TENS.indexOf(tens.toLowerCase()) + 2) * 10 + countOf(units)
+      : countOf(word.replace(/^none$/i, 'no')),
+  );
+  return distinct([...figures.map((figure) => Number(figure.replaceAll(',', ''))), ...words]);
 }

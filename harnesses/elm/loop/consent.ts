@@ -1,6 +1,6 @@
 /**
  * How a reply to "do you confirm?" reads to code. `yes` is agreement and nothing else. `qualified` holds a
- * clear affirmative among other words. `unclear` holds none, so no reading of it can lead to a write.
+ * clear affirmative among other words. `unclear` holds none or amends it, so no reading of it can lead to a write.
  */
 export type Consent = 'yes' | 'qualified' | 'unclear' | 'no';
 
@@ -16,6 +16,7 @@ const PLEASANTRIES = new RegExp(`\\b(${CLEAR}|${WEAK}|${THANKS})\\b|[\\s.,!;â€“â
 const NEGATES = /\b(no|nope|not|never|cannot|wait|stop|hold on|wrong|before|unless)\b|n't\b/;
 const OBJECTS = /\b(wrong|incorrect|(that|this|it)('s| is| was)( not|n't)|not what|did(n't| not) ask)\b/;
 const OPENS_WITH_NO = /^\W*(no|nope|nah|wait|stop|hold on|(please )?(do not|don't))\b/;
+const AMENDS = /\b(but|except|instead|however|rather|actually|make (it|that))\b|, not\b/;
 const REASSURES = /\bno (problem|worries)\b/g;
 
 const normalised = (message: string): string =>
@@ -26,7 +27,8 @@ export function isCourtesy(message: string): boolean {
   return normalised(message).replace(PLEASANTRIES, '') === '';
 }
 
-export function consentIn(message: string): Consent {
+/** A yes that amends `plan`, or gives a figure that is not in it, is no yes to that plan. */
+export function consentIn(message: string, plan: string = ''): Consent {
   const text = normalised(message);
   if (OPENS_WITH_NO.test(text)) return 'no';
   if (isCourtesy(text)) return AGREES.test(text) ? 'yes' : 'unclear';
@@ -37,5 +39,9 @@ export function consentIn(message: string): Consent {
   });
   const objected = sentences.slice(0, agreed < 0 ? undefined : agreed).some((each) => OBJECTS.test(each));
   if (objected && !/\byes\b/.test(sentences[agreed] ?? '')) return 'no';
-  return agreed < 0 ? 'unclear' : 'qualified';
+  if (agreed < 0 || AMENDS.test(sentences.slice(agreed).join(' '))) return 'unclear';
+  const figures = (words: string): string[] => words.replaceAll(',', '').match(/\d+/g) ?? [];
+  return figures(sentences[agreed]!).every((figure) => figures(plan).includes(figure))
+    ? 'qualified'
+    : 'unclear';
 }

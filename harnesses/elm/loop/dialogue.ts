@@ -4,6 +4,7 @@ import type { Connection } from './connection.js';
 import type { Clarification } from './signals.js';
 
 const MAX_MESSAGE_CHARS = 8000;
+const MAX_CHOICE_CHARS = 24;
 const SHOWN = { customer: 4000, agent: 420, latestAgent: 4000, conversation: 14_000 };
 const MAX_ASKS = { unanswered: 2, answered: 4 };
 const REPHRASINGS = ['To put it once more:', 'Sorry to repeat myself.', 'One more time:'];
@@ -61,8 +62,13 @@ export class Dialogue {
     const content = times === 0 ? text : `${lead} ${text}`;
     this.note('agent', content);
     const replies = await this.connection.send({ content });
+    const before = this.heard.length;
     this.hear(replies.map((reply) => reply.content).join('\n'));
-    this.onReply?.(this.latest);
+    // A bare choice is news, but its number is no value of the customer's.
+    if (this.onReply?.(this.latest) && this.latest.length <= MAX_CHOICE_CHARS) {
+      this.heard.length = before;
+      this.fresh = true;
+    }
     this.onReply = undefined;
   }
 

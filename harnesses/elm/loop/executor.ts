@@ -103,7 +103,7 @@ export class Executor {
     this.justDeclined = new Set();
     this.needsPlainYes = false;
     if (plan.length === 0) return null;
-    const consent = consentIn(this.context.dialogue.latest);
+    const consent = consentIn(this.context.dialogue.latest, this.described(plan));
     const reading = consent === 'yes' ? 'agrees' : consent === 'no' ? 'declines' : await this.read(plan);
     if (reading === 'declines') return this.decline(plan);
     if (reading === 'agrees' && consent !== 'unclear') return this.execute(plan);

@@ -20,7 +20,9 @@ describe('consent', () => {
     ['Ok 👎', 'unclear'],
     ['Yes?', 'qualified'],
     ['Yes, change that.', 'qualified'],
-    ['Yes, but use the other card.', 'qualified'],
+    ['Yes, but use the other card.', 'unclear'],
+    ['Yes. Make it 20, not 18.', 'unclear'],
+    ['Yes, 20 of them', 'unclear'],
     ['Yes. How much is it?', 'qualified'],
     ['No, that is not what I asked for.', 'no'],
     ["Don't do it.", 'no'],
@@ -219,7 +221,7 @@ describe('the loop', () => {
     expect(log).not.toContain('call renew');
   });
 
-  it.each(['Please correct that.', 'Ok, change that.', 'Oui'])(
+  it.each(['Please correct that.', 'Ok, change that.', 'Oui', 'Yes, but book 8.'])(
     'does not write on %j, whatever the judge makes of it',
     async (reply) => {
       const log = await converseWith([reply, 'Yes']);

@@ -30,7 +30,9 @@ export function numberedChoice<T extends { text: string }>(
   return new Clarification(topic, [lead, ...lines, 'Please answer with a number.'].join('\n'), {
     onReply(reply) {
       const index = indexIn(reply, items.length);
-      if (index >= 0 && index <= items.length) settle(items[index]);
+      const isChoice = index >= 0 && index <= items.length;
+      if (isChoice) settle(items[index]);
+      return isChoice;
     },
   });
 }

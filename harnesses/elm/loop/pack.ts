@@ -30,6 +30,8 @@ export interface CustomerRequest<Intent = unknown> {
   dependsOnOthers?: boolean;
   /** It is taken up only when there is nothing else to respond to. */
   lastResort?: boolean;
+  /** It is no request that the customer could be asked about in a numbered choice. */
+  unlisted?: boolean;
   /** Whether these words of the customer's suggest it. Without cues, any words do. */
   cuedBy?: (words: string) => boolean;
   /** Settles the details through small choices. Throws a `Clarification` or a `Refusal` where it cannot. */

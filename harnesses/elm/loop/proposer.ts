@@ -120,7 +120,8 @@ export class Proposer {
     const { reply } = this;
     if (!reply.isEmpty || remark?.kind === 'assent' || isCourtesy(dialogue.latest)) return null;
     if (!remark && dialogue.fresh) await this.tell(await this.finder.answers('all'));
-    if (reply.isEmpty) for (const denial of reply.lastRefusals) reply.refuse(denial);
+    if (reply.isEmpty && (dialogue.fresh || dialogue.mayAsk('refusal')))
+      for (const denial of reply.lastRefusals) reply.refuse(denial);
     if (!reply.isEmpty) return null;
     if (remark && dialogue.mayAsk('request')) return 'What would you like me to do for you?';
     if (!remark && dialogue.fresh && dialogue.mayAsk('request')) {

@@ -10,7 +10,7 @@ export const CLOSINGS = [
 const RESTATEMENTS = [
   (what: string) => `I have looked at it again, and I still cannot ${what}, for the reason that I gave.`,
   (what: string) => `I am sorry, but nothing in the records has changed, so I cannot ${what}.`,
-  (what: string) => `I know that this is disappointing. The policy leaves me no way to ${what}.`,
+  (what: string) => `I know that this is disappointing. I still have no way to ${what}.`,
 ];
 const MAX_ALTERNATIVES = 2;
 /** An alternative goes with a refusal and with its first repetition. After that it has been passed over. */

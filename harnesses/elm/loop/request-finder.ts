@@ -90,7 +90,7 @@ export class RequestFinder {
     const cue = ({ value }: Option<CustomerRequest>): number =>
       Number(isCued(value, dialogue.text)) + Number(dialogue.text.includes(value.subject ?? '\0')) / 2;
     const shown = this.doubts
-      .filter(({ value }) => !value.lastResort && !this.named.has(nameOf(value)))
+      .filter(({ value }) => !value.lastResort && !value.unlisted && !this.named.has(nameOf(value)))
       .sort((a, b) => cue(b) - cue(a) || b.probability - a.probability)
       .slice(0, MAX_NUMBERED)
       .map(({ value }) => ({

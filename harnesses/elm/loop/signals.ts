@@ -4,8 +4,8 @@
 export class Clarification extends Error {
   /** Others that came up at the same time. */
   readonly further: readonly Clarification[];
-  /** Reads the reply to a numbered choice. Such a question is asked alone, so that a number has one meaning. */
-  readonly onReply: ((reply: string) => void) | undefined;
+  /** Reads the reply to a numbered choice, and says if it was one. Such a question is asked alone, so that a number has one meaning. */
+  readonly onReply: ((reply: string) => boolean) | undefined;
 
   constructor(
     readonly topic: string,
