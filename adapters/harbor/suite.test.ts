@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scoringHash } from '../../src/records/task.js';
 import { cli, tempDir } from '../../src/testing/cli.js';
+import { episodesIn } from '../../src/testing/runs.js';
 import { taskFiles } from '../../src/testing/workspaces.js';
 import { openWorkspaceSuite } from './suite.js';
 import { readTask } from './task.js';
@@ -137,4 +138,17 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
     stdout: '',
     stderr: expect.stringMatching(/gpu needs GPUs[^]*--tasks supported/),
   });
+});
+
+test('episodes that share ports do not overlap, unless that is asked for', async () => {
+  const offline = '[environment]\nnetwork_mode = "no-network"\n';
+  const tomls = ['', offline, `${offline}[verifier]\nnetwork_mode = "public"`];
+  expect(tomls.map((toml) => open(taskFiles('a', { 'task.toml': toml })).sharesPorts)).toEqual([true, false, true]);
+
+  const flags = ['compare', '--suite', 'tasks', '--harness', 'noop', '--trials', '2', '--json'];
+  const run = (...more: string[]) => cli([...flags, ...more], { cwd: tempDir(taskFiles('a')) });
+  const [plain, asked] = await Promise.all([run(), run('--concurrency', '2')]);
+  const [first, second] = episodesIn(plain.json).sort((a, b) => a.trial - b.trial);
+  expect(Date.parse(second.startedAt!)).toBeGreaterThanOrEqual(Date.parse(first.startedAt!) + first.durationMs! - 1);
+  expect([plain, asked].map(({ stderr }) => stderr.split('one at a time').length - 1)).toEqual([1, 0]);
 });

@@ -62,6 +62,9 @@ function setsOf(all: readonly HarborTask[]): Map<string, string[]> {
   return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
 }
 
+const hasNetwork = ({ config }: HarborTask): boolean =>
+  [config.agent, config.verifier].some(({ network_mode }) => networkOf(config, network_mode) === 'public');
+
 const needsOf = ({ unsupported }: HarborTask): string => `needs ${unsupported.join(' and ')}`;
 const refusalOf = (faulty: readonly HarborTask[]): string =>
   `Some tasks need what this twoloop does not offer here:\n${faulty.map((one) => `  ${one.task.id} ${needsOf(one)}`).join('\n')}\n`;
@@ -134,6 +137,7 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
     userGuidelines: '',
     variables: Object.fromEntries(all.flatMap(templatesOf)),
     taskFiles,
+    sharesPorts: isolation === 'folders' || all.some((one) => !refused.includes(one) && hasNetwork(one)),
     sets: [...sets.keys()],
     async select(spec) {
       const { set, ids } = resolveSpec(spec, { suite: name, sets, ids: [...byId.keys()] });

@@ -18,7 +18,7 @@ import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { GrowPlan } from '../run/scheduler.js';
-import type { Cell, Reporter, RunContext, RunModels } from '../run/setup.js';
+import { type Cell, DEFAULT_CONCURRENCY, type Reporter, type RunContext, type RunModels } from '../run/setup.js';
 import { tasksOfShard } from '../run/shard.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
 import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
@@ -42,7 +42,7 @@ export interface Host extends Reporter {
 }
 
 export interface Experiment {
-  settings: Settings;
+  settings: Settings & { concurrency: number };
   suite: Suite;
   models: RunModels;
   cells: Cell[];
@@ -57,6 +57,12 @@ export interface RunResult extends Finished {
   shortfall: Shortfall | null;
   /** Why the status is not 0, and what to do next. */
   advice: string | null;
+}
+
+function defaultConcurrency({ sharesPorts }: Suite, { notice }: Reporter): number {
+  if (!sharesPorts) return DEFAULT_CONCURRENCY;
+  notice("Episodes run one at a time, as these tasks share the machine's ports. If none listens on one, raise --concurrency.");
+  return 1;
 }
 
 /**
@@ -122,7 +128,8 @@ export async function withExperiment<T>(
         return { spec, harness, models: parties };
       }),
     );
-    return await use({ settings, suite, models, cells, isolation, context: { control, reporter, redactor } });
+    const concurrency = settings.concurrency ?? defaultConcurrency(suite, reporter);
+    return await use({ settings: { ...settings, concurrency }, suite, models, cells, isolation, context: { control, reporter, redactor } });
   } catch (error) {
     if (error instanceof TwoloopError) error.message = redactor.text(error.message);
     throw error;

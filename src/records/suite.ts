@@ -50,6 +50,8 @@ export interface Suite {
   readonly variables?: Record<string, string>;
   /** The files that hold its tasks and their answers, which a harness must not read. */
   readonly taskFiles?: string[];
+  /** Some task's commands or tests use the machine's network, where two episodes could listen on one port. */
+  readonly sharesPorts?: boolean;
   /** The named sets. Every suite has `dev3`, `dev`, `heldout` and `full`. */
   readonly sets: string[];
   /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */

@@ -29,6 +29,8 @@ export interface Cell {
   models: Models;
 }
 
+export const DEFAULT_CONCURRENCY = 8;
+
 export interface Limits {
   maxSteps: number;
   maxRss: number;

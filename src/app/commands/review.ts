@@ -5,6 +5,7 @@ import { cellPlans } from '../../records/manifest.js';
 import type { EpisodeReview, Review } from '../../records/review.js';
 import type { Summary } from '../../records/summary.js';
 import { NOTHING_SPENT, sumUsage } from '../../records/usage.js';
+import { DEFAULT_CONCURRENCY } from '../../run/setup.js';
 import { runPool } from '../../run/pool.js';
 import { preflight } from '../../run/preflight.js';
 import { Reviewer, type Subject } from '../../run/review.js';
@@ -116,7 +117,7 @@ export async function review(
       usages.push(done.usage);
       keep(entry, done);
     };
-    const limits = { ...settings, providerLimit: () => Infinity };
+    const limits = { ...settings, concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY, providerLimit: () => Infinity };
     const waiting = [...unread];
     await runPool(
       () => waiting.shift(),
