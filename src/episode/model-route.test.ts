@@ -330,6 +330,15 @@ describe('side routes', () => {
     expect(asked[2].messages[1]).toEqual({ role: 'user', text: expect.stringContaining('Hello') });
   });
 
+  test('take no empty or cut summary, and let the client ask again', async () => {
+    const answers: ModelReply[] = [{ ...reply, parts: partsOf(' ') }, { ...reply, finish: 'length' }, reply];
+    const { responses } = await gateway(() => answers.shift()!);
+    const compact = (maxRetries: number) => responses.compact({ model: 'any', input: 'Hi' }, { maxRetries });
+    await expect(compact(0)).rejects.toMatchObject({ status: 502, code: 'incomplete_summary' });
+    expect((await compact(1)).output.at(-1)!.type).toBe('compaction');
+    expect(answers).toEqual([]);
+  });
+
   test('read a gzip body within the limit, and turn down other encodings and WebSockets by their statuses', async () => {
     const { url, token } = await gateway();
     const authorization = `Bearer ${token}`;

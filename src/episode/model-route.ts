@@ -3,6 +3,7 @@ import type { JsonObject } from '../util/json.js';
 import type { Codec, ServerEvent } from '../model/codecs/codec.js';
 import { Unsupported } from '../model/codecs/translation.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
+import { spokenIn } from '../model/thinking.js';
 import { estimateTokens } from '../model/token-estimate.js';
 import { HttpError, MIB, type OpenStream, parse, type Route, type RouteResult } from './server.js';
 
@@ -34,6 +35,9 @@ export function modelRoutes(
     const timer =
       keepAlive && setInterval(() => stream.send(keepAlive.event(stream.sent, pending)), keepAliveMs);
     const answered = await model.ask(request).finally(() => clearInterval(timer));
+    // The client would keep it in place of the conversation. Clients retry a 502.
+    if (request.compacts && (answered.finish !== 'stop' || !spokenIn(answered.parts)?.trim()))
+      throw new HttpError(502, 'incomplete_summary', "The model's summary was empty or cut off. Ask again.");
     const reply = memory?.keep(body, answered, pending.id, request) ?? answered;
     return request.stream
       ? { events: codec.encodeEvents(reply, request, stream.sent) }
