@@ -21,6 +21,31 @@ const editing = (commands: string[], more: JsonObject = {}): JsonObject => ({
   required: ['command'],
 });
 
+const point = { type: 'array', items: { type: 'integer' }, description: '[x, y], in pixels from the top left' };
+const ACTIONS = 'screenshot cursor_position mouse_move left_click right_click middle_click double_click left_click_drag type key';
+const LATER_ACTIONS = 'triple_click left_mouse_down left_mouse_up scroll hold_key wait';
+
+function computer({ type, display_width_px, display_height_px, enable_zoom }: JsonObject): Omit<Tool, 'name'> {
+  const later = String(type) >= 'computer_20250124' ? LATER_ACTIONS.split(' ') : [];
+  return {
+    description: `Works the mouse and keyboard of a screen of ${display_width_px} by ${display_height_px} pixels, and shows it.`,
+    parameters: {
+      type: 'object',
+      properties: {
+        action: { ...text, enum: [...ACTIONS.split(' '), ...later, ...(enable_zoom ? ['zoom'] : [])] },
+        coordinate: point,
+        start_coordinate: point,
+        text: { ...text, description: 'What to type, or keys such as ctrl+s' },
+        scroll_direction: { ...text, enum: ['up', 'down', 'left', 'right'] },
+        scroll_amount: { type: 'integer' },
+        duration: { type: 'number', description: 'hold_key and wait: seconds' },
+        ...(enable_zoom === true && { region: { ...point, description: 'zoom: [left, top, right, bottom]' } }),
+      },
+      required: ['action'],
+    },
+  };
+}
+
 /** Tools that are declared by a dated type alone. Only Anthropic's models know them untold. */
 const DEFINED = new Map<string, Omit<Tool, 'name'>>(
   Object.entries({
@@ -49,7 +74,8 @@ function decodeTool(given: JsonObject): Tool {
     const { name, description, input_schema: parameters, strict } = functionSchema.parse(given);
     return { name, description, parameters, strict };
   }
-  const defined = DEFINED.get(type.replace(/_\d{8}$/, ''));
+  const kind = type.replace(/_\d{8}$/, '');
+  const defined = kind === 'computer' ? computer(given) : DEFINED.get(kind);
   if (!defined) throw hostedTool(type);
   return { ...namedSchema.parse(given), ...defined };
 }
