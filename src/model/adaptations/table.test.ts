@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { suggestedBy } from './table.js';
+
+test.each([
+  ['Invalid content type. image_url is only supported by certain models.', true],
+  ['unknown variant `image_url`, expected `text`', true],
+  ['No endpoints found that support image input', true],
+  ['small-1 is not a multimodal model', true],
+  ['This model does not support images', true],
+  ['Could not process image', false],
+  ['messages.0.content.1.image.source.base64: invalid base64 data', false],
+  ['You uploaded an unsupported image. Please make sure your image is valid.', false],
+  ['image exceeds 5 MB maximum', false],
+])('whether "%s" switches images off: %s', (words, isOff) => {
+  expect(suggestedBy(words).some(({ id }) => id === 'no_images')).toBe(isOff);
+});
