@@ -11,7 +11,7 @@ export const marksSchema = manifestSchema
     formatVersion: formatVersionSchema,
     runId: z.string(),
     suite: suite.omit({ domain: true, policy: true }),
-    cell: cells.element.pick({ role: true, builtInModel: true, share: true, version: true, models: true }),
+    cell: cells.element.pick({ role: true, builtInModel: true, share: true, version: true, models: true, stoppedEarly: true }),
     builtInUser: z.boolean(),
   });
 export type Marks = z.infer<typeof marksSchema>;
@@ -28,6 +28,6 @@ export const marksOf = (manifest: Manifest, cell: CellPlan): Marks =>
       notes: [...manifest.suite.notes, ...(manifest.stopRule ? [STOPPED_EARLY] : [])],
     },
     exposure: manifest.exposure.filter(({ harness }) => harness === cell.harness),
-    cell,
+    cell: manifest.stopRule ? { ...cell, stoppedEarly: true } : cell,
     builtInUser: manifest.user.builtIn,
   });

@@ -35,7 +35,7 @@ export function decisivePairs(cells: readonly CellIdentity[]): Pair<number>[] {
   return (judged.length > 0 ? judged : real).map(([a, b]) => [cells.indexOf(a), cells.indexOf(b)]);
 }
 
-type Design = Pick<Manifest, 'stopRule' | 'tasks' | 'replayOf'>;
+type Design = Pick<Manifest, 'stopRule' | 'tasks' | 'cells' | 'replayOf'>;
 
 /** A run that chose when to stop needs a test that allows for it, on every pair. */
 function comparePasses(a: Sample, b: Sample, { stopRule, tasks }: Design): PairedResult {
@@ -103,6 +103,9 @@ export function comparePair(
     shared: null,
     metrics: null,
   };
+  // An export lacks the stopping rule and the order of the tasks, without which no test of it holds.
+  if ([a, b].some((cell) => design.cells[cells.indexOf(cell)]?.stoppedEarly))
+    return { ...undecidable, withheld: 'stopped_early' };
   if (finished.length === 0) return undecidable;
   const [low, high] = passBounds([a, b], finished, (one, other) => comparePasses(one, other, design));
   const shared = { a: sideOf(ours, a.trials), b: sideOf(theirs, b.trials) };

@@ -57,6 +57,8 @@ const cellSpecSchema = z.object({
   /** What the fingerprint is a hash of, by name, so that a change can be named. */
   fingerprintParts: z.record(z.string(), z.string()),
   fingerprintVersion: z.int().optional(),
+  /** In an audit: it was exported from a run with `--until-decided`. */
+  stoppedEarly: z.boolean().optional(),
   /** The lasting paths that its settings gave it, by which one episode can reach another. */
   share: z.array(z.string()).optional(),
   /** An agent program's. */

@@ -294,7 +294,7 @@ const comparisonSchema = z.object({
   /** The smallest difference that would get a verdict four times in five. `null` when none could, or with a stopping rule. */
   detectable: measured,
   /** Why there is no verdict. Unless it turns on unknown rewards, the difference is then on the shared tasks only. */
-  withheld: z.enum(['incomplete', 'different_tasks', 'unknown_rewards']).nullable(),
+  withheld: z.enum(['incomplete', 'different_tasks', 'unknown_rewards', 'stopped_early']).nullable(),
   /** With `withheld`: each side on the tasks that are the same in both and that both finished. */
   shared: z.object({ a: sideSchema, b: sideSchema }).nullable(),
   /** The other figures. `null` for a pair that is incomplete or ran different tasks. */

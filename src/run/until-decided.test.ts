@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { listRuns, openRun } from '../store/runs.js';
@@ -53,6 +53,13 @@ describe('--until-decided', () => {
     expect(readFileSync(join(json.runDir, 'report.html'), 'utf8')).toContain(
       `after ${afterTasks} of 60 tasks`,
     );
+
+    for (const format of ['tau2', 'atif']) {
+      await cli(['export', json.runDir, '--format', format, '-o', `${format}/`], { cwd });
+      const paths = format === 'atif' ? [format] : readdirSync(join(cwd, format)).map((name) => join(format, name));
+      const audit = await cli(['audit', ...paths, '--out', 'audits', '--json'], { cwd });
+      expect(audit.json.comparisons).toMatchObject([{ verdict: null, p: null, metrics: null, withheld: 'stopped_early' }]);
+    }
 
     const before = episodesIn(json);
     expect((await cli(['compare', '--resume', 'latest', '--json'], { cwd })).json.stopped).toEqual(
