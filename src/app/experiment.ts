@@ -1,6 +1,7 @@
 /** Opens the suite, the harnesses and the models that the settings name, and runs plans on them. */
 import { dirname } from 'node:path';
 import { scriptedUser } from '../../adapters/builtin/scripted-user.js';
+import { GRADER_NOTE } from '../../adapters/common/assertions.js';
 import type { Model } from '../model/model.js';
 import { runAdvice } from '../present/views/advice.js';
 import type { Harness } from '../process/isolation/worlds.js';
@@ -207,8 +208,9 @@ export async function runPlan(experiment: Experiment, plan: Plan, grow?: GrowPla
   const { settings, suite, models, context, reuse } = experiment;
   const faults = await validateTasks(suite, plan.selection.tasks, context);
   const findings = [...faults.findings, ...(plan.findings ?? [])];
+  const notes = plan.selection.notes.filter((note) => !models.grader || note !== GRADER_NOTE);
   const run = await createPlannedRun(
-    { ...plan, findings },
+    { ...plan, findings, selection: { ...plan.selection, notes } },
     {
       ...settings,
       suite,
