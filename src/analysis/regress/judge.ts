@@ -111,7 +111,7 @@ function judgeCell(match: Match, { baseline, run }: Runs, settings: RegressSetti
     const advice = before.complete
       ? after.fingerprint === null || run.replayOf !== null
         ? 'the run'
-        : 'the run. compare --resume finishes it, or says what must change first'
+        : 'the run. Finish it or run it again, and judge that'
       : 'the baseline. Record a new one';
     return { match, checks: [unfinished(`No verdict: this cell is incomplete in ${advice}.`)], next: null };
   }

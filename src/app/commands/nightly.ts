@@ -7,7 +7,7 @@ import { judgeRegression, STATUS_OF } from '../../analysis/regress/judge.js';
 import { renderMarkdown } from '../../present/render/markdown.js';
 import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
 import type { Summary } from '../../records/summary.js';
-import { diffCommand } from '../../present/views/advice.js';
+import { diffCommand, nightAdvice } from '../../present/views/advice.js';
 import { loadResults, type Results } from '../../run/load-summary.js';
 import { lookAgain } from '../../run/second-look.js';
 import { writeOutput } from '../../store/files.js';
@@ -103,11 +103,12 @@ async function runNight(options: NightlyOptions, out: string, host: Host): Promi
     host.notice(
       `The baseline gets ${trials} trials of each task, so that a night can tell a fall from chance.`,
     );
-  const { summary, status, advice } = await compare(
+  const { summary, status, ...ended } = await compare(
     { ...options, tasks: settings.tasks, trials },
     host,
     baseline && { admitted: baseline.cells, grow: (run) => lookAgain(run, baseline, settings.regress, host) },
   );
+  const advice = summary.kind === 'gate' ? ended.advice : nightAdvice(ended.shortfall);
   if (summary.kind === 'gate' || status === EXIT.interrupted)
     return { status, summary, problem: advice ?? 'The run was interrupted.' };
   if (advice !== null) host.notice(advice);

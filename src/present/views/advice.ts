@@ -46,6 +46,14 @@ export function runAdvice(shortfall: Shortfall | null, runDir: string, config?: 
   return `${causeText(shortfall)} The run is incomplete${budget}. ${when}: ${command.join(' ')}`;
 }
 
+/** A resumed run would be neither judged nor recorded. */
+export function nightAdvice(shortfall: Shortfall | null): string | null {
+  if (shortfall?.reason !== 'incomplete') return shortfall && causeText(shortfall);
+  const budget = shortfall.overBudget ? ', with a higher budget or none' : '';
+  const run = shortfall.barrier === null ? 'Run' : 'Once it is lifted, run';
+  return `${causeText(shortfall)} The run is incomplete. ${run} the same command again${budget}.`;
+}
+
 /** For a gate run that kept a wide run from starting. `size` is that run's, in words. */
 export function blockedAdvice(shortfall: Shortfall | null, size: string): string {
   const cause = shortfall ? causeText(shortfall) : 'The gate did not finish.';

@@ -11,6 +11,8 @@ export interface Invocation {
   flags?: readonly string[];
   /** Advice follows the answer, with the cause of an incomplete run and the way to finish it. */
   isAdvised?: boolean;
+  /** Its tasks are its baseline's, and another command would neither judge nor record them. */
+  isNightly?: boolean;
 }
 
 /** The run is named by its folder, which means the same whatever is run next and whatever `--out` is. */
@@ -48,7 +50,7 @@ export function nextCommand(summary: Summary, first: KeyPoint | undefined, how: 
   const place = first?.place ?? firstFailure(summary);
   const look = place ? transcriptCommand(summary, place) : null;
   const isInTrouble = first?.isFault || gates.some(({ admitted }) => !admitted);
-  if (kind === 'audit' || shard !== null || (isInTrouble && look)) return look;
+  if (how.isNightly || kind === 'audit' || shard !== null || (isInTrouble && look)) return look;
   if (kind === 'gate') return isInTrouble ? null : again('compare', how, 'dev');
   if (tasks.length < MIN_TASKS && set !== 'dev' && set !== 'full') return again('compare', how, 'dev');
   const pairs = comparisons.filter(({ bCell }) => cells[bCell]!.role !== 'baseline');

@@ -4,6 +4,7 @@ import { judgeRegression } from '../../analysis/regress/judge.js';
 import { dollars, mebibytes } from '../../util/format.js';
 import { renderMarkdown } from '../render/markdown.js';
 import { costPlot } from '../report/cost-plot.js';
+import { nightAdvice } from './advice.js';
 import { renderAnswer } from './answer.js';
 import { regressionDocument } from './regression-text.js';
 import { renderSummary, summaryDocument } from './summary-text.js';
@@ -193,4 +194,13 @@ it('repeats plain flags in the next command, and never one that may hold a secre
     ['--base-url', 'https://host/hunter2'],
   ])
     expect(next(...flags)).not.toContain('hunter2');
+});
+
+it('advises no compare command after a small or stopped night', () => {
+  const { plan, episodes } = runOf([[1], [1]], { cells: [cell('reference'), cell('mine')] });
+  const small = summaryOf(plan, episodes);
+  expect(renderAnswer(small, {})).toContain('twoloop compare');
+  expect(renderAnswer(small, { isNightly: true })).not.toContain('twoloop compare');
+  const stopped = nightAdvice({ reason: 'incomplete', cause: 'Spent', overBudget: true, barrier: null });
+  expect(stopped).toMatch(/same command again, with a higher budget/);
 });
