@@ -94,7 +94,7 @@ function secondLookMark({ cells }: Summary): Mark | false {
 /** Each reason why these figures are not a plain, whole run of a real model. */
 export function marksOf(summary: Summary): Mark[] {
   const { cells, user, forced, replayOf, shard, pinned, exposure } = summary;
-  const held = exposure.filter(({ heldout }) => heldout > 0);
+  const held = exposure.filter(({ seenBefore }) => seenBefore > 0);
   const seen = held.map(({ harness, heldout, seenBefore }) => `${harness} ${seenBefore} of ${heldout}`);
   return [
     cells.some(({ builtInModel }) => builtInModel) &&

@@ -10,6 +10,7 @@ import {
   type Summary,
 } from '../../records/summary.js';
 import { fraction, listed } from '../../util/format.js';
+import { groupBy } from '../../util/group.js';
 import { type Item, placesOf } from '../document.js';
 import { missDetails } from './misses.js';
 
@@ -86,4 +87,18 @@ export function gateItem(gate: GateResult, summary: Summary): Item {
     episodes: gate.admitted ? [] : episodesAtFault(gate, cell, summary.cells.indexOf(cell)),
     details: [...checks, ...stages, ...(gate.modelSuspect ? [{ text: suspectText(gate) }] : []), ...misses],
   };
+}
+
+/** Loops of which all the same would be said share one item. */
+export function gateItems(summary: Summary): Item[] {
+  const all = summary.gates.map((gate) => ({
+    label: summary.cells.find(sameCell(gate))?.label ?? gate.harness,
+    verdict: admissionText(gate, summary.kind),
+    item: gateItem(gate, summary),
+  }));
+  const groups = groupBy(all, ({ verdict, item }) => JSON.stringify({ ...item, text: verdict }));
+  return [...groups.values()].map((same) => {
+    const [{ item, verdict }, labels] = [same[0]!, same.map(({ label }) => label)];
+    return same.length === 1 ? item : { ...item, text: `Each of ${labels.join(', ')} ${verdict}.` };
+  });
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { cell, episode, runOf, spent, SUITE, summaryOf } from '../../analysis/fixtures/records.js';
 import { judgeRegression } from '../../analysis/regress/judge.js';
+import { gateRulesSchema } from '../../records/manifest.js';
 import { dollars, mebibytes } from '../../util/format.js';
 import { renderMarkdown } from '../render/markdown.js';
 import { costPlot } from '../report/cost-plot.js';
@@ -37,7 +38,7 @@ it('shows every mark that changes what the figures mean', () => {
       forced: 'a demo',
       replayOf: 'earlier',
       shard: { index: 2, count: 4, plan: [] },
-      exposure: [{ harness: 'mine', heldout: 1, seenBefore: 0 }],
+      exposure: [{ harness: 'reference', heldout: 1, seenBefore: 0 }, { harness: 'mine', heldout: 1, seenBefore: 1 }],
     },
     [],
   );
@@ -203,4 +204,11 @@ it('advises no compare command after a small or stopped night', () => {
   expect(renderAnswer(small, { isNightly: true })).not.toContain('twoloop compare');
   const stopped = nightAdvice({ reason: 'incomplete', cause: 'Spent', overBudget: true, barrier: null });
   expect(stopped).toMatch(/same command again, with a higher budget/);
+});
+
+it('says equal admission checks once', () => {
+  const cells = ['reference', 'one', 'two'].map((name) => cell(name));
+  const { plan, episodes } = runOf([[1], [1], [1]], { cells, gate: gateRulesSchema.parse({}) });
+  const { gates } = summaryDocument(summaryOf(plan, episodes)).parts;
+  expect(gates).toMatchObject([{ items: [{ text: 'Each of one, two would be admitted.' }] }]);
 });

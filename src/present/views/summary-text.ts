@@ -4,7 +4,7 @@ import { type Block, type Document, listBlock } from '../document.js';
 import { renderTerminal } from '../render/terminal.js';
 import { conductItems } from './conduct-text.js';
 import { choiceItems, findingItems } from './findings-text.js';
-import { gateItem } from './gate-text.js';
+import { gateItems } from './gate-text.js';
 import { headingOf } from './heading.js';
 import { promptBlocks } from './prompt-text.js';
 import { rankingBlocks } from './ranking-text.js';
@@ -22,11 +22,10 @@ export interface SummaryDocument extends Document {
 
 export function summaryDocument(summary: Summary): SummaryDocument {
   const grid = cellGrid(summary);
-  const gates = summary.gates.map((gate) => gateItem(gate, summary));
   const parts = {
     heading: [{ lines: headingOf(summary) }],
     scores: [{ grid }, { lines: tableNotes(summary, grid) }],
-    gates: listBlock('Admission checks', gates),
+    gates: listBlock('Admission checks', gateItems(summary)),
     analysis: [
       ...rankingBlocks(summary),
       ...listBlock('Statistics (95% intervals, paired by task)', statisticsItems(summary)),
