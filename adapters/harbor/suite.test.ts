@@ -59,6 +59,8 @@ test.each([
   ['a user other than root', { 'task.toml': '[agent]\nuser = "dev"' }],
   ['a user other than root', { 'environment/Dockerfile': 'FROM a\nUSER root\nUSER dev:dev\n' }],
   ['an ENTRYPOINT', { 'environment/Dockerfile': 'FROM a\r\nENTRYPOINT ["/start.sh"]\r\n' }],
+  ['an ENTRYPOINT', { 'environment/Dockerfile': 'from a\n  entrypoint\t["/start.sh"]\n' }],
+  ['a user other than root', { 'environment/Dockerfile': 'from a\nUser dev\nrun python <<EOF\nfrom os import path\nEOF\nrun echo \\\n user root' }],
   ['the system windows', { 'task.toml': '[environment]\nos = "Windows"' }],
 ])('%s is not supported', (need, files) => {
   expect(read(files).unsupported).toEqual([need]);

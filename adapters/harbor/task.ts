@@ -62,8 +62,13 @@ const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length 
 /** The argument of the last such instruction in the last stage of the task's own Dockerfile. */
 function instructionIn(folder: string, name: 'USER' | 'ENTRYPOINT'): string | undefined {
   const path = join(folder, 'environment/Dockerfile');
-  const stages = existsSync(path) ? readText(path, { lenient: true }).split(/^FROM /m) : [''];
-  return [...stages.at(-1)!.matchAll(new RegExp(`^${name} +(.*\\S)`, 'gm'))].at(-1)?.[1];
+  // A comment, a continued line or a here-document holds no instruction, even if it starts with "from" or "user".
+  const stages = (existsSync(path) ? readText(path, { lenient: true }) : '')
+    .replace(/^[ \t]*#.*\r?\n/gm, '')
+    .replace(/\\[ \t]*\r?\n/g, ' ')
+    .replace(/<<-?["']?(\w+)[^]*?^\t*\1$/gm, '')
+    .split(/^[ \t]*FROM\s/im);
+  return [...stages.at(-1)!.matchAll(new RegExp(`^[ \\t]*${name}[ \\t]+(.*\\S)`, 'gim'))].at(-1)?.[1];
 }
 
 function unsupportedIn(folder: string, config: TaskConfig): string[] {
