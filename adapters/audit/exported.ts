@@ -11,7 +11,14 @@ export const marksSchema = manifestSchema
     formatVersion: formatVersionSchema,
     runId: z.string(),
     suite: suite.omit({ domain: true, policy: true }),
-    cell: cells.element.pick({ role: true, builtInModel: true, share: true, version: true, models: true, stoppedEarly: true }),
+    cell: cells.element.pick({
+      role: true,
+      builtInModel: true,
+      share: true,
+      version: true,
+      models: true,
+      stoppedEarly: true,
+    }),
     builtInUser: z.boolean(),
   });
 export type Marks = z.infer<typeof marksSchema>;

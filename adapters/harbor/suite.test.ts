@@ -60,7 +60,13 @@ test.each([
   ['a user other than root', { 'environment/Dockerfile': 'FROM a\nUSER root\nUSER dev:dev\n' }],
   ['an ENTRYPOINT', { 'environment/Dockerfile': 'FROM a\r\nENTRYPOINT ["/start.sh"]\r\n' }],
   ['an ENTRYPOINT', { 'environment/Dockerfile': 'from a\n  entrypoint\t["/start.sh"]\n' }],
-  ['a user other than root', { 'environment/Dockerfile': 'from a\nUser dev\nrun python <<EOF\nfrom os import path\nEOF\nrun echo \\\n user root' }],
+  [
+    'a user other than root',
+    {
+      'environment/Dockerfile':
+        'from a\nUser dev\nrun python <<EOF\nfrom os import path\nEOF\nrun echo \\\n user root',
+    },
+  ],
   ['the system windows', { 'task.toml': '[environment]\nos = "Windows"' }],
 ])('%s is not supported', (need, files) => {
   expect(read(files).unsupported).toEqual([need]);
@@ -145,12 +151,18 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
 test('episodes that share ports do not overlap, unless that is asked for', async () => {
   const offline = '[environment]\nnetwork_mode = "no-network"\n';
   const tomls = ['', offline, `${offline}[verifier]\nnetwork_mode = "public"`];
-  expect(tomls.map((toml) => open(taskFiles('a', { 'task.toml': toml })).sharesPorts)).toEqual([true, false, true]);
+  expect(tomls.map((toml) => open(taskFiles('a', { 'task.toml': toml })).sharesPorts)).toEqual([
+    true,
+    false,
+    true,
+  ]);
 
   const flags = ['compare', '--suite', 'tasks', '--harness', 'noop', '--trials', '2', '--json'];
   const run = (...more: string[]) => cli([...flags, ...more], { cwd: tempDir(taskFiles('a')) });
   const [plain, asked] = await Promise.all([run(), run('--concurrency', '2')]);
   const [first, second] = episodesIn(plain.json).sort((a, b) => a.trial - b.trial);
-  expect(Date.parse(second.startedAt!)).toBeGreaterThanOrEqual(Date.parse(first.startedAt!) + first.durationMs! - 1);
+  expect(Date.parse(second.startedAt!)).toBeGreaterThanOrEqual(
+    Date.parse(first.startedAt!) + first.durationMs! - 1,
+  );
   expect([plain, asked].map(({ stderr }) => stderr.split('one at a time').length - 1)).toEqual([1, 0]);
 });

@@ -154,7 +154,7 @@ describe('the case study', () => {
     writeFileSync(join(cwd, 'loop.txt'), 'second');
     const dirty = await compare('6', [loop('reckless')], [], { cwd });
     expect([clean.codes(null), dirty.codes(null)]).toEqual([[], ['uncommitted_code']]);
-    expect(clean.text).toContain('seen before this run: reckless 0 of 1');
+    expect(clean.text).toContain('seen before this run: none');
     expect(dirty.text).toContain('seen before this run: reckless 1 of 1');
     expect((await cli(['history', '--json'], { cwd })).json.probes).toMatchObject([
       { dirty: false },

@@ -131,6 +131,6 @@ export function marksOf(summary: Summary): Mark[] {
       caution(`Shard ${shard.index} of ${shard.count}: part of a plan. Join the parts with twoloop merge.`),
     pinned === false &&
       caution('The task data is not the pinned version, so scores may differ from published ones.'),
-    seen.length > 0 && caution(`Held-out tasks seen before this run: ${seen.join(', ')}.`),
+    exposure.length > 0 && caution(`Held-out tasks seen before this run: ${seen.join(', ') || 'none'}.`),
   ].filter((mark) => mark !== false);
 }

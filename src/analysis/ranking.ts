@@ -25,7 +25,8 @@ export function rankCells(
   const loops = [...cells.keys()].filter((index) => cells[index]!.role !== 'baseline');
   if (loops.length < FEWEST_RANKED) return null;
   const pairs = loops.flatMap((a) => loops.filter((b) => b > a).map((b) => compared(a, b)));
-  if (pairs.some(({ withheld }) => withheld === 'different_tasks' || withheld === 'stopped_early')) return null;
+  if (pairs.some(({ withheld }) => withheld === 'different_tasks' || withheld === 'stopped_early'))
+    return null;
   const losers = proven(pairs).map(({ aCell, bCell, difference }) => (difference! > 0 ? bCell : aCell));
   return loops
     .map((cell) => {

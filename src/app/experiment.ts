@@ -19,7 +19,13 @@ import { preflight, preflightTotal } from '../run/preflight.js';
 import type { Reuse } from '../run/reuse.js';
 import { executeRun } from '../run/runner.js';
 import type { GrowPlan } from '../run/scheduler.js';
-import { type Cell, DEFAULT_CONCURRENCY, type Reporter, type RunContext, type RunModels } from '../run/setup.js';
+import {
+  type Cell,
+  DEFAULT_CONCURRENCY,
+  type Reporter,
+  type RunContext,
+  type RunModels,
+} from '../run/setup.js';
 import { tasksOfShard } from '../run/shard.js';
 import { type Shortfall, shortfallOf } from '../run/shortfall.js';
 import { EXIT, InconclusiveError, TwoloopError, UsageError } from '../util/errors.js';
@@ -62,7 +68,9 @@ export interface RunResult extends Finished {
 
 function defaultConcurrency({ sharesPorts }: Suite, { notice }: Reporter): number {
   if (!sharesPorts) return DEFAULT_CONCURRENCY;
-  notice("Episodes run one at a time, as these tasks share the machine's ports. If none listens on one, raise --concurrency.");
+  notice(
+    "Episodes run one at a time, as these tasks share the machine's ports. If none listens on one, raise --concurrency.",
+  );
   return 1;
 }
 
@@ -130,7 +138,14 @@ export async function withExperiment<T>(
       }),
     );
     const concurrency = settings.concurrency ?? defaultConcurrency(suite, reporter);
-    return await use({ settings: { ...settings, concurrency }, suite, models, cells, isolation, context: { control, reporter, redactor } });
+    return await use({
+      settings: { ...settings, concurrency },
+      suite,
+      models,
+      cells,
+      isolation,
+      context: { control, reporter, redactor },
+    });
   } catch (error) {
     if (error instanceof TwoloopError) error.message = redactor.text(error.message);
     throw error;

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { GRADER_NOTE } from '../../adapters/common/assertions.js';
 import { cli, tempDir } from '../testing/cli.js';
 import { provider } from '../testing/runs.js';
 
@@ -33,6 +34,7 @@ it("leaves a cell incomplete while its grader answers in prose, and a resume men
   ];
   const first = await cli(['compare', ...flags, '--json'], { cwd });
   expect(first.status).toBe(3);
+  expect(first.json.notes).not.toContain(GRADER_NOTE);
   expect(first.json.cells[0]).toMatchObject({
     complete: false,
     episodes: [{ ending: 'provider_error' }, { ending: 'tool_output_limit', reward: 0 }],

@@ -291,11 +291,16 @@ describe('tools that the client runs', () => {
 
   test('may work a screen, whose size the model is told', async () => {
     const { messages, asked } = await gateway(() => calling(['computer', { action: 'screenshot' }]));
-    const tools: any = [{ type: 'computer_20250124', name: 'computer', display_width_px: 800, display_height_px: 600 }];
+    const tools: any = [
+      { type: 'computer_20250124', name: 'computer', display_width_px: 800, display_height_px: 600 },
+    ];
     const { content } = await messages.create({ ...hi, tools });
     expect(content).toMatchObject([{ type: 'tool_use', name: 'computer', input: { action: 'screenshot' } }]);
     expect(asked[0].tools![0].description).toContain('800 by 600');
-    expect(asked[0].tools![0].parameters).toHaveProperty('properties.action.enum', expect.arrayContaining(['scroll']));
+    expect(asked[0].tools![0].parameters).toHaveProperty(
+      'properties.action.enum',
+      expect.arrayContaining(['scroll']),
+    );
   });
 
   test('may take free text in chat completions', async () => {

@@ -92,7 +92,7 @@ interface Conditions {
   /** The harness's variables from the settings, with all but secrets filled in. */
   env: Record<string, string>;
   suite: Suite;
-  limits: Limits;
+  limits: Omit<Limits, 'concurrency'>;
 }
 
 /** Credentials are left out, so a new key voids nothing. What is only named like one, as `SORT_KEY` is, counts. */

@@ -56,9 +56,12 @@ describe('--until-decided', () => {
 
     for (const format of ['tau2', 'atif']) {
       await cli(['export', json.runDir, '--format', format, '-o', `${format}/`], { cwd });
-      const paths = format === 'atif' ? [format] : readdirSync(join(cwd, format)).map((name) => join(format, name));
+      const paths =
+        format === 'atif' ? [format] : readdirSync(join(cwd, format)).map((name) => join(format, name));
       const audit = await cli(['audit', ...paths, '--out', 'audits', '--json'], { cwd });
-      expect(audit.json.comparisons).toMatchObject([{ verdict: null, p: null, metrics: null, withheld: 'stopped_early' }]);
+      expect(audit.json.comparisons).toMatchObject([
+        { verdict: null, p: null, metrics: null, withheld: 'stopped_early' },
+      ]);
     }
 
     const before = episodesIn(json);

@@ -33,23 +33,27 @@ export async function plan(options: PlanOptions, host: Host): Promise<Forecast> 
       host.notice(`--${flag} is left out of account: these figures are of a whole new run.`);
   }
 
-  return withExperiment(settings, { ...host, offline: true }, async ({ suite, cells, models }) => {
-    const specs = cells.map(({ spec }) => spec);
-    const { tasks } = await suite.select(resolveFreshSeed(settings.tasks, settings.out));
-    const selected = { set: settings.tasks, tasks: tasks.length, untilDecided: stopping !== undefined };
-    const outlooks = forecast(
-      { ...settings, ...stopRuleFor(specs, margin), detect, cells, selected },
-      comparableRuns(settings.out, suite, models),
-    );
-    const { costUsd } = outlooks.selected;
-    return {
-      formatVersion: FORMAT_VERSION,
-      suite: suite.name,
-      builtInModel: specs.some(({ builtInModel }) => builtInModel),
-      detect,
-      margin,
-      ...outlooks,
-      overBudget: costUsd === null || settings.maxCost === undefined ? null : costUsd > settings.maxCost,
-    };
-  });
+  return withExperiment(
+    settings,
+    { ...host, offline: true },
+    async ({ suite, cells, models, settings: { concurrency } }) => {
+      const specs = cells.map(({ spec }) => spec);
+      const { tasks } = await suite.select(resolveFreshSeed(settings.tasks, settings.out));
+      const selected = { set: settings.tasks, tasks: tasks.length, untilDecided: stopping !== undefined };
+      const outlooks = forecast(
+        { ...settings, ...stopRuleFor(specs, margin), concurrency, detect, cells, selected },
+        comparableRuns(settings.out, suite, models),
+      );
+      const { costUsd } = outlooks.selected;
+      return {
+        formatVersion: FORMAT_VERSION,
+        suite: suite.name,
+        builtInModel: specs.some(({ builtInModel }) => builtInModel),
+        detect,
+        margin,
+        ...outlooks,
+        overBudget: costUsd === null || settings.maxCost === undefined ? null : costUsd > settings.maxCost,
+      };
+    },
+  );
 }

@@ -117,7 +117,11 @@ export async function review(
       usages.push(done.usage);
       keep(entry, done);
     };
-    const limits = { ...settings, concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY, providerLimit: () => Infinity };
+    const limits = {
+      ...settings,
+      concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY,
+      providerLimit: () => Infinity,
+    };
     const waiting = [...unread];
     await runPool(
       () => waiting.shift(),

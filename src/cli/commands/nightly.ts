@@ -28,7 +28,10 @@ export const nightly: Command<NightlyOptions> = {
       // In a terminal, what is printed last is what is seen.
       const { summary } = night;
       const run =
-        summary && (options.verbose ? renderSummary(summary) : renderAnswer(summary, { isAdvised: true, isNightly: true }));
+        summary &&
+        (options.verbose
+          ? renderSummary(summary)
+          : renderAnswer(summary, { isAdvised: true, isNightly: true }));
       if (options.json) printJson(night);
       else print(`${run ? `${run}\n\n` : ''}${renderTerminal(nightDocuments(night)[0]!)}\n`);
       (options.json ? notify : print)(`JUnit: ${night.junit}\nMarkdown: ${night.markdown}`);

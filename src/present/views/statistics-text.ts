@@ -23,7 +23,8 @@ function passText(cell: CellSummary): string {
 }
 
 function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference: string): string {
-  if (withheld === 'stopped_early') return 'no verdict, as an export of an --until-decided run cannot be tested.';
+  if (withheld === 'stopped_early')
+    return 'no verdict, as an export of an --until-decided run cannot be tested.';
   if (withheld === 'unknown_rewards')
     return `no verdict, as it depends on rewards that are unknown; ${difference}.`;
   const why = withheld === 'different_tasks' ? 'their task data differs' : 'the pair is incomplete';

@@ -38,7 +38,10 @@ it('shows every mark that changes what the figures mean', () => {
       forced: 'a demo',
       replayOf: 'earlier',
       shard: { index: 2, count: 4, plan: [] },
-      exposure: [{ harness: 'reference', heldout: 1, seenBefore: 0 }, { harness: 'mine', heldout: 1, seenBefore: 1 }],
+      exposure: [
+        { harness: 'reference', heldout: 1, seenBefore: 0 },
+        { harness: 'mine', heldout: 1, seenBefore: 1 },
+      ],
     },
     [],
   );
@@ -51,7 +54,7 @@ it('shows every mark that changes what the figures mean', () => {
     'Replay of run earlier',
     'Shard 2 of 4',
     'not the pinned version',
-    'seen before this run: mine 0 of 1',
+    'seen before this run: mine 1 of 1.',
     'Task 0 is held out.',
   ]) {
     expect(heading).toContain(mark);

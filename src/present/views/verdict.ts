@@ -89,7 +89,10 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
   const { aCell, bCell, verdict, withheld, tasks } = comparison;
   const [a, b] = [cells[aCell]!, cells[bCell]!];
   if (withheld === 'stopped_early')
-    return ['No verdict', ` between ${a.label} and ${b.label}: only the --until-decided run itself can give one.`];
+    return [
+      'No verdict',
+      ` between ${a.label} and ${b.label}: only the --until-decided run itself can give one.`,
+    ];
   if (withheld === 'different_tasks')
     return ['No verdict', `: ${a.label} and ${b.label} ran different tasks.`];
   if (withheld === 'unknown_rewards' || (verdict !== null && [a, b].some(hasNoRewards)))

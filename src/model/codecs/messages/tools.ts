@@ -21,11 +21,21 @@ const editing = (commands: string[], more: JsonObject = {}): JsonObject => ({
   required: ['command'],
 });
 
-const point = { type: 'array', items: { type: 'integer' }, description: '[x, y], in pixels from the top left' };
-const ACTIONS = 'screenshot cursor_position mouse_move left_click right_click middle_click double_click left_click_drag type key';
+const point = {
+  type: 'array',
+  items: { type: 'integer' },
+  description: '[x, y], in pixels from the top left',
+};
+const ACTIONS =
+  'screenshot cursor_position mouse_move left_click right_click middle_click double_click left_click_drag type key';
 const LATER_ACTIONS = 'triple_click left_mouse_down left_mouse_up scroll hold_key wait';
 
-function computer({ type, display_width_px, display_height_px, enable_zoom }: JsonObject): Omit<Tool, 'name'> {
+function computer({
+  type,
+  display_width_px,
+  display_height_px,
+  enable_zoom,
+}: JsonObject): Omit<Tool, 'name'> {
   const later = String(type) >= 'computer_20250124' ? LATER_ACTIONS.split(' ') : [];
   return {
     description: `Works the mouse and keyboard of a screen of ${display_width_px} by ${display_height_px} pixels, and shows it.`,
@@ -39,7 +49,9 @@ function computer({ type, display_width_px, display_height_px, enable_zoom }: Js
         scroll_direction: { ...text, enum: ['up', 'down', 'left', 'right'] },
         scroll_amount: { type: 'integer' },
         duration: { type: 'number', description: 'hold_key and wait: seconds' },
-        ...(enable_zoom === true && { region: { ...point, description: 'zoom: [left, top, right, bottom]' } }),
+        ...(enable_zoom === true && {
+          region: { ...point, description: 'zoom: [left, top, right, bottom]' },
+        }),
       },
       required: ['action'],
     },
