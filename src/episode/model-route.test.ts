@@ -348,7 +348,7 @@ describe('side routes', () => {
     const answers: ModelReply[] = [{ ...reply, parts: partsOf(' ') }, { ...reply, finish: 'length' }, reply];
     const { responses } = await gateway(() => answers.shift()!);
     const compact = (maxRetries: number) => responses.compact({ model: 'any', input: 'Hi' }, { maxRetries });
-    await expect(compact(0)).rejects.toMatchObject({ status: 502, code: 'incomplete_summary' });
+    await expect(compact(0)).rejects.toMatchObject({ status: 503, code: 'incomplete_summary' });
     expect((await compact(1)).output.at(-1)!.type).toBe('compaction');
     expect(answers).toEqual([]);
   });

@@ -35,9 +35,9 @@ export function modelRoutes(
     const timer =
       keepAlive && setInterval(() => stream.send(keepAlive.event(stream.sent, pending)), keepAliveMs);
     const answered = await model.ask(request).finally(() => clearInterval(timer));
-    // The client would keep it in place of the conversation. Clients retry a 502.
+    // The client would keep it in place of the conversation.
     if (request.compacts && (answered.finish !== 'stop' || !spokenIn(answered.parts)?.trim()))
-      throw new HttpError(502, 'incomplete_summary', "The model's summary was empty or cut off. Ask again.");
+      throw new HttpError(503, 'incomplete_summary', "The model's summary was empty or cut off. Ask again.");
     const reply = memory?.keep(body, answered, pending.id, request) ?? answered;
     return request.stream
       ? { events: codec.encodeEvents(reply, request, stream.sent) }

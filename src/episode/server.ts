@@ -170,8 +170,8 @@ function send(response: ServerResponse, status: number, result: RouteResult): vo
   response.writeHead(status, {
     'content-type': 'json' in result ? 'application/json' : 'text/event-stream',
     'content-length': Buffer.byteLength(text),
-    // The gateway has retried already. This stops OpenAI's and Anthropic's packages from doing it again.
-    'x-should-retry': 'false',
+    // Except for a 503, the gateway has retried already. OpenAI's and Anthropic's packages obey this.
+    'x-should-retry': String(status === 503),
   });
   response.end(text);
 }
