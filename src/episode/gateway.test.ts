@@ -95,7 +95,7 @@ test('a harness sees neither the key nor the task, and no file holds a secret', 
     cwd,
   );
   const shown = JSON.parse(episodes[0].output!.stdout);
-  expect(shown.keys).toEqual(['policy', 'tools', 'messages']);
+  expect(shown.keys).toEqual(['policy', 'tools', 'writeTools', 'handOffTools', 'messages']);
   expect(shown.env).toMatchObject({ MODE: 'fast', SEARCH_TOKEN: '[redacted]', TWOLOOP_MODEL: 'test-model' });
   expect(shown.env.OPENAI_BASE_URL).toBe(`${shown.env.TWOLOOP_URL}/v1`);
   expect(shown.env.UNRELATED).toBeUndefined();
