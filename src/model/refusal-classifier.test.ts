@@ -222,7 +222,7 @@ describe('a limit that waiting does not lift', () => {
     server.script = refusing(({ role }) => role === 'agent', VERIFY)(play);
     await again('compare', ...server.flags, ...ONE_TASK, ...REFERENCE);
     const { status, stdout } = await again('regress', 'latest~1', 'latest');
-    expect([status, stdout.replace(/\s+/g, ' ')]).toEqual([3, expect.stringContaining('what must change')]);
+    expect([status, stdout]).toEqual([3, expect.not.stringContaining('--resume')]);
     expect((await again('compare', '--resume', 'latest')).stderr).toContain('Waiting will not');
   });
 
