@@ -26,6 +26,14 @@ function clausesOf(policy: string): { text: string; source?: string }[] {
   return distinct(sentences.length <= MAX_CLAUSES ? sentences : lines, ({ text }) => text);
 }
 
+/** A clause that ends in a colon says nothing without the list below it. */
+export function withItsList(clause: string, policy: string): string {
+  const rest = clause.endsWith(':') ? policy.replaceAll('**', '').split(clause)[1] : undefined;
+  const list = /^(?:\s*\n[ \t]*(?:[-*]|\d+\.) .*)+/.exec(rest ?? '')?.[0] ?? '';
+  const items = [...list.matchAll(/^[ \t]*\S+ (.*?)\.?\s*$/gm)].map(([, item]) => item);
+  return items.length > 0 ? `${clause} ${items.join('; ')}` : clause;
+}
+
 /** The clause that answers `question`, in quotes. */
 export async function clauseFor(c: GeneralContext, question: string): Promise<string | undefined> {
   const options = clausesOf(c.policy).map(({ text, source }) => {
@@ -39,7 +47,7 @@ export async function clauseFor(c: GeneralContext, question: string): Promise<st
     none: 'None of these',
     harmless: true,
   });
-  return chosen && `"${chosen.value.replace(/\.$/, '')}"`;
+  return chosen && `"${withItsList(chosen.value, c.policy).replace(/\.$/, '')}"`;
 }
 
 export const aboutOf = (tool: Tool, subject: Thing | undefined): string =>
