@@ -72,10 +72,7 @@ describe('twoloop diff', () => {
 
   it('is where regress points, which does not call a fall "No regression"', async () => {
     const { status, stdout } = await twoloop('regress', 'latest~1', 'latest');
-    expect([status, stdout]).toEqual([
-      0,
-      expect.stringMatching(/^Lower, but not proven worse: mine's pass\^1 fell from 1\.000 to 0\.667/),
-    ]);
+    expect([status, stdout]).toEqual([3, expect.stringMatching(/^Inconclusive[^]*1\.000 → 0\.667/)]);
     const [, ...args] = stdout.split('\n').at(-1).trim().split(' ');
     expect((await twoloop(...args, '--json')).json.cells[0].tasks).toMatchObject([
       { task: '1', change: 'worse', trial: 0 },
