@@ -1,5 +1,5 @@
 /** One harness with one model: the figures of its row (docs/results.md). */
-import { type Caller, isOutsideFault, type Spend, type Usage } from '../records/episode.js';
+import { type Caller, isOutsideFault, type Spend, type Usage, isPass } from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
 import type { Task } from '../records/task.js';
@@ -12,7 +12,7 @@ import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
 import { cellPrompt } from './prompt.js';
 import { isHardlyAnswered } from './refusals.js';
-import { expectedWrites, isPass } from './score.js';
+import { expectedWrites } from './score.js';
 import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
 import { actionsOf, isUngraded, knownTotal, spanUnknown, tallyByTask, totalOf } from './tally.js';
 

@@ -2,7 +2,7 @@
 import { canonical } from '../util/json.js';
 import type { Anchor } from '../records/anchor.js';
 import { pairActions, tookEffect } from '../records/match.js';
-import { type Episode, isLostEpisode, isOutsideFault } from '../records/episode.js';
+import { type Episode, isLostEpisode, isOutsideFault, isPass } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import { callsOf, type PartyCall, type Turn } from '../records/transcript.js';
@@ -39,9 +39,6 @@ export interface EpisodeScore {
   unexpectedWrites: number[] | null;
   turns: number;
 }
-
-/** tau2's own tolerance. A reward that could not be worked out is not a pass. */
-export const isPass = (reward: number | null): boolean => reward !== null && reward >= 1 - 1e-6;
 
 /** Equal exactly for equal calls. */
 export const callKey = ({ name, arguments: args }: PartyCall): string => canonical([name, args]);

@@ -4,11 +4,11 @@ import { STOP_TOKENS } from '../records/suite.js';
 import { groupBy } from '../util/group.js';
 import { clip, counted } from '../util/text.js';
 import type { ScoringRules } from '../records/manifest.js';
-import type { Episode } from '../records/episode.js';
+import { type Episode, isPass } from '../records/episode.js';
 import type { Turn } from '../records/transcript.js';
 import { isEmptyResponse } from '../model/empty-response.js';
 import { callText } from './nearest.js';
-import { anchorOfCall, callKey, type EpisodeScore, isPass } from './score.js';
+import { anchorOfCall, callKey, type EpisodeScore } from './score.js';
 
 /** Unmatched copies of one call. Fewer can be retries or checks of a changed state. */
 const STORM_CALLS = 4;

@@ -294,3 +294,6 @@ export function blankEpisode({ cell, task, trial }: Pick<Episode, 'cell' | 'task
     durationMs: null,
   };
 }
+
+/** tau2's own tolerance. A reward that could not be worked out is not a pass. */
+export const isPass = (reward: number | null): boolean => reward !== null && reward >= 1 - 1e-6;

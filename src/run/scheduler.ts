@@ -1,7 +1,6 @@
 /** Which episodes to start next, given the results so far: for a fixed plan, a stopping rule or a plan that grows. */
-import { isPass } from '../analysis/score.js';
 import { Progress } from '../analysis/stopping.js';
-import { type Episode, isLostEpisode, isOutsideFault } from '../records/episode.js';
+import { type Episode, isLostEpisode, isOutsideFault, isPass } from '../records/episode.js';
 import type { Manifest } from '../records/manifest.js';
 import type { Task } from '../records/task.js';
 import { knownCost } from '../records/usage.js';

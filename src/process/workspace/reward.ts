@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Grade } from '../../records/episode.js';
+import { type Grade, isPass } from '../../records/episode.js';
 import { tryParse } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { statsOf } from '../isolation/project.js';
@@ -33,5 +33,5 @@ export function gradeOf(result: TestResult): Grade {
   const all = Object.entries(result.rewards);
   const reward = result.rewards.reward ?? Math.min(...all.map(([, value]) => value));
   const detail = all.map(([name, value]) => `${name} ${value}`).join(', ');
-  return { reward, checks: [{ name: 'TESTS', ok: reward >= 1 - 1e-6, detail }], ...blank };
+  return { reward, checks: [{ name: 'TESTS', ok: isPass(reward), detail }], ...blank };
 }
