@@ -3,7 +3,7 @@ import type { EpisodeStart } from '../client.js';
 import type { Pack, PackContext } from './loop/pack.js';
 import type { Clarification, Refusal } from './loop/signals.js';
 
-export type { Choice, Option } from './loop/judge.js';
+export type { Choice, Option } from './loop/choice.js';
 export type {
   CustomerRequest,
   LookupAnswer,

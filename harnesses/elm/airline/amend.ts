@@ -1,5 +1,5 @@
 /** Adding bags to a reservation, and changing who is on it. */
-import { PAGE_SIZE, type Option } from '../loop/judge.js';
+import { PAGE_SIZE, type Option } from '../loop/choice.js';
 import { Clarification, together } from '../loop/signals.js';
 import { counted, distinct, listed } from '../text/words.js';
 import type { AirlineContext } from './references.js';

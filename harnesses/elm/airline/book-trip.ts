@@ -1,5 +1,5 @@
 /** The first half of a booking: where, in which cabin, who, and on which flights. */
-import { PAGE_SIZE, type Option } from '../loop/judge.js';
+import { PAGE_SIZE, type Option } from '../loop/choice.js';
 import { Clarification, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
 import { refOf } from './calls.js';

@@ -1,5 +1,5 @@
 /** Changing a reservation's flights or cabin. One tool does both, so they are one request. */
-import type { Option } from '../loop/judge.js';
+import type { Option } from '../loop/choice.js';
 import { Clarification, Refusal, together } from '../loop/signals.js';
 import { shortDate } from '../text/dates.js';
 import { counted } from '../text/words.js';

@@ -1,5 +1,5 @@
 /** Choosing the day and the flights of one direction, for a new booking or a change. */
-import { PAGE_SIZE, type Option } from '../loop/judge.js';
+import { PAGE_SIZE, type Option } from '../loop/choice.js';
 import { Clarification } from '../loop/signals.js';
 import { addDays, shortDate, weekday } from '../text/dates.js';
 import { distinct, dollars } from '../text/words.js';

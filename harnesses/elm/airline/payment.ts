@@ -1,5 +1,5 @@
 /** How each write of a plan is paid, from the balances that the writes before it leave. */
-import type { Option } from '../loop/judge.js';
+import type { Option } from '../loop/choice.js';
 import type { Quote, PlannedWrite } from '../loop/pack.js';
 import { isSignal, outcomeOf, Clarification, Refusal, type Signal } from '../loop/signals.js';
 import type { ToolCall } from '../loop/tools.js';

@@ -1,5 +1,5 @@
 /** What the customer can be told: a record, a list of records, the figures of what was done, or a rule. */
-import { PAGE_SIZE } from '../loop/judge.js';
+import { PAGE_SIZE } from '../loop/choice.js';
 import type { LookupAnswer } from '../loop/pack.js';
 import { distinct, sum } from '../text/words.js';
 import type { GeneralContext } from './context.js';

@@ -1,5 +1,5 @@
 /** The reads that start from the customer's words. The judge allows each, since the policy may want another first. */
-import type { Option } from '../loop/judge.js';
+import type { Option } from '../loop/choice.js';
 import { isCourtesy } from '../loop/consent.js';
 import { Clarification } from '../loop/signals.js';
 import type { ToolCall } from '../loop/tools.js';

@@ -1,7 +1,7 @@
 /** What the customer may be asking for: each write on each record, a hand-off, or something that no tool does. */
 import type { CustomerRequest, QuestionGroup } from '../loop/pack.js';
 import { isCourtesy } from '../loop/consent.js';
-import { PAGE_SIZE } from '../loop/judge.js';
+import { PAGE_SIZE } from '../loop/choice.js';
 import { Clarification, Refusal } from '../loop/signals.js';
 import { distinct, listed } from '../text/words.js';
 import { fillFields, valuesOf } from './arguments.js';

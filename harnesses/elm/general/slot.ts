@@ -1,6 +1,6 @@
 /** One value of a call: how it is put to the judge, and asked of the customer. */
 import type { PartialCall } from '../../client.js';
-import type { Choice } from '../loop/judge.js';
+import type { Choice } from '../loop/choice.js';
 import { Clarification } from '../loop/signals.js';
 import { distinct } from '../text/words.js';
 import type { Candidate } from './candidates.js';

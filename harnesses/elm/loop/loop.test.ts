@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ProtocolError } from '../../client.js';
+import { Asker } from './asker.js';
 import { consentIn } from './consent.js';
 import { Judge } from './judge.js';
 import { converse } from './loop.js';
@@ -44,7 +45,7 @@ function judgeWith(weights, method = 'logprobs') {
     requests.push(questions);
     return { answers: questions.map(answer) };
   };
-  return { judge: new Judge({ chooseEach } as any, () => 'context', new Batcher()), requests };
+  return { judge: new Judge(new Asker({ chooseEach } as any, () => 'context', new Batcher())), requests };
 }
 const choice = (texts, extra = {}) => ({
   topic: 't',
@@ -144,16 +145,18 @@ describe('the judge', () => {
       const probabilities = options.map(({ text }) => Number(text === 'b'));
       return { answers: [{ probabilities, choice: probabilities.indexOf(1), method: methods.shift() }] };
     };
-    const judge = new Judge({ chooseEach } as any, () => '', new Batcher());
+    const judge = new Judge(new Asker({ chooseEach } as any, () => '', new Batcher()));
     expect([await judge.pick(choice(['a', 'b'])), methods]).toEqual(['b', []]);
   });
 
   it('asks the customer when the answer names no option or the prompt is refused', async () => {
     await expect(judgeWith({ a: 1 }, 'unparsed').judge.pick(choice(['a']))).rejects.toThrow('Which one?');
     const refusing = new Judge(
-      { chooseEach: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
-      () => '',
-      new Batcher(),
+      new Asker(
+        { chooseEach: () => Promise.reject(new ProtocolError(400, 'x', 'long')) },
+        () => '',
+        new Batcher(),
+      ),
     );
     await expect(refusing.pick(choice(['a']))).rejects.toThrow('Which one?');
   });

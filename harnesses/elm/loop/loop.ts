@@ -1,5 +1,6 @@
 /** The loop: each customer message gets one reply, worked out afresh, so a change of mind needs no undoing. */
 import type { Client, EpisodeStart } from '../../client.js';
+import { Asker } from './asker.js';
 import { Dialogue } from './dialogue.js';
 import { Executor } from './executor.js';
 import { Judge } from './judge.js';
@@ -35,7 +36,7 @@ export async function converse(
     ].join('\n\n');
   // Reads go before questions, so that a question sees their results and a request carries as many as it can.
   const tools = new Tools(connection, batcher);
-  const context = { dialogue, tools, judge: new Judge(client, judgeContext, batcher) };
+  const context = { dialogue, tools, judge: new Judge(new Asker(client, judgeContext, batcher)) };
   const pack = withDefaults(open(context, start));
   const reply = new ReplyBuilder();
   const executor = new Executor(context, pack);

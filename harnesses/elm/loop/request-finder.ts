@@ -1,5 +1,6 @@
 import { distinct } from '../text/words.js';
-import { tiersOf, type Option, type Ruling } from './judge.js';
+import { tiersOf, type Option } from './choice.js';
+import type { Ruling } from './judge.js';
 import { MAX_NUMBERED, numberedChoice } from './numbered.js';
 import {
   isCued,
