@@ -1,7 +1,7 @@
 /** A folder of workspace tasks in Harbor's layout, or one such task, as a suite (docs/workspaces.md). */
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { projectOf, stampOf } from '../../src/process/isolation/project.js';
+import { projectOf, sizesAndTimesOf } from '../../src/process/isolation/project.js';
 import { isBuilt } from '../../src/process/workspace/image.js';
 import type { Isolation } from '../../src/records/harness.js';
 import type { Suite } from '../../src/records/suite.js';
@@ -110,7 +110,7 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
   // A checkout's history holds the tests too.
   const taskFiles = [...all.map(({ folder }) => folder), join(projectOf(root), '.git')];
   const hidden = [...taskFiles, out, resolve('.env')].map(realPathOf);
-  const stamps = all.map(({ folder }) => stampOf(folder));
+  const atOpening = all.map(({ folder }) => sizesAndTimesOf(folder));
   const worlds = new Map<HarborTask, Promise<WorkspaceTask>>();
   function worldOf({ id, drawn }: Task): Promise<WorkspaceTask> {
     const one = byId.get(drawn?.task ?? id)!;
@@ -165,7 +165,8 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
       return problems;
     },
     workspaceOf: worldOf,
-    editedFiles: () => all.flatMap(({ folder, task }, at) => (stampOf(folder) === stamps[at] ? [] : task.id)),
+    editedFiles: () =>
+      all.flatMap(({ folder, task }, at) => (sizesAndTimesOf(folder) === atOpening[at] ? [] : task.id)),
     open: () =>
       Promise.reject(new UsageError(`${name} has workspace tasks, and this needs a suite of conversations.`)),
     close: () => Promise.resolve(),

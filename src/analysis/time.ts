@@ -1,7 +1,7 @@
 /** Where an episode's time went. */
 import type { Episode, Exchange } from '../records/episode.js';
 import type { Seconds } from '../records/summary.js';
-import { coveredMs } from '../util/intervals.js';
+import { coveredMs } from '../util/periods.js';
 import { sum } from './stats/basics.js';
 
 /** The time in which any of these was open. Older recordings have no starts, and count as one after another. */

@@ -1,7 +1,6 @@
 /** Runs one episode: a driver plays the task, and the harness is supervised meanwhile. */
 import type { Harness, World } from '../process/isolation/worlds.js';
 import type { Exit } from '../process/tree.js';
-import { Workspace } from '../process/workspace/workspace.js';
 import { blankEpisode, type Episode, isOutsideFault, type Spend } from '../records/episode.js';
 import type { Labels } from '../records/reading.js';
 import type { Grader, Suite, User } from '../records/suite.js';
@@ -11,13 +10,13 @@ import type { Slot } from '../store/runs.js';
 import { seeded } from '../util/random.js';
 import type { RunControl } from '../util/run-control.js';
 import type { Redactor } from '../util/secrets.js';
-import { openConversation } from './conversation-driver.js';
+import type { PreparedDriver } from './driver.js';
+import { prepareDriver } from './drivers.js';
 import { endFromError, EpisodeState } from './ending.js';
 import { modelGrader } from './model-parties.js';
 import { type Models, ModelTraffic } from './model-traffic.js';
 import type { Served } from './server.js';
 import { supervise } from './supervise.js';
-import { workspaceDriver } from './workspace/driver.js';
 
 /** How long a request still in flight at the end has to report its usage. */
 const USAGE_GRACE_MS = 5000;
@@ -53,18 +52,18 @@ export interface EpisodeJob {
 
 async function play(
   job: EpisodeJob,
+  prepared: PreparedDriver,
   world?: World,
-  workspace?: Workspace,
 ): Promise<Partial<Episode> & { heldMs: number }> {
   const { slot, task, suite, models, control } = job;
   const transcript: Turn[] = [];
   // Cells share their draws, so a simulated model's luck is the same for each.
   const random = seeded(job.seed, slot.task, slot.trial);
-  const view = { task, suite, transcript, random, world, workspace, varies: job.harness.varies };
+  const view = { task, suite, transcript, random, world, varies: job.harness.varies, ...prepared.view };
   const traffic = new ModelTraffic(models, slot, view, (spend) => job.onSpend?.(spend), job.secrets);
   const state = new EpisodeState();
-  const context = { transcript, traffic, state, world, workspace };
-  const driver = workspace ? workspaceDriver(job, context, workspace) : await openConversation(job, context);
+  const context = { transcript, traffic, state, world };
+  const driver = await prepared.start(context);
 
   const stop = (): void => {
     state.end({ ending: 'not_run', detail: control.stopReason });
@@ -99,7 +98,6 @@ async function play(
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
     paths: world?.paths,
-    workspaceAt: workspace?.movedTo,
     heldMs: driver.heldMs + setupMs,
   };
 }
@@ -112,19 +110,18 @@ export async function runEpisode(job: EpisodeJob): Promise<Episode & { read: str
   const world = await job.harness.worlds?.open();
   const startedAt = new Date().toISOString();
   let startMs = performance.now();
-  let workspace: Workspace | undefined;
+  let prepared: PreparedDriver | undefined;
   const openAndPlay = async (): ReturnType<typeof play> => {
-    const task = await job.suite.workspaceOf?.(job.task);
-    workspace = task && (await Workspace.open(task, job.limits.maxRss));
+    prepared = await prepareDriver(job);
     startMs = performance.now();
-    return play(job, world, workspace);
+    return play(job, prepared, world);
   };
   const { heldMs, ...played } = await openAndPlay().catch((error: unknown) => {
     job.control.log.error({ err: error }, 'the environment failed');
     return { ...endFromError(error), heldMs: 0 };
   });
   const durationMs = performance.now() - startMs - heldMs;
-  await workspace?.close();
+  await prepared?.close?.();
   const read = (await world?.close()) ?? [];
   return { ...blankEpisode(job.slot), ...played, startedAt, durationMs, read };
 }

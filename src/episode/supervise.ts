@@ -32,7 +32,7 @@ export async function supervise(
   context: DriverContext,
 ): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'> & { setupMs: number }> {
   const { harness, limits, control } = job;
-  const { state, traffic, transcript, world, workspace } = context;
+  const { state, traffic, transcript, world } = context;
   const model = job.models.agent.name;
   const rejections: Rejection[] = [];
   let refusal = '';
@@ -50,15 +50,16 @@ export async function supervise(
     state.end(endFromError(bug));
   };
   const launchMs = performance.now();
-  const server = await serveEpisode(routes, observe, onBug, world && (await workspace?.listen()));
+  const place = (await driver.placeHarness?.()) ?? {};
+  const server = await serveEpisode(routes, observe, onBug, place.socket);
   const env = harnessEnvironment({ ...world?.env, ...harness.env }, server, job.models.agent);
   const tree = startTree({
-    ...(world?.launch(env, workspace?.siteFor(harness)) ?? {
+    ...(world?.launch(env, place.site) ?? {
       argv: harness.argv,
       cwd: harness.cwd,
-      env: { ...env, ...workspace?.variables },
+      env: { ...env, ...place.env },
     }),
-    beside: workspace?.shell.tree,
+    beside: place.beside,
     maxRssMiB: limits.maxRss,
     gateRssMiB: job.gateRssMiB,
     onMemoryLimit: (peakMiB) =>

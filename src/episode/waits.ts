@@ -1,16 +1,16 @@
 /** Where one episode waited for a model. Waits that overlap count once. */
-import { coveredMs, type Interval } from '../util/intervals.js';
+import { coveredMs, type Period } from '../util/periods.js';
 
-function begin(intervals: Interval[]): () => void {
-  const interval = { fromMs: performance.now(), untilMs: Infinity };
-  intervals.push(interval);
-  return () => void (interval.untilMs = performance.now());
+function begin(periods: Period[]): () => void {
+  const period = { fromMs: performance.now(), untilMs: Infinity };
+  periods.push(period);
+  return () => void (period.untilMs = performance.now());
 }
 
 export class Waits {
-  private readonly requests: Interval[] = [];
-  private readonly delays: Interval[] = [];
-  private readonly holds: Interval[] = [];
+  private readonly requests: Period[] = [];
+  private readonly delays: Period[] = [];
+  private readonly holds: Period[] = [];
 
   /** Call what it returns once the request is answered. */
   request = (): (() => void) => begin(this.requests);

@@ -50,9 +50,11 @@ function assertHomeUnseen(name: string, projects: readonly string[]): void {
 
 /** The change time also moves for an edit that is undone. */
 function watch(files: [name: string, path: string][]): () => string[] {
-  const stampOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ctimeMs;
-  const stamps = files.map(([, path]) => stampOf(path));
-  return () => files.flatMap(([name, path], index) => (stampOf(path) === stamps[index] ? [] : name));
+  const changeTimeOf = (path: string): number | undefined =>
+    statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+  const changeTimes = files.map(([, path]) => changeTimeOf(path));
+  return () =>
+    files.flatMap(([name, path], index) => (changeTimeOf(path) === changeTimes[index] ? [] : name));
 }
 
 /** Close the result's `worlds` afterwards. */

@@ -1,15 +1,15 @@
 /** The driver for a workspace: a folder, a shell, and a test script to grade it. */
 import { callsIn } from '../../model/request.js';
 import { gradeOf } from '../../process/workspace/reward.js';
-import type { Workspace } from '../../process/workspace/workspace.js';
+import { Workspace } from '../../process/workspace/workspace.js';
 import { type Ending, type Episode, isLost } from '../../records/episode.js';
 import type { Call, ToolResult } from '../../records/transcript.js';
-import { COMMAND_TIMEOUT_S, SHELL_TOOL } from '../../records/workspace.js';
+import { COMMAND_TIMEOUT_S, SHELL_TOOL, type WorkspaceTask } from '../../records/workspace.js';
 import { isObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { actionRoutes, type Moves } from '../action-routes.js';
 import type { SentMove } from '../agent-turns.js';
-import type { Driver, DriverContext } from '../driver.js';
+import type { Driver, DriverContext, PreparedDriver } from '../driver.js';
 import { endFromError, type EpisodeEnd } from '../ending.js';
 import type { EpisodeJob } from '../episode.js';
 import { WorkspaceTurns } from './turns.js';
@@ -20,9 +20,18 @@ const { name: SHELL } = SHELL_TOOL.function;
 const isGraded = (ending: Ending): boolean => !isLost(ending) || ending === 'timeout';
 const failure = (fact: string): ToolResult => ({ content: `Error: ${fact}`, error: true });
 
-export function workspaceDriver(job: EpisodeJob, context: DriverContext, workspace: Workspace): Driver {
+export async function prepareWorkspace(job: EpisodeJob, task: WorkspaceTask): Promise<PreparedDriver> {
+  const workspace = await Workspace.open(task, job.limits.maxRss);
+  return {
+    view: { workspace },
+    start: (context) => workspaceDriver(job, context, workspace),
+    close: () => workspace.close(),
+  };
+}
+
+function workspaceDriver(job: EpisodeJob, context: DriverContext, workspace: Workspace): Driver {
   const { suite, limits, harness, models, control } = job;
-  const { transcript, state } = context;
+  const { transcript, state, world } = context;
   const turns = new WorkspaceTurns(transcript);
   transcript.push({ by: 'user', text: workspace.instruction, calls: [] });
   let hasAsked = false;
@@ -116,12 +125,18 @@ export function workspaceDriver(job: EpisodeJob, context: DriverContext, workspa
       gradingMs = performance.now() - startMs;
     }
   }
-  const finish = (end: EpisodeEnd): Promise<Partial<Episode>> => (graded ??= grade(end).catch(endFromError));
+  const gradeOnce = (end: EpisodeEnd): Promise<Partial<Episode>> =>
+    (graded ??= grade(end).catch(endFromError));
 
   return {
     routes: actionRoutes(moves, suite.tools),
     get heldMs() {
       return gradingMs;
+    },
+    async placeHarness() {
+      const beside = workspace.shell.tree;
+      if (!world) return { beside, env: workspace.variables };
+      return { beside, socket: await workspace.listen(), site: workspace.siteFor(harness) };
     },
     async beforeRequest(request) {
       if (!hasAsked) await state.markAgent();
@@ -145,7 +160,7 @@ export function workspaceDriver(job: EpisodeJob, context: DriverContext, workspa
       return { ending: 'not_run', detail };
     },
     endOnTimeout: () => null,
-    beforeCleanup: finish,
-    finish,
+    beforeCleanup: gradeOnce,
+    finish: async (end) => ({ ...(await gradeOnce(end)), workspaceAt: workspace.movedTo }),
   };
 }

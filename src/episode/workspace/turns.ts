@@ -16,6 +16,7 @@ const callOf = ({ id, name, arguments: text }: SentCall & { id: string }): Call 
 export class WorkspaceTurns {
   /** The calls of the model's last answer. */
   private asked: Call[] = [];
+  private readonly callsById = new Map<string, Call[]>();
   private readonly claimed = new WeakSet<Call>();
   private ownCalls = 0;
 
@@ -26,16 +27,17 @@ export class WorkspaceTurns {
     const calls = callsIn(parts).map(callOf);
     if (calls.length === 0 && !tools?.length) return;
     this.asked = calls;
-    this.transcript.push({ by: 'agent', text: spokenIn(parts), calls });
+    this.add(spokenIn(parts), calls);
   }
 
   /** A call's result is what the model is shown of it. Ids can repeat, so the latest are paired first. */
   noteResults({ messages }: ModelRequest): void {
-    const results = messages.filter((message) => message.role === 'tool');
-    for (const call of this.transcript.flatMap(({ calls }) => calls).reverse()) {
-      const at = results.findLastIndex(({ callId }) => callId === call.id);
-      const [shown] = at < 0 ? [] : results.splice(at, 1);
-      if (shown) call.result ??= { content: shown.text, error: shown.failed ?? false };
+    const paired = new Map<string, number>();
+    for (const shown of messages.filter((message) => message.role === 'tool').reverse()) {
+      const count = (paired.get(shown.callId) ?? 0) + 1;
+      paired.set(shown.callId, count);
+      const call = this.callsById.get(shown.callId)?.at(-count);
+      if (call) call.result ??= { content: shown.text, error: shown.failed ?? false };
     }
   }
 
@@ -55,13 +57,18 @@ export class WorkspaceTurns {
       else if (open.length === 0) own.push(call);
       return same ?? call;
     });
-    if (own.length > 0) this.transcript.push({ by: 'agent', text, calls: own });
+    if (own.length > 0) this.add(text, own);
     return calls;
   }
 
   /** What the harness says is a turn, unless it passes on the model's last answer. */
   noteSpeech(text: string): void {
     const last = this.transcript.at(-1);
-    if (last?.by !== 'agent' || last.calls.length > 0) this.transcript.push({ by: 'agent', text, calls: [] });
+    if (last?.by !== 'agent' || last.calls.length > 0) this.add(text, []);
+  }
+
+  private add(text: string | null, calls: Call[]): void {
+    this.transcript.push({ by: 'agent', text, calls });
+    for (const call of calls) this.callsById.set(call.id, [...(this.callsById.get(call.id) ?? []), call]);
   }
 }

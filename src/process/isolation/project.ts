@@ -88,13 +88,13 @@ export function entryAt(path: string): Entry | undefined {
 }
 
 /** Stands for the content of what is too large to read: each file's name, size and modification time. */
-export function stampOf(path: string): string {
+export function sizesAndTimesOf(path: string): string {
   const stats = statsOf(path);
   if (!stats?.isDirectory()) return `${basename(path)} ${stats?.size} ${stats?.mtimeMs}\n`;
   const names = entriesOf(path).flatMap(({ name }) => (isLeftOut(name) ? [] : name));
   return names
     .sort()
-    .map((name) => stampOf(join(path, name)))
+    .map((name) => sizesAndTimesOf(join(path, name)))
     .join('');
 }
 

@@ -10,7 +10,7 @@ import type { Launch } from '../tree.js';
 import { Copy, recordsReads, remove } from './copy.js';
 import { editableFolders, relocatable } from './folders.js';
 import { homeVariables, withRealHome } from './home.js';
-import { isInstalled, type Listing, stampOf, statsOf } from './project.js';
+import { isInstalled, type Listing, sizesAndTimesOf, statsOf } from './project.js';
 import { mountable, OWN_FOLDERS, ownMounts, wholeMachine } from './mounts.js';
 import { inSandbox } from './sandbox.js';
 import { makeScratch, type Scratch } from './scratch.js';
@@ -66,7 +66,7 @@ export class Worlds {
   /** What a file held when the run began; `undefined` for one that is not copied. */
   contentOf(path: string): Buffer | undefined {
     const entry = this.snapshot.listing.get(path);
-    if (entry?.kind === 'large') entry.content ??= Buffer.from(stampOf(path));
+    if (entry?.kind === 'large') entry.content ??= Buffer.from(sizesAndTimesOf(path));
     return entry && 'content' in entry ? entry.content : undefined;
   }
 

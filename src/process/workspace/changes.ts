@@ -16,10 +16,10 @@ const MAX_CHANGED_LINES = 1000;
 const GENERATED = /(^|\/)(\.git|node_modules|\.venv|__pycache__)\//;
 
 /** Each file's and link's path in the folder, with what any write to it changes. */
-export type Stamps = Map<string, string>;
+export type FileVersions = Map<string, string>;
 
-export async function stampsOf(root: string): Promise<Stamps> {
-  const stamps: Stamps = new Map();
+export async function fileVersionsIn(root: string): Promise<FileVersions> {
+  const versions: FileVersions = new Map();
   const folders = [''];
   for (const folder of folders) {
     const names = await readdir(join(root, folder)).catch(() => []);
@@ -27,10 +27,10 @@ export async function stampsOf(root: string): Promise<Stamps> {
     for (const [index, stats] of found.entries()) {
       const path = join(folder, names[index]!);
       if (stats?.isDirectory()) folders.push(path);
-      else if (stats) stamps.set(path, [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join());
+      else if (stats) versions.set(path, [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join());
     }
   }
-  return stamps;
+  return versions;
 }
 
 /** A link is not followed. `null` for what cannot be read, or is too large. */
@@ -57,8 +57,12 @@ function patchOf(before: Buffer | null, after: Buffer | null): string | null {
 }
 
 /** `origins` are the folders that were copied to `root`, in that order. */
-export async function changesIn(root: string, before: Stamps, origins: readonly string[]): Promise<Changes> {
-  const after = await stampsOf(root);
+export async function changesIn(
+  root: string,
+  before: FileVersions,
+  origins: readonly string[],
+): Promise<Changes> {
+  const after = await fileVersionsIn(root);
   const touched = [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => before.get(path) !== after.get(path))
     .sort((a, b) => Number(GENERATED.test(a)) - Number(GENERATED.test(b)) || (a < b ? -1 : 1));

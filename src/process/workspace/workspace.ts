@@ -21,7 +21,7 @@ import { inSandbox, type Mount, onceInside, readOnly, writable } from '../isolat
 import { makeScratch } from '../isolation/scratch.js';
 import { OWN_FILES, type Site } from '../isolation/site.js';
 import type { Launch } from '../tree.js';
-import { changesIn, type Stamps, stampsOf } from './changes.js';
+import { changesIn, type FileVersions, fileVersionsIn } from './changes.js';
 import { copyImage } from './image-copy.js';
 import { Namespaces } from './namespaces.js';
 import { readReward, type TestResult } from './reward.js';
@@ -40,7 +40,7 @@ export class Workspace {
   shell!: Shell;
   private testShell!: Shell;
   private namespaces?: Namespaces;
-  private stamps: Stamps = new Map();
+  private versions: FileVersions = new Map();
   private origins: string[] = [];
   private readonly scratch = makeScratch();
   /** The folder whose changes are kept, as commands see it and where it really is. */
@@ -126,7 +126,7 @@ export class Workspace {
   }
 
   changes(): Promise<Changes> {
-    return changesIn(this.folder.real, this.stamps, this.origins);
+    return changesIn(this.folder.real, this.versions, this.origins);
   }
 
   /** Once only. */
@@ -177,7 +177,7 @@ export class Workspace {
     const copy = image && (await copyImage(image, this.own('root'), this.folder));
     if (files) await cp(files, this.folder.real, { recursive: true, verbatimSymlinks: true });
     this.origins = [copy?.folder, files].flatMap((origin) => origin ?? []);
-    this.stamps = await stampsOf(this.folder.real);
+    this.versions = await fileVersionsIn(this.folder.real);
     if (isolation === 'sandbox' && (copy || !hasNetwork || !tests.hasNetwork))
       this.namespaces = await Namespaces.open(copy?.mounts ?? []);
     // An episode counts this shell with its harness, and ends first.
