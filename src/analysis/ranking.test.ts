@@ -107,6 +107,35 @@ describe('loops that tie', () => {
     expect(renderAnswer(summary).split('\n').length).toBeLessThan(40);
   });
 
+  it('fit 24 lines on three tasks, six programs with every mark', () => {
+    const names = ['reference', 'codex', 'claude-code', 'opencode', 'pi', 'mini-swe-agent'];
+    const { plan, episodes } = runOf(
+      names.map(() => passes(3, 3)),
+      {
+        cells: names.map((name) => cell(name, { builtInModel: true, version: '10.20.30' })),
+        user: { model: 'scripted', builtIn: true },
+        forced: 'a deadline',
+      },
+    );
+    for (const one of episodes) {
+      const chars = { instructions: 9000, tools: 20_000 * one.cell, conversation: 0, results: 0 };
+      one.traffic = [{ caller: 'agent', request: { sharedMessages: 0, messages: [] }, error: null, chars }];
+      one.spend = spent(1, 0);
+      one.memory = { peakRssMiB: 40 + 100 * one.cell, samples: [] };
+    }
+    const answer = (ran) => renderAnswer(summaryOf(plan, ran), { flags: [], isAdvised: true });
+    const [whole, cut] = [answer(episodes), answer(episodes.slice(0, -1))];
+    for (const text of [whole, cut]) {
+      // The report's path is one more.
+      expect(text.split('\n').length).toBeLessThan(24);
+      expect(text).toMatch(
+        /less prompt[^]*lighter[^]*is simulated[^]*scripted user[^]*\nFORCED[^]*widest gap/,
+      );
+      for (const name of names) expect(text).toMatch(new RegExp(`^${name} +[01]\\.`, 'm'));
+    }
+    expect(cut).toContain('\nINCOMPLETE');
+  });
+
   it('name no winner for one runaway in a narrow run, nor a loop that passes nothing', () => {
     const headline = (counts, of, cost) => {
       const { plan, episodes } = runOf(

@@ -17,12 +17,15 @@ const MOST_POINTS = 3;
 const SHORT_SCREEN = 24;
 const TALL_SCREEN = 40;
 
+const screenFor = ({ tasks }: Summary, shown: readonly KeyPoint[]): number =>
+  shown.some(({ isFault }) => isFault) || tasks.length >= MIN_TASKS ? TALL_SCREEN : SHORT_SCREEN;
+
 function answerWith(
   summary: Summary,
   points: readonly KeyPoint[],
   shown: readonly KeyPoint[],
   invocation: Invocation,
-): string {
+): string[] {
   const grid = cellGrid(summary);
   const items = shown.map(({ item }) => item);
   const blocks: Block[] = [
@@ -40,22 +43,28 @@ function answerWith(
   const next = nextCommand(summary, shown[0], invocation);
   // Commands are never wrapped, so that they can be copied.
   return [
-    renderTerminal(document),
+    ...renderTerminal(document).split('\n'),
     '',
     ...(next === null ? [] : [`Next: ${next}`]),
     `More${also}: ${reportCommand(summary, '--verbose')}`,
-  ].join('\n');
+  ];
 }
 
-/** Points are added while the screen has room. The gravest fault is always shown. */
+/**
+ * Points are added while the screen has room. The gravest fault, every row and every mark are always shown: where
+ * they alone overflow it, the blank lines go, from the last.
+ */
 export function renderAnswer(summary: Summary, invocation: Invocation = {}): string {
   const shown: KeyPoint[] = [];
   const points = keyPoints(summary, invocation.isAdvised ?? false);
   for (const point of points) {
-    const room = point.isFault || summary.tasks.length >= MIN_TASKS ? TALL_SCREEN : SHORT_SCREEN;
-    const fits = answerWith(summary, points, [...shown, point], invocation).split('\n').length < room;
+    const fits =
+      answerWith(summary, points, [...shown, point], invocation).length < screenFor(summary, [point]);
     if (fits || (point.isFault && shown.length === 0)) shown.push(point);
     if (shown.length === MOST_POINTS) break;
   }
-  return answerWith(summary, points, shown, invocation);
+  const lines = answerWith(summary, points, shown, invocation);
+  while (lines.length >= screenFor(summary, shown) && lines.includes(''))
+    lines.splice(lines.lastIndexOf(''), 1);
+  return lines.join('\n');
 }

@@ -172,7 +172,7 @@ function timeLines({ cells, replayOf, reuseOf }: Summary): string[] {
     : [`Seconds an episode: ${parts.join(', ')}.`];
 }
 
-const ONLY_IN_WHOLE = [timeLines, costSourceLines];
+const ONLY_IN_WHOLE = [timeLines, programLines, costSourceLines];
 
 /** The table's key, the do-nothing floor, and the time and spend that the table leaves out. */
 export function tableNotes(summary: Summary, { rows }: Grid, length: 'short' | 'whole' = 'whole'): string[] {
