@@ -1,6 +1,6 @@
 /** What a loop sent to its model, in characters, and how much of it the provider read from its cache. */
 import { type Exchange, PROMPT_PARTS, type PromptParts, type Usage } from '../records/episode.js';
-import type { CellPrompt } from '../records/summary.js';
+import type { CellPrompt, CellSummary } from '../records/summary.js';
 import { mean, sum } from './stats/basics.js';
 
 export interface EpisodePrompt {
@@ -8,6 +8,17 @@ export interface EpisodePrompt {
   first: number | null;
   parts: PromptParts;
 }
+
+/** A cell's prompt, and the number of episodes that sent it. */
+export interface Sender {
+  prompt?: CellPrompt;
+  ran: number;
+}
+
+export const senderOf = ({ prompt, episodes }: CellSummary): Sender => ({
+  prompt,
+  ran: episodes.filter(({ ending, promptChars }) => ending !== 'not_run' || promptChars).length,
+});
 
 export const totalChars = (parts: PromptParts): number => sum(PROMPT_PARTS.map((part) => parts[part]));
 

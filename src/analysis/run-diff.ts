@@ -2,6 +2,7 @@
 import type { CellSummary, EpisodeSummary, Summary } from '../records/summary.js';
 import { groupBy } from '../util/group.js';
 import { type Mark, marksOf } from './marks.js';
+import { type Sender, senderOf } from './prompt.js';
 import { counterpartOf, figuresOf, identityOf } from './regress/judge.js';
 import type { Figures, RunIdentity } from './regress/result.js';
 import { actionsOf, isJudged, NO_ACTIONS, totalOf } from './tally.js';
@@ -33,7 +34,7 @@ export interface CellDiff {
   /** The parts of the fingerprint that differ; `null` when a side has none, as an audited file does not. */
   fingerprint: { part: string; a: string | null; b: string | null }[] | null;
   /** What each run sent its model, and over how many episodes. */
-  prompt: Record<'a' | 'b', Pick<CellSummary, 'prompt' | 'planned'>>;
+  prompt: Record<'a' | 'b', Sender>;
   tasks: TaskChange[];
   notCompared: Record<'onlyInA' | 'onlyInB' | 'otherContent' | 'notJudged', string[]>;
 }
@@ -145,10 +146,7 @@ export function diffRuns(a: Summary, b: Summary): RunDiff {
       a: figuresOf(before),
       b: figuresOf(after),
       fingerprint: fingerprintChanges(before, after),
-      prompt: {
-        a: { prompt: before.prompt, planned: before.planned },
-        b: { prompt: after.prompt, planned: after.planned },
-      },
+      prompt: { a: senderOf(before), b: senderOf(after) },
       ...taskChanges(before, after),
     })),
     onlyInA: unpaired(a, 0),

@@ -7,6 +7,7 @@ import { renderMarkdown } from '../render/markdown.js';
 import { costPlot } from '../report/cost-plot.js';
 import { nightAdvice } from './advice.js';
 import { renderAnswer } from './answer.js';
+import { promptBlocks } from './prompt-text.js';
 import { regressionDocument } from './regression-text.js';
 import { renderSummary, summaryDocument } from './summary-text.js';
 
@@ -214,4 +215,12 @@ it('says equal admission checks once', () => {
   const { plan, episodes } = runOf([[1], [1], [1]], { cells, gate: gateRulesSchema.parse({}) });
   const { gates } = summaryDocument(summaryOf(plan, episodes)).parts;
   expect(gates).toMatchObject([{ items: [{ text: 'Each of one, two would be admitted.' }] }]);
+});
+
+it("leaves episodes that never ran out of an episode's mean prompt", () => {
+  const { plan, episodes } = runOf([[1, 1, 1, 1]]);
+  const chars = { instructions: 8000, tools: 0, conversation: 0, results: 0 };
+  const traffic = [{ caller: 'agent', request: { sharedMessages: 0, messages: [] }, error: null, chars }];
+  const [{ grid }] = promptBlocks(summaryOf(plan, [{ ...episodes[0], traffic }]));
+  expect(grid.rows[0].slice(1, 4)).toEqual(['8,000', '8,000', '8,000']);
 });
