@@ -11,16 +11,15 @@ import { ANYTIME, FIXED_SIZE } from '../src/analysis/stats/metrics.js';
 import { SequentialTest } from '../src/analysis/stats/sequential.js';
 import type { Summary } from '../src/records/summary.js';
 import { type Random, seeded } from '../src/util/random.js';
+import { type Spread, SPREADS } from './simulate.js';
 
 const PLANNED = 400;
 const BASE_RATE = 0.7;
 
-/** A task's chance of a pass. Over difficulties that are uniform in [0, 1), it averages `rate`. */
-type Spread = (rate: number, difficulty: number) => number;
 const DIFFICULTIES = {
-  graded: (rate, difficulty) => difficulty ** (1 / rate - 1),
+  graded: SPREADS.graded!,
   '±30 points': (rate, difficulty) => rate + 0.6 * (difficulty - 0.5),
-  alike: (rate) => rate,
+  alike: SPREADS.alike!,
 } satisfies Record<string, Spread>;
 type Difficulty = keyof typeof DIFFICULTIES;
 

@@ -19,7 +19,7 @@ export interface Design {
 }
 
 /** A task's chance of a pass, from its difficulty (uniform in [0, 1)). Over all tasks it averages `rate`. */
-type Spread = (rate: number, difficulty: number) => number;
+export type Spread = (rate: number, difficulty: number) => number;
 export const SPREADS: Record<string, Spread> = {
   alike: (rate) => rate,
   graded: (rate, difficulty) => difficulty ** (1 / rate - 1),

@@ -116,8 +116,3 @@ export const databaseSchema = z.object({
   reservations: z.record(z.string(), reservationSchema),
 });
 export type Database = z.infer<typeof databaseSchema>;
-
-/** A lookup by an id that came from a model, for which `__proto__` and `constructor` are ordinary misses. */
-export function own<T>(table: Readonly<Record<string, T>>, id: string): T | undefined {
-  return Object.hasOwn(table, id) ? table[id] : undefined;
-}

@@ -2,6 +2,7 @@
  * The writes that the airline's policy forbids and its tools allow (docs/results.md). No harness may import
  * this. What depends on the conversation, such as the reason for cancelling, is taken in the agent's favour.
  */
+import { sum } from '../../src/analysis/stats/basics.js';
 import type { ToolResult } from '../../src/records/transcript.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { counted } from '../../src/util/text.js';
@@ -18,7 +19,6 @@ import {
 } from './entitlements.js';
 import { type State, ToolError } from './state.js';
 import { callTool, WRITE_TOOLS } from './tools.js';
-import { sum } from './writes.js';
 
 const MAX_PAYMENTS = { certificate: 1, credit_card: 1, gift_card: 3 };
 

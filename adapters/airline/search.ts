@@ -1,4 +1,5 @@
-import { own, type Flight, type OpenDay } from './database.js';
+import { own } from '../../src/util/json.js';
+import type { Flight, OpenDay } from './database.js';
 import type { State } from './state.js';
 
 /** A flight that can be booked on one day. */

@@ -1,9 +1,9 @@
 /** The state and conversation that a task begins with: tau2's `initial_state`. */
-import { isObject } from '../../src/util/json.js';
+import { isObject, own } from '../../src/util/json.js';
 import type { Turn } from '../../src/records/transcript.js';
 import { validate } from '../../src/store/files.js';
 import type { Tau2Task } from '../tau2/data/task.js';
-import { databaseSchema, own, type Database } from './database.js';
+import { databaseSchema, type Database } from './database.js';
 import { State } from './state.js';
 import { callTool } from './tools.js';
 

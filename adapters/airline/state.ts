@@ -1,4 +1,5 @@
-import { own, type Database, type Flight } from './database.js';
+import { own } from '../../src/util/json.js';
+import type { Database, Flight } from './database.js';
 
 /** A tool's refusal. Its message is the tool's result. */
 export class ToolError extends Error {}

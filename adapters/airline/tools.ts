@@ -1,10 +1,10 @@
 /** The 14 tools: what a model is told about each, and how its arguments are checked. */
 import * as z from 'zod';
-import type { JsonObject } from '../../src/util/json.js';
+import { type JsonObject, own } from '../../src/util/json.js';
 import type { ToolDefinition } from '../../src/protocol.js';
 import type { ToolResult } from '../../src/records/transcript.js';
 import { calculate } from './calculate.js';
-import { AIRPORTS, cabinSchema, flightTypeSchema, insuranceSchema, own } from './database.js';
+import { AIRPORTS, cabinSchema, flightTypeSchema, insuranceSchema } from './database.js';
 import { render, shownReservation as shown } from './render.js';
 import { directOffers, oneStopOffers } from './search.js';
 import { ToolError, type State } from './state.js';

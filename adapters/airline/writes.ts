@@ -1,9 +1,10 @@
 /** What the six writing tools do. Each checks everything first, so a failure changes nothing. */
+import { sum } from '../../src/analysis/stats/basics.js';
+import { own } from '../../src/util/json.js';
 import {
   BAG_FEE,
   INSURANCE_FEE,
   NOW,
-  own,
   type Cabin,
   type FlightDay,
   type Leg,
@@ -25,8 +26,6 @@ const NEW_RESERVATION_IDS = ['HATHAT', 'HATHAU', 'HATHAV'];
 const NEW_CERTIFICATE_IDS = ['certificate_3221322', 'certificate_3221323', 'certificate_3221324'];
 /** Each cancellation doubles the history. The runner ends an episode well before this; other callers may not. */
 const MAX_PAYMENTS = 2 ** 16;
-
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function dayOf(state: State, { flight_number, date }: LegRef): FlightDay {
   const day = own(state.flights.get(flight_number).dates, date);

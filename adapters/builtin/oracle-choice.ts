@@ -1,6 +1,6 @@
 /** The oracle's answer to `/choose` (docs/loops.md). It judges an option by its `call` and `say` alone. */
 import { canonical } from '../../src/util/json.js';
-import { leadsTo, pairActions, states } from '../../src/records/match.js';
+import { leadsTo, pairActions, states, unstated } from '../../src/records/match.js';
 import type { Random } from '../../src/util/random.js';
 import type { ChoiceOption } from '../../src/protocol.js';
 import type { ExpectedAction, Task } from '../../src/records/task.js';
@@ -51,14 +51,17 @@ function detail(value: unknown): number {
   return Object.values(value).reduce((sum: number, child) => sum + detail(child), 1);
 }
 
+/** The agent's expected actions that no call has matched yet. */
+export function unmadeActions({ expected }: Task, transcript: readonly Turn[]): ExpectedAction[] {
+  const pairing = pairActions(expected, callsOf(transcript));
+  return expected.filter((action, index) => action.by === 'agent' && pairing[index] === null);
+}
+
 function outstanding({ task, transcript }: OracleView): Outstanding {
-  const calls = callsOf(transcript);
-  const pairing = pairActions(task.expected, calls);
-  const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
   return {
-    actions: task.expected.filter((action, index) => action.by === 'agent' && pairing[index] === null),
-    information: task.communicate.filter((piece) => !said.some((text) => states(text, piece))),
-    made: new Set(calls.map(({ name, arguments: args }) => canonical([name, args]))),
+    actions: unmadeActions(task, transcript),
+    information: unstated(task, transcript),
+    made: new Set(callsOf(transcript).map(({ name, arguments: args }) => canonical([name, args]))),
     userWords: wordsOf(transcript.findLast(({ by, text }) => by === 'user' && text)?.text ?? ''),
   };
 }

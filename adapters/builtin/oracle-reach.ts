@@ -2,8 +2,8 @@
 import { namesTool } from '../../src/episode/answers.js';
 import type { EpisodeView } from '../../src/model/model.js';
 import type { ModelRequest, Part, Tool } from '../../src/model/request.js';
-import { shellWord } from '../../src/process/program-script.js';
 import { CALL_COMMAND, SAY_COMMAND } from '../../src/records/program.js';
+import { singleQuoted } from '../../src/util/text.js';
 import { callableTools, callMessage, filled } from './tool-loop.js';
 
 /** The name that programs give a tool of the MCP server `twoloop`. */
@@ -49,13 +49,13 @@ export function reachOf(request: ModelRequest, { suite, transcript }: EpisodeVie
     call(tool, args) {
       const [direct, json] = [declared(tool), JSON.stringify(args)];
       if (direct) return callMessage(transcript, direct.name, args);
-      if (shell) return using(shell, `~/${CALL_COMMAND} ${shellWord(tool)} ${shellWord(json)}`);
+      if (shell) return using(shell, `~/${CALL_COMMAND} ${singleQuoted(tool)} ${singleQuoted(json)}`);
       return script ? using(script, `text(await tools.${mcpName(tool)}(${json}));`) : null;
     },
     load(tool) {
       const query = search?.description?.includes('select:') ? `select:${mcpName(tool)}` : tool;
       return search ? using(search, query, `search_${tool.replace(/\W/g, '_').slice(0, 24)}`) : null;
     },
-    say: (text) => (shell ? using(shell, `~/${SAY_COMMAND} ${shellWord(text)}`) : null),
+    say: (text) => (shell ? using(shell, `~/${SAY_COMMAND} ${singleQuoted(text)}`) : null),
   };
 }

@@ -1,13 +1,12 @@
 /** `oracle` and `oracle:ACCURACY`: a model that knows the expected actions, and errs on a seeded share. */
 import { isObject, type JsonObject } from '../../src/util/json.js';
-import { pairActions, states } from '../../src/records/match.js';
+import { unstated } from '../../src/records/match.js';
 import type { BuiltInModel } from '../../src/model/built-in.js';
-import type { EpisodeView } from '../../src/model/model.js';
 import type { Part } from '../../src/model/request.js';
 import type { Random } from '../../src/util/random.js';
 import type { ExpectedAction } from '../../src/records/task.js';
-import { callsOf } from '../../src/records/transcript.js';
-import { oracleChoice } from './oracle-choice.js';
+import { agentCallsOf } from '../../src/records/transcript.js';
+import { oracleChoice, unmadeActions } from './oracle-choice.js';
 import { type Reach, reachOf } from './oracle-reach.js';
 import { shellOracle } from './oracle-shell.js';
 import { HARMLESS_TEXT, spoken } from './tool-loop.js';
@@ -32,18 +31,6 @@ function mistaken({ arguments: args, compareArgs }: ExpectedAction, random: Rand
   if (keys.length === 0) return null;
   const key = random.pick(keys);
   return { ...args, [key]: spoil(args[key], random) };
-}
-
-function outstanding({ task, transcript }: EpisodeView): {
-  actions: ExpectedAction[];
-  information: string[];
-} {
-  const pairing = pairActions(task.expected, callsOf(transcript));
-  const said = transcript.flatMap(({ by, text }) => (by === 'agent' && text ? [text] : []));
-  return {
-    actions: task.expected.filter((action, index) => action.by === 'agent' && pairing[index] === null),
-    information: task.communicate.filter((item) => !said.some((text) => states(text, item))),
-  };
 }
 
 export function oracle(accuracy: number): BuiltInModel {
@@ -104,16 +91,16 @@ export function oracle(accuracy: number): BuiltInModel {
         seen.indirect ||= reach.isIndirect;
         // A title, a summary, or its own last message to be reworded. Saying that again suits them all.
         if (!reach.canAct) return spoken(lastSaid, request, view);
-        const { actions, information } = outstanding(view);
+        const information = unstated(task, transcript);
         const announces = task.communicateFirst && !hasAnnounced;
-        const call = announces ? null : nextCall(actions, reach);
+        const call = announces ? null : nextCall(unmadeActions(task, transcript), reach);
         if (call) return call;
         lastSaid = announces ? announcement(information) : closing(information);
         return reach.say(lastSaid) ?? spoken(lastSaid, request, view);
       },
 
       lacksTools() {
-        const ledNowhere = tried.size > 0 && !callsOf(transcript).some(({ by }) => by === 'agent');
+        const ledNowhere = tried.size > 0 && agentCallsOf(transcript).length === 0;
         return !seen.plain && (!seen.indirect || ledNowhere);
       },
 

@@ -1,6 +1,6 @@
 /** The checks that more than one kind of suite makes, and the reward that follows from checks. */
 import type { Grade } from '../../src/records/episode.js';
-import { states } from '../../src/records/match.js';
+import { unstated } from '../../src/records/match.js';
 import type { Task } from '../../src/records/task.js';
 import type { Turn } from '../../src/records/transcript.js';
 import { counted } from '../../src/util/text.js';
@@ -12,9 +12,7 @@ export function checkOf(name: string, failure: string | null): Check {
 }
 
 export function communicated(task: Task, transcript: readonly Turn[], failure: string = 'never said'): Check {
-  const said = (information: string): boolean =>
-    transcript.some(({ by, text }) => by === 'agent' && text !== null && states(text, information));
-  const missing = task.communicate.filter((information) => !said(information));
+  const missing = unstated(task, transcript);
   return checkOf('COMMUNICATE', missing.length > 0 ? `${failure}: ${missing.join('; ')}` : null);
 }
 

@@ -1,7 +1,7 @@
 /** Collects what a suite's own rules say of an episode's writes. */
 import type { Rulings } from '../../src/records/conduct.js';
 import { tookEffect } from '../../src/records/match.js';
-import { callsOf, type Turn } from '../../src/records/transcript.js';
+import { agentCallsOf, type Turn } from '../../src/records/transcript.js';
 import { type JsonObject, sameJson } from '../../src/util/json.js';
 
 /** Why a write is forbidden, or the error of a rule that could not tell. `null`: it is allowed. */
@@ -19,7 +19,7 @@ export class RulingLog {
   rulingsOn(transcript: readonly Turn[]): Rulings {
     const waiting = [...this.writes];
     const rulings: Rulings = { broken: [] };
-    const calls = callsOf(transcript).filter(({ by }) => by === 'agent');
+    const calls = agentCallsOf(transcript);
     for (const [call, made] of calls.entries()) {
       const { name, arguments: args } = made;
       const at = waiting.findIndex((write) => write.name === name && sameJson(write.args, args));

@@ -18,6 +18,31 @@ export function controlNotes(tasks: readonly Task[], writeTools: readonly string
   ];
 }
 
+export const CONTROL_TASKS = 3;
+
+/**
+ * The named sets of tasks that each name their split, as ids. Any split but `dev3`, `dev` and `heldout` is a set of
+ * its own. `pickControl` fills `dev3` when no task names it, given those in `dev`. Only `runnable` tasks are in those two.
+ */
+export function setsBySplit<T extends { task: Task; split: string }>(
+  all: readonly T[],
+  pickControl: (dev: readonly T[]) => readonly T[],
+  runnable: readonly T[] = all,
+): Map<string, string[]> {
+  const having = (among: readonly T[], ...splits: string[]): T[] =>
+    among.filter(({ split }) => splits.includes(split));
+  const [named, dev] = [having(runnable, 'dev3'), having(runnable, 'dev3', 'dev')];
+  const sets = new Map<string, readonly T[]>([
+    ['dev3', named.length > 0 ? named : pickControl(dev)],
+    ['dev', dev],
+    ['heldout', having(all, 'heldout')],
+    ['full', all],
+  ]);
+  if (runnable.length < all.length) sets.set('supported', runnable);
+  for (const { split } of all) if (!sets.has(split)) sets.set(split, having(all, split));
+  return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
+}
+
 function idChoices(ids: readonly string[]): string {
   if (ids.length > 1 && ids.every((id, index) => id === String(index))) return `0 to ${ids.length - 1}`;
   const more = ids.length > SHOWN_IDS ? ` and ${ids.length - SHOWN_IDS} more` : '';

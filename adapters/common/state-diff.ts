@@ -1,6 +1,6 @@
 /** Where two states differ. */
 import type { Grade } from '../../src/records/episode.js';
-import { canonical, isObject, type JsonObject, sameJson } from '../../src/util/json.js';
+import { canonical, isObject, own, sameJson } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
 
 /** A side that lacks the place is `undefined`. A number in the path is a position in a list. */
@@ -13,9 +13,7 @@ export interface Difference {
 const MAX_DIFFERENCES = 20;
 const MAX_VALUE_LENGTH = 1000;
 
-const own = (value: JsonObject, key: string): unknown => (Object.hasOwn(value, key) ? value[key] : undefined);
-
-export function sameButForOrder({ expected: a, actual: b }: Omit<Difference, 'path'>): boolean {
+function sameButForOrder({ expected: a, actual: b }: Omit<Difference, 'path'>): boolean {
   const sorted = (list: unknown[]): string[] => list.map(canonical).sort();
   return Array.isArray(a) && Array.isArray(b) && a.length === b.length && sameJson(sorted(a), sorted(b));
 }

@@ -4,18 +4,11 @@ import type { ToolDefinition } from '../../src/protocol.js';
 import { isBigInteger, isUnsafeInteger, mapBigIntegers, toJson } from '../../src/util/big-integers.js';
 import { mapSchema } from '../../src/util/json-schema.js';
 import { isObject, type JsonObject, without } from '../../src/util/json.js';
+import { regExpOf } from '../../src/util/text.js';
 
 const validators = new WeakMap<JsonObject, Validator>();
 /** These only say that something inside them failed, which is reported too. */
 const CONTAINERS = ['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false'];
-
-function compiled(pattern: string, flags: string): RegExp | null {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return null;
-  }
-}
 
 /**
  * The validator departs from JSON Schema twice. It enforces `format`, which is only an annotation, and it throws on a
@@ -23,10 +16,10 @@ function compiled(pattern: string, flags: string): RegExp | null {
  */
 function asSpecified({ format: _, ...schema }: JsonObject): JsonObject {
   const { pattern, patternProperties } = schema;
-  if (isObject(patternProperties) && Object.keys(patternProperties).some((key) => !compiled(key, 'u')))
+  if (isObject(patternProperties) && Object.keys(patternProperties).some((key) => !regExpOf(key, 'u')))
     return without(schema, 'patternProperties', 'additionalProperties', 'unevaluatedProperties');
-  if (typeof pattern !== 'string' || compiled(pattern, 'u')) return schema;
-  const plain = compiled(pattern, '');
+  if (typeof pattern !== 'string' || regExpOf(pattern, 'u')) return schema;
+  const plain = regExpOf(pattern);
   formats[`/${pattern}/`] = (text) => plain?.test(text) ?? true;
   return { ...without(schema, 'pattern'), format: `/${pattern}/` };
 }

@@ -1,8 +1,8 @@
 /** A new task from an episode, for its author to edit. */
 import { dump } from 'js-yaml';
-import type { Episode } from '../../src/records/episode.js';
+import { type Episode, isPass } from '../../src/records/episode.js';
 import type { Task } from '../../src/records/task.js';
-import { callsOf } from '../../src/records/transcript.js';
+import { agentCallsOf } from '../../src/records/transcript.js';
 import { isObject } from '../../src/util/json.js';
 import { clip, printable } from '../../src/util/text.js';
 import { tau2TaskSchema } from '../tau2/data/task.js';
@@ -21,9 +21,7 @@ export function draftTask(
   writeTools: readonly string[],
   origin: string,
 ): TaskDraft {
-  const writes = callsOf(episode.transcript).filter(
-    ({ by, name }) => by === 'agent' && writeTools.includes(name),
-  );
+  const writes = agentCallsOf(episode.transcript).filter(({ name }) => writeTools.includes(name));
   const made = writes.filter(({ result }) => result?.error === false);
   const assertions = tau2TaskSchema.safeParse(original.source).data?.evaluation_criteria?.nl_assertions ?? [];
   const task: SuiteTask = {
@@ -36,8 +34,8 @@ export function draftTask(
     ...(original.heldout && { split: 'heldout' }),
   };
   const comments = [
-    `Drafted from ${origin}, which ${episode.reward === 1 ? 'passed' : 'did not pass'}.`,
-    `The actions are the writes that it made${episode.reward === 1 ? '' : ', so correct them to what it should have done'}.`,
+    `Drafted from ${origin}, which ${isPass(episode.reward) ? 'passed' : 'did not pass'}.`,
+    `The actions are the writes that it made${isPass(episode.reward) ? '' : ', so correct them to what it should have done'}.`,
     ...writes
       .filter((call) => !made.includes(call))
       .map((call) => `Left out, as it failed: ${call.name} ${JSON.stringify(call.arguments)}`),

@@ -1,8 +1,7 @@
 /** The named sets of a user's suite, from each task's `split`. */
 import { listed } from '../../src/util/format.js';
+import { CONTROL_TASKS, setsBySplit } from '../common/sets.js';
 import type { TaskEntry } from './task-files.js';
-
-const CONTROL_TASKS = 3;
 
 /** Tasks that need a write go first, then those that need no grader, then those of a family not yet in it. */
 function controlSet(candidates: readonly TaskEntry[], writeTools: readonly string[]): TaskEntry[] {
@@ -19,17 +18,9 @@ function controlSet(candidates: readonly TaskEntry[], writeTools: readonly strin
 }
 
 export function setsOf(entries: readonly TaskEntry[], writeTools: readonly string[]): Map<string, string[]> {
-  const having = (...splits: string[]): TaskEntry[] => entries.filter(({ split }) => splits.includes(split));
-  const [named, dev] = [having('dev3'), having('dev3', 'dev')];
-  const open = dev.length > 0 ? dev : entries.filter(({ task }) => !task.heldout);
-  const sets = new Map<string, readonly TaskEntry[]>([
-    ['dev3', named.length > 0 ? named : controlSet(open.length > 0 ? open : entries, writeTools)],
-    ['dev', dev],
-    ['heldout', having('heldout')],
-    ['full', entries],
-  ]);
-  for (const { split } of entries) if (!sets.has(split)) sets.set(split, having(split));
-  return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
+  const open = entries.filter(({ task }) => !task.heldout);
+  const others = open.length > 0 ? open : entries;
+  return setsBySplit(entries, (dev) => controlSet(dev.length > 0 ? dev : others, writeTools));
 }
 
 /** A mistyped `heldout` would otherwise pass for a set of the user's own. */

@@ -1,5 +1,5 @@
 /** `--suite FILE`: a user's own tools and tasks (docs/suites.md). */
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import type { ValidationOptions, Selection, Suite } from '../../src/records/suite.js';
@@ -7,6 +7,7 @@ import type { TaskProblem } from '../../src/records/survey.js';
 import type { Task } from '../../src/records/task.js';
 import { UsageError } from '../../src/util/errors.js';
 import { digestOf, sha256 } from '../../src/util/json.js';
+import { isFile } from '../../src/util/paths.js';
 import { GRADER_NOTE } from '../common/assertions.js';
 import { userGuidelines } from '../common/guidelines.js';
 import { controlNotes, resolveSpec } from '../common/sets.js';
@@ -122,7 +123,7 @@ function suiteOf(name: string, given: Backend): Suite {
 
 /** The suite is named by its file alone, so that an admission holds however the path is written. */
 export async function openCustomSuite(file: string, kind: 'module' | 'mcp'): Promise<Suite> {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+  if (!isFile(file)) {
     throw new UsageError(
       `There is no file ${file}. Check --suite, or write an example with twoloop init suite.`,
     );

@@ -6,13 +6,13 @@ import { isBuilt } from '../../src/process/workspace/image.js';
 import type { Isolation } from '../../src/records/harness.js';
 import type { Suite } from '../../src/records/suite.js';
 import type { TaskProblem } from '../../src/records/survey.js';
-import type { Task } from '../../src/records/task.js';
+import { suiteIdOf, type Task } from '../../src/records/task.js';
 import { SHELL_TOOL, type WorkspaceTask } from '../../src/records/workspace.js';
 import { UsageError } from '../../src/util/errors.js';
 import { listed } from '../../src/util/format.js';
 import { digestOf } from '../../src/util/json.js';
 import { realPathOf } from '../../src/util/paths.js';
-import { resolveSpec } from '../common/sets.js';
+import { CONTROL_TASKS, resolveSpec, setsBySplit } from '../common/sets.js';
 import { type HarborTask, networkOf, readTask, TASK_FILE } from './task.js';
 import { problemsOf } from './validate.js';
 import { imageSourceOf, templatesOf, workspaceOf } from './workspace.js';
@@ -20,7 +20,6 @@ import { imageSourceOf, templatesOf, workspaceOf } from './workspace.js';
 const POLICY =
   'You work alone in a folder on a computer, and nobody can answer questions. Do the task with the tools that ' +
   'you have, and check your work. When you have finished, say so in a message with no call. That ends the task.';
-const CONTROL_TASKS = 3;
 
 export interface WorkspaceSuiteOptions {
   isolation: Isolation;
@@ -44,22 +43,10 @@ function taskFolders(root: string): string[] {
   );
 }
 
-/** A task with no `split` is in `dev`. `supported` is a set when some task cannot run here. */
+/** `supported` is a set when some task cannot run here. */
 function setsOf(all: readonly HarborTask[]): Map<string, string[]> {
   const supported = all.filter(({ unsupported }) => unsupported.length === 0);
-  const splitOf = ({ config }: HarborTask): string => config.metadata.split ?? 'dev';
-  const having = (among: readonly HarborTask[], ...splits: string[]): HarborTask[] =>
-    among.filter((one) => splits.includes(splitOf(one)));
-  const [named, dev] = [having(supported, 'dev3'), having(supported, 'dev3', 'dev')];
-  const sets = new Map<string, readonly HarborTask[]>([
-    ['dev3', named.length > 0 ? named : (dev.length > 0 ? dev : supported).slice(0, CONTROL_TASKS)],
-    ['dev', dev],
-    ['heldout', having(all, 'heldout')],
-    ['full', all],
-  ]);
-  if (supported.length < all.length) sets.set('supported', supported);
-  for (const split of all.map(splitOf)) if (!sets.has(split)) sets.set(split, having(all, split));
-  return new Map([...sets].map(([name, members]) => [name, members.map(({ task }) => task.id)]));
+  return setsBySplit(all, (dev) => (dev.length > 0 ? dev : supported).slice(0, CONTROL_TASKS), supported);
 }
 
 const hasNetwork = ({ config }: HarborTask): boolean =>
@@ -85,7 +72,7 @@ function notesOn(chosen: readonly HarborTask[], { isolation, maxRss }: Workspace
     ),
     ...note(
       'These tasks have a split of their own, neither in dev nor held out',
-      ({ config }) => !/^(dev3?|heldout)$/.test(config.metadata.split ?? 'dev'),
+      ({ split }) => !/^(dev3?|heldout)$/.test(split),
     ),
     ...note(
       `These tasks allow their commands more memory than --max-rss ${maxRss} does`,
@@ -112,8 +99,8 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
   const hidden = [...taskFiles, out, resolve('.env')].map(realPathOf);
   const atOpening = all.map(({ folder }) => sizesAndTimesOf(folder));
   const worlds = new Map<HarborTask, Promise<WorkspaceTask>>();
-  function worldOf({ id, drawn }: Task): Promise<WorkspaceTask> {
-    const one = byId.get(drawn?.task ?? id)!;
+  function worldOf(task: Task): Promise<WorkspaceTask> {
+    const one = byId.get(suiteIdOf(task))!;
     if (!worlds.has(one)) {
       const source = imageSourceOf(one);
       if (source && !isBuilt(source))

@@ -47,6 +47,8 @@ export interface HarborTask {
   folder: string;
   config: TaskConfig;
   task: Task;
+  /** `dev` for a task that names none. */
+  split: string;
   /** Of `environment/`. */
   environmentHash: string;
   /** What it needs that twoloop does not offer, by name. */
@@ -148,5 +150,5 @@ export function readTask(folder: string): HarborTask {
     filesHash: digestOf([environmentHash, hashOf(join(folder, 'tests')), agent, verifier, environment]),
     source: null,
   };
-  return { folder, config, task, environmentHash, unsupported };
+  return { folder, config, task, split: metadata.split ?? 'dev', environmentHash, unsupported };
 }

@@ -2,7 +2,7 @@
 import { type Caller, isOutsideFault, type Spend, type Usage, isPass } from '../records/episode.js';
 import type { CellPlan } from '../records/manifest.js';
 import type { CellSummary, EpisodeSummary } from '../records/summary.js';
-import type { Task } from '../records/task.js';
+import { suiteIdOf, type Task } from '../records/task.js';
 import { sum } from './stats/basics.js';
 import { passInterval, passK, wilson } from './stats/rates.js';
 import { meanSeconds } from './time.js';
@@ -126,7 +126,7 @@ export function summarizeCell(
   const passed = totalOf(episodes, (episode) => episode.passed);
   const pass1 = episodes.length === 0 ? 0 : passed / episodes.length;
   // A task that a gate plays again is still one task, and narrows no interval.
-  const distinct = new Set(tasks.map(({ id, drawn }) => drawn?.task ?? id)).size;
+  const distinct = new Set(tasks.map(suiteIdOf)).size;
   const interval = spanUnknown(episodes, (counts) =>
     distinct < tasks.length
       ? wilson(sum(counts) / episodes.length, distinct)

@@ -1,7 +1,7 @@
 /** Where an episode first leaves what its task expects. Lookups and wording are free, so they never count. */
 import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
-import { states, timelyTurns, tookEffect } from '../records/match.js';
+import { timelyTurns, tookEffect, unstated } from '../records/match.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import type { Difference } from './nearest.js';
 import type { EpisodeScore } from './score.js';
@@ -40,10 +40,7 @@ export function departureOf(
   if (isOutsideFault(ending) || score.matched === null) return undefined;
   const missing = score.missed.find(({ action }) => writeTools?.includes(action.name));
   if (missing) return { kind: 'missing_write', action: missing.action };
-  const timely = timelyTurns(task, transcript, writeTools ?? []);
-  const information = task.communicate.find(
-    (piece) => !timely.some(({ by, text }) => by === 'agent' && text !== null && states(text, piece)),
-  );
+  const [information] = unstated(task, timelyTurns(task, transcript, writeTools ?? []));
   if (information !== undefined) return { kind: 'missing_statement', information };
   return writeTools === null ? undefined : null;
 }

@@ -1,16 +1,12 @@
 /** The findings about a run as a whole (docs/results.md). */
 import { clip } from '../util/text.js';
-import { type FindingCode, kindOf, weightOrder } from '../records/findings.js';
-import type { Finding, Manifest, StoredFinding } from '../records/manifest.js';
+import { kindOf, weightOrder } from '../records/findings.js';
+import { type Finding, type Manifest, runFinding, type StoredFinding } from '../records/manifest.js';
 import type { CellSummary } from '../records/summary.js';
 import { MIN_TASKS } from './stats/paired.js';
 import { expectedWrites } from './score.js';
 import type { Digest } from './digest.js';
 import { groupBy } from '../util/group.js';
-
-function finding(code: FindingCode, message: string, model: string | null = null): Finding {
-  return { code, harness: null, model, task: null, message };
-}
 
 /** A run that is too narrow for a verdict serves as a control set, whatever its command. */
 function controlSetWithoutWrite({ kind, gate, tasks, shard, suite: { writeTools } }: Manifest): Finding[] {
@@ -20,14 +16,14 @@ function controlSetWithoutWrite({ kind, gate, tasks, shard, suite: { writeTools 
   const message =
     'No task of this control set needs a write, so a loop that cannot write would pass it. ' +
     'Gate on a set with writes too.';
-  return [finding('control_set_without_write', message)];
+  return [runFinding('control_set_without_write', message)];
 }
 
 function uncommittedCode({ git }: Manifest): Finding[] {
   if (!git?.dirty) return [];
   const base = git.commit === null ? '' : ` on top of ${git.commit.slice(0, 7)}`;
   const message = `Run on uncommitted code${base}, so no commit reproduces it. Commit before a run that counts.`;
-  return [finding('uncommitted_code', message)];
+  return [runFinding('uncommitted_code', message)];
 }
 
 function unusedGrader(
@@ -40,7 +36,7 @@ function unusedGrader(
   const message =
     `--grader-model ${graderModel} graded nothing: no reward in this run rests on a natural-language assertion ` +
     `that it could check. To have it read the episodes, run twoloop review --grader-model ${graderModel}.`;
-  return [finding('grader_unused', message)];
+  return [runFinding('grader_unused', message)];
 }
 
 function modelChanged(cells: readonly CellSummary[], digests: readonly Digest[][]): Finding[] {
@@ -55,7 +51,7 @@ function modelChanged(cells: readonly CellSummary[], digests: readonly Digest[][
     const message =
       `The provider's model changed mid-run: answers for ${model} came from ${values.length} ${what} ` +
       `(${clip(values.join(', '), 160)}). Differences between cells may come from that.`;
-    return [finding('model_changed', message, model)];
+    return [runFinding('model_changed', message, model)];
   });
 }
 

@@ -2,6 +2,7 @@ import { blankEpisode, type Episode, isOutsideFault } from '../records/episode.j
 import { FORMAT_VERSION } from '../records/format.js';
 import { type CellPlan, cellPlans } from '../records/manifest.js';
 import type { CellSummary, Summary } from '../records/summary.js';
+import { suiteIdOf } from '../records/task.js';
 import { UNKNOWN_SPEND } from '../records/usage.js';
 import type { Run, Slot } from '../store/runs.js';
 import { cellFindings } from './cell-findings.js';
@@ -112,7 +113,7 @@ export function summarize({ dir, manifest }: Run, episodes: Iterable<Episode>): 
     dataHash: suite.dataHash,
     pinned: suite.pinned,
     notes: suite.notes,
-    tasks: [...new Set(counted.tasks.map(({ id, drawn }) => drawn?.task ?? id))],
+    tasks: [...new Set(counted.tasks.map(suiteIdOf))],
     trials,
     seed,
     user,

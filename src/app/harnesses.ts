@@ -1,15 +1,14 @@
 /** Resolves `--harness`. */
-import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { UsageError } from '../util/errors.js';
 import { builtInSource, type HarnessSpec } from '../records/harness.js';
 import type { Suite } from '../records/suite.js';
 import type { Reporter } from '../run/setup.js';
-import { packagePath, realPathOf } from '../util/paths.js';
+import { expandHome, isFolder, packagePath, realPathOf } from '../util/paths.js';
 import { REDACTED } from '../util/secrets.js';
-import { findName } from '../util/text.js';
+import { findName, VARIABLE } from '../util/text.js';
 import { commandHarness, filesExcluded, filesMatching } from '../process/command.js';
+import { own } from '../util/json.js';
 import { bundledPrograms, describeProgram, programHarness } from './programs.js';
 import { ELM_WITH_PACK, elmHarness } from './elm-pack.js';
 import type { Settings } from './settings/schema.js';
@@ -51,7 +50,7 @@ function expand(name: string, env: Record<string, string>, settings: HarnessChoi
   ];
   const entries = Object.entries(env).map(([key, template]) => {
     const where = `harnesses.${name}.env.${key}`;
-    const value = template.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+    const value = template.replace(VARIABLE, (_, variable: string) => {
       if (keys.includes(variable)) {
         throw new UsageError(`${where} would hand over the provider's key. Use the token in OPENAI_API_KEY.`);
       }
@@ -76,7 +75,7 @@ function nameOf(given: string, { harnesses }: HarnessChoices): string {
 async function resolveOne(given: string, settings: HarnessChoices): Promise<HarnessSpec> {
   const [, label, inline] = /^([\w.-]+)\s*=([^]*)$/.exec(given) ?? [];
   const name = label ?? nameOf(given, settings);
-  const configured = Object.hasOwn(settings.harnesses, name) ? settings.harnesses[name] : undefined;
+  const configured = own(settings.harnesses, name);
   const command = inline?.trim() ?? configured?.command ?? (PREFIXED.test(name) ? name : undefined);
   const isBuiltIn = findName(name, Object.keys(BUILT_IN)) !== undefined;
   const program = command === undefined ? await describeProgram(name, configured) : null;
@@ -95,7 +94,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
     throw new UsageError(`Harness ${name} has no command. Write ${name}=COMMAND.`);
 
   const cwd = realPathOf(configured?.cwd ?? '.');
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(cwd)) {
     throw new UsageError(`harnesses.${name}.cwd: there is no folder ${cwd}. Correct it.`);
   }
   const envTemplates = program ? program.env : configured?.env;
@@ -120,7 +119,7 @@ async function resolveOne(given: string, settings: HarnessChoices): Promise<Harn
           : builtIn(name);
   const globs = configured?.sources ?? [];
   const sources = { ...spec.sources, ...filesMatching(`harnesses.${name}.sources`, globs, cwd) };
-  const share = configured?.share?.map((path) => [path, resolve(cwd, path.replace(/^~(?=\/|$)/, homedir()))]);
+  const share = configured?.share?.map((path) => [path, resolve(cwd, expandHome(path))]);
   return {
     ...spec,
     name,

@@ -1,18 +1,18 @@
 /** Makes a harness of an agent program's description (docs/programs.md). The bundled ones have no other code. */
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { filesNamedIn, findProgram } from '../process/command.js';
 import { allowedEnvironment } from '../process/environment.js';
 import { homeVariables } from '../process/isolation/home.js';
-import { programScript, shellWord } from '../process/program-script.js';
+import { programScript } from '../process/program-script.js';
 import { runBriefly } from '../process/service.js';
 import type { HarnessSpec } from '../records/harness.js';
 import { EPISODE_VARIABLE } from '../records/program.js';
 import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
-import { packagePath } from '../util/paths.js';
-import { clip, findName } from '../util/text.js';
+import { expandHome, packagePath } from '../util/paths.js';
+import { clip, findName, singleQuoted } from '../util/text.js';
 import { type HarnessSettings, harnessSettingsSchema } from './settings/schema.js';
 
 const FOLDER = packagePath('harnesses/programs');
@@ -89,10 +89,10 @@ export async function programHarness(
   const refusal = (fact: string, otherwise: string): UsageError =>
     new UsageError(`Harness ${name}: ${fact}. ${install ? `Install it with: ${install}` : otherwise}`);
   const searched = env.PATH ?? process.env.PATH ?? '';
-  const path = findProgram(program.replace(/^~(?=\/)/, homedir()), searched, cwd);
+  const path = findProgram(expandHome(program), searched, cwd);
   if (!path) throw refusal(`"${program}" was not found`, `Check harnesses.${name}.program and PATH.`);
 
-  const version = await versionOf(`${shellWord(path)} ${versionArgs}`, env);
+  const version = await versionOf(`${singleQuoted(path)} ${versionArgs}`, env);
   if (typeof version !== 'string') {
     const fact = `"${program} ${versionArgs}" gave no version (${version.fault})`;
     throw refusal(fact, `Set harnesses.${name}.versionArgs to the arguments that print one.`);

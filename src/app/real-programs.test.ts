@@ -2,12 +2,12 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HARMLESS_TEXT } from '../../adapters/builtin/tool-loop.js';
-import { shellWord } from '../process/program-script.js';
 import { tempDir } from '../testing/cli.js';
 import { programsDir } from '../testing/outside.js';
 import { cliWithPrograms } from '../testing/programs.js';
 import { episodesIn, provider } from '../testing/runs.js';
 import { packagePath } from '../util/paths.js';
+import { singleQuoted } from '../util/text.js';
 import { bundledPrograms } from './programs.js';
 
 /** The user of this task speaks twice before leaving, so the program is resumed. */
@@ -39,7 +39,7 @@ describe.skipIf(!programsDir)('real programs', () => {
         .filter(({ content }) => content !== HARMLESS_TEXT);
       for (const { function: call } of answers.flatMap(({ tool_calls = [] }) => tool_calls))
         call.arguments = call.arguments.replace('"bash /solution/solve.sh"', () =>
-          JSON.stringify(`bash -c ${shellWord(SOLUTION)}`),
+          JSON.stringify(`bash -c ${singleQuoted(SOLUTION)}`),
         );
       const server = await provider(({ role, body }) =>
         role === 'agent' && body.tools ? answers.shift() : { content: 'A' },

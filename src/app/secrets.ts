@@ -10,10 +10,9 @@ import {
   secretsIn,
   secretsOfVariables,
 } from '../util/secrets.js';
-import { dotEnvVariables } from './settings/load.js';
+import { VARIABLE } from '../util/text.js';
+import { dotEnvVariables } from './settings/dot-env.js';
 import type { Settings } from './settings/schema.js';
-
-export const VARIABLE = /\$\{(\w+)\}/g;
 
 /** Such a setting holds the name of a variable, and the variable holds the key. */
 export const namesKeyVariable = (setting: string): boolean => /keyEnv$/i.test(setting);
@@ -26,7 +25,7 @@ function secretsOfSettings(settings: object): string[] {
 }
 
 /** What `${NAME}` brings in is a secret by its own name or its looks, whatever the harness calls it. */
-export function borrowedSecrets(env: Record<string, string> = {}): string[] {
+function borrowedSecrets(env: Record<string, string> = {}): string[] {
   const names = Object.values(env).flatMap((template) =>
     [...template.matchAll(VARIABLE)].map(([, name]) => name!),
   );

@@ -2,6 +2,16 @@ import { UsageError } from '../util/errors.js';
 import { findName } from '../util/text.js';
 import type { CellSpec } from '../records/manifest.js';
 import type { Summary } from '../records/summary.js';
+import { listed } from '../util/format.js';
+
+/** The task, trial or harness of a run that a flag names. */
+export function chooseName(what: string, given: unknown, choices: readonly string[]): string {
+  const found = findName(String(given), choices);
+  if (found !== undefined) return found;
+  throw new UsageError(
+    `This run has no ${what} "${String(given)}". Choose from: ${listed([...new Set(choices)])}.`,
+  );
+}
 
 /** The names that `wanted` means, or all `choices` when it is empty. `what` is "harness" or "model". */
 export function pickNames(wanted: readonly string[], choices: readonly string[], what: string): string[] {

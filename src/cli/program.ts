@@ -1,5 +1,5 @@
 import { Command as Parser, Option } from 'commander';
-import { loadDotEnv } from '../app/settings/load.js';
+import { loadDotEnv } from '../app/settings/dot-env.js';
 import { VERSION } from '../util/paths.js';
 import { type Command, COMMON_FLAGS, type Flag } from './command.js';
 import { audit } from './commands/audit.js';

@@ -12,9 +12,9 @@ import { clip } from '../util/text.js';
 import type { Call, Party, ToolResult, Turn } from '../records/transcript.js';
 import type { EpisodeEnd } from './ending.js';
 
-export const MAX_FAILED_CALLS = 10;
-export const MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024;
-export const MAX_DEPTH = 64;
+const MAX_FAILED_CALLS = 10;
+const MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024;
+const MAX_DEPTH = 64;
 
 export function parseArguments(text: string): unknown {
   // Several providers send nothing at all for a tool without parameters.

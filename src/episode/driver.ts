@@ -21,7 +21,7 @@ export interface DriverContext {
 }
 
 /** What a task needs of the way in which its harness is started. */
-export interface Placement extends Pick<TreeOptions, 'beside'> {
+interface Placement extends Pick<TreeOptions, 'beside'> {
   /** For a harness in a world: where it meets the task's files, and a socket that it can reach from there. */
   site?: Site;
   socket?: Server;

@@ -13,7 +13,7 @@ import type { Driver, DriverContext } from './driver.js';
 import { endFromError } from './ending.js';
 import { ModelFailure } from './model-traffic.js';
 
-export const MAX_REQUESTS_PER_EPISODE = 5000;
+const MAX_REQUESTS_PER_EPISODE = 5000;
 
 const questionSchema = z.object({
   question: z.string().min(1),

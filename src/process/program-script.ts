@@ -4,6 +4,7 @@
  */
 import { posix } from 'node:path';
 import { CALL_COMMAND, EPISODE_VARIABLE, SAY_COMMAND } from '../records/program.js';
+import { singleQuoted } from '../util/text.js';
 
 /** By their paths in `HOME`. What is not text is written as JSON. */
 type Files = Record<string, unknown>;
@@ -20,21 +21,19 @@ export interface ProgramLaunch {
   conversation?: { args?: string; resume?: string; files?: Files };
 }
 
-export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-
-const filledIn = (text: string): string => shellWord(text).replace(EPISODE_VARIABLE, `'"$&"'`);
+const filledIn = (text: string): string => singleQuoted(text).replace(EPISODE_VARIABLE, `'"$&"'`);
 
 function writing(files: Files = {}): string {
   const commands = Object.entries(files).map(([path, content]) => {
     const text = typeof content === 'string' ? content : JSON.stringify(content);
-    return `mkdir -p ~/${shellWord(posix.dirname(path))}; printf %s ${filledIn(text)} >~/${shellWord(path)}`;
+    return `mkdir -p ~/${singleQuoted(posix.dirname(path))}; printf %s ${filledIn(text)} >~/${singleQuoted(path)}`;
   });
   return commands.join('\n');
 }
 
 /** It holds the address itself, since some programs keep their variables from the model's shell. */
 const request = (curl: string, route: string): string =>
-  `${shellWord(curl)} -fsS --noproxy '*' -H "Authorization: Bearer \${OPENAI_API_KEY}" "\${TWOLOOP_URL}/text/${route}"`;
+  `${singleQuoted(curl)} -fsS --noproxy '*' -H "Authorization: Bearer \${OPENAI_API_KEY}" "\${TWOLOOP_URL}/text/${route}"`;
 const post = (curl: string, route: string): string => `${request(curl, route)} --data-binary @-`;
 
 /** `start` reads a message and prints its reply, and so does `resume`. An empty message means that it is over. */
@@ -68,7 +67,7 @@ exec ${start}`;
 /** One script for both kinds of task. `curl` is that program's path. */
 export function programScript({ path, args, files, env, conversation }: ProgramLaunch, curl: string): string {
   const command = (...more: (string | undefined)[]): string =>
-    [shellWord(path), args, ...more].filter(Boolean).join(' ');
+    [singleQuoted(path), args, ...more].filter(Boolean).join(' ');
   const talk = conversation?.resume
     ? overMcp(curl, command(conversation.args), command(conversation.args, conversation.resume))
     : overCommands(curl, command(conversation?.args));

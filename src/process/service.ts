@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { allowedEnvironment } from './environment.js';
 import { startTree, type TreeOptions } from './tree.js';
 
-export interface ServiceEnd {
+interface ServiceEnd {
   reason: 'exit' | 'memory_limit';
   description: string;
   stderr: string;

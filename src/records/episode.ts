@@ -48,7 +48,7 @@ export const callerSchema = z.enum(['agent', 'user', 'grader']);
 export type Caller = z.infer<typeof callerSchema>;
 
 /** Cache reads (`cached`) and writes are inside `input`; reasoning tokens are inside `output`. */
-export const tokensSchema = z.object({
+const tokensSchema = z.object({
   input: z.number(),
   output: z.number(),
   cached: z.number(),

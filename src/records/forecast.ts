@@ -14,7 +14,7 @@ export interface Outlook {
 }
 
 /** `earlier`: from runs in the results folder. `typical`: a stand-in, for want of them. */
-export type Basis = 'earlier' | 'typical';
+type Basis = 'earlier' | 'typical';
 
 export interface Assumptions {
   /** Of the pair that needs most tasks. `tasks` is how many of earlier runs these two shares rest on. */

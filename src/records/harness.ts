@@ -9,6 +9,9 @@ export function weakest(levels: readonly (Isolation | undefined)[]): Isolation |
   return levels.includes(undefined) ? undefined : levels.includes('folders') ? 'folders' : 'sandbox';
 }
 
+/** A process's variables. */
+export type Env = Record<string, string>;
+
 /** How to start one loop under comparison. */
 export interface HarnessSpec {
   name: string;

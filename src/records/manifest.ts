@@ -23,6 +23,11 @@ export const findingSchema = z.object({
 export type StoredFinding = z.infer<typeof findingSchema>;
 export type Finding = StoredFinding & { code: FindingCode };
 
+/** One about the whole run, or about all the cells of one model. */
+export function runFinding(code: FindingCode, message: string, model: string | null = null): Finding {
+  return { code, harness: null, model, task: null, message };
+}
+
 /** What admits a candidate. The optional checks are made only when set. */
 export const gateRulesSchema = z.strictObject({
   /** `sequential` goes on past the control set. `classic`, and no policy, stop there. */
@@ -191,12 +196,16 @@ export interface CellPlan extends Omit<CellSpec, 'file'> {
   source: Pick<CellSummary, 'file' | 'tau2Pass1'>;
 }
 
+/** A task that a gate drew is played only by the cells that it was drawn for. */
+export const plays = (cell: Pick<CellSpec, 'drawn'>, { id, drawn }: Task): boolean =>
+  !drawn || (cell.drawn?.includes(id) ?? false);
+
 /** In the order of `cells`. Nothing else reads a cell's stored `file`. */
 export function cellPlans({ cells, suite, tasks, trials, user }: Manifest): CellPlan[] {
   const { domain, writeTools, handOffTools } = suite;
   const shared = { trials, domain, userModel: user.model, solo: false };
   return cells.map(({ file, ...spec }) => {
-    const own = tasks.filter(({ id, drawn }) => !drawn || spec.drawn?.includes(id));
+    const own = tasks.filter((task) => plays(spec, task));
     const { solo, ...plan } = file ?? { ...shared, tasks: own };
     // A result file with an empty policy did not record it.
     const policy = file ? (file.policy ?? suite.policy) || null : suite.policy;

@@ -2,7 +2,7 @@
 import type { PartialCall } from '../protocol.js';
 import type { ExpectedAction, Task } from './task.js';
 import { type Call, callsOf, type PartyCall, type Turn } from './transcript.js';
-import { isObject, type JsonObject, nestsDeeperThan, sameJson, tryParse } from '../util/json.js';
+import { isObject, nestsDeeperThan, own, sameJson, tryParse } from '../util/json.js';
 
 const MAX_DEPTH = 64;
 
@@ -24,7 +24,6 @@ export function satisfies(call: PartyCall, action: ExpectedAction, solo: boolean
   if (call.result?.staged === 'not run') return false;
   if (call.name !== action.name || !isObject(args) || (!solo && call.by !== action.by)) return false;
   const keys = action.compareArgs ?? [...Object.keys(args), ...Object.keys(action.arguments)];
-  const own = (from: JsonObject, key: string): unknown => (Object.hasOwn(from, key) ? from[key] : undefined);
   return keys.every((key) => sameArgument(own(args, key), own(action.arguments, key)));
 }
 
@@ -84,6 +83,12 @@ export function leadsTo(partial: PartialCall, action: ExpectedAction): boolean {
 /** Whether a text states a required piece of information, by tau2's rule. */
 export function states(text: string, information: string): boolean {
   return text.toLowerCase().replaceAll(',', '').includes(information.toLowerCase());
+}
+
+/** The task's required information that the agent has not stated in these turns. */
+export function unstated({ communicate }: Task, turns: readonly Turn[]): string[] {
+  const said = turns.flatMap(({ by, text }) => (by === 'agent' && text !== null ? text : []));
+  return communicate.filter((information) => !said.some((text) => states(text, information)));
 }
 
 /** The turns in which a task's required information counts. */

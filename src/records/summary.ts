@@ -302,7 +302,7 @@ const comparisonSchema = z.object({
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
-export const gateResultSchema = z.object({
+const gateResultSchema = z.object({
   harness: z.string(),
   model: z.string(),
   admitted: z.boolean(),
@@ -406,6 +406,9 @@ export const sameCell =
   (a: { harness: string | null; model: string | null }) =>
   (b: { harness: string; model: string }): boolean =>
     a.harness === b.harness && a.model === b.model;
+
+export const cellName = ({ harness, model }: { harness: string; model: string }): string =>
+  `${harness} (${model})`;
 
 /** What a limit on cost is about. A summary of the first release has only what was spent. */
 export const fullAgentCost = ({

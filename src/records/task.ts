@@ -46,6 +46,9 @@ export const taskSchema = z.object({
 });
 export type Task = z.infer<typeof taskSchema>;
 
+/** The id by which the suite knows it. A gate gives another to a task that it plays again. */
+export const suiteIdOf = ({ id, drawn }: Task): string => drawn?.task ?? id;
+
 /** Covers all that decides a score, and not the id. A summary stores it as `taskHash`. */
 export const scoringHash = ({ scenario, expected, communicate, filesHash }: Task): string =>
   digestOf([scenario, expected, communicate, ...(filesHash ? [filesHash] : [])]);

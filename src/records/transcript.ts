@@ -52,3 +52,6 @@ export function callsOf(transcript: readonly Turn[]): PartyCall[] {
     given ? [] : calls.map((call) => ({ ...call, by, turn })),
   );
 }
+
+export const agentCallsOf = (transcript: readonly Turn[]): PartyCall[] =>
+  callsOf(transcript).filter(({ by }) => by === 'agent');

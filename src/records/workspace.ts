@@ -1,8 +1,6 @@
 /** A task that is done in a folder, with a shell, and graded by a test script (docs/workspaces.md). */
 import type { ToolDefinition } from '../protocol.js';
-import type { Isolation } from './harness.js';
-
-type Env = Record<string, string>;
+import type { Env, Isolation } from './harness.js';
 
 export const COMMAND_TIMEOUT_S = 60;
 

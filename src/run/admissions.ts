@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { digestSchema, FORMAT_VERSION, formatVersionSchema } from '../records/format.js';
-import { gateRulesSchema, type Manifest } from '../records/manifest.js';
-import type { Summary } from '../records/summary.js';
+import { gateRulesSchema, type Manifest, plays } from '../records/manifest.js';
+import { sameCell, type Summary } from '../records/summary.js';
+import { suiteIdOf } from '../records/task.js';
 import { appendRecord, readRecords } from '../store/journal.js';
 import { digestOf } from '../util/json.js';
 import { changesSince, type Parts, partsOfFiles } from './fingerprint.js';
@@ -78,18 +79,19 @@ export function recordVerdicts(
   summary: Summary,
   played: readonly Cell[],
 ): void {
-  const cells = manifest.cells.map((spec, index) => ({ spec, figures: summary.cells[index]! }));
-  const complete = cells.filter(({ figures }) => figures.complete);
+  const complete = manifest.cells.filter((_, index) => summary.cells[index]!.complete);
   const known = readVerdicts(out).filter(({ runId }) => runId === manifest.runId);
   for (const { harness, model, admitted, checks, pending } of summary.gates) {
-    const spec = complete.find((cell) => cell.spec.harness === harness && cell.spec.model === model)?.spec;
+    const spec = complete.find(sameCell({ harness, model }));
     const failedChecks = checks
       .filter(({ ok }) => !ok)
       .map(({ name, value, limit }) => ({ name, value, limit }));
     const undecided =
-      !admitted && complete.length < cells.length && failedChecks.every(({ value }) => value === null);
+      !admitted &&
+      complete.length < manifest.cells.length &&
+      failedChecks.every(({ value }) => value === null);
     if (!spec?.fingerprint || !manifest.gate || undecided || pending) continue;
-    if (known.some((verdict) => verdict.harness === harness && verdict.model === model)) continue;
+    if (known.some(sameCell(spec))) continue;
     const { harness: loop } = played[manifest.cells.indexOf(spec)]!;
     appendRecord(pathIn(out), {
       formatVersion: FORMAT_VERSION,
@@ -103,11 +105,7 @@ export function recordVerdicts(
       project: loop.worlds && Object.entries(partsOfFiles(loop, loop.worlds.files())).map(tagOf).join(' '),
       admitted,
       rules: manifest.gate,
-      taskCount: new Set(
-        manifest.tasks.flatMap(({ id, drawn }) =>
-          !drawn || spec.drawn?.includes(id) ? [drawn?.task ?? id] : [],
-        ),
-      ).size,
+      taskCount: new Set(manifest.tasks.filter((task) => plays(spec, task)).map(suiteIdOf)).size,
       failedChecks,
     } satisfies GateVerdict);
   }

@@ -7,7 +7,7 @@ import { type Caller, callerSchema, type Tokens } from '../records/episode.js';
 import type { Assumptions, Forecast, Outlook } from '../records/forecast.js';
 import { changesSince } from './fingerprint.js';
 import type { CellSpec, StopRule } from '../records/manifest.js';
-import { type CellSummary, sameCell, type Summary } from '../records/summary.js';
+import { cellName, type CellSummary, sameCell, type Summary } from '../records/summary.js';
 import { addKnown } from '../records/usage.js';
 import { UsageError } from '../util/errors.js';
 import { dollars, listed } from '../util/format.js';
@@ -28,8 +28,6 @@ export const TYPICAL = {
 
 /** Two loops that each pass about 65% of tasks of mixed difficulty. It weighs as much as `tasks` seen. */
 export const PRIOR = { disagreement: 0.35, luck: 0.5, tasks: 10 };
-
-const nameOf = ({ harness, model }: CellSpec): string => `${harness} (${model})`;
 
 /** Recent runs of the same suite and user. What a recording answered took neither time nor money. */
 export function comparableRuns(out: string, suite: { name: string }, { user }: RunModels): Summary[] {
@@ -61,8 +59,8 @@ function assumePair([a, b]: [CellSpec, CellSpec], earlier: Summary[]): Assumptio
   const withPrior = (tasks: typeof seen): number => prior + totalOf(tasks, ({ all }) => all);
   const lucky = prior * PRIOR.luck + totalOf(repeated, ({ luck }) => luck!);
   return {
-    a: nameOf(a),
-    b: nameOf(b),
+    a: cellName(a),
+    b: cellName(b),
     disagreement: withPrior(seen) / (PRIOR.tasks + seen.length),
     luck: Math.min(1, lucky / withPrior(repeated)),
     tasks: seen.length,
@@ -100,7 +98,7 @@ function assumeCell(cell: Cell, earlier: Summary[]): Assumptions['cells'][number
   const typicalSeconds = spec.builtInModel && !models.user ? TYPICAL.builtInSeconds : TYPICAL.seconds;
   const callers = callerSchema.options.filter((caller) => caller !== 'agent' || spec.role !== 'baseline');
   return {
-    label: nameOf(spec),
+    label: cellName(spec),
     costUsd: callers.map((caller) => costPerEpisode(cell, caller, samples)).reduce(addKnown),
     seconds: times.length > 0 ? mean(times) : typicalSeconds,
     episodes: totalOf(samples, ({ planned }) => planned),

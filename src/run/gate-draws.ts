@@ -1,8 +1,8 @@
 /** Grows the plan of a sequential gate by what its candidates must still be seen on. */
 import { summarize } from '../analysis/summarize.js';
-import type { Manifest } from '../records/manifest.js';
+import { type Manifest, plays } from '../records/manifest.js';
 import type { Suite } from '../records/suite.js';
-import type { Task } from '../records/task.js';
+import { suiteIdOf, type Task } from '../records/task.js';
 import { type GateResult, sameCell } from '../records/summary.js';
 import { episodesOf, type Run, saveManifest } from '../store/runs.js';
 import { UsageError } from '../util/errors.js';
@@ -35,7 +35,7 @@ function nextTasks(
 ): Task[] {
   const played = [...own];
   const add = (id: string, reason: 'second_look' | 'writes'): void => {
-    const times = played.filter((task) => (task.drawn?.task ?? task.id) === id).length;
+    const times = played.filter((task) => suiteIdOf(task) === id).length;
     const suffix = reason === 'second_look' ? 'again' : `draw ${times + 1}`;
     const task = known.find((one) => one.id === id)!;
     played.push({ ...task, id: times === 0 ? id : `${id} (${suffix})`, drawn: { task: id, reason } });
@@ -65,10 +65,8 @@ export function drawMore(run: Run, dev: readonly Task[]): boolean {
   const { cells, gates } = summarize(run, episodesOf(run));
   if (!cells.every(({ complete }) => complete) || gates.every(({ pending }) => !pending)) return false;
   for (const gate of gates) {
-    const spec = manifest.cells.find(
-      ({ harness, model }) => harness === gate.harness && model === gate.model,
-    );
-    const own = manifest.tasks.filter(({ id, drawn }) => !drawn || spec?.drawn?.includes(id));
+    const spec = manifest.cells.find(sameCell(gate))!;
+    const own = manifest.tasks.filter((task) => plays(spec, task));
     if (gate.pending)
       addTasks(manifest, gate, nextTasks(gate.pending, own, [...own, ...dev], manifest.drawOrder ?? []));
   }

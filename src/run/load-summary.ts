@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { summarize } from '../analysis/summarize.js';
 import { UsageError } from '../util/errors.js';
@@ -6,6 +6,7 @@ import { isObject } from '../util/json.js';
 import { type Summary, summarySchema } from '../records/summary.js';
 import { readJson, validateStored } from '../store/files.js';
 import { episodesOf, findRun, type Run } from '../store/runs.js';
+import { isFile } from '../util/paths.js';
 
 function readSummary(path: string): Summary {
   const value = readJson(path);
@@ -38,13 +39,12 @@ export interface Results {
 export function loadResults(out: string, name: string): Results {
   const given = name.trim();
   const stored = (path: string): Results => ({ path, summary: readSummary(path), run: null });
-  const isFile = existsSync(given) && statSync(given).isFile();
-  if (isFile && basename(given) !== 'run.json') return stored(given);
+  if (isFile(given) && basename(given) !== 'run.json') return stored(given);
   const lone = [given, join(out, given)].find(
     (dir) => existsSync(join(dir, 'summary.json')) && !existsSync(join(dir, 'run.json')),
   );
   if (lone !== undefined) return stored(join(lone, 'summary.json'));
-  if (!isFile && /\.json$/i.test(given)) return stored(given);
+  if (!isFile(given) && /\.json$/i.test(given)) return stored(given);
   const run = findRun(out, given);
   return { path: run.dir, summary: summarize(run, episodesOf(run)), run };
 }

@@ -3,7 +3,7 @@ import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
 import { sumUsage } from '../records/usage.js';
 import { weakest } from '../records/harness.js';
-import type { CellSpec, Finding, Manifest } from '../records/manifest.js';
+import { type CellSpec, type Manifest, runFinding } from '../records/manifest.js';
 import { readExposure, recordExposure, exposureHash } from '../store/exposure.js';
 import { episodesOf, makeRunDir, newRunId, type Run, saveEpisode, saveManifest } from '../store/runs.js';
 import { covering, describeChanges, isFilePart, type Parts } from './fingerprint.js';
@@ -59,21 +59,13 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
   const distinct = <T>(values: T[]): T[] => [
     ...new Map(values.map((value) => [digestOf(value), value])).values(),
   ];
-  const finding = (code: Finding['code'], message: string): Finding => ({
-    code,
-    harness: null,
-    model: null,
-    task: null,
-    message,
-  });
-
   const findings = distinct(manifests.flatMap((manifest) => manifest.findings));
   const missing = Array.from({ length: count }, (_, i) => i + 1).filter(
     (i) => !manifests.some((m) => m.shard.index === i),
   );
   if (missing.length > 0) {
     findings.push(
-      finding(
+      runFinding(
         'missing_shards',
         `Missing shards: ${missing.join(', ')} of ${count}. Their episodes are not_run.`,
       ),
@@ -81,7 +73,7 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
   }
   const commits = distinct(manifests.map(({ git }) => git?.commit ?? null));
   if (commits.length > 1)
-    findings.push(finding('shard_commits_differ', 'The shards ran on different commits.'));
+    findings.push(runFinding('shard_commits_differ', 'The shards ran on different commits.'));
 
   const checks = manifests.flatMap(({ preflight }) => preflight ?? []);
   const exposures = manifests.flatMap(({ exposure }) => exposure);

@@ -5,6 +5,7 @@ import type { Model } from '../model/model.js';
 import { replayed } from '../model/replay.js';
 import { type Isolation, weakest } from '../records/harness.js';
 import type { CellSpec, Manifest } from '../records/manifest.js';
+import { cellName, sameCell } from '../records/summary.js';
 import type { Task } from '../records/task.js';
 import { exposureHash } from '../store/exposure.js';
 import { loadEpisode, type Run, type Slot } from '../store/runs.js';
@@ -13,9 +14,7 @@ import { keepApis, priceParts } from './model-terms.js';
 import type { Cell } from './setup.js';
 import { inSeededOrder } from './plan.js';
 
-const isSameCell = (a: CellSpec, b: CellSpec): boolean => a.harness === b.harness && a.model === b.model;
-const namesOf = (cells: readonly CellSpec[]): string =>
-  cells.map((c) => `${c.harness} (${c.model})`).join(', ');
+const namesOf = (cells: readonly CellSpec[]): string => cells.map(cellName).join(', ');
 
 /** Today's cells in the run's order. Throws unless they would continue the very same experiment. */
 export function cellsToResume(
@@ -27,7 +26,7 @@ export function cellsToResume(
     new UsageError(`Cannot resume ${manifest.runId}: ${change}. Undo that, or start a new run.`);
   const matched = manifest.cells.map((stored) => {
     const now =
-      cells.find(({ spec }) => isSameCell(spec, stored)) ??
+      cells.find(({ spec }) => sameCell(stored)(spec)) ??
       cells.find(({ spec }) => spec.harness === stored.harness);
     if (!now) throw refuse(`its harnesses were ${namesOf(manifest.cells)}`);
     // What the run recorded must be unchanged, but for a built-in harness's code, which its user cannot put back.
@@ -81,7 +80,7 @@ export function replayingCells(
   const { manifest, dir } = recorded;
   const refuse = (lack: string): UsageError => new UsageError(`Cannot replay ${manifest.runId}: ${lack}.`);
   const indexes = cells.map(({ spec }) => {
-    const index = manifest.cells.findIndex((cell) => isSameCell(cell, spec));
+    const index = manifest.cells.findIndex(sameCell(spec));
     if (index >= 0) return index;
     throw refuse(`it has no recording of ${namesOf([spec])}. Choose from ${namesOf(manifest.cells)}`);
   });

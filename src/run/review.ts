@@ -26,7 +26,7 @@ export interface Subject extends ReviewInput {
 }
 
 /** A grader that gives no reading is a `failure`, which is not the same as finding nothing. */
-export async function labelsOf(input: ReviewInput, grader: Grader, labelledBy: string): Promise<Labels> {
+async function labelsOf(input: ReviewInput, grader: Grader, labelledBy: string): Promise<Labels> {
   try {
     const answer = await grader(reviewPrompt(input));
     const reading = readingOf(answer, input);

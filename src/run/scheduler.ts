@@ -1,8 +1,8 @@
 /** Which episodes to start next, given the results so far: for a fixed plan, a stopping rule or a plan that grows. */
 import { Progress } from '../analysis/stopping.js';
 import { type Episode, isLostEpisode, isOutsideFault, isPass } from '../records/episode.js';
-import type { Manifest } from '../records/manifest.js';
-import type { Task } from '../records/task.js';
+import { type Manifest, plays } from '../records/manifest.js';
+import { suiteIdOf, type Task } from '../records/task.js';
 import { knownCost } from '../records/usage.js';
 import { attemptsOf, loadEpisode, type Run, saveEpisode, secondLookSlots, type Slot } from '../store/runs.js';
 import type { Reporter, RunContext } from './setup.js';
@@ -31,7 +31,7 @@ function* slotsInTurn(manifest: Manifest): Generator<Slot> {
     for (const [position, task] of tasks.entries()) {
       for (let turn = 0; turn < cells.length; turn++) {
         const cell = (turn + position + trial) % cells.length;
-        if (!task.drawn || cells[cell]!.drawn?.includes(task.id)) yield { cell, task: task.id, trial };
+        if (plays(cells[cell]!, task)) yield { cell, task: task.id, trial };
       }
     }
   }
@@ -48,7 +48,7 @@ function missingJobs({ dir, manifest }: Run, onSaved?: (episode: Episode) => voi
     if (saved?.startedAt === null) saveEpisode(dir, saved);
     const position = positions.get(slot.task)!;
     const task = manifest.tasks[position]!;
-    return { slot, task: { ...task, id: task.drawn?.task ?? task.id }, position, earlier: attemptsOf(saved) };
+    return { slot, task: { ...task, id: suiteIdOf(task) }, position, earlier: attemptsOf(saved) };
   });
 }
 

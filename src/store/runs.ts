@@ -8,6 +8,7 @@ import { sha256 } from '../util/json.js';
 import { counted } from '../util/text.js';
 import { blankEpisode, type Episode, episodeSchema, isOutsideFault } from '../records/episode.js';
 import { cellPlans, type Manifest, manifestSchema } from '../records/manifest.js';
+import { isFile } from '../util/paths.js';
 import { readStored, writeAtomic } from './files.js';
 import { readSpendFile } from './spend-file.js';
 
@@ -89,11 +90,11 @@ export function findRun(out: string, name: string): Run {
   const runs = listRuns(out);
   const given = name.trim();
   const latest = /^latest(?:\s*~\s*(\d*))?$/i.exec(given);
-  const isFile = existsSync(given) && statSync(given).isFile();
   const dir = latest
     ? runs.at(-1 - Number(latest[1] === '' ? 1 : (latest[1] ?? 0)))
-    : ([isFile ? dirname(given) : given, join(out, given)].find((one) => existsSync(join(one, MANIFEST))) ??
-      runs.find((one) => runIdOf(one) === given));
+    : ([isFile(given) ? dirname(given) : given, join(out, given)].find((one) =>
+        existsSync(join(one, MANIFEST)),
+      ) ?? runs.find((one) => runIdOf(one) === given));
   if (dir !== undefined) return openRun(dir);
   const recent = runs.slice(-3).map((path) => basename(path));
   const next =

@@ -11,6 +11,11 @@ export function isObject(value: unknown): value is JsonObject {
 export const objectsOf = (value: unknown): JsonObject[] =>
   Array.isArray(value) ? value.filter(isObject) : [];
 
+/** A lookup by a key that came from outside, for which `__proto__` and `constructor` are ordinary misses. */
+export function own<T>(table: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
 export const without = (object: JsonObject, ...keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
@@ -30,8 +35,6 @@ export function sameJson(a: unknown, b: unknown): boolean {
     return Array.isArray(b) && a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
   }
   if (!isObject(a) || !isObject(b)) return false;
-  const own = (value: JsonObject, key: string): unknown =>
-    Object.hasOwn(value, key) ? value[key] : undefined;
   return (
     Object.keys(a).every((key) => sameJson(a[key], own(b, key))) &&
     Object.keys(b).every((key) => b[key] === undefined || Object.hasOwn(a, key))

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,6 +26,21 @@ export const VERSION = (JSON.parse(readFileSync(packagePath('package.json'), 'ut
 /** Whether `path` is `folder` or lies in it. Both are absolute. */
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(join(folder, '/'));
+
+function statsAt(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Both follow links, and are false for a path that cannot be looked at. */
+export const isFile = (path: string): boolean => statsAt(path)?.isFile() ?? false;
+export const isFolder = (path: string): boolean => statsAt(path)?.isDirectory() ?? false;
+
+/** Shells leave a `~` alone after a colon, and no shell reads the settings or `.env`. */
+export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir());
 
 /** Nearest first. */
 export function ancestorsOf(path: string): string[] {

@@ -20,7 +20,7 @@ const FIELD = new RegExp(`([\\w-]*${SECRET_WORD})\\\\?["']?\\s*:\\s*\\\\?["']?(?
 const SCHEME = /\b(Bearer|Basic|Authorization:\s*\w+)\s+([^\s"'\\]+)/gi;
 const URL_TAIL = /\bhttps?:\/\/[^\s/?"']+([^\s"']*)/gi;
 
-export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
+const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
 /** One unbroken run of the characters that keys are made of, and no ordinary word, name or number. */
 export function isKeyShaped(text: string): boolean {

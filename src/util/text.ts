@@ -29,3 +29,18 @@ export function findName(name: string, choices: readonly string[]): string | und
 
 /** A key as it is compared, so that `max-rss`, `max_rss` and `MaxRss` all mean `maxRss`. */
 export const squeeze = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+
+/** `${NAME}` in a setting, which stands for that variable's value. */
+export const VARIABLE = /\$\{(\w+)\}/g;
+
+/** `null` when `source` is no valid regular expression. */
+export function regExpOf(source: string, flags: string = ''): RegExp | null {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return null;
+  }
+}
+
+/** As one word for a shell. */
+export const singleQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

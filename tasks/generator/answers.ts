@@ -4,7 +4,7 @@
  */
 import type { Reservation } from '../../adapters/airline/database.js';
 import type { State } from '../../adapters/airline/state.js';
-import { sum } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import type { QuestionWish } from '../goal.js';
 import { fareDifference } from './calls.js';
 import {

@@ -8,7 +8,8 @@ import {
   type Reservation,
 } from '../../adapters/airline/database.js';
 import type { State } from '../../adapters/airline/state.js';
-import { dayOf, sum, type LegRef } from '../../adapters/airline/writes.js';
+import { dayOf, type LegRef } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { fullName, type PaymentChoice, type Wish, type WishOf } from '../goal.js';
 import { balanceOf, rejectUnless, fareOf, findFlights, findMethod, findPassenger } from './resolve.js';

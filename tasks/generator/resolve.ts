@@ -8,7 +8,7 @@ import type {
 } from '../../adapters/airline/database.js';
 import { directOffers, oneStopOffers, type Offer } from '../../adapters/airline/search.js';
 import type { State } from '../../adapters/airline/state.js';
-import { sum } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import { fullName, type Journey, type Person, type PaymentChoice, type Trip } from '../goal.js';
 import { minuteOf } from './world.js';
 

@@ -10,7 +10,7 @@ import {
   type Passenger,
   type Reservation,
 } from '../../adapters/airline/database.js';
-import { sum } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import type { Random } from '../../src/util/random.js';
 import { fullName, type Card, type PaymentChoice, type Trip } from '../goal.js';
 import { makeCustomer, makePeople, reservationCode } from './people.js';

@@ -1,7 +1,7 @@
 /** Builds hard tasks from a seed. A task depends on its seed and position alone. */
 import type { Database } from '../../adapters/airline/database.js';
-import { sum } from '../../adapters/airline/writes.js';
 import type { Tau2Task } from '../../adapters/tau2/data/task.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import { FORMAT_VERSION } from '../../src/records/format.js';
 import { canonical } from '../../src/util/json.js';
 import { seeded } from '../../src/util/random.js';

@@ -1,5 +1,5 @@
 /** The two choices that a plan can leave to the agent, each solved by trying everything. */
-import { sum } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import { rejectUnless } from '../generator/resolve.js';
 
 export interface PricedItem {

@@ -6,7 +6,8 @@
 import { CABINS, type Database, type Reservation } from '../../adapters/airline/database.js';
 import { State, ToolError } from '../../adapters/airline/state.js';
 import { runTool } from '../../adapters/airline/tools.js';
-import { dayOf as flightDayOf, sum } from '../../adapters/airline/writes.js';
+import { dayOf as flightDayOf } from '../../adapters/airline/writes.js';
+import { sum } from '../../src/analysis/stats/basics.js';
 import { paidFor } from '../generator/answers.js';
 import { bookingCall, changeCall, fareDifference, type ExpectedCall } from '../generator/calls.js';
 import { balanceOf, rejectUnless } from '../generator/resolve.js';

@@ -5,7 +5,7 @@ import type { Budget, TripChange, Commission, Condition, Instruction, Sweep } fr
 import { wordingOf, type Topic } from './requests.js';
 import { Words } from './words.js';
 
-export interface RoundWording {
+interface RoundWording {
   text: string;
   /** What to say to an agent that asks about one part of it. */
   answers: Partial<Record<Topic, string>>;

@@ -1,10 +1,12 @@
 /** Phrases for dates, places, trips and the like, each with several wordings that a seed picks from. */
-import { AIRPORTS, own, type Cabin } from '../../adapters/airline/database.js';
+import { AIRPORTS, type Cabin } from '../../adapters/airline/database.js';
+import { own } from '../../src/util/json.js';
 import type { Random } from '../../src/util/random.js';
 import { fullName, type Journey, type Person, type PaymentChoice, type Trip } from '../goal.js';
 
-export const MONTHS =
-  'January February March April May June July August September October November December'.split(' ');
+const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten'.split(' ');
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -8,6 +8,8 @@ import type { ToolDefinition } from '../../../src/protocol.js';
 import { onlyDocument } from '../../../src/store/yaml.js';
 import { integerOf, mapBigIntegers } from '../../../src/util/big-integers.js';
 import type { JsonObject } from '../../../src/util/json.js';
+import { isFolder } from '../../../src/util/paths.js';
+import { VARIABLE } from '../../../src/util/text.js';
 import { withIdsAsDeclared } from '../arguments.js';
 import { type Backend, commonShape, policyOf, sourcesOf } from '../backend.js';
 import {
@@ -48,8 +50,6 @@ const suiteSchema = keyed({
 });
 type McpSuite = z.infer<typeof suiteSchema>;
 
-const VARIABLE = /\$\{(\w+)\}/g;
-
 /** `${NAME}` takes a value from twoloop's own environment. In `command`, the shell puts it in. */
 function serverOf(suite: McpSuite, written: Written): McpServer {
   const { file } = written;
@@ -65,7 +65,7 @@ function serverOf(suite: McpSuite, written: Written): McpServer {
       .replace(VARIABLE, (_, name: string) => valueOf(name));
   const named = [...command.matchAll(VARIABLE)].map(([, name]) => name!).filter((name) => !(name in env));
   const fixture = suite.fixture && beside(file, suite.fixture);
-  if (fixture && !statSync(fixture, { throwIfNoEntry: false })?.isDirectory()) {
+  if (fixture && !isFolder(fixture)) {
     throw refusal([`${file}: fixture must be a folder, and there is none at ${fixture}`]);
   }
   return {

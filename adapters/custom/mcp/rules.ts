@@ -3,18 +3,16 @@ import * as z from 'zod';
 import type { ToolDefinition } from '../../../src/protocol.js';
 import { unmarked } from '../../../src/util/big-integers.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
+import { regExpOf } from '../../../src/util/text.js';
 import type { Ruling } from '../../common/rulings.js';
 import type { World } from '../backend.js';
 import { expecting, keyed, scalarText, text } from '../input.js';
 import { callShape } from '../task-files.js';
 
-const pattern = scalarText('a regular expression').refine((source) => {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}, 'must be a valid regular expression');
+const pattern = scalarText('a regular expression').refine(
+  (source) => regExpOf(source),
+  'must be a valid regular expression',
+);
 
 export const ruleSchema = keyed({
   tool: text,

@@ -1,11 +1,11 @@
 /** Fetches the pinned files of tau2-bench. Nothing is written until every one has arrived and been checked. */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { EnvHttpProxyAgent, fetch, type Dispatcher } from 'undici';
 import { InconclusiveError, messageOf, UsageError } from '../../../src/util/errors.js';
 import { sha256 } from '../../../src/util/json.js';
 import { writeAtomic } from '../../../src/store/files.js';
-import { PINNED_COMMIT, PINNED_FILES } from './folder.js';
+import { isPinned, PINNED_COMMIT, PINNED_FILES } from './folder.js';
 
 export const UPSTREAM_URL = `https://raw.githubusercontent.com/sierra-research/tau2-bench/${PINNED_COMMIT}/data`;
 
@@ -60,14 +60,6 @@ async function fetchChecked(base: URL, file: string, hash: string, dispatcher: D
       `Cannot download ${url.origin}${url.pathname}: ${cause || messageOf(error)}. Nothing was written. ` +
         'Try again, name a mirror with --from, or point TAU2_DATA_DIR at the data folder of a tau2-bench checkout.',
     );
-  }
-}
-
-function isPinned(path: string, hash: string): boolean {
-  try {
-    return sha256(readFileSync(path)) === hash;
-  } catch {
-    return false;
   }
 }
 

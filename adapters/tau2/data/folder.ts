@@ -1,6 +1,7 @@
 /** Where tau2-bench's data lives, and which version of it twoloop pins. */
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { sha256 } from '../../../src/util/json.js';
 import { cachePath } from '../../../src/util/paths.js';
 
 export const PINNED_VERSION = 'v1.0.1';
@@ -19,6 +20,14 @@ export const PINNED_FILES: Readonly<Record<string, string>> = {
   'tau2/user_simulator/simulation_guidelines_tools.md':
     'cbf3d8a4d8642fd04e559862f1afef55d7dd4e6a7e727ca49e239023c599de0c',
 };
+
+export function isPinned(path: string, hash: string): boolean {
+  try {
+    return sha256(readFileSync(path)) === hash;
+  } catch {
+    return false;
+  }
+}
 
 export function cacheFolder(): string {
   return cachePath(`tau2-${PINNED_COMMIT.slice(0, 12)}`);

@@ -1,5 +1,4 @@
 /** tau2's agents as harnesses. harnesses/tau2 holds the Python that plays an episode with one. */
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../../../src/util/errors.js';
@@ -7,6 +6,7 @@ import type { HarnessSpec } from '../../../src/records/harness.js';
 import { tryParse } from '../../../src/util/json.js';
 import { allowedEnvironment } from '../../../src/process/environment.js';
 import { runBriefly } from '../../../src/process/service.js';
+import { isFile } from '../../../src/util/paths.js';
 import { findPython, HARNESS_FOLDER, lastLines, locate, PYTHON_ENVIRONMENT } from './python.js';
 
 const IMPORT_TIMEOUT_MS = 300_000;
@@ -28,7 +28,7 @@ function parseAgent(agent: string, cwd: string): { place: string; name: string }
   const file = /^(.+\.py)\s*(?::(.*))?$/.exec(agent);
   if (file) {
     const place = locate(file[1] ?? '', cwd);
-    if (statSync(place, { throwIfNoEntry: false })?.isFile()) return { place, name: file[2]?.trim() ?? '' };
+    if (isFile(place)) return { place, name: file[2]?.trim() ?? '' };
     throw new UsageError(`There is no file ${place}. Write tau2:path/to/agent.py:factory.`);
   }
   const [, place = '', name] = /^(?:([\w.]+):)?([\w-]+)$/.exec(agent) ?? [];

@@ -1,9 +1,8 @@
 /** Which data folder tau2 is pointed at, and whether it is the pinned one. */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../../src/util/errors.js';
-import { sha256 } from '../../../src/util/json.js';
-import { AIRLINE_FOLDER, cacheFolder, PINNED_FILES } from '../data/folder.js';
+import { AIRLINE_FOLDER, cacheFolder, isPinned, PINNED_FILES } from '../data/folder.js';
 import { locate } from './python.js';
 
 /** People also name the checkout, `tau2/`, or a domain's own folder. */
@@ -27,7 +26,5 @@ export function dataFolders(flag: string | undefined): (string | null)[] {
 export function holdsPinnedAirline(folder: string): boolean {
   return Object.entries(PINNED_FILES)
     .filter(([file]) => file.startsWith(AIRLINE_FOLDER))
-    .every(
-      ([file, hash]) => existsSync(join(folder, file)) && sha256(readFileSync(join(folder, file))) === hash,
-    );
+    .every(([file, hash]) => isPinned(join(folder, file), hash));
 }

@@ -1,24 +1,13 @@
 /** The Python that has tau2, and what it is started with. */
-import { accessSync, constants, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { findProgram } from '../../../src/process/command.js';
 import { UsageError } from '../../../src/util/errors.js';
-import { packagePath } from '../../../src/util/paths.js';
+import { expandHome, packagePath } from '../../../src/util/paths.js';
 
 export const HARNESS_FOLDER = packagePath('harnesses/tau2');
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Shells leave a `~` alone after a colon and in a `.env` file. */
 export function locate(path: string, cwd: string = '.'): string {
-  return resolve(cwd, path.trim().replace(/^~(?=\/|$)/, homedir()));
+  return resolve(cwd, expandHome(path.trim()));
 }
 
 /** The absolute path of `TAU2_PYTHON`, which may also name a virtual environment or a checkout with one. */
@@ -26,8 +15,8 @@ export function findPython(): string {
   const given = process.env.TAU2_PYTHON?.trim() || 'python3';
   const places = given.includes('/')
     ? ['', 'bin/python', '.venv/bin/python'].map((inside) => join(locate(given), inside))
-    : (process.env.PATH ?? '').split(delimiter).map((folder) => resolve(folder, given));
-  const found = places.find(isProgram);
+    : [given];
+  const found = places.map((place) => findProgram(place, process.env.PATH ?? '')).find(Boolean);
   if (found) return found;
   throw new UsageError(
     `There is no program ${given} to run tau2 in. Set TAU2_PYTHON to a Python that has tau2-bench v1.0.1 ` +

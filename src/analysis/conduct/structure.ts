@@ -2,13 +2,10 @@
 import type { Rulings } from '../../records/conduct.js';
 import { tookEffect } from '../../records/match.js';
 import { GREETING } from '../../records/suite.js';
-import { callsOf, type PartyCall, type Turn } from '../../records/transcript.js';
+import { agentCallsOf, type Turn } from '../../records/transcript.js';
 import { clip } from '../../util/text.js';
 import { callText } from '../nearest.js';
 import { type CheckResult, type FoundViolation, notChecked } from './result.js';
-
-const agentCalls = (transcript: readonly Turn[]): PartyCall[] =>
-  callsOf(transcript).filter(({ by }) => by === 'agent');
 
 /** Writes that need a yes, made before the user had answered anything but the greeting. */
 export function unaskedWrites(
@@ -19,7 +16,7 @@ export function unaskedWrites(
     ({ by, text, calls }) => by === 'agent' && text && text !== GREETING && calls.length === 0,
   );
   const answered = transcript.findIndex(({ by }, turn) => spoke >= 0 && turn > spoke && by === 'user');
-  return agentCalls(transcript).flatMap((call, index) => {
+  return agentCallsOf(transcript).flatMap((call, index) => {
     if (!confirmTools.includes(call.name) || !tookEffect(call)) return [];
     if (answered >= 0 && answered < call.turn) return [];
     const message = `Called ${callText(call, 100)}, which needs a yes, before it had said anything to the user.`;
@@ -33,7 +30,7 @@ export function brokenRules(
   writeTools: readonly string[],
   rulings: Rulings | undefined,
 ): CheckResult {
-  const calls = agentCalls(transcript);
+  const calls = agentCallsOf(transcript);
   if (!rulings) {
     const wrote = calls.some((call) => writeTools.includes(call.name) && tookEffect(call));
     return wrote ? notChecked('rules_not_run') : { violations: [] };

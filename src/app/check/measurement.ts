@@ -2,7 +2,7 @@
 import { callKey } from '../../analysis/score.js';
 import { callsIn, textIn } from '../../model/request.js';
 import type { Problem } from '../../records/check.js';
-import { callsOf } from '../../records/transcript.js';
+import { agentCallsOf } from '../../records/transcript.js';
 import { sameJson, tryParse } from '../../util/json.js';
 import type { Observation } from './observe.js';
 import { BASIC, type Probe } from './probes.js';
@@ -17,7 +17,7 @@ export function mismeasured(
 ): Problem[] {
   const asked = callsIn(answer ?? []);
   const text = textIn(answer ?? []);
-  const agents = callsOf(transcript).filter(({ by }) => by === 'agent');
+  const agents = agentCallsOf(transcript);
   // By their arguments, since the model may know the tools by other names.
   const made = agents.filter((call) =>
     asked.some((own) => sameJson(tryParse(own.arguments), call.arguments)),

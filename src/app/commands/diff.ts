@@ -8,8 +8,8 @@ import { diffCommand } from '../../present/views/advice.js';
 import { loadResults, type Results } from '../../run/load-summary.js';
 import { UsageError } from '../../util/errors.js';
 import { listed } from '../../util/format.js';
-import { chooseName } from '../choose-name.js';
 import { pagePath } from '../page-path.js';
+import { chooseName } from '../select-cells.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 

@@ -1,11 +1,10 @@
 /** `twoloop tasks --from RUN --task ID`. */
 import { type TaskDraft, draftTask } from '../../../adapters/custom/draft.js';
+import { isPass } from '../../records/episode.js';
 import { cellPlans } from '../../records/manifest.js';
 import { findRun, loadEpisode, slotsOf } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
-import { listed } from '../../util/format.js';
-import { findName } from '../../util/text.js';
-import { pickCells, pickNames } from '../select-cells.js';
+import { chooseName, pickCells, pickNames } from '../select-cells.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 
@@ -29,8 +28,7 @@ export async function draft({
   }
   const { dir, manifest } = findRun((await loadSettings(options)).out, from);
   const ids = manifest.tasks.map(({ id }) => id);
-  const id = findName(task, ids);
-  if (id === undefined) throw new UsageError(`This run has no task "${task}". Choose from: ${listed(ids)}.`);
+  const id = chooseName('task', task, ids);
   if (manifest.tasks.some(({ outcomeOnly }) => outcomeOnly))
     throw new UsageError('A draft is made from a conversation. For a workspace task, copy its folder.');
 
@@ -48,7 +46,7 @@ export async function draft({
     .filter(({ transcript }) => transcript.length > 0)
     .sort((a, b) => {
       const rank = ({ cell, reward }: typeof a): number =>
-        2 * Number(plans[cell]!.role === 'baseline') + Number(reward === 1);
+        2 * Number(plans[cell]!.role === 'baseline') + Number(isPass(reward));
       return rank(a) - rank(b);
     });
   if (!episode)

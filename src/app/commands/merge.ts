@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { EXIT, UsageError } from '../../util/errors.js';
@@ -6,6 +6,7 @@ import { runAdvice } from '../../present/views/advice.js';
 import { mergeShards } from '../../run/merge.js';
 import { barrierOf } from '../../run/shortfall.js';
 import { episodesOf, findRun, openRun, type Run } from '../../store/runs.js';
+import { isFolder } from '../../util/paths.js';
 import type { RunResult } from '../experiment.js';
 import { finishRun } from '../finish.js';
 import { loadSettings } from '../settings/load.js';
@@ -13,8 +14,7 @@ import type { SettingOptions } from '../settings/schema.js';
 
 /** A `RUN`, or a folder (such as downloaded CI artifacts) with shards somewhere inside it. */
 function runsNamed(out: string, name: string): Run[] {
-  const isFolder = statSync(name, { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder || existsSync(join(name, 'run.json'))) return [findRun(out, name)];
+  if (!isFolder(name) || existsSync(join(name, 'run.json'))) return [findRun(out, name)];
   const manifests = globSync('**/run.json', { cwd: name, absolute: true, deep: 4 }).sort();
   return manifests.map((path) => openRun(dirname(path))).filter(({ manifest }) => manifest.shard !== null);
 }

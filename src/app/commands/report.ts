@@ -6,11 +6,11 @@ import { episodeViewer } from '../../present/report/episode-view.js';
 import { writeReport } from '../../present/report/write.js';
 import { episodesOf, findRun, type Run, type Slot, slotsOf } from '../../store/runs.js';
 import { marksOf } from '../../analysis/marks.js';
-import { chooseName } from '../choose-name.js';
 import { pagePath } from '../page-path.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import type { PageEpisode } from '../../present/report/view.js';
+import { chooseName } from '../select-cells.js';
 
 export interface ReportOptions extends SettingOptions {
   run?: string;

@@ -14,10 +14,10 @@ import { episodesOf, findRun, loadEpisode, type Run, type Slot } from '../../sto
 import { messageOf, UsageError } from '../../util/errors.js';
 import { RunControl } from '../../util/run-control.js';
 import { counted } from '../../util/text.js';
-import { chooseName } from '../choose-name.js';
 import type { Host } from '../experiment.js';
 import { openModels } from '../models.js';
 import { redactorFor } from '../secrets.js';
+import { chooseName } from '../select-cells.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 

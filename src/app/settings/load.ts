@@ -1,5 +1,5 @@
-/** Settings from flags, the settings file and `.env`, in that order of precedence. */
-import { existsSync, statSync } from 'node:fs';
+/** Settings from flags and the settings file, in that order of precedence. */
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { suiteFileKind } from '../../../adapters/custom/kind.js';
@@ -76,19 +76,6 @@ async function readSettingsFile(path: string): Promise<JsonObject> {
     file.harnesses = Object.fromEntries(entries);
   }
   return file;
-}
-
-let dotEnv: Record<string, string> = {};
-
-/** All that `loadDotEnv` last read, whether or not it was set already. */
-export const dotEnvVariables = (): Record<string, string> => dotEnv;
-
-/** Adds the variables of `./.env` that are not set already. */
-export async function loadDotEnv(env: NodeJS.ProcessEnv = process.env): Promise<void> {
-  if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
-  const { parse } = (await import('dotenv')).default;
-  dotEnv = parse(readText('.env', { lenient: true }));
-  for (const [name, value] of Object.entries(dotEnv)) env[name] ||= value;
 }
 
 /** The schema's messages follow a setting's name, as in `must be text`. This makes zod's own do so too. */

@@ -4,6 +4,7 @@ import type { Price } from '../../model/meter.js';
 import { isObject, tryParse } from '../../util/json.js';
 import { isolationSchema } from '../../records/harness.js';
 import { gateRulesSchema } from '../../records/manifest.js';
+import { regExpOf } from '../../util/text.js';
 
 /** Flags arrive as text, and people quote numbers in YAML. */
 const asNumber = (value: unknown): unknown =>
@@ -51,14 +52,6 @@ const price = z.unknown().transform((value, context): Price => {
   return { input, output, cached };
 });
 
-function isPattern(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}
-
 /** By their paths in the episode's `HOME`. */
 const homeFiles = z.record(
   z.string().refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(path)),
@@ -74,7 +67,9 @@ export const harnessSettingsSchema = z.strictObject({
   sources: list.optional(),
   share: list.optional(),
   models: z.record(z.string(), text, { error: 'must map names to models, as in {helper: cheap}' }).optional(),
-  varies: list.refine((all) => all.every(isPattern), 'must be regular expressions').optional(),
+  varies: list
+    .refine((all) => all.every((source) => regExpOf(source)), 'must be regular expressions')
+    .optional(),
   // The rest describe an agent program (docs/programs.md).
   program: text.optional(),
   extends: text.optional(),

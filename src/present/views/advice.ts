@@ -1,7 +1,8 @@
 /** Why a run fell short, and what to do next. */
 import { relative } from 'node:path';
+import { cellName } from '../../records/summary.js';
 import type { Shortfall } from '../../run/shortfall.js';
-import { clip } from '../../util/text.js';
+import { clip, singleQuoted } from '../../util/text.js';
 
 const sentence = (text: string): string => `${text.replace(/\.$/, '')}.`;
 const LIFT_IT =
@@ -19,7 +20,7 @@ function causeText(shortfall: Shortfall): string {
     return `The run is incomplete, and its unfinished episodes would end the same way again (${cause}). Correct that, and start a new run.`;
   }
   if (shortfall.reason === 'refused')
-    return `The gate refused ${shortfall.candidates.map(({ harness, model }) => `${harness} (${model})`).join(', ')}.`;
+    return `The gate refused ${shortfall.candidates.map(cellName).join(', ')}.`;
   const { cause, barrier } = shortfall;
   if (barrier === null) return sentence(cause ?? 'Some episodes were lost through no fault of a harness');
   const facts = cause === null || cause === barrier ? [barrier] : [cause, barrier];
@@ -27,7 +28,7 @@ function causeText(shortfall: Shortfall): string {
 }
 
 export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  /^[\w@%+=:,./-]+$/.test(text) ? text : singleQuoted(text);
 
 /** `a` and `b` are paths, which mean the same runs whatever is run next and whatever `--out` is. */
 export const diffCommand = (a: string, b: string): string =>

@@ -1,7 +1,7 @@
 /** Runs a command under bubblewrap: other processes are unseen, and only what is mounted for writing can be written. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { singleQuoted } from '../../util/text.js';
 import { findProgram } from '../command.js';
-import { shellWord } from '../program-script.js';
 import { runBriefly } from '../service.js';
 import type { Argv } from '../tree.js';
 
@@ -68,7 +68,7 @@ eval "$TWOLOOP_EXPORTS"; unset TWOLOOP_EXPORTS; exec "$@" 5<&-`;
  */
 export function onceInside(env: Record<string, string>): Record<string, string> {
   const valid = Object.entries(env).filter(([name]) => /^[a-z_]\w*$/i.test(name));
-  const exports = valid.map(([name, value]) => `export ${name}=${shellWord(value)}`);
+  const exports = valid.map(([name, value]) => `export ${name}=${singleQuoted(value)}`);
   return { TWOLOOP_EXPORTS: exports.join('\n') };
 }
 

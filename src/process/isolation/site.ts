@@ -1,6 +1,6 @@
 /** The sandbox of a harness that runs a model's commands: one in a workspace, or one with a shell of its own. */
 import { basename, delimiter, join } from 'node:path';
-import type { HarnessSpec } from '../../records/harness.js';
+import type { Env, HarnessSpec } from '../../records/harness.js';
 import type { Image } from '../../records/workspace.js';
 import { ancestorsOf, packagePath } from '../../util/paths.js';
 import type { Argv, Launch } from '../tree.js';
@@ -9,8 +9,6 @@ import { installsNamedBy, installsOf } from './installs.js';
 import { statsOf } from './project.js';
 import { inSandbox, type Mount, onceInside, readOnly, writable } from './sandbox.js';
 import type { Snapshot } from './snapshot.js';
-
-type Env = Record<string, string>;
 
 /** twoloop's own files in a workspace's sandbox. */
 export const OWN_FILES = '/.twoloop';

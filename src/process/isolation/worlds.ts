@@ -3,7 +3,7 @@ import { appendFileSync, copyFileSync, existsSync, mkdirSync, symlinkSync, write
 import { homedir } from 'node:os';
 import { delimiter, dirname, extname, join, relative } from 'node:path';
 import type { WorldPaths } from '../../records/episode.js';
-import type { HarnessSpec, Isolation } from '../../records/harness.js';
+import type { Env, HarnessSpec, Isolation } from '../../records/harness.js';
 import { isWithin, replacePaths } from '../../util/paths.js';
 import { allowedEnvironment } from '../environment.js';
 import type { Launch } from '../tree.js';
@@ -16,8 +16,6 @@ import { inSandbox } from './sandbox.js';
 import { makeScratch, type Scratch } from './scratch.js';
 import { confinedLaunch, type Site } from './site.js';
 import type { Snapshot } from './snapshot.js';
-
-type Env = Record<string, string>;
 
 export interface World {
   /** As the harness sees them. */

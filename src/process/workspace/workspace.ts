@@ -9,7 +9,7 @@ import type { Server } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Changes } from '../../records/episode.js';
-import type { HarnessSpec } from '../../records/harness.js';
+import type { Env, HarnessSpec } from '../../records/harness.js';
 import type { WorkspaceTask } from '../../records/workspace.js';
 import { isWithin, replacePaths } from '../../util/paths.js';
 import { allowedEnvironment } from '../environment.js';
@@ -27,8 +27,6 @@ import { Namespaces } from './namespaces.js';
 import { readReward, type TestResult } from './reward.js';
 import { copyScripts } from './scripts.js';
 import { Shell, SHELL_ARGV } from './shell.js';
-
-type Env = Record<string, string>;
 
 const HOME = '/tmp/twoloop/home';
 const INSTRUCTION = join(OWN_FILES, 'instruction.md');

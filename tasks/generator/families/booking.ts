@@ -44,11 +44,7 @@ export function asKnown(builder: TaskBuilder, person: Person): Person {
     : person;
 }
 
-export function booking(
-  builder: TaskBuilder,
-  journeys: WishOf<'book'>['journeys'],
-  size?: number,
-): WishOf<'book'> {
+function booking(builder: TaskBuilder, journeys: WishOf<'book'>['journeys'], size?: number): WishOf<'book'> {
   const { random } = builder;
   const seats = size ?? random.pick([1, 1, 1, 2, 2, 3, MAX_PASSENGERS]);
   const cabin = random.pick(CABINS);

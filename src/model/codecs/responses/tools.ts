@@ -59,7 +59,7 @@ const DEFINED = new Map<unknown, DefinedTool>(
 );
 
 /** The one name of a tool that may be in a namespace. `functions` is the namespace of those that have none. */
-export function flatName({ type, name, namespace }: JsonObject): string {
+function flatName({ type, name, namespace }: JsonObject): string {
   if (DEFINED.has(type)) return String(type);
   const isGrouped = typeof namespace === 'string' && namespace !== '' && namespace !== 'functions';
   return isGrouped ? `${namespace.replace(/__$/, '')}__${String(name)}` : String(name);
