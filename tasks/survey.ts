@@ -72,8 +72,8 @@ export function survey(
     name: set ?? clip([...ids].join(','), 24),
     tasks: tasks.length,
     ids: [...ids],
-    expectedActions: suite.workspaceOf ? null : actions.length,
-    writes: suite.workspaceOf ? null : actions.filter(({ name }) => suite.writeTools.includes(name)).length,
+    expectedActions: suite.outcomeOnly ? null : actions.length,
+    writes: suite.outcomeOnly ? null : actions.filter(({ name }) => suite.writeTools.includes(name)).length,
     failingActions:
       problems && problems.filter(({ task, code }) => code === 'action_fails' && ids.has(task)).length,
     floor: {

@@ -125,6 +125,10 @@ export function openWorkspaceSuite(path: string, options: WorkspaceSuiteOptions)
     variables: Object.fromEntries(all.flatMap(templatesOf)),
     taskFiles,
     sharesPorts: isolation === 'folders' || all.some((one) => !refused.includes(one) && hasNetwork(one)),
+    runsCommands: true,
+    noUser: true,
+    outcomeOnly: true,
+    ownTimeouts: true,
     sets: [...sets.keys()],
     async select(spec) {
       const { set, ids } = resolveSpec(spec, { suite: name, sets, ids: [...byId.keys()] });

@@ -156,7 +156,7 @@ export function harnessesFor(
   return specs.filter(({ name, domains }) => {
     if (harness || !domains || domains.includes(suite.domain)) return true;
     // A loop that only chooses between options can write no command.
-    if (suite.workspaceOf) return false;
+    if (suite.runsCommands) return false;
     reporter.notice(
       `${name} is left out, since only its general pack serves this suite. To run that, add --harness reference --harness ${name}.`,
     );

@@ -1,6 +1,7 @@
 /** What the commands that make a run share: Ctrl-C, the table and the exit status. */
-import type { Host, RunResult } from '../app/experiment.js';
+import type { Host } from '../app/experiment.js';
 import type { Finished } from '../app/finish.js';
+import type { RunResult } from '../app/run-plan.js';
 import { renderAnswer } from '../present/views/answer.js';
 import { renderSummary } from '../present/views/summary-text.js';
 import type { Reporter } from '../run/setup.js';

@@ -52,6 +52,14 @@ export interface Suite {
   readonly taskFiles?: string[];
   /** Some task's commands or tests use the machine's network, where two episodes could listen on one port. */
   readonly sharesPorts?: boolean;
+  /** An agent acts in it by shell commands, so a real model needs a sandbox. */
+  readonly runsCommands?: true;
+  /** Its tasks have no user to play. */
+  readonly noUser?: true;
+  /** Only its tasks' outcomes are graded. */
+  readonly outcomeOnly?: true;
+  /** Each task sets its own time limit. */
+  readonly ownTimeouts?: true;
   /** The named sets. Every suite has `dev3`, `dev`, `heldout` and `full`. */
   readonly sets: string[];
   /** Resolves `--tasks`. Throws a `UsageError` that names the valid choices. */
@@ -60,7 +68,7 @@ export interface Suite {
   validateTasks?(tasks: readonly Task[], how: ValidationOptions): Promise<TaskProblem[]>;
   /** A fresh state for one episode of a task that `select` returned. */
   open(task: Task): Promise<Environment>;
-  /** In a suite of workspace tasks, this takes the place of `open`. It builds the task's image if need be. */
+  /** In a suite of workspace tasks, this takes the place of `open`. Only the driver calls it. It may build an image. */
   workspaceOf?(task: Task): Promise<WorkspaceTask>;
   /** A scripted user that holds this task's structured goal. Without one, the plain scripted user plays. */
   scriptedUser?(task: Task): User | undefined;

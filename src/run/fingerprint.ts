@@ -137,7 +137,7 @@ export function fingerprintParts(
     user: user ? describe(user) : 'scripted',
     grader: grader ? describe(grader) : 'none',
     'task data': `${suite.name} ${suite.dataHash.slice(0, 16)}`,
-    limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout ?? (suite.workspaceOf ? "each task's" : DEFAULT_TIMEOUT_S)} s`,
+    limits: `${limits.maxSteps} steps, ${limits.maxRss} MiB, ${limits.timeout ?? (suite.ownTimeouts ? "each task's" : DEFAULT_TIMEOUT_S)} s`,
   };
 }
 

@@ -64,14 +64,14 @@ export async function isolate(
     isolation,
     out,
     suite,
-  }: { isolation: Isolation; out: string; suite: Pick<Suite, 'taskFiles' | 'workspaceOf'> },
+  }: { isolation: Isolation; out: string; suite: Pick<Suite, 'taskFiles' | 'runsCommands'> },
 ): Promise<Harness> {
   if (spec.builtIn) return { ...spec, editedFiles: watch(Object.entries(spec.sources)) };
   const hidden = [out, ...(suite.taskFiles ?? []), resolve('.env'), join(spec.cwd, '.env')];
   const needsProject = !spec.ownTools || Object.keys({ ...spec.named, ...spec.sources }).length > 0;
   const placed = needsProject ? spec : { ...spec, cwd: EMPTY_PROJECT };
   const snapshot = await takeSnapshot(placed, hidden);
-  if (isolation === 'sandbox' && (spec.ownTools || suite.workspaceOf))
+  if (isolation === 'sandbox' && (spec.ownTools || suite.runsCommands))
     assertHomeUnseen(spec.name, snapshot.roots);
   const worlds = new Worlds(placed, snapshot, isolation);
   const isUncopied = ([, path]: [string, string]): boolean => !worlds.contentOf(path);

@@ -103,7 +103,7 @@ export async function createPlannedRun(plan: Plan, conditions: Conditions): Prom
     tasks: [...tasks, ...(plan.drawn ?? [])],
     trials,
     seed,
-    user: { model: user?.name ?? (suite.workspaceOf ? NO_USER : 'scripted'), builtIn: !user },
+    user: { model: user?.name ?? (suite.noUser ? NO_USER : 'scripted'), builtIn: !user },
     cells: plan.cells.map(({ spec }) => spec),
     settings: conditions.stored,
     gate,

@@ -80,7 +80,7 @@ function asOffered(
   offered: NonNullable<ModelRequest['tools']>,
   suite: Suite,
 ): RequestedCall {
-  const [shell, args] = [suite.workspaceOf && shellAmong(offered), tryParse(call.arguments)];
+  const [shell, args] = [suite.runsCommands && shellAmong(offered), tryParse(call.arguments)];
   if (shell && isObject(args))
     return {
       ...call,

@@ -13,7 +13,8 @@ import {
   refusalInForceText,
 } from '../../run/admission-status.js';
 import { EXIT, TwoloopError } from '../../util/errors.js';
-import { type Experiment, type Host, runPlan, type RunResult, withExperiment } from '../experiment.js';
+import { type Experiment, type Host, withExperiment } from '../experiment.js';
+import { runPlan, type RunResult } from '../run-plan.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 import { devTasks, selectTasks } from '../suites.js';

@@ -7,8 +7,8 @@ import { mergeShards } from '../../run/merge.js';
 import { barrierOf } from '../../run/shortfall.js';
 import { episodesOf, findRun, openRun, type Run } from '../../store/runs.js';
 import { isFolder } from '../../util/paths.js';
-import type { RunResult } from '../experiment.js';
 import { finishRun } from '../finish.js';
+import type { RunResult } from '../run-plan.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingOptions } from '../settings/schema.js';
 

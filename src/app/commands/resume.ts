@@ -9,7 +9,8 @@ import { lockRun } from '../../store/lock.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
 import type { RunRequest } from '../compare-options.js';
-import { completeRun, type Experiment, type Host, type RunResult, withExperiment } from '../experiment.js';
+import { type Experiment, type Host, withExperiment } from '../experiment.js';
+import { completeRun, type RunResult } from '../run-plan.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
 import { settingsOfRun } from '../settings/stored.js';
 
