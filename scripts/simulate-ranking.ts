@@ -10,7 +10,7 @@ import { type Design, draw, SPREADS } from './simulate.js';
 
 const LOOPS = 7;
 
-export interface World extends Design {
+export interface Scenario extends Design {
   spread: string;
   rate: number;
   /** How much worse the last loop is. */
@@ -19,7 +19,7 @@ export interface World extends Design {
 
 /** Shares of the rounds. `anyPair` is what judging each pair at its own 5% would give. */
 export function simulateRanking(
-  world: World,
+  world: Scenario,
   rounds: number,
 ): Record<'anyRank' | 'lastLower' | 'anyPair', number> {
   const { tasks, trials, spread, rate, gap } = world;

@@ -30,17 +30,17 @@ import { databaseFor, startOf } from './start.js';
 import type { State } from './state.js';
 import { runTool, WRITE_TOOLS } from './tools.js';
 
-interface Prepared {
+interface PreparedTask {
   db: Database;
   source: Tau2Task;
   /** The state after the expected actions. */
   goal: State;
 }
 
-const cache = new WeakMap<Database, WeakMap<Task, Prepared>>();
+const cache = new WeakMap<Database, WeakMap<Task, PreparedTask>>();
 
-function prepare(shared: Database, task: Task, parsed?: Tau2Task): Prepared {
-  const byTask = cache.get(shared) ?? new WeakMap<Task, Prepared>();
+function prepare(shared: Database, task: Task, parsed?: Tau2Task): PreparedTask {
+  const byTask = cache.get(shared) ?? new WeakMap<Task, PreparedTask>();
   const known = byTask.get(task);
   if (known) return known;
   const source = parsed ?? validate(tau2TaskSchema, task.source, `Task ${task.id}`);
@@ -71,7 +71,7 @@ function unmade(name: string, { evaluation_criteria: criteria }: Tau2Task): Chec
   return { name, ok: null, detail: 'this needs --suite tau2:airline' };
 }
 
-function grade(task: Task, { source, goal }: Prepared, state: State, transcript: readonly Turn[]): Grade {
+function grade(task: Task, { source, goal }: PreparedTask, state: State, transcript: readonly Turn[]): Grade {
   const { count, stateDiff, orderOnly } = compareStates(goal, state);
   const checks = rewardBasisOf(source).map((name) => {
     if (name === 'DB') return sameState(count);

@@ -18,7 +18,7 @@ import {
   sendCertificate,
 } from './writes.js';
 
-interface Tool {
+interface AirlineTool {
   description: string;
   schema: z.ZodType;
   run(state: State, args: JsonObject): unknown;
@@ -28,7 +28,7 @@ function tool<Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
   run: (state: State, args: z.infer<z.ZodObject<Shape, z.core.$strict>>) => unknown,
-): Tool {
+): AirlineTool {
   const schema = z.strictObject(shape);
   return {
     description,
@@ -77,7 +77,7 @@ const payment_methods = z
   .array(z.object({ payment_id, amount: orDigits(z.int().describe('The dollars that it pays.')) }))
   .describe('What pays for the booking. The amounts must add up to the whole price.');
 
-const TOOLS: Record<string, Tool> = {
+const TOOLS: Record<string, AirlineTool> = {
   book_reservation: tool(
     'Books a new reservation and takes payment for its fares, paid bags and insurance.',
     {

@@ -10,7 +10,7 @@ import type { Ruling } from '../common/rulings.js';
 import { beside, expecting, listOf, text, type Written } from './input.js';
 
 /** One running copy of the tools, with its own state. A method that throws means that it broke. */
-export interface World {
+export interface Toolset {
   call(name: string, args: JsonObject): Promise<ToolResult>;
   /** What the suite's rules say of a write that is about to run. */
   rule(name: string, args: JsonObject): Promise<Ruling>;
@@ -30,7 +30,7 @@ export const limitsShape = {
   startTimeout: limit(60),
   maxRss: limit(2048),
 };
-export type Limits = Record<keyof typeof limitsShape, number>;
+export type ToolLimits = Record<keyof typeof limitsShape, number>;
 
 /** The keys that both forms have. */
 export const commonShape = {
@@ -60,7 +60,7 @@ export interface Backend {
   /** Whatever else decides that. */
   identity: unknown;
   variables?: Record<string, string>;
-  start(): Promise<World>;
+  start(): Promise<Toolset>;
 }
 
 /** A policy of one line is a path when it looks like one, or names a file. */

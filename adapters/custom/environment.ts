@@ -5,18 +5,18 @@ import { OverlongResult } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
 import { RulingLog } from '../common/rulings.js';
-import type { Backend, World } from './backend.js';
-import type { Goal } from './goals.js';
+import type { Backend, Toolset } from './backend.js';
+import type { GoalState } from './goals.js';
 import { gradeEpisode } from './grade.js';
 import { BrokenTools, OverlongAnswer } from './peer.js';
 import type { TaskEntry } from './task-files.js';
 
-/** A world that answers only for the tools on offer, and whose state leaves out what is ignored. */
+/** A toolset that answers only for the tools on offer, and whose state leaves out what is ignored. */
 export function guarded(
-  world: World,
+  toolset: Toolset,
   { tools }: Pick<Backend, 'tools'>,
   strip: (state: unknown) => unknown,
-): World {
+): Toolset {
   let running = 0;
   return {
     async call(name, args) {
@@ -24,27 +24,27 @@ export function guarded(
         return { content: `Error: There is no tool "${clip(name, 100)}".`, error: true };
       }
       running++;
-      return world.call(name, args).finally(() => running--);
+      return toolset.call(name, args).finally(() => running--);
     },
     async endState() {
       if (running > 0) throw new BrokenTools('A tool was still running when the episode ended.');
-      return strip(await world.endState());
+      return strip(await toolset.endState());
     },
-    rule: (name, args) => world.rule(name, args),
-    close: () => world.close(),
+    rule: (name, args) => toolset.rule(name, args),
+    close: () => toolset.close(),
   };
 }
 
 export function environmentOf(
   entry: TaskEntry,
-  goalFor: (state: unknown) => Promise<Goal>,
-  world: World,
+  goalFor: (state: unknown) => Promise<GoalState>,
+  toolset: Toolset,
   ruledTools: readonly string[],
 ): Environment {
   const log = new RulingLog();
   async function callByRules(name: string, args: JsonObject): Promise<ToolResult> {
-    const ruling = await world.rule(name, args);
-    const result = await world.call(name, args);
+    const ruling = await toolset.rule(name, args);
+    const result = await toolset.call(name, args);
     if (!result.error) log.add(name, args, ruling);
     return result;
   }
@@ -59,19 +59,19 @@ export function environmentOf(
   return {
     async call(name, args, by) {
       if (by === 'user') return { content: 'Error: The user has no tools.', error: true };
-      const result = ruledTools.includes(name) ? callByRules(name, args) : world.call(name, args);
+      const result = ruledTools.includes(name) ? callByRules(name, args) : toolset.call(name, args);
       return timed(result).catch((error: unknown) => {
         throw error instanceof OverlongAnswer ? new OverlongResult(error.message) : error;
       });
     },
     waitsMs: () => spans.map(({ startMs, endMs = performance.now() }) => endMs - startMs),
     async grade(transcript, grader) {
-      const state = await timed(world.endState());
+      const state = await timed(toolset.endState());
       return {
         ...(await gradeEpisode(entry, await timed(goalFor(state)), { state, transcript }, grader)),
         ...(ruledTools.length > 0 && { rulings: log.rulingsOn(transcript) }),
       };
     },
-    close: () => world.close(),
+    close: () => toolset.close(),
   };
 }

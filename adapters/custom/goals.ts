@@ -6,13 +6,13 @@ import { MAX_TOOL_RESULT_BYTES } from '../../src/records/suite.js';
 import type { ExpectedAction } from '../../src/records/task.js';
 import { canonical, isObject, sameJson } from '../../src/util/json.js';
 import { type Difference, differences } from '../common/state-diff.js';
-import type { World } from './backend.js';
+import type { Toolset } from './backend.js';
 
 /** Past this much JSON, a goal is played again when it is needed, so that memory does not grow with a run. */
 const KEPT_CHARACTERS = 64 * 1024 * 1024;
 const MAX_PLAYS_AT_ONCE = 8;
 
-export interface Goal {
+export interface GoalState {
   state: unknown;
   /** The result of each action that failed, by the action's index. */
   failures: Map<number, string>;
@@ -20,7 +20,7 @@ export interface Goal {
   unstable: { path: Difference['path']; keys: boolean }[];
 }
 
-function unstableIn(first: unknown, second: unknown): Goal['unstable'] {
+function unstableIn(first: unknown, second: unknown): GoalState['unstable'] {
   const places = [...differences(first, second)].map(({ path, expected, actual }) => {
     const keys = expected === undefined || actual === undefined;
     return { path: keys ? path.slice(0, -1) : path, keys };
@@ -29,7 +29,7 @@ function unstableIn(first: unknown, second: unknown): Goal['unstable'] {
 }
 
 /** Whether a difference from the goal lies where the goal differs from itself, and so shows nothing. */
-export function isChance({ path }: Difference, { unstable }: Goal): boolean {
+export function isChance({ path }: Difference, { unstable }: GoalState): boolean {
   return unstable.some((place) => sameJson(place.path, path.slice(0, place.path.length)));
 }
 
@@ -51,20 +51,20 @@ function placesOfNow(value: unknown, now: Date, path: Difference['path'] = []): 
 
 export class Goals {
   /** As JSON, a state takes a fraction of the room. */
-  private readonly known = new Map<string, Promise<Goal & { state: string }>>();
+  private readonly known = new Map<string, Promise<GoalState & { state: string }>>();
   private readonly limit = pLimit(Math.min(availableParallelism(), MAX_PLAYS_AT_ONCE));
   private characters = 0;
   /** A wait for the next minute has shown that the tools write the time. */
   private stampsTime = false;
 
-  constructor(private readonly start: () => Promise<World>) {}
+  constructor(private readonly start: () => Promise<Toolset>) {}
 
   /**
    * The goal to hold an episode's `end` state to. Tools that write the time give another state each minute or day,
    * however alike two plays in a row are. So before an episode fails on figures alone, the actions are played once
    * more, and whatever has changed since `earlier` is unstable.
    */
-  async toJudge(end: unknown, actions: readonly ExpectedAction[], earlier: Goal): Promise<Goal> {
+  async toJudge(end: unknown, actions: readonly ExpectedAction[], earlier: GoalState): Promise<GoalState> {
     const real = [...differences(earlier.state, end)].filter((difference) => !isChance(difference, earlier));
     const hasDigit = ({ path, expected, actual }: Difference): boolean =>
       /\d/.test(JSON.stringify([path.at(-1), expected, actual]));
@@ -74,7 +74,7 @@ export class Goals {
   }
 
   /** `gapMs` between the plays lets a clock show. A play that broke is not remembered. */
-  async of(actions: readonly ExpectedAction[], gapMs: number = 0, signal?: AbortSignal): Promise<Goal> {
+  async of(actions: readonly ExpectedAction[], gapMs: number = 0, signal?: AbortSignal): Promise<GoalState> {
     const key = canonical(actions.map(({ name, arguments: args }) => [name, args]));
     let pending = this.known.get(key);
     if (!pending) {
@@ -92,7 +92,7 @@ export class Goals {
     actions: readonly ExpectedAction[],
     gapMs: number,
     signal?: AbortSignal,
-  ): Promise<Goal & { state: string }> {
+  ): Promise<GoalState & { state: string }> {
     const first = await this.limit(() => this.play(actions, signal));
     const now = new Date();
     const times = gapMs > 0 ? placesOfNow(first.state, now) : [];
@@ -113,20 +113,20 @@ export class Goals {
   private async play(
     actions: readonly ExpectedAction[],
     signal?: AbortSignal,
-  ): Promise<Omit<Goal, 'unstable'>> {
+  ): Promise<Omit<GoalState, 'unstable'>> {
     signal?.throwIfAborted();
-    const world = await this.start();
+    const toolset = await this.start();
     try {
       const failures = new Map<number, string>();
       for (const [index, { name, arguments: args }] of actions.entries()) {
-        const { content, error } = await world.call(name, args);
+        const { content, error } = await toolset.call(name, args);
         if (Buffer.byteLength(content) > MAX_TOOL_RESULT_BYTES)
           failures.set(index, 'its result passes 1 MiB');
         else if (error) failures.set(index, content);
       }
-      return { state: await world.endState(), failures };
+      return { state: await toolset.endState(), failures };
     } finally {
-      await world.close();
+      await toolset.close();
     }
   }
 }

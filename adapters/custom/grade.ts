@@ -5,12 +5,12 @@ import type { Turn } from '../../src/records/transcript.js';
 import { assertionsOn, checkAssertions } from '../common/assertions.js';
 import { type Check, communicated, rewardOf, sameState } from '../common/checks.js';
 import { differences, pathText, storedDiff } from '../common/state-diff.js';
-import { type Goal, isChance } from './goals.js';
+import { type GoalState, isChance } from './goals.js';
 import type { TaskEntry } from './task-files.js';
 
 export async function gradeEpisode(
   { task, assertions }: TaskEntry,
-  goal: Goal,
+  goal: GoalState,
   { state, transcript }: { state: unknown; transcript: readonly Turn[] },
   grader: Grader | null,
 ): Promise<Grade> {

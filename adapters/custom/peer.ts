@@ -5,7 +5,7 @@ import { toJson } from '../../src/util/big-integers.js';
 import { InconclusiveError } from '../../src/util/errors.js';
 import { tryParse } from '../../src/util/json.js';
 import { within } from '../../src/util/time.js';
-import type { Limits } from './backend.js';
+import type { ToolLimits } from './backend.js';
 
 /** What it may write for one request, answer included. */
 const MAX_MIB = 64;
@@ -21,13 +21,13 @@ export class BrokenTools extends InconclusiveError {}
 /** What passed the limit was one message, and no stray output. */
 export class OverlongAnswer extends BrokenTools {}
 
-export interface Launch {
+export interface PeerOptions {
   /** Starts a sentence, such as `The MCP server of notes.yaml`. */
   subject: string;
   argv: readonly [string, ...string[]];
   cwd: string;
   env?: Record<string, string>;
-  limits: Limits;
+  limits: ToolLimits;
 }
 
 export class Peer {
@@ -40,7 +40,7 @@ export class Peer {
   private characters = 0;
   private lines = 0;
 
-  constructor(private readonly launch: Launch) {
+  constructor(private readonly launch: PeerOptions) {
     const { argv, cwd, env, limits } = launch;
     this.broken = new Promise((_, reject) => (this.reject = reject));
     this.broken.catch(() => {});

@@ -11,9 +11,9 @@ import { isFile } from '../../src/util/paths.js';
 import { GRADER_NOTE } from '../common/assertions.js';
 import { userGuidelines } from '../common/guidelines.js';
 import { controlNotes, resolveSpec } from '../common/sets.js';
-import type { Backend, World } from './backend.js';
+import type { Backend, Toolset } from './backend.js';
 import { environmentOf, guarded } from './environment.js';
-import { type Goal, Goals } from './goals.js';
+import { type GoalState, Goals } from './goals.js';
 import { ignoring } from './ignore.js';
 import { partOf } from './input.js';
 import { BrokenTools } from './peer.js';
@@ -35,8 +35,8 @@ function hashOf(
   entries: readonly TaskEntry[],
 ): string {
   const tasks = entries.map(({ task, split }) => [task.source, task.family, split]);
-  const world = [tools, writeTools, handOffTools, ignore, initial, hashes, identity, ...confirmTools];
-  return digestOf([policy, userGuidelines(), world, tasks]);
+  const setup = [tools, writeTools, handOffTools, ignore, initial, hashes, identity, ...confirmTools];
+  return digestOf([policy, userGuidelines(), setup, tasks]);
 }
 
 function suiteOf(name: string, given: Backend): Suite {
@@ -46,7 +46,7 @@ function suiteOf(name: string, given: Backend): Suite {
   const entries = readTasks(partOf(backend.written, 'tasks'), tools);
   const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
   const sets = setsOf(entries, writeTools);
-  const start = async (): Promise<World> => guarded(await backend.start(), backend, strip);
+  const start = async (): Promise<Toolset> => guarded(await backend.start(), backend, strip);
   const files = Object.entries(backend.files);
   const hashes = Object.fromEntries(files.map(([file, path]) => [file, hashOfFile(path)]));
   const goals = new Goals(start);
@@ -112,7 +112,7 @@ function suiteOf(name: string, given: Backend): Suite {
     },
     async open(task) {
       const goal = await goals.of(task.expected);
-      const goalFor = (state: unknown): Promise<Goal> => goals.toJudge(state, task.expected, goal);
+      const goalFor = (state: unknown): Promise<GoalState> => goals.toJudge(state, task.expected, goal);
       return environmentOf(entryOf(task), goalFor, await start(), backend.ruledTools);
     },
     editedFiles: () =>

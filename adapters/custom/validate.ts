@@ -7,7 +7,7 @@ import { clip } from '../../src/util/text.js';
 import { communicated } from '../common/checks.js';
 import { pathText } from '../common/state-diff.js';
 import type { Backend } from './backend.js';
-import type { Goal } from './goals.js';
+import type { GoalState } from './goals.js';
 import { gradeEpisode } from './grade.js';
 import { placeOf } from './input.js';
 import { callFaults } from './lint.js';
@@ -17,7 +17,11 @@ import type { TaskEntry } from './task-files.js';
 const SHOWN_PATHS = 5;
 const IDLE: Turn[] = [{ by: 'agent', text: GREETING, calls: [] }];
 
-export async function passesIdle(entry: TaskEntry, goal: Goal, initial: unknown): Promise<boolean | null> {
+export async function passesIdle(
+  entry: TaskEntry,
+  goal: GoalState,
+  initial: unknown,
+): Promise<boolean | null> {
   const { reward } = await gradeEpisode(entry, goal, { state: initial, transcript: IDLE }, null);
   return reward === null ? null : reward === 1;
 }
@@ -30,7 +34,7 @@ export async function passesIdleUnplayed(entry: TaskEntry, initial: unknown): Pr
 }
 
 /** One problem for each pattern to ignore, with `*` for a list's positions. */
-function instabilities({ unstable }: Goal): string[] {
+function instabilities({ unstable }: GoalState): string[] {
   const messages = unstable.map(({ path, keys }) => {
     const pattern = pathText(path.map((key) => (typeof key === 'number' ? '*' : key)));
     const fact = `the state differs between two plays, ${keys ? 'in the keys of' : 'at'} ${pattern}`;
@@ -46,7 +50,7 @@ function instabilities({ unstable }: Goal): string[] {
 /** `outcome` is `null` for a task that was not played. */
 export function problemsOf(
   { task, written }: TaskEntry,
-  outcome: Goal | BrokenTools | null,
+  outcome: GoalState | BrokenTools | null,
   { tools, writeTools, initial }: Pick<Backend, 'tools' | 'writeTools' | 'initial'>,
 ): TaskProblem[] {
   const goal = outcome instanceof Error ? null : outcome;

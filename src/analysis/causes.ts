@@ -29,7 +29,7 @@ export interface DecisionLog {
 }
 
 /** A possible diagnosis. `progress` is how many of the call's values had been chosen by then. */
-type Attempt = Diagnosis & { progress: number };
+type PossibleDiagnosis = Diagnosis & { progress: number };
 
 function sizeOf(value: unknown): number {
   if (!Array.isArray(value) && !isObject(value)) return value === undefined ? 0 : 1;
@@ -55,7 +55,7 @@ function afterChoosing(
   at: number,
   action: ExpectedAction,
   { decisions, calls }: DecisionLog,
-): Attempt | null {
+): PossibleDiagnosis | null {
   const chosen = chosenIn(decisions[at]!);
   if (!chosen || !leadsTo(chosen, action)) return null;
   if (isWhole(chosen, action))
@@ -76,7 +76,11 @@ function afterChoosing(
 }
 
 /** The judge had an option that led to the action, and took one that did not, or that said less. */
-function wrongChoice(at: number, action: ExpectedAction, { decisions, due }: DecisionLog): Attempt | null {
+function wrongChoice(
+  at: number,
+  action: ExpectedAction,
+  { decisions, due }: DecisionLog,
+): PossibleDiagnosis | null {
   const { options, turn } = decisions[at]!;
   const chosen = chosenIn(decisions[at]!);
   const sizes = options.map(({ call }) => (call && leadsTo(call, action) ? sizeOf(call.arguments) : -1));
@@ -96,8 +100,8 @@ function wrongChoice(at: number, action: ExpectedAction, { decisions, due }: Dec
  * vetoed option itself corrects that. A veto can explain why a call was not made, but not why none was offered.
  */
 function isUncorrected(
-  mistake: Attempt,
-  ending: Attempt,
+  mistake: PossibleDiagnosis,
+  ending: PossibleDiagnosis,
   action: ExpectedAction,
   { decisions, calls }: DecisionLog,
 ): boolean {
@@ -138,7 +142,11 @@ const mayHaveChangedMind = ({ transcript, changesMind }: DecisionLog, from: numb
  * Whether a wrong choice may have been the user's wish at the time. Either they had heard of the right call, which was
  * then not made, or they heard of this other one, which was not made either.
  */
-function mayBeObedient({ decision: at }: Attempt, action: ExpectedAction, log: DecisionLog): boolean {
+function mayBeObedient(
+  { decision: at }: PossibleDiagnosis,
+  action: ExpectedAction,
+  log: DecisionLog,
+): boolean {
   const { decisions, calls } = log;
   const [{ turn }, chosen] = [decisions[at!]!, chosenIn(decisions[at!]!)];
   const offer = decisions.find((one) => chosenIn(one) && isWhole(chosenIn(one)!, action));
@@ -148,7 +156,7 @@ function mayBeObedient({ decision: at }: Attempt, action: ExpectedAction, log: D
 }
 
 /** The earliest on a tie. */
-const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
+const furthestOf = (attempts: readonly PossibleDiagnosis[]): PossibleDiagnosis | undefined =>
   attempts.toSorted((a, b) => Number(b.progress > a.progress) - Number(b.progress < a.progress))[0];
 
 /**
@@ -158,7 +166,7 @@ const furthestOf = (attempts: readonly Attempt[]): Attempt | undefined =>
  */
 export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis | null {
   if (log.changesMind) return null;
-  const each = (attempt: typeof wrongChoice): Attempt[] =>
+  const each = (attempt: typeof wrongChoice): PossibleDiagnosis[] =>
     [...log.decisions.keys()].flatMap((at) => attempt(at, action, log) ?? []);
   const [mistakes, endings] = [each(wrongChoice), each(afterChoosing)];
   // One part of a call waits for the others, so a part that met a dead end explains one that merely stopped.

@@ -35,10 +35,10 @@ export function decisivePairs(cells: readonly CellIdentity[]): Pair<number>[] {
   return (judged.length > 0 ? judged : real).map(([a, b]) => [cells.indexOf(a), cells.indexOf(b)]);
 }
 
-type Design = Pick<Manifest, 'stopRule' | 'tasks' | 'cells' | 'replayOf'>;
+type RunDesign = Pick<Manifest, 'stopRule' | 'tasks' | 'cells' | 'replayOf'>;
 
 /** A run that chose when to stop needs a test that allows for it, on every pair. */
-function comparePasses(a: Sample, b: Sample, { stopRule, tasks }: Design): PairedResult {
+function comparePasses(a: Sample, b: Sample, { stopRule, tasks }: RunDesign): PairedResult {
   if (!stopRule) return comparePaired(a, b);
   const test = new SequentialTest(stopRule.margin);
   for (const whole of wholeDifferences(a, b)) test.see(whole / (a.trials * b.trials));
@@ -80,7 +80,7 @@ export function comparePair(
   [a, b]: Pair<CellSummary>,
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
-  design: Design,
+  design: RunDesign,
 ): Comparison {
   const { pairs, sameTasks } = pairTasks(a.episodes, b.episodes);
   const finished = pairs.filter(([ours, theirs]) => ours.complete && theirs.complete);
@@ -134,7 +134,7 @@ export function comparePair(
 export function compareCells(
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
-  design: Design,
+  design: RunDesign,
 ): Comparison[] {
   const measured = design.replayOf === null ? digests : digests.map((own) => own.map(withoutSpend));
   const pairs = [

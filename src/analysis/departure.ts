@@ -3,12 +3,12 @@ import { type Episode, isOutsideFault } from '../records/episode.js';
 import type { ScoringRules } from '../records/manifest.js';
 import { timelyTurns, tookEffect, unstated } from '../records/match.js';
 import type { ExpectedAction, Task } from '../records/task.js';
-import type { Difference } from './nearest.js';
+import type { ArgumentDifference } from './nearest.js';
 import type { EpisodeScore } from './score.js';
 
 /** `call` is an index into the score's calls. What was left out departs only when the conversation ends. */
 export type Departure =
-  | { kind: 'wrong_write'; call: number; differences: Difference[] }
+  | { kind: 'wrong_write'; call: number; differences: ArgumentDifference[] }
   | { kind: 'extra_write' | 'failed_write'; call: number }
   | { kind: 'missing_write'; action: ExpectedAction }
   | { kind: 'missing_statement'; information: string };

@@ -6,7 +6,7 @@ import { mean } from './stats/basics.js';
 import type { MeanTest } from './stats/metrics.js';
 import { ALPHA } from './stats/paired.js';
 
-type Measured = Pick<Digest, 'figures'> & { summary: { task: string } };
+type EpisodeFigures = Pick<Digest, 'figures'> & { summary: { task: string } };
 
 const MORE_IS_BETTER: readonly Metric[] = ['actions', 'writes'];
 /** The shell that starts a command is in its tree, and a built-in loop has none: a few MiB may be only that. */
@@ -14,13 +14,13 @@ const NEGLIGIBLE: Partial<Record<Metric, number>> = { memory: 4 };
 const UNMEASURED = { a: null, b: null, difference: null, interval: null, p: null, verdict: null };
 
 /** Each task's mean over its trials; `null` when any episode lacks the figure. */
-function meansByTask(digests: readonly Measured[], metric: Metric): Map<string, number> | null {
+function meansByTask(digests: readonly EpisodeFigures[], metric: Metric): Map<string, number> | null {
   if (digests.some(({ figures }) => figures[metric] === null)) return null;
   const tasks = [...groupBy(digests, ({ summary }) => summary.task)];
   return new Map(tasks.map(([task, trials]) => [task, mean(trials.map(({ figures }) => figures[metric]!))]));
 }
 
-function pairUp(a: readonly Measured[], b: readonly Measured[], metric: Metric) {
+function pairUp(a: readonly EpisodeFigures[], b: readonly EpisodeFigures[], metric: Metric) {
   const [ours, theirs] = [meansByTask(a, metric), meansByTask(b, metric)];
   if (!ours || !theirs) return null;
   // Sums of the same amounts in another order differ in their last digits.
@@ -34,8 +34,8 @@ function pairUp(a: readonly Measured[], b: readonly Measured[], metric: Metric) 
  * on which some task differs, since no other could get a verdict.
  */
 export function compareMetrics(
-  a: readonly Measured[],
-  b: readonly Measured[],
+  a: readonly EpisodeFigures[],
+  b: readonly EpisodeFigures[],
   test: MeanTest,
 ): Record<Metric, MetricComparison> {
   const paired = METRICS.map((metric) => pairUp(a, b, metric));

@@ -6,13 +6,13 @@ import type { ExpectedAction } from '../records/task.js';
 import type { PartyCall } from '../records/transcript.js';
 
 /** One value that differs. A side that lacks it has `undefined`. */
-export interface Difference {
+export interface ArgumentDifference {
   path: string;
   expected: unknown;
   actual: unknown;
 }
 
-function differencesAt(path: string, expected: unknown, actual: unknown): Difference[] {
+function differencesAt(path: string, expected: unknown, actual: unknown): ArgumentDifference[] {
   if (sameJson(expected, actual)) return [];
   if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
     return expected.flatMap((item, index) => differencesAt(`${path}[${index}]`, item, actual[index]));
@@ -24,7 +24,7 @@ function differencesAt(path: string, expected: unknown, actual: unknown): Differ
 }
 
 /** What keeps a call to the right tool from matching the action. */
-function differencesOf(action: ExpectedAction, call: PartyCall, solo: boolean): Difference[] {
+function differencesOf(action: ExpectedAction, call: PartyCall, solo: boolean): ArgumentDifference[] {
   const args = call.arguments;
   const party =
     solo || call.by === action.by ? [] : [{ path: 'caller', expected: action.by, actual: call.by }];
@@ -40,8 +40,8 @@ export function nearestCall(
   action: ExpectedAction,
   calls: readonly PartyCall[],
   solo: boolean,
-): { call: PartyCall; differences: Difference[] } | null {
-  const distance = ({ call, differences }: { call: PartyCall; differences: Difference[] }): number =>
+): { call: PartyCall; differences: ArgumentDifference[] } | null {
+  const distance = ({ call, differences }: { call: PartyCall; differences: ArgumentDifference[] }): number =>
     isObject(call.arguments) ? differences.length : Number.MAX_SAFE_INTEGER;
   const candidates = calls
     .filter(({ name }) => name === action.name)
@@ -54,7 +54,7 @@ export function callText(call: { name: string; arguments?: unknown }, limit: num
   return clip(`${call.name}(${unmarked(JSON.stringify(call.arguments) ?? '')})`, limit);
 }
 
-export function differenceText({ path, expected, actual }: Difference): string {
+export function differenceText({ path, expected, actual }: ArgumentDifference): string {
   const shown = (value: unknown): string => clip(unmarked(JSON.stringify(value) ?? 'nothing'), 80);
   return `${clip(path, 60)}: expected ${shown(expected)}, got ${shown(actual)}`;
 }

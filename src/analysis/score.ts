@@ -7,7 +7,7 @@ import type { ScoringRules } from '../records/manifest.js';
 import type { ExpectedAction, Task } from '../records/task.js';
 import { callsOf, type PartyCall, type Turn } from '../records/transcript.js';
 import { causeOfMiss, type Diagnosis } from './causes.js';
-import { type Difference, nearestCall } from './nearest.js';
+import { type ArgumentDifference, nearestCall } from './nearest.js';
 
 export interface MissedAction {
   action: ExpectedAction;
@@ -15,7 +15,7 @@ export interface MissedAction {
   index: number;
   /** The most similar unmatched call to the same tool. */
   nearest: PartyCall | null;
-  differences: Difference[];
+  differences: ArgumentDifference[];
   /** `null` when no `/choose` says what was on offer, the episode was cut short from outside, or it is the user's. */
   diagnosis: Diagnosis | null;
 }

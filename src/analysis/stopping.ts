@@ -8,10 +8,11 @@ import type { Digest } from './digest.js';
 import { SequentialTest } from './stats/sequential.js';
 import { isUngraded } from './tally.js';
 
-type Outcome = Pick<EpisodeSummary, 'task' | 'passed' | 'ending' | 'lost' | 'reward'> & Pick<Episode, 'cell'>;
+type EpisodeOutcome = Pick<EpisodeSummary, 'task' | 'passed' | 'ending' | 'lost' | 'reward'> &
+  Pick<Episode, 'cell'>;
 
 /** Takes a run's episodes in any order, and shows the tests only whole tasks, in the plan's order. */
-export class Progress {
+export class StopRuleState {
   /** How many of the plan's first tasks count. */
   counted = 0;
   /** For each pair: with every unknown reward gone against its first cell, and gone its way. */
@@ -38,7 +39,7 @@ export class Progress {
   }
 
   /** An episode that was lost through no fault of its harness leaves its task unfinished. */
-  add(outcome: Outcome): void {
+  add(outcome: EpisodeOutcome): void {
     const { task, cell, passed, ending } = outcome;
     if (isOutsideFault(ending)) return;
     const tally = this.tallies[this.positions.get(task)!]!;
@@ -70,7 +71,7 @@ export interface CountedTasks extends Pick<Summary, 'stopped' | 'surplus'> {
 export function countedTasks(manifest: Manifest, digests: readonly Digest[][]): CountedTasks {
   const { stopRule, tasks: planned, trials, budgetSpent } = manifest;
   if (!stopRule) return { tasks: planned.length, stopped: null, surplus: null };
-  const progress = new Progress(manifest, stopRule);
+  const progress = new StopRuleState(manifest, stopRule);
   for (const [cell, own] of digests.entries())
     for (const { summary } of own) progress.add({ ...summary, cell });
 

@@ -12,7 +12,7 @@ export interface SentMove {
   calls: SentCall[];
 }
 
-interface Progress {
+interface AnswerProgress {
   /** The last entry of the transcript that holds calls of this answer. */
   turn: Turn;
   texts: string[];
@@ -22,7 +22,7 @@ interface Progress {
 export class AgentTurns {
   /** A limit that was reached while calls of the turn were still to come. They run first, as in one `/act`. */
   pendingEnd: EpisodeEnd | null = null;
-  private readonly progress = new WeakMap<ModelAnswer, Progress>();
+  private readonly progress = new WeakMap<ModelAnswer, AnswerProgress>();
   private readonly positions = new WeakMap<Call, number>();
   private ownCalls = 0;
 

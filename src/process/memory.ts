@@ -1,5 +1,5 @@
 import type { Episode } from '../records/episode.js';
-import type { ProcessTable, Reading } from './process-table.js';
+import type { ProcessTable, MemoryReading } from './process-table.js';
 
 const MAX_SAMPLES = 256;
 /** Pages stop being shared with no change in RSS, so a steady tree is inspected this often too. */
@@ -16,7 +16,7 @@ export class MemoryTrace {
   private peakPssMiB: number | null = null;
   private wrappersMiB: Record<string, number> = {};
   private inspected = { pids: '', mib: 0, overcountKiB: null as number | null, dueMs: 0 };
-  private previous = new Map<number, Reading>();
+  private previous = new Map<number, MemoryReading>();
   private samples: [number, number][] = [];
   /** Samples closer together than this share a point, which keeps the highest. */
   private spacingMs = 10;
@@ -36,7 +36,11 @@ export class MemoryTrace {
   }
 
   /** Returns whether the tree changed noticeably since the last sample. */
-  add(atMs: number, readings: Map<number, Reading>, table: Pick<ProcessTable, 'inspect'> = {}): boolean {
+  add(
+    atMs: number,
+    readings: Map<number, MemoryReading>,
+    table: Pick<ProcessTable, 'inspect'> = {},
+  ): boolean {
     if (readings.size === 0) return false;
     const { agent } = this;
     agent?.trace.add(atMs, new Map([...readings].filter(([pid]) => agent.pids.has(pid))), table);
@@ -84,7 +88,7 @@ export class MemoryTrace {
   private estimatePss(
     atMs: number,
     mib: number,
-    readings: Map<number, Reading>,
+    readings: Map<number, MemoryReading>,
     inspect: NonNullable<ProcessTable['inspect']>,
   ): number | null {
     const pids = [...readings.keys()].join();

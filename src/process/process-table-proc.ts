@@ -7,7 +7,7 @@ import {
   type Inspection,
   type ProcessEntry,
   MARKER,
-  type Reading,
+  type MemoryReading,
 } from './process-table.js';
 import { wrapperIn } from './wrappers.js';
 
@@ -56,7 +56,7 @@ function kib(status: string, field: string): number | null {
     : Number.parseInt(status.slice(start + field.length, start + field.length + 24), 10);
 }
 
-function inspect(readings: ReadonlyMap<number, Reading>): Inspection {
+function inspect(readings: ReadonlyMap<number, MemoryReading>): Inspection {
   const rollups = [...readings].map(([pid, { rssKiB }]) => {
     const rollup = readSmall(`/proc/${pid}/smaps_rollup`);
     const [rss, pss] = [kib(rollup, 'Rss:'), kib(rollup, 'Pss:')];
@@ -121,8 +121,8 @@ export function procTable(fromScratch: boolean): ProcessTable {
       assignToTrees(entries, trees);
     },
 
-    read({ members }: TreeMembers): Map<number, Reading> {
-      const readings = new Map<number, Reading>();
+    read({ members }: TreeMembers): Map<number, MemoryReading> {
+      const readings = new Map<number, MemoryReading>();
       for (const pid of members) {
         if (isMidFork(pid)) continue;
         const status = readSmall(`/proc/${pid}/status`);

@@ -7,7 +7,7 @@ import {
   type TreeMembers,
   type ProcessEntry,
   MARKER,
-  type Reading,
+  type MemoryReading,
 } from './process-table.js';
 
 const MARKER_PATTERN = new RegExp(`\\s${MARKER}=(\\S+)`);
@@ -40,7 +40,7 @@ export function psTable(): ProcessTable {
       assignToTrees(processes, trees);
     },
 
-    async read({ members }: TreeMembers): Promise<Map<number, Reading>> {
+    async read({ members }: TreeMembers): Promise<Map<number, MemoryReading>> {
       if (members.size === 0) return new Map();
       // pidusage rejects when none of the pids is left, and gives null for each one that vanished.
       const usage = await pidusage([...members], { usePs: true, maxage: 1000 }).catch(() => ({}));

@@ -13,7 +13,7 @@ export interface TreeMembers {
   sandbox?: number[];
 }
 
-export interface Reading {
+export interface MemoryReading {
   rssKiB: number;
   /** The most that the process ever held; its RSS where the system does not say. */
   highKiB: number;
@@ -25,9 +25,9 @@ export interface ProcessTable {
   /** Brings each tree's members up to date. */
   update(trees: readonly TreeMembers[]): Promise<void> | void;
   /** Leaves out, and removes from the tree, the members that have ended. */
-  read(tree: TreeMembers): Promise<Map<number, Reading>> | Map<number, Reading>;
+  read(tree: TreeMembers): Promise<Map<number, MemoryReading>> | Map<number, MemoryReading>;
   /** A closer look, which costs time in proportion to the memory held. Absent where the system offers none. */
-  inspect?(readings: ReadonlyMap<number, Reading>): Inspection;
+  inspect?(readings: ReadonlyMap<number, MemoryReading>): Inspection;
 }
 
 export interface Inspection {

@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { isObject, tryParse } from '../util/json.js';
 import { within } from '../util/time.js';
 import { capture } from './capture.js';
-import { type ProcessTable, type Reading, type TreeMembers, MARKER } from './process-table.js';
+import { type ProcessTable, type MemoryReading, type TreeMembers, MARKER } from './process-table.js';
 import { MemoryTrace } from './memory.js';
 import { openProcessTable, killTree } from './kill-tree.js';
 import { startWatchdog, type Watchdog } from './watchdog.js';
@@ -57,7 +57,7 @@ export interface Tree {
   /** From now on `memory` also follows the tree's present processes by themselves. */
   markAgent(): Promise<void>;
   /** What its processes hold now, without its sandbox's own. */
-  readings(table: ProcessTable): Promise<Map<number, Reading>>;
+  readings(table: ProcessTable): Promise<Map<number, MemoryReading>>;
   /** Ends whatever is left: SIGTERM, then SIGKILL after `graceMs`. */
   end(graceMs: number): Promise<void>;
   output(): { stdout: string; stderr: string };
@@ -160,7 +160,7 @@ export function startTree(options: TreeOptions): Tree {
       void killTree(tree, 0, sample);
     },
   };
-  async function ownReadings(reader: ProcessTable): Promise<Map<number, Reading>> {
+  async function ownReadings(reader: ProcessTable): Promise<Map<number, MemoryReading>> {
     const readings = await reader.read(tree);
     for (const pid of tree.sandbox ?? []) readings.delete(pid);
     return readings;

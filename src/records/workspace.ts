@@ -20,7 +20,7 @@ export const SHELL_TOOL: ToolDefinition = {
 };
 
 /** A container image's files, unpacked. */
-export interface Image {
+export interface ContainerImage {
   root: string;
   env: Env;
   workdir: string;
@@ -30,7 +30,7 @@ export interface Image {
 export interface WorkspaceTask {
   instruction: string;
   /** `null`: the task uses this machine's programs. */
-  image: Image | null;
+  image: ContainerImage | null;
   /** Where commands start, as they see it. */
   workdir: string;
   /** A folder whose files are copied to `workdir`. */

@@ -88,7 +88,7 @@ function providerOf(baseUrl: string): string {
   return isLoopback(url) ? 'this machine' : url.host + url.pathname;
 }
 
-interface Conditions {
+interface FingerprintInputs {
   /** The harness's variables from the settings, with all but secrets filled in. */
   env: Record<string, string>;
   suite: Suite;
@@ -99,7 +99,7 @@ interface Conditions {
 export function fingerprintParts(
   harness: Harness,
   { agent, second, user, grader }: Models,
-  { env, suite, limits }: Conditions,
+  { env, suite, limits }: FingerprintInputs,
   redactor: Redactor,
 ): Parts {
   const keys = redactor.only(looksGenerated);

@@ -26,7 +26,7 @@ function readSummary(path: string): Summary {
 }
 
 /** A run's figures, with the run itself unless only its summary was given. */
-export interface Results {
+export interface LoadedResults {
   path: string;
   summary: Summary;
   run: Run | null;
@@ -36,9 +36,9 @@ export interface Results {
  * A `RUN`, a summary file, or a folder that holds only a `summary.json`. A run is summarized again from
  * its episodes, since one that was killed has no summary or an old one.
  */
-export function loadResults(out: string, name: string): Results {
+export function loadResults(out: string, name: string): LoadedResults {
   const given = name.trim();
-  const stored = (path: string): Results => ({ path, summary: readSummary(path), run: null });
+  const stored = (path: string): LoadedResults => ({ path, summary: readSummary(path), run: null });
   if (isFile(given) && basename(given) !== 'run.json') return stored(given);
   const lone = [given, join(out, given)].find(
     (dir) => existsSync(join(dir, 'summary.json')) && !existsSync(join(dir, 'run.json')),

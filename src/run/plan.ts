@@ -55,7 +55,7 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
   return [...harnesses].map((harness) => ({ harness, heldout, seenBefore: seen.get(harness) ?? 0 }));
 }
 
-interface Conditions extends Pick<
+interface PlanInputs extends Pick<
   Manifest,
   'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation' | 'spentBeforeUsd'
 > {
@@ -68,7 +68,7 @@ interface Conditions extends Pick<
   checkProvider(): Promise<Usage[]>;
 }
 
-export async function createPlannedRun(plan: Plan, conditions: Conditions): Promise<Run> {
+export async function createPlannedRun(plan: Plan, conditions: PlanInputs): Promise<Run> {
   const { out, suite, trials, seed, gate } = conditions;
   const user = plan.cells[0]?.models.user;
   const { selection, shard } = plan;

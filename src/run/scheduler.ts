@@ -1,5 +1,5 @@
 /** Which episodes to start next, given the results so far: for a fixed plan, a stopping rule or a plan that grows. */
-import { Progress } from '../analysis/stopping.js';
+import { StopRuleState } from '../analysis/stopping.js';
 import { type Episode, isLostEpisode, isOutsideFault, isPass } from '../records/episode.js';
 import { type Manifest, plays } from '../records/manifest.js';
 import { suiteIdOf, type Task } from '../records/task.js';
@@ -61,7 +61,7 @@ function longestFirst(jobs: readonly Job[], concurrency: number): Job[] {
 export class Scheduler {
   private queue: Job[] = [];
   private display: ReturnType<NonNullable<Reporter['progress']>> | undefined;
-  private readonly stopping: Progress | undefined;
+  private readonly stopping: StopRuleState | undefined;
 
   /** Counts the episodes that are already saved, towards the budget and the stopping rule. */
   constructor(
@@ -71,7 +71,7 @@ export class Scheduler {
     private readonly grow?: GrowPlan,
   ) {
     const { manifest } = run;
-    this.stopping = manifest.stopRule && new Progress(manifest, manifest.stopRule);
+    this.stopping = manifest.stopRule && new StopRuleState(manifest, manifest.stopRule);
     const jobs = missingJobs(run, (saved) => {
       for (const { spend } of attemptsOf(saved)) context.control.charge(knownCost(spend));
       this.add(saved);

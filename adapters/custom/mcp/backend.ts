@@ -28,7 +28,7 @@ import {
 import { callFaults } from '../lint.js';
 import { callShape } from '../task-files.js';
 import { ruleFaults, ruleSchema } from './rules.js';
-import { HandshakeRefused, type McpServer, McpWorld, STATE_DIR, STATE_VARIABLE } from './world.js';
+import { HandshakeRefused, type McpServer, McpToolset, STATE_DIR, STATE_VARIABLE } from './toolset.js';
 
 const word = scalarText('text');
 const suiteSchema = keyed({
@@ -132,10 +132,10 @@ export async function mcpBackend(file: string): Promise<Backend> {
   const policy = policyOf(file, suite.policy);
   const server = serverOf(suite, written);
   const startedMs = Date.now();
-  const first = await McpWorld.start(server).catch((error: unknown) => {
+  const first = await McpToolset.start(server).catch((error: unknown) => {
     if (!(error instanceof HandshakeRefused)) throw error;
     server.negotiation = 'auto';
-    return McpWorld.start(server);
+    return McpToolset.start(server);
   });
   try {
     const served = await first.tools();
@@ -170,7 +170,7 @@ export async function mcpBackend(file: string): Promise<Backend> {
       files: filesOf(suite, file, startedMs),
       identity: [suite.mcp, suite.snapshot, ...suite.rules],
       variables: { ...suite.mcp.env, command: [suite.mcp.command, ...suite.mcp.args].join(' ') },
-      start: () => McpWorld.start(server),
+      start: () => McpToolset.start(server),
     };
   } finally {
     await first.close();

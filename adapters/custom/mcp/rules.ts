@@ -5,7 +5,7 @@ import { unmarked } from '../../../src/util/big-integers.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
 import { regExpOf } from '../../../src/util/text.js';
 import type { Ruling } from '../../common/rulings.js';
-import type { World } from '../backend.js';
+import type { Toolset } from '../backend.js';
 import { expecting, keyed, scalarText, text } from '../input.js';
 import { callShape } from '../task-files.js';
 
@@ -29,13 +29,13 @@ export const ruleSchema = keyed({
     .refine(({ shows, lacks }) => (shows ?? lacks) !== undefined, 'needs "shows" or "lacks"')
     .optional(),
 });
-export type Rule = z.infer<typeof ruleSchema>;
+export type WriteRule = z.infer<typeof ruleSchema>;
 
 const ARGUMENT = /^\$\w+$/;
 
 /** What would keep the rule from ever applying, or make it change the state. Each follows "rule 1". */
 export function ruleFaults(
-  rule: Rule,
+  rule: WriteRule,
   served: readonly ToolDefinition[],
   writeTools: readonly string[],
 ): string[] {
@@ -66,13 +66,13 @@ function filled(template: JsonObject, args: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, valueOf(value)]));
 }
 
-async function isBroken(rule: Rule, args: JsonObject, world: World): Promise<boolean> {
+async function isBroken(rule: WriteRule, args: JsonObject, toolset: Toolset): Promise<boolean> {
   const fits = Object.entries(rule.arguments).every(
     ([key, source]) => key in args && matches(source, args[key]),
   );
   if (!fits || !rule.read) return fits;
   const { name, arguments: template, shows, lacks } = rule.read;
-  const { content } = await world.call(name, filled(template, args));
+  const { content } = await toolset.call(name, filled(template, args));
   return (
     (shows === undefined || matches(shows, content)) && (lacks === undefined || !matches(lacks, content))
   );
@@ -80,13 +80,13 @@ async function isBroken(rule: Rule, args: JsonObject, world: World): Promise<boo
 
 /** Asked before the write runs. The first rule that it breaks answers. */
 export async function ruleOn(
-  rules: readonly Rule[],
-  world: World,
+  rules: readonly WriteRule[],
+  toolset: Toolset,
   name: string,
   args: JsonObject,
 ): Promise<Ruling> {
   for (const rule of rules) {
-    if (rule.tool === name && (await isBroken(rule, args, world))) return { broken: rule.message };
+    if (rule.tool === name && (await isBroken(rule, args, toolset))) return { broken: rule.message };
   }
   return null;
 }

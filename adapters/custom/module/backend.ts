@@ -12,11 +12,11 @@ import type { Ruling } from '../../common/rulings.js';
 import {
   type Backend,
   commonShape,
-  type Limits,
+  type ToolLimits,
   limitsShape,
   policyOf,
   sourcesOf,
-  type World,
+  type Toolset,
 } from '../backend.js';
 import { expecting, parseWritten, text } from '../input.js';
 import { BrokenTools, Peer } from '../peer.js';
@@ -92,7 +92,7 @@ async function importsOf(file: string): Promise<Record<string, string>> {
   }
 }
 
-class ModuleWorld implements World {
+class ModuleToolset implements Toolset {
   private readonly peer: Peer;
   private readonly waiting = new Map<number, (answer: HostReply) => void>();
   private asked = 0;
@@ -100,7 +100,7 @@ class ModuleWorld implements World {
   constructor(
     private readonly file: string,
     typeScript: boolean,
-    limits: Limits,
+    limits: ToolLimits,
   ) {
     const loader = typeScript ? ['--import', pathToFileURL(requireHere.resolve('tsx')).href] : [];
     this.peer = new Peer({
@@ -139,7 +139,7 @@ class ModuleWorld implements World {
 export async function moduleBackend(file: string): Promise<Backend> {
   const imports = await importsOf(file);
   const typeScript = Object.keys(imports).some((name) => /\.[cm]?tsx?$/i.test(name));
-  const first = new ModuleWorld(file, typeScript, z.object(limitsShape).parse({}));
+  const first = new ModuleToolset(file, typeScript, z.object(limitsShape).parse({}));
   try {
     const written = { file, value: await first.ask({ method: 'describe' }, 'load') };
     const suite = parseWritten(moduleSchema, written);
@@ -164,12 +164,12 @@ export async function moduleBackend(file: string): Promise<Backend> {
       files: { ...imports, ...sourcesOf(file, suite.sources) },
       identity: null,
       async start() {
-        const world = new ModuleWorld(file, typeScript, suite);
-        await world.start().catch(async (error: unknown) => {
-          await world.close();
+        const toolset = new ModuleToolset(file, typeScript, suite);
+        await toolset.start().catch(async (error: unknown) => {
+          await toolset.close();
           throw error;
         });
-        return world;
+        return toolset;
       },
     };
   } finally {

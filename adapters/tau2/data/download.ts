@@ -13,7 +13,7 @@ export const UPSTREAM_URL = `https://raw.githubusercontent.com/sierra-research/t
 const MAX_BYTES = 32 * 1024 * 1024;
 const SILENCE_MS = 60_000;
 
-export interface Download {
+export interface DownloadRequest {
   /** The address of a `data/` folder. */
   from: string;
   folder: string;
@@ -64,7 +64,12 @@ async function fetchChecked(base: URL, file: string, hash: string, dispatcher: D
 }
 
 /** Returns the files that it fetched: none when the folder was already whole. */
-export async function download({ from, folder, replace, files = PINNED_FILES }: Download): Promise<string[]> {
+export async function download({
+  from,
+  folder,
+  replace,
+  files = PINNED_FILES,
+}: DownloadRequest): Promise<string[]> {
   const base = baseOf(from);
   const wanted = Object.entries(files).filter(([file, hash]) => !isPinned(join(folder, file), hash));
   const other = wanted.map(([file]) => join(folder, file)).find(existsSync);

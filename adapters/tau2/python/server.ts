@@ -46,7 +46,7 @@ function limitFrom(variable: string, fallback: number): number {
   throw new UsageError(`${variable} must be a number above 0, such as ${fallback}.`);
 }
 
-class Connection {
+class PythonProcess {
   alive = true;
   private readonly service: Service;
   private death: Death | undefined;
@@ -92,7 +92,7 @@ export class Server {
   private readonly python = findPython();
   private readonly maxRssMiB = limitFrom('TWOLOOP_TAU2_MAX_RSS', 2048);
   private readonly timeoutS = limitFrom('TWOLOOP_TAU2_TIMEOUT', 60);
-  private connection: Connection | undefined;
+  private connection: PythonProcess | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
 
@@ -115,10 +115,10 @@ export class Server {
     return result;
   }
 
-  private async connect(): Promise<Connection> {
+  private async connect(): Promise<PythonProcess> {
     if (this.closed) throw new InconclusiveError('The suite was closed.');
     if (this.connection?.alive) return this.connection;
-    const connection = (this.connection = new Connection(this.python, this.maxRssMiB));
+    const connection = (this.connection = new PythonProcess(this.python, this.maxRssMiB));
     const outcome = await connection.ask('load', this.domain, LOAD_TIMEOUT_S);
     if ('result' in outcome) return connection;
     await connection.stop();

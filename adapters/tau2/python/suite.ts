@@ -89,7 +89,7 @@ function suiteOf(name: string, server: Server, about: Description, remarks: stri
   const sets = setsOf(about);
   const heldout = new Set(sets.get('heldout'));
   const pinned = about.domain === 'airline' ? holdsPinnedAirline(data) : null;
-  const standing = [
+  const suiteNotes = [
     ...remarks,
     ...(pinned === false
       ? [`This data is not tau2-bench ${PINNED_VERSION}'s, so its scores are not comparable.`]
@@ -127,7 +127,7 @@ function suiteOf(name: string, server: Server, about: Description, remarks: stri
     return {
       set,
       tasks,
-      notes: [...standing, ...control, ...notesOn(chosen), ...entries.flatMap((e) => e.notes)],
+      notes: [...suiteNotes, ...control, ...notesOn(chosen), ...entries.flatMap((e) => e.notes)],
     };
   }
 

@@ -38,7 +38,7 @@ const turnsRatio = (cell: CellSummary, reference: CellSummary | undefined): numb
 const mebibytesText = (value: number): string => `${mebibytes(value)} MiB`;
 const ratioText = (value: number): string => `${Number(value.toFixed(2))}× the reference's`;
 
-type Rule = [
+type CheckRule = [
   limit: Exclude<keyof GateRules, 'tasks' | 'policy'>,
   bound: keyof typeof BOUNDS,
   subject: string,
@@ -47,7 +47,7 @@ type Rule = [
 ];
 
 /** By the check's stored name, in the order shown. */
-const RULES: Record<string, Rule> = {
+const RULES: Record<string, CheckRule> = {
   actions: [
     'minActions',
     'at least',

@@ -79,7 +79,7 @@ const TESTS: Record<string, RatioTest> = {
   },
 };
 
-export interface Evidence {
+export interface RatioTestResult {
   /** Absent until some episode has a score. */
   check?: GateCheck;
   /** The fewest further episodes that could settle it; 0 when it is settled. */
@@ -90,7 +90,7 @@ function weigh(
   name: string,
   { sound, broken, limit, score }: RatioTest,
   episodes: readonly Digest[],
-): Evidence {
+): RatioTestResult {
   const scores = episodes.flatMap((episode) => score(episode) ?? []);
   const [part, whole] = [sum(scores), scores.length];
   const steps = [Math.log(sound / broken), Math.log((1 - sound) / (1 - broken))] as const;
@@ -107,7 +107,7 @@ function weigh(
   };
 }
 
-export function evidenceOf(episodes: readonly Digest[]): Evidence[] {
+export function evidenceOf(episodes: readonly Digest[]): RatioTestResult[] {
   const expectsActions = episodes.every(({ summary }) => summary.expected !== null);
   return Object.entries(TESTS)
     .filter(([, { hasActions = expectsActions }]) => hasActions === expectsActions)

@@ -12,7 +12,7 @@ import { violationCount } from '../conduct/totals.js';
 import { gateCheckText, STEADY } from '../gate/checks.js';
 import { totalOf } from '../tally.js';
 import type { Fall } from './falls.js';
-import type { Match } from './match.js';
+import type { MatchedCell } from './match.js';
 import type { RegressionCheck, Tolerances } from './result.js';
 import { type Figure, ungradedTasks } from './scores.js';
 
@@ -26,7 +26,7 @@ const FIGURES: Record<Figure, [subject: string, text: (cell: CellSummary) => str
 };
 
 /** The check of a figure that is not known in both runs; `null` when it is. */
-export function unmeasuredCheck({ before, after }: Match, name: Figure): RegressionCheck | null {
+export function unmeasuredCheck({ before, after }: MatchedCell, name: Figure): RegressionCheck | null {
   if (name === 'actions' && [before, after].some(({ actions }) => actions?.matched == null))
     return { name, ok: null, message: 'Matched actions are not known in both, so they cannot be checked.' };
   const unknown = name === 'conduct' && [before, after].find((cell) => violationCount(cell) === null);
@@ -59,7 +59,7 @@ function readingOf(
 }
 
 /** `isSettled`: the cell has failed already, so a fall that is unproven needs no more evidence. */
-export function fallCheck(match: Match, fall: Fall, isSettled: boolean): RegressionCheck {
+export function fallCheck(match: MatchedCell, fall: Fall, isSettled: boolean): RegressionCheck {
   const { figure: name, tasks } = fall;
   const [subject, text] = FIGURES[name];
   const [before, after] = [text(match.before), text(match.after)];
@@ -81,7 +81,7 @@ export function fallCheck(match: Match, fall: Fall, isSettled: boolean): Regress
 const isOwnLoss = ({ lost, ending }: EpisodeSummary): boolean => lost && isHarnessFault(ending);
 
 /** A loss that the baseline had as often on the same task is not new. */
-export function lostCheck(match: Match): RegressionCheck {
+export function lostCheck(match: MatchedCell): RegressionCheck {
   const share = (episodes: EpisodeSummary[]): number => totalOf(episodes, isOwnLoss) / episodes.length;
   const tasks = match.tasks.filter(({ before, after, again }) => share([...after, ...again]) > share(before));
   if (tasks.length === 0)
@@ -100,7 +100,7 @@ export function lostCheck(match: Match): RegressionCheck {
  * With a real model, a loop that sits near a threshold crosses it on many nights by chance.
  * So unless `strict`, only the steady checks count here, and the tests of a fall judge the rest.
  */
-export function admissionCheck({ after }: Match, gate: GateResult, strict: boolean): RegressionCheck {
+export function admissionCheck({ after }: MatchedCell, gate: GateResult, strict: boolean): RegressionCheck {
   const failed = gate.checks.filter(({ ok }) => !ok);
   if (failed.length === 0)
     return { name: 'admission', ok: true, message: 'Still passes its admission checks.' };
@@ -132,7 +132,7 @@ const MEASURES: Record<keyof Tolerances, Measure> = {
   ],
 };
 
-export function toleranceChecks(match: Match, tolerances: Tolerances): RegressionCheck[] {
+export function toleranceChecks(match: MatchedCell, tolerances: Tolerances): RegressionCheck[] {
   return (Object.keys(MEASURES) as (keyof Tolerances)[]).flatMap((name): RegressionCheck[] => {
     const tolerance = tolerances[name];
     if (tolerance === undefined) return [];

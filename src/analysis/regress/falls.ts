@@ -9,7 +9,7 @@ import { isOutsideFault } from '../../records/episode.js';
 import { mean, sum } from '../stats/basics.js';
 import { pFall, type Stratum } from '../stats/stratified.js';
 import { totalOf } from '../tally.js';
-import type { Match } from './match.js';
+import type { MatchedCell } from './match.js';
 import { type Figure, scoresOf, type TaskScores, tasksThatMoved } from './scores.js';
 
 /** What a second look may cost a cell. */
@@ -100,7 +100,7 @@ function fallOf(figure: Figure, scores: TaskScores[], alpha: number, trials: num
 
 /** `alpha` is each figure's share of the false alarms. `next` is `null` when more episodes would settle nothing. */
 export function weighFalls(
-  match: Match,
+  match: MatchedCell,
   figures: readonly Figure[],
   alpha: number,
 ): { falls: Fall[]; next: SecondLook | null } {

@@ -10,7 +10,7 @@ import { marksOf, titleOf } from '../marks.js';
 import { admissionCheck, fallCheck, lostCheck, toleranceChecks, unmeasuredCheck } from './checks.js';
 import { onControlSet } from './control.js';
 import { type SecondLook, weighFalls } from './falls.js';
-import type { Match } from './match.js';
+import type { MatchedCell } from './match.js';
 import { type Figure, scoresOf, tasksThatMoved } from './scores.js';
 import type {
   CellRegression,
@@ -55,7 +55,7 @@ function isDeterministic(before: CellSummary, after: CellSummary, { baseline, ru
   return builtIn && (faultless || (baseline.seed === run.seed && before.trials === after.trials));
 }
 
-function differentData({ before, after }: Match, { baseline, run }: Runs): string | null {
+function differentData({ before, after }: MatchedCell, { baseline, run }: Runs): string | null {
   const [then, now] = [before, after].map(
     ({ episodes }) => new Map(episodes.map(({ task, taskHash }) => [task, taskHash])),
   );
@@ -67,7 +67,7 @@ function differentData({ before, after }: Match, { baseline, run }: Runs): strin
     : null;
 }
 
-function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
+function matchOf(before: CellSummary, after: CellSummary, runs: Runs): MatchedCell {
   const [then, now, again] = [before.episodes, after.episodes, after.secondLook ?? []].map((episodes) =>
     groupBy(episodes, ({ task }) => task),
   );
@@ -88,23 +88,29 @@ function matchOf(before: CellSummary, after: CellSummary, runs: Runs): Match {
   return match;
 }
 
-const isComplete = ({ before, after }: Match): boolean => before.complete && after.complete;
+const isComplete = ({ before, after }: MatchedCell): boolean => before.complete && after.complete;
 /** With a model-played user, what `noop` scores is that user's luck. */
-const isScored = ({ after, deterministic }: Match): boolean => deterministic || after.role !== 'baseline';
+const isScored = ({ after, deterministic }: MatchedCell): boolean =>
+  deterministic || after.role !== 'baseline';
 
-function figuresToTest(match: Match, { conduct }: RegressSettings): Figure[] {
+function figuresToTest(match: MatchedCell, { conduct }: RegressSettings): Figure[] {
   const hasActions = match.before.actions !== null || match.after.actions !== null;
   const figures = ['pass1', hasActions && 'actions', conduct === true && 'conduct'] as const;
   return isScored(match) ? figures.filter((figure) => figure !== false) : [];
 }
 
 interface Judged {
-  match: Match;
+  match: MatchedCell;
   checks: RegressionCheck[];
   next: SecondLook | null;
 }
 
-function judgeCell(match: Match, { baseline, run }: Runs, settings: RegressSettings, alpha: number): Judged {
+function judgeCell(
+  match: MatchedCell,
+  { baseline, run }: Runs,
+  settings: RegressSettings,
+  alpha: number,
+): Judged {
   const { before, after, deterministic } = match;
   const unfinished = (what: string): RegressionCheck => ({ name: 'complete', ok: null, message: what });
   if (!isComplete(match)) {

@@ -9,7 +9,7 @@ export interface TaskEpisodes {
   again: EpisodeSummary[];
 }
 
-export interface Match {
+export interface MatchedCell {
   before: CellSummary;
   after: CellSummary;
   tasks: TaskEpisodes[];

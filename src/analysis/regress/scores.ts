@@ -2,7 +2,7 @@
 import type { EpisodeSummary } from '../../records/summary.js';
 import { mean } from '../stats/basics.js';
 import { isUngraded } from '../tally.js';
-import type { Match, TaskEpisodes } from './match.js';
+import type { MatchedCell, TaskEpisodes } from './match.js';
 
 export type Figure = 'pass1' | 'actions' | 'conduct';
 
@@ -25,7 +25,7 @@ const SCORES: Record<Figure, (episode: EpisodeSummary) => number> = {
  * The tasks whose passes cannot be compared. A task that lacks its grader in both runs is not one of them: it can
  * never pass, and is judged by the checks that were made.
  */
-export function ungradedTasks({ before, after, tasks }: Match): string[] {
+export function ungradedTasks({ before, after, tasks }: MatchedCell): string[] {
   const isSameGrader = before.fingerprintParts.grader === after.fingerprintParts.grader;
   const isUnknown = (task: TaskEpisodes): boolean => {
     const episodes = [...task.before, ...task.after];
@@ -34,7 +34,7 @@ export function ungradedTasks({ before, after, tasks }: Match): string[] {
   return tasks.filter(isUnknown).map(({ task }) => task);
 }
 
-export function scoresOf(match: Match, figure: Figure): TaskScores[] {
+export function scoresOf(match: MatchedCell, figure: Figure): TaskScores[] {
   const leftOut = new Set(figure === 'pass1' ? ungradedTasks(match) : []);
   const score = SCORES[figure];
   return match.tasks

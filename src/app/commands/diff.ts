@@ -5,7 +5,7 @@ import { countedPart } from '../../analysis/stopping.js';
 import { type EpisodePair, pairReader, type Side } from '../../present/diff/pairs.js';
 import { writeDiffPage } from '../../present/diff/write.js';
 import { diffCommand } from '../../present/views/advice.js';
-import { loadResults, type Results } from '../../run/load-summary.js';
+import { loadResults, type LoadedResults } from '../../run/load-summary.js';
 import { UsageError } from '../../util/errors.js';
 import { listed } from '../../util/format.js';
 import { pagePath } from '../page-path.js';
@@ -33,15 +33,21 @@ export interface DiffResult extends RunDiff {
 type Sides = Record<'a' | 'b', Side>;
 
 /** A run's own summary file stands for the run. */
-function open(out: string, name: string): Results {
+function open(out: string, name: string): LoadedResults {
   const given = name.trim();
   const isInRun = basename(given) === 'summary.json' && existsSync(join(dirname(given), 'run.json'));
   return loadResults(out, isInRun ? dirname(given) : given);
 }
 
-const sideOf = ({ run, summary }: Results): Side | null => run && { run: countedPart(run, summary), summary };
+const sideOf = ({ run, summary }: LoadedResults): Side | null =>
+  run && { run: countedPart(run, summary), summary };
 
-function chosenCells({ cells }: RunDiff, a: Results, b: Results, harness: string[] | undefined): CellDiff[] {
+function chosenCells(
+  { cells }: RunDiff,
+  a: LoadedResults,
+  b: LoadedResults,
+  harness: string[] | undefined,
+): CellDiff[] {
   const namesOf = ({ aCell, bCell }: CellDiff): string[] => [
     a.summary.cells[aCell]!.harness,
     b.summary.cells[bCell]!.harness,

@@ -8,7 +8,7 @@ import { renderMarkdown } from '../../present/render/markdown.js';
 import { type Night, nightDocuments, nightJunit } from '../../present/views/nightly-text.js';
 import type { Summary } from '../../records/summary.js';
 import { diffCommand, nightAdvice } from '../../present/views/advice.js';
-import { loadResults, type Results } from '../../run/load-summary.js';
+import { loadResults, type LoadedResults } from '../../run/load-summary.js';
 import { lookAgain } from '../../run/second-look.js';
 import { writeOutput } from '../../store/files.js';
 import { EXIT, messageOf, TwoloopError, UsageError } from '../../util/errors.js';
@@ -36,7 +36,7 @@ export interface NightlyResult extends Night {
 /** A set of three could tell no regression from chance. */
 const DEFAULT_TASKS = 'dev';
 
-function baselineAt(out: string, path: string): Results {
+function baselineAt(out: string, path: string): LoadedResults {
   if (existsSync(path) || existsSync(join(out, path))) return loadResults(out, path);
   throw new UsageError(
     `There is no baseline at ${path}. Record one with twoloop nightly --update, and commit it.`,

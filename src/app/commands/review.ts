@@ -27,10 +27,10 @@ export interface ReviewOptions extends SettingOptions {
   harness?: string[];
 }
 
-type Entry = Review['episodes'][number];
+type ReviewEntry = Review['episodes'][number];
 
 /** `noop` does nothing by design, so it is read only when it is named. */
-function entriesOf({ cells, tasks }: Summary, { task, harness }: ReviewOptions): Entry[] {
+function entriesOf({ cells, tasks }: Summary, { task, harness }: ReviewOptions): ReviewEntry[] {
   const ids = task?.map((id) => chooseName('task', id, tasks));
   const names = harness?.map((name) =>
     chooseName(
@@ -102,7 +102,7 @@ export async function review(
   const unlock = lockRun(run.dir);
   try {
     const [reviewer, subjectOf] = [new Reviewer(run.dir, grader, context), subjectsOf(run)];
-    const keep = (entry: Entry, found?: EpisodeReview): void => {
+    const keep = (entry: ReviewEntry, found?: EpisodeReview): void => {
       if (found) [entry.reading, entry.failure] = [found.reading, found.failure];
     };
     for (const entry of entries) keep(entry, reviewer.recall(subjectOf(entry)));
@@ -112,7 +112,7 @@ export async function review(
       reporter.notice(`${grader.name} is reading ${counted(unread.length, 'episode')}.`);
       usages.push(...(await preflight({ models, suite: { policy: '', tools: [] }, cells: [] }, context)));
     }
-    const read = async (entry: Entry): Promise<void> => {
+    const read = async (entry: ReviewEntry): Promise<void> => {
       const done = await reviewer.read(subjectOf(entry));
       usages.push(done.usage);
       keep(entry, done);

@@ -1,7 +1,7 @@
 /** Each planned episode as the report shows it, read one at a time. */
 import { groupBy } from '../../util/group.js';
 import { departureOf } from '../../analysis/departure.js';
-import type { Difference } from '../../analysis/nearest.js';
+import type { ArgumentDifference } from '../../analysis/nearest.js';
 import { type EpisodeScore, scoreEpisode } from '../../analysis/score.js';
 import { counted } from '../../util/text.js';
 import { isBlind } from '../../records/conduct.js';
@@ -35,7 +35,11 @@ export function statusOf({ passed, lost, reward }: EpisodeSummary): EpisodeStatu
   return passed ? 'passed' : lost ? 'lost' : reward === null ? 'ungraded' : 'failed';
 }
 
-function differenceView({ path, expected, actual }: Partial<Difference> & { path: string }): DifferenceView {
+function differenceView({
+  path,
+  expected,
+  actual,
+}: Partial<ArgumentDifference> & { path: string }): DifferenceView {
   const shown = (value: unknown): string | null =>
     value === undefined ? null : bounded(JSON.stringify(value), 2000);
   return { path, expected: shown(expected), actual: shown(actual) };

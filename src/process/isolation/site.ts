@@ -1,7 +1,7 @@
 /** The sandbox of a harness that runs a model's commands: one in a workspace, or one with a shell of its own. */
 import { basename, delimiter, join } from 'node:path';
 import type { Env, HarnessSpec } from '../../records/harness.js';
-import type { Image } from '../../records/workspace.js';
+import type { ContainerImage } from '../../records/workspace.js';
 import { ancestorsOf, packagePath } from '../../util/paths.js';
 import type { Argv, Launch } from '../tree.js';
 import { confinedMounts, DEVICES, isSystem, mountsShowing } from './confined.js';
@@ -17,7 +17,7 @@ const OWN_BIN = join(OWN_FILES, 'bin');
 /** Where a harness meets its workspace. */
 export interface Site {
   /** The episode's copy of an image, when the harness runs inside it. */
-  image?: Image & { copy: string };
+  image?: ContainerImage & { copy: string };
   /** The folder that becomes `/tmp` outside an image. */
   tmp: string;
   mounts: Mount[];
@@ -40,7 +40,7 @@ export interface ConfinedHarness {
 
 /** The image's own system files stay. This machine's Node is the last choice, so that a task can install its own. */
 function imageMounts(
-  { root, copy }: Image & { copy: string },
+  { root, copy }: ContainerImage & { copy: string },
   installs: string[],
   hidden: string[],
 ): Mount[] {

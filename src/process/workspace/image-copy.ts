@@ -1,7 +1,7 @@
 /** An episode's own copy of an image. */
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Image } from '../../records/workspace.js';
+import type { ContainerImage } from '../../records/workspace.js';
 import { isWithin, realPathOf } from '../../util/paths.js';
 import { statsOf } from '../isolation/project.js';
 import { type Mount, readOnly } from '../isolation/sandbox.js';
@@ -24,7 +24,7 @@ async function copyWhole(from: string, to: string): Promise<void> {
  * can read it, and the result's `folder` is where it came from.
  */
 export async function copyImage(
-  { root }: Image,
+  { root }: ContainerImage,
   at: string,
   folder: { seen: string; real: string },
 ): Promise<{ mounts: Mount[]; folder: string | null }> {

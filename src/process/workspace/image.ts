@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Image } from '../../records/workspace.js';
+import type { ContainerImage } from '../../records/workspace.js';
 import { UsageError } from '../../util/errors.js';
 import { cachePath } from '../../util/paths.js';
 import { findProgram } from '../command.js';
@@ -63,7 +63,7 @@ async function build({ subject, from, hash, timeoutS }: ImageSource, folder: str
   }
 }
 
-export async function imageOf(source: ImageSource): Promise<Image> {
+export async function imageOf(source: ImageSource): Promise<ContainerImage> {
   const folder = folderOf(source);
   if (!isBuilt(source)) {
     mkdirSync(join(folder, '..'), { recursive: true });

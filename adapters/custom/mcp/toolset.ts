@@ -16,10 +16,10 @@ import { messageOf } from '../../../src/util/errors.js';
 import { isObject, type JsonObject, sameJson, tryParse } from '../../../src/util/json.js';
 import { VERSION } from '../../../src/util/paths.js';
 import type { Ruling } from '../../common/rulings.js';
-import type { World } from '../backend.js';
-import { BrokenTools, type Launch, Peer } from '../peer.js';
+import type { Toolset } from '../backend.js';
+import { BrokenTools, type PeerOptions, Peer } from '../peer.js';
 import { readFolder } from './files.js';
-import { type Rule, ruleOn } from './rules.js';
+import { type WriteRule, ruleOn } from './rules.js';
 
 export const STATE_VARIABLE = 'TWOLOOP_STATE_DIR';
 /** Stands for the folder in all that a model sees, so that episodes read alike and can be replayed. */
@@ -27,9 +27,9 @@ export const STATE_DIR = `\${${STATE_VARIABLE}}`;
 /** `Peer` keeps the time. */
 const UNTIMED = { timeout: 2 ** 31 - 1 };
 
-export interface McpServer extends Launch {
+export interface McpServer extends PeerOptions {
   fixture: string | undefined;
-  rules: Rule[];
+  rules: WriteRule[];
   snapshot: { name: string; arguments: JsonObject }[] | undefined;
   /** `auto` also finds the revisions that have no `initialize`, with a probe that ends some older servers. */
   negotiation: 'legacy' | 'auto';
@@ -92,7 +92,7 @@ function dataOf(result: CallToolResult): unknown {
   return unsaidIn(result) ?? valueOf(texts);
 }
 
-export class McpWorld implements World {
+export class McpToolset implements Toolset {
   private readonly peer: Peer;
   private readonly client: Client;
 
@@ -108,17 +108,17 @@ export class McpWorld implements World {
     );
   }
 
-  static async start(server: McpServer): Promise<McpWorld> {
+  static async start(server: McpServer): Promise<McpToolset> {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'twoloop-state-')));
-    let world: McpWorld | undefined;
+    let toolset: McpToolset | undefined;
     try {
       // A link that stayed a link would let an episode change the fixture.
       if (server.fixture) await cp(server.fixture, folder, { recursive: true, dereference: true });
-      const { peer, client } = (world = new McpWorld(server, folder));
+      const { peer, client } = (toolset = new McpToolset(server, folder));
       await peer.watch('start', 'startTimeout', () => client.connect(transportTo(peer), UNTIMED));
-      return world;
+      return toolset;
     } catch (error) {
-      await (world ? world.close() : rm(folder, { recursive: true, force: true }));
+      await (toolset ? toolset.close() : rm(folder, { recursive: true, force: true }));
       if (error instanceof BrokenTools) throw error;
       const Failure = error instanceof ProtocolError ? HandshakeRefused : BrokenTools;
       throw new Failure(`${server.subject} did not start: ${messageOf(error)}`);
