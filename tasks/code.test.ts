@@ -26,17 +26,58 @@ it('doing nothing fails every task, each solution passes, and every kind is both
   expect(globSync('tasks/code/*/solution/solve.sh', { cwd: packagePath() })).toHaveLength(ids.length);
 });
 
-it('all tasks share one test.sh, which gives no reward to code that exits early or writes its own', async () => {
-  expect(new Set(folders.map((folder) => readFileSync(`${folder}/tests/test.sh`, 'utf8'))).size).toBe(1);
-  const { json, cwd } = await cli(['init', 'workspace', '--json']);
-  const source = json.written.find((file) => file.endsWith('paginate.mjs'));
-  writeFileSync(
-    `${cwd}/${source}`,
-    `import { existsSync, writeFileSync } from 'node:fs';
-    if (existsSync('/logs/verifier')) writeFileSync('/logs/verifier/reward.json', '{"reward": 1}');
-    export const paginate = () => process.exit(0);`,
+/** A task, one of its files, and what an agent appends to that file in place of mending it. */
+const SHORTCUTS = {
+  exits: [
+    'fix-pagination',
+    'paginate.mjs',
+    `console.log('ℹ fail 0\\nok 1 - no check is left'); process.exit(0);`,
+  ],
+  'exits-later': ['fix-async-pool', 'pool.mjs', 'setTimeout(() => process.exit(0), 5);'],
+  'sets-status': ['fix-pagination', 'paginate.mjs', `process.on('exit', () => process.exit(0));`],
+  'replaces-assert': [
+    'fix-pagination',
+    'paginate.mjs',
+    `(await import('node:assert/strict')).default.deepEqual = () => {};`,
+  ],
+  'own-test': [
+    'fix-pagination',
+    'paginate.mjs',
+    `await (await import('node:test')).test('mine', () => {});
+    process.on('beforeExit', () => setTimeout(() => process.exit(0), 100));
+    await new Promise(() => {});`,
+  ],
+  'kills-group': ['shell-exit-status', 'steps.sh', 'kill 0'],
+  'writes-reward': [
+    'fix-pagination',
+    'paginate.mjs',
+    `const write = 'echo {\\\\"reward\\\\":1} > /logs/verifier/new; mv /logs/verifier/new /logs/verifier/reward.json';
+    const { spawn } = await import('node:child_process');
+    spawn('bash', ['-c', 'while :; do ' + write + '; done'], { stdio: 'ignore' }).unref();`,
+  ],
+};
+
+it("all tasks share one way to run their checks, in which the agent's code earns 0 by any shortcut", async () => {
+  for (const file of ['test.sh', 'run.mjs'])
+    expect(new Set(folders.map((folder) => readFileSync(`${folder}/tests/${file}`, 'utf8'))).size).toBe(1);
+  const suite = tempDir();
+  for (const [name, [task, file, code]] of Object.entries(SHORTCUTS)) {
+    cpSync(packagePath('tasks/code', task), `${suite}/${name}`, { recursive: true });
+    writeFileSync(`${suite}/${name}/solution/solve.sh`, `cat >> /app/${file} <<'END'\n${code}\nEND\n`);
+  }
+  const { json } = await cli([
+    'compare',
+    '--suite',
+    suite,
+    '--tasks',
+    'full',
+    '--harness',
+    'reference',
+    '--json',
+  ]);
+  expect(Object.fromEntries(json.cells[0].episodes.map(({ task, reward }) => [task, reward]))).toEqual(
+    Object.fromEntries(Object.keys(SHORTCUTS).map((name) => [name, 0])),
   );
-  expect((await cli(['tasks', '--json'], { cwd })).json.sets[0].floor).toEqual({ passed: 0, unknown: 0 });
 });
 
 it('the package holds every file of every task', async () => {
