@@ -1,7 +1,7 @@
 /** What a reader makes of someone's results, whatever their format. */
 import type * as z from 'zod';
 import type { Episode } from '../../src/records/episode.js';
-import type { Finding } from '../../src/records/manifest.js';
+import type { CellSpec, Finding } from '../../src/records/manifest.js';
 import type { Task } from '../../src/records/task.js';
 import { UsageError } from '../../src/util/errors.js';
 import { digestOf, isObject } from '../../src/util/json.js';
@@ -21,10 +21,10 @@ export interface ImportedCell {
   /** Cells are named after their agents unless two of them share this. */
   identity: string;
   /** The first cell that claims to be the reference becomes it. */
-  role: 'reference' | 'baseline' | 'candidate';
+  role: CellSpec['role'];
   /** From `settingsHash`. */
   settings: string;
-  suite: string;
+  suites: string[];
   domain: string;
   userModel: string | null;
   /** There is no user. */

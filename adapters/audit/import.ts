@@ -8,7 +8,7 @@ import type { Regrading } from '../tau2/results/domains.js';
 import { importFile } from '../tau2/results/import-file.js';
 import type { Destination, ImportedCell } from './cell.js';
 import { findRuns, type Found } from './find.js';
-import { importTrials, type Trial } from './trials.js';
+import { importTrials, shareTaskIds, type Trial } from './trials.js';
 
 function trialsOf(given: string, found: readonly Found[]): Trial[] {
   const trials = found.flatMap(({ kind, path }) => {
@@ -39,11 +39,15 @@ export async function importPaths(
     else sources.push({ path: isSingle ? dirname(path) : path, found });
     if (isSingle) singles ??= found;
   }
+  const trials = sources.map(({ path, found }) =>
+    found.length === 0 ? [] : trialsOf(found.length === 1 ? found[0]!.path : path, found),
+  );
+  shareTaskIds(trials.flat());
   const cells: ImportedCell[] = [];
-  for (const { path, found } of sources) {
+  for (const [index, { path, found }] of sources.entries()) {
     const to = { cell: cells.length, save };
     if (found.length === 0) cells.push(await importFile(path, to, database));
-    else cells.push(...importTrials(path, trialsOf(found.length === 1 ? found[0]!.path : path, found), to));
+    else cells.push(...importTrials(path, trials[index]!, to));
   }
   return cells;
 }

@@ -54,7 +54,7 @@ function suiteOf(cells: readonly NamedCell[]): Manifest['suite'] {
   const exported = cells.map(({ marks }) => marks?.suite);
   const isOneRun = cells.length === 1 || common(cells.map(({ marks }) => marks?.runId ?? null)) !== null;
   return {
-    name: distinct(cells.map(({ suite }) => suite)).join(' + '),
+    name: distinct(cells.flatMap(({ suites }) => suites)).join(' + ') || 'unnamed tasks',
     domain: distinct(cells.map(({ domain }) => domain)).join(' + '),
     set: common(exported.map((suite) => suite?.set ?? null)),
     dataHash: common(exported.map((suite) => suite?.dataHash ?? null)),

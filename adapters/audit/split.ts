@@ -79,7 +79,7 @@ class Splitter {
       return;
     throw new UsageError(
       this.place === 'before'
-        ? `${this.name} is empty. ${GIVE_A_RESULT}`
+        ? `${this.name} is empty. Copy it again, or remove it.`
         : `${this.name} is truncated: it ends in the middle of its JSON. Copy it again, or wait until it has been written.`,
     );
   }
@@ -187,7 +187,9 @@ class Splitter {
         ? unreadFormat(this.name, 'an Inspect log')
         : new UsageError(`${this.name} is a zip archive. Unpack it first.`);
     }
-    return new UsageError(`${this.name} is not a result file: it is not a JSON object. ${GIVE_A_RESULT}`);
+    return new UsageError(
+      `${this.name} is not a result file: it is not a JSON object. Repair it if it should be one. ${GIVE_A_RESULT}`,
+    );
   }
 
   private invalid(at: number): UsageError {

@@ -19,6 +19,8 @@ export type Outcome = Partial<Episode> & { unread?: string };
 export interface Trial {
   agent: Agent;
   task: Task;
+  /** How a plan refers to the task, whose own files can give it another id. */
+  plannedAs?: string;
   /** The job or the file that planned it. */
   run: string;
   suite?: string;
@@ -99,7 +101,7 @@ function importCell(path: string, all: readonly Trial[], { cell, save }: Destina
     identity: `${agent.agent} ${agent.model}`,
     role: 'candidate',
     settings: settingsHash(null),
-    suite: distinct(own.map(({ suite }) => suite)).join(' + ') || 'unnamed tasks',
+    suites: distinct(own.map(({ suite }) => suite)),
     domain: 'workspace',
     userModel: NO_USER,
     solo: true,
@@ -120,6 +122,15 @@ function importCell(path: string, all: readonly Trial[], { cell, save }: Destina
     ],
     ...agent,
   };
+}
+
+/** Only a finished trial shows its task's id. A job that finished none of a task takes the id from one that did. */
+export function shareTaskIds(trials: readonly Trial[]): void {
+  for (const [plannedAs, alike] of groupBy(trials, (trial) => trial.plannedAs)) {
+    const [id, ...others] = distinct(alike.map(({ read, task }) => read && task.id));
+    if (plannedAs === undefined || id === undefined || others.length > 0) continue;
+    for (const trial of alike) trial.task = { ...trial.task, id };
+  }
 }
 
 /** `path` is what the user gave, and `trials` all that it holds. */

@@ -143,7 +143,7 @@ export function readTask(folder: string): HarborTask {
     expected: [],
     outcomeOnly: true,
     communicate: [],
-    family: typeof metadata.category === 'string' ? metadata.category : null,
+    family: (typeof metadata.category === 'string' && metadata.category) || null,
     heldout: metadata.split === 'heldout',
     passesIdle: null,
     timeoutS: agent.timeout_sec,

@@ -4,7 +4,7 @@ import { isHarnessFault, isOutsideFault } from '../records/episode.js';
 import type { FindingCode } from '../records/findings.js';
 import type { Finding } from '../records/manifest.js';
 import { type CellSummary, type EpisodeSummary } from '../records/summary.js';
-import { baselineFor, referenceFor } from './cell.js';
+import { measuredFloor, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
 import { fraction, listed, rate } from '../util/format.js';
 import { groupBy } from '../util/group.js';
@@ -170,8 +170,7 @@ function droppedByTau2({ cell: { tau2Pass1, pass1, planned, lost } }: Context): 
 
 function noBetterThanNoop({ cell, cells, digests }: Context): CellFinding {
   if (digests.some(({ signals }) => signals.tools_not_offered)) return null;
-  const noop = baselineFor(cell, cells);
-  const floor = noop?.complete && noop.lost === 0 ? noop.pass1 : cell.doNothingFloor;
+  const floor = measuredFloor(cell, cells) ?? cell.doNothingFloor;
   if (cell.role === 'baseline' || !cell.complete || floor === null || cell.pass1 > floor + 1e-9) return null;
   // A reward that could not be worked out says nothing against the loop.
   if (cell.episodes.some(({ reward, lost }) => reward === null && !lost)) return null;

@@ -14,7 +14,7 @@ import { cellPrompt } from './prompt.js';
 import { isHardlyAnswered } from './refusals.js';
 import { expectedWrites } from './score.js';
 import { addKnown, NOTHING_SPENT, totalSpend } from '../records/usage.js';
-import { actionsOf, isUngraded, knownTotal, spanUnknown, tallyByTask, totalOf } from './tally.js';
+import { actionsOf, isUngraded, knownTotal, pairTasks, spanUnknown, tallyByTask, totalOf } from './tally.js';
 
 /** `null` when that cannot be worked out for some task. */
 function idleShare(tasks: readonly Task[]): number | null {
@@ -209,9 +209,22 @@ export function summarizeCell(
 
 export type CellIdentity = Pick<CellSummary, 'harness' | 'model' | 'role'>;
 
+/** It competes: it neither does nothing nor plays the tasks' own solutions. */
+export const isLoop = ({ role }: Pick<CellSummary, 'role'>): boolean =>
+  role === 'reference' || role === 'candidate';
+
 /** The reference that ran with the cell's model. */
 export function referenceFor<T extends CellIdentity>(cell: T, cells: readonly T[]): T | undefined {
   return cells.find((other) => other !== cell && other.role === 'reference' && other.model === cell.model);
+}
+
+/** What a baseline passed of the cell's own tasks. `null` when none ran them all to a reward. */
+export function measuredFloor(cell: CellSummary, cells: readonly CellSummary[]): number | null {
+  const isMeasure = ({ role, episodes }: CellSummary): boolean =>
+    role === 'baseline' &&
+    episodes.every(({ reward }) => reward !== null) &&
+    pairTasks(episodes, cell.episodes).sameTasks;
+  return cells.find(isMeasure)?.pass1 ?? null;
 }
 
 /** `noop` asks no model, so any of its cells will do. */

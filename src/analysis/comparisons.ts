@@ -5,7 +5,7 @@ import { ANYTIME, FIXED_SIZE } from './stats/metrics.js';
 import { comparePaired, type PairedResult, wholeDifferences } from './stats/paired.js';
 import type { Sample } from './stats/rates.js';
 import { SequentialTest } from './stats/sequential.js';
-import { baselineFor, type CellIdentity, referenceFor } from './cell.js';
+import { baselineFor, type CellIdentity, isLoop, referenceFor } from './cell.js';
 import type { Digest } from './digest.js';
 import { compareMetrics } from './metrics.js';
 import { actionsOf, pairTasks, type TaskTally, totalOf } from './tally.js';
@@ -130,7 +130,7 @@ export function comparePair(
   };
 }
 
-/** Where a loop's code is unknown, so is its role: each such cell is compared with every other. */
+/** Where a loop's code is unknown, so is its role: each such cell is compared with every other, a real loop first. */
 export function compareCells(
   cells: readonly CellSummary[],
   digests: readonly Digest[][],
@@ -139,7 +139,11 @@ export function compareCells(
   const measured = design.replayOf === null ? digests : digests.map((own) => own.map(withoutSpend));
   const pairs = [
     ...pairsOfRun(cells.filter(({ fingerprint }) => fingerprint !== null)),
-    ...everyPair(cells.filter(({ fingerprint }) => fingerprint === null)),
+    ...everyPair(
+      cells
+        .filter(({ fingerprint }) => fingerprint === null)
+        .sort((a, b) => Number(isLoop(b)) - Number(isLoop(a))),
+    ),
   ];
   return pairs.map((pair) => comparePair(pair, cells, measured, design));
 }

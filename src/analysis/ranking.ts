@@ -1,9 +1,10 @@
 /** Three or more loops in order of pass^1, with one 5% over all their pairs (docs/results.md). */
 import type { CellSummary, Comparison, Summary } from '../records/summary.js';
+import { isLoop } from './cell.js';
 import { ALPHA } from './stats/paired.js';
 import { hasNoRewards } from './tally.js';
 
-const FEWEST_RANKED = 3;
+export const FEWEST_RANKED = 3;
 
 type Tested = Pick<Comparison, 'aCell' | 'bCell' | 'p' | 'difference' | 'withheld'>;
 
@@ -22,17 +23,23 @@ export function rankCells(
   cells: readonly Pick<CellSummary, 'role' | 'label' | 'pass1' | 'complete' | 'episodes'>[],
   compared: (a: number, b: number) => Tested,
 ): Summary['ranking'] {
-  const loops = [...cells.keys()].filter((index) => cells[index]!.role !== 'baseline');
+  const loops = [...cells.keys()].filter((index) => isLoop(cells[index]!));
   if (loops.length < FEWEST_RANKED) return null;
   const pairs = loops.flatMap((a) => loops.filter((b) => b > a).map((b) => compared(a, b)));
-  if (pairs.some(({ withheld }) => withheld === 'different_tasks' || withheld === 'stopped_early'))
+  const isRanked = (cell: number): boolean => cells[cell]!.complete && !hasNoRewards(cells[cell]!);
+  const among = pairs.filter(({ aCell, bCell }) => isRanked(aCell) && isRanked(bCell));
+  if (among.some(({ withheld }) => withheld === 'different_tasks' || withheld === 'stopped_early'))
     return null;
   const losers = proven(pairs).map(({ aCell, bCell, difference }) => (difference! > 0 ? bCell : aCell));
   return loops
     .map((cell) => {
-      const { label, pass1, complete, episodes } = cells[cell]!;
-      const isRanked = complete && !hasNoRewards({ episodes });
-      return { cell, label, rank: isRanked ? 1 + losers.filter((one) => one === cell).length : null, pass1 };
+      const { label, pass1 } = cells[cell]!;
+      return {
+        cell,
+        label,
+        rank: isRanked(cell) ? 1 + losers.filter((one) => one === cell).length : null,
+        pass1,
+      };
     })
     .sort((a, b) => (a.rank ?? cells.length + 1) - (b.rank ?? cells.length + 1) || b.pass1 - a.pass1);
 }

@@ -6,7 +6,7 @@ import { suiteIdOf } from '../records/task.js';
 import { UNKNOWN_SPEND } from '../records/usage.js';
 import type { Run, Slot } from '../store/runs.js';
 import { cellFindings } from './cell-findings.js';
-import { summarizeCell } from './cell.js';
+import { measuredFloor, summarizeCell } from './cell.js';
 import { compareCells, comparePair } from './comparisons.js';
 import { type Digest, digestEpisode } from './digest.js';
 import { judgeGates } from './gate/judge.js';
@@ -51,12 +51,10 @@ function absent(slot: Slot, { metered }: CellPlan): Episode {
   return { ...blankEpisode(slot), ...(!metered && { spend: UNKNOWN_SPEND }) };
 }
 
-/** What all cells share: worked out from their tasks where possible, else measured by a baseline whose code is known. */
+/** What all cells share: worked out from their tasks where possible, else measured by a baseline. */
 function floorOf(cells: readonly CellSummary[]): number | null {
-  const floors = new Set(cells.map(({ doNothingFloor }) => doNothingFloor));
-  const graded = ({ episodes }: CellSummary): boolean => episodes.every(({ reward }) => reward !== null);
-  const noop = cells.find((cell) => cell.role === 'baseline' && cell.fingerprint !== null && graded(cell));
-  return floors.size === 1 ? ([...floors][0] ?? noop?.pass1 ?? null) : null;
+  const floors = new Set(cells.map((cell) => cell.doNothingFloor ?? measuredFloor(cell, cells)));
+  return floors.size === 1 ? [...floors][0]! : null;
 }
 
 function withAnytimeInterval(cell: CellSummary): CellSummary {

@@ -54,8 +54,8 @@ export type GateRules = z.infer<typeof gateRulesSchema>;
 const cellSpecSchema = z.object({
   harness: z.string(),
   model: z.string(),
-  /** `baseline` is `noop`. Only a `candidate` is gated. */
-  role: z.enum(['reference', 'baseline', 'candidate']),
+  /** `baseline` is `noop`, and `solution` is Harbor's `oracle` in an audit. Only a `candidate` is gated. */
+  role: z.enum(['reference', 'baseline', 'candidate', 'solution']),
   builtInModel: z.boolean(),
   /** Of the loop's code and settings. `null` when they are unknown, as for an audited file. */
   fingerprint: z.string().nullable(),

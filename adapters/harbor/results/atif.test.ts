@@ -113,6 +113,7 @@ describe('an export', () => {
     const { files, audited } = await exportAndAudit(cwd);
     expect(files).toHaveLength(json.cells.length * json.cells[0].planned);
     expect(figuresOf(audited)).toEqual(figuresOf(json));
+    expect(audited.doNothingFloor).toBe(json.doNothingFloor);
     expect(audited).toMatchObject({ suite: json.suite, set: json.set, user: json.user, tasks: json.tasks });
   });
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { verdictSentence } from '../../../src/present/views/verdict.js';
 import { isLost } from '../../../src/records/episode.js';
 import { cli, tempDir } from '../../../src/testing/cli.js';
 import { harborPython } from '../../../src/testing/outside.js';
@@ -56,6 +57,47 @@ it('a job gives a cell for each agent, with repeats, a verdict and transcripts',
   expect(stored).toMatchObject({ reward: 1, testLog: '3 passed\n' });
   expect((await cli(['report', 'latest', '--task', 't0'], { cwd })).stdout).toContain('a.txt');
   expect((await cli(['export', '--format', 'tau2'], { cwd })).status).toBe(2);
+});
+
+it("Harbor's oracle is no rival, its nop gives the floor, and a job cut short spoils no ranking", async () => {
+  const tasks = names(8);
+  const agents = [{ name: 'nop' }, { name: 'oracle' }, pi, codex, { ...codex, name: 'goose' }];
+  const resultOf = (agent, task) => ({
+    task_name: `acme/${task}`,
+    ...(agent === pi && { agent_result: { cost_usd: 0.05 } }),
+  });
+  const trials = tasks.flatMap((task) =>
+    agents.toReversed().map((agent) => {
+      const reward = Number(agent.name !== 'nop' || task === 't0');
+      return { agent, task, reward, result: resultOf(agent, task) };
+    }),
+  );
+  const late = { ...codex, name: 'late' };
+  const first = [{ agent: late, task: 't0', reward: 1, result: { ...resultOf(late, 't0'), source: 'more' } }];
+  const files = {
+    ...job('whole', { agents, tasks }, trials),
+    ...job('cut', { agents: [late], tasks }, first),
+    ...job('unlocked', { agents: [late], tasks, locked: false }, first),
+    ...job('other', { agents: [late], tasks: ['x'] }, [{ agent: late, task: 'x', reward: 0 }]),
+  };
+  const { json } = await audit(files, 'whole', 'cut');
+  expect(json.cells.map(({ label }) => label)).toEqual([...agents, late].map(({ name }) => name));
+  expect(json).toMatchObject({
+    suite: 'demo + more',
+    doNothingFloor: 1 / 8,
+    tasks: tasks.map((task) => `acme/${task}`),
+  });
+  expect(codesOf(json)).not.toContain('tasks_differ');
+  expect(json.comparisons.find(({ aCell, bCell }) => aCell === 2 && bCell === 0).verdict).toBe('better');
+  expect(verdictSentence(json)).toMatch(/tell pi, codex and goose apart.* pi is cheaper/);
+
+  const { ranking } = (await audit(files, 'whole', 'unlocked')).json;
+  expect(ranking.map(({ rank }) => rank)).toEqual([1, 1, 1, null]);
+
+  // What nop passed of some tasks says nothing of others.
+  const mixed = (await audit(files, 'whole', 'other')).json;
+  expect([mixed.doNothingFloor, mixed.ranking, codesOf(mixed)]).toEqual([null, null, ['tasks_differ']]);
+  expect(verdictSentence(mixed)).toContain('4 loops are not ranked');
 });
 
 const ENDINGS = [
@@ -203,6 +245,7 @@ describe('damaged files', () => {
   it.each([
     ['t__0/result.json is not valid JSON', { 'job/t__0/result.json': result.slice(0, 300) }],
     ['rewards.reward', { 'job/t__0/result.json': result.replace('"reward": 1', '"reward": "yes"') }],
+    ['config.json is empty. Copy it again', { 'job/config.json': '' }],
     ['over the size limit', { 'job/result.json': '{"n_total_trials": 1e9}' }],
   ])('are refused, leaving nothing behind: %s', async (cause, damaged) => {
     const { status, stderr, cwd } = await audit({ ...files, ...damaged }, 'job');

@@ -10,6 +10,7 @@ import { readIfThere } from './files.js';
 import {
   agentConfigSchema,
   outcomeOf,
+  roleOf,
   type TaskConfig,
   taskConfigSchema,
   type TrialConfig,
@@ -57,7 +58,7 @@ function agentOf(config: TrialConfig | null | undefined, info?: TrialResult['age
     ]),
     agent,
     model,
-    role: agent === 'nop' ? 'baseline' : 'candidate',
+    role: roleOf(agent),
     settings: settingsHash({ ...kwargs, timeout_multiplier: limit === 1 ? null : limit }),
   };
 }
@@ -127,9 +128,9 @@ export function readJob(run: string): Trial[] {
   const started = foldersIn(run).flatMap((folder) => startedIn(folder, run));
 
   const agents = new Map(started.map(({ agent }) => [agent.key, agent]));
-  for (const planned of config?.agents ?? []) {
-    const agent = agentOf({ ...config, agent: planned });
-    if (agents.size < config!.agents!.length && !agents.has(agent.key)) agents.set(agent.key, agent);
+  const listed = (config?.agents ?? []).map((agent) => agentOf({ ...config, agent }));
+  for (const agent of listed) {
+    if (agents.size < listed.length && !agents.has(agent.key)) agents.set(agent.key, agent);
   }
   const tasks = tasksOf(started, lock?.trials?.map(({ task }) => task) ?? config?.tasks ?? []);
   const keyOf = (agent: string, task: string): string => `${agent} ${task}`;
@@ -143,14 +144,18 @@ export function readJob(run: string): Trial[] {
   for (let n = 1; tasks.size < planned && started.length < total; n++)
     tasks.set(String(n), { task: bareTask(`${basename(run)}: never started ${n}`) });
 
-  return [...agents.values()].flatMap((agent) =>
-    [...tasks].flatMap(([key, { task, suite }]) => {
-      const own = found.get(keyOf(agent.key, key)) ?? [];
-      const missing = Math.max(0, attempts - new Set(own.map((trial) => trial.id ?? trial)).size);
-      return [
-        ...own.map((trial) => ({ ...trial, task: { ...trial.task, id: task.id } })),
-        ...Array.from({ length: missing }, () => ({ agent, task, suite, run })),
-      ];
-    }),
-  );
+  // The names of trials' folders end in random letters, so they give no order.
+  const placeOf = (agent: Agent): number => listed.findIndex(({ key }) => key === agent.key);
+  return [...agents.values()]
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .flatMap((agent) =>
+      [...tasks].flatMap(([key, { task, suite }]) => {
+        const own = found.get(keyOf(agent.key, key)) ?? [];
+        const missing = Math.max(0, attempts - new Set(own.map((trial) => trial.id ?? trial)).size);
+        return [
+          ...own.map((trial) => ({ ...trial, task: { ...trial.task, id: task.id }, plannedAs: key })),
+          ...Array.from({ length: missing }, () => ({ agent, task, suite, run, plannedAs: key })),
+        ];
+      }),
+    );
 }

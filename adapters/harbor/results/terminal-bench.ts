@@ -20,7 +20,7 @@ import {
   timesOf,
   usageOf,
 } from './files.js';
-import { usesNoModel } from './trial.js';
+import { roleOf, usesNoModel } from './trial.js';
 
 const resultSchema = z.object({
   id: lenient(nameSchema),
@@ -101,7 +101,7 @@ function agentOf(run: string, given: string, metadata: Metadata | undefined): Ag
     key: digestOf([agent, model, settings, entry?.[0] ?? null]),
     agent,
     model,
-    role: agent === 'nop' ? 'baseline' : 'candidate',
+    role: roleOf(agent),
     settings,
   };
 }

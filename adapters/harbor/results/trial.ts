@@ -11,7 +11,7 @@ import { UsageError } from '../../../src/util/errors.js';
 import { Redactor, secretsIn } from '../../../src/util/secrets.js';
 import { clip } from '../../../src/util/text.js';
 import { lenient } from '../../audit/cell.js';
-import type { Outcome } from '../../audit/trials.js';
+import type { Agent, Outcome } from '../../audit/trials.js';
 import { play, type Played } from './atif.js';
 import { endingOf } from './endings.js';
 import { amountSchema, graded, nameSchema, spendOf, timesOf, usageOf } from './files.js';
@@ -84,8 +84,10 @@ export const trialResultSchema = phaseSchema.extend({
 });
 export type TrialResult = z.infer<typeof trialResultSchema>;
 
-/** Harbor's own agents that play the solution and do nothing. */
-export const usesNoModel = (agent: string): boolean => agent === 'oracle' || agent === 'nop';
+/** Harbor has two agents of its own that use no model. */
+export const roleOf = (agent: string): Agent['role'] =>
+  agent === 'nop' ? 'baseline' : agent === 'oracle' ? 'solution' : 'candidate';
+export const usesNoModel = (agent: string): boolean => roleOf(agent) !== 'candidate';
 
 function endsOf(text: string): string {
   const excerpt = new Excerpt();

@@ -126,7 +126,7 @@ export function importFile(
       identity: agent,
       role: extras?.cell.role ?? (agent === 'llm_agent' ? 'reference' : 'candidate'),
       settings: settingsHash(args),
-      suite: suiteName(plan),
+      suites: [suiteName(plan)],
       domain,
       userModel: solo ? null : (info.user_info?.llm?.trim() ?? null),
       solo,

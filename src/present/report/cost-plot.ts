@@ -1,4 +1,5 @@
 /** The figures behind the report's plot of score against cost. */
+import { isLoop } from '../../analysis/cell.js';
 import { sumOfSquares, t95 } from '../../analysis/stats/basics.js';
 import type { Interval } from '../../analysis/stats/rates.js';
 import { hasNoRewards } from '../../analysis/tally.js';
@@ -17,7 +18,7 @@ function costInterval(cell: CellSummary, price: Price): Interval | null {
 
 /** `null` with fewer than two complete loops whose cost is known. An incomplete one would look cheap and bad. */
 export function costPlot({ cells }: Summary): CostPlot | null {
-  const scored = cells.filter((cell) => cell.role !== 'baseline' && cell.complete && !hasNoRewards(cell));
+  const scored = cells.filter((cell) => isLoop(cell) && cell.complete && !hasNoRewards(cell));
   // Many agents of an audit report no cost, which is no reason to leave out the others.
   const loops = priceFor(scored) ? scored : scored.filter((cell) => fullAgentCost(cell) !== null);
   const price = loops.length < 2 ? null : priceFor(loops);
@@ -30,5 +31,6 @@ export function costPlot({ cells }: Summary): CostPlot | null {
     pass1: cell.pass1,
     passInterval: cell.pass1Interval,
   }));
-  return { unit: price.unit, points };
+  const leftOut = cells.filter((cell) => isLoop(cell) && !loops.includes(cell)).map(({ label }) => label);
+  return { unit: price.unit, points, leftOut };
 }

@@ -2,7 +2,7 @@
 import type { Summary } from '../../records/summary.js';
 import type { Mark } from '../../analysis/marks.js';
 import { atLeast } from '../views/score-text.js';
-import { dateTime, dollars, fraction, grouped, mebibytes, rate } from '../../util/format.js';
+import { dateTime, dollars, fraction, grouped, listed, mebibytes, rate } from '../../util/format.js';
 import type { Block } from '../document.js';
 import { blockHtml, gridHtml } from '../render/html.js';
 import { canvas, type Content, folded, type Html, html, list, muted, section } from '../render/markup.js';
@@ -29,13 +29,21 @@ function scoreCharts({ cells }: PageData): Html {
   </div>`;
 }
 
-function scoreAgainstCost({ costPlot }: PageData): Content {
+function scoreAgainstCost({ costPlot, cells }: PageData): Content {
   if (!costPlot) return null;
-  const { unit, points } = costPlot;
+  const { unit, points, leftOut } = costPlot;
   const amount = (cost: number): string =>
     unit === 'dollars' ? dollars(cost) : `${grouped(cost)} characters`;
-  const described = points.map(({ label, pass1, cost }) => `${label} ${rate(pass1)} for ${amount(cost)}`);
-  const caption = `95% intervals; up and to the left is better${unit === 'dollars' ? '' : '; no dollars are known, so the prompt stands for them'}`;
+  const described = points.map(
+    ({ cell, label, pass1, cost }) => `${label} ${atLeast(cells[cell]!, rate(pass1))} for ${amount(cost)}`,
+  );
+  const caption = [
+    '95% intervals; up and to the left is better',
+    unit === 'characters' && 'no dollars are known, so the prompt stands for them',
+    leftOut.length > 0 && `not shown, for lack of a cost or of grades: ${listed(leftOut)}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
   const figure = chart('cost-chart', 'pass^1 against cost', caption, described.join(', '), 300);
   return html`<section class="card" aria-label="Score against cost">${figure}</section>`;
 }

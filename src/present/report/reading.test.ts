@@ -114,6 +114,7 @@ describe.skipIf(!browserPath)('reading a report', () => {
     for (const name of LOOPS.slice(0, -1)) expect(headline).toContain(name);
     const { costPlot } = JSON.parse(await page.textContent('#data'));
     expect(costPlot.points.map(({ label }) => label)).toEqual(LOOPS.slice(0, 4));
+    expect(await page.innerText('[aria-label="Score against cost"]')).toMatch(/not shown.*mini-swe-agent/);
     for (const { cost, costInterval, pass1, passInterval } of costPlot.points)
       expect([costInterval[0] < cost && cost < costInterval[1], passInterval[0] < pass1]).toEqual([
         true,

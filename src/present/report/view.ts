@@ -211,6 +211,8 @@ export interface CostPlot {
     pass1: number;
     passInterval: [number, number] | null;
   }[];
+  /** The labels of the loops that have no point. */
+  leftOut: string[];
 }
 
 export interface PageData {

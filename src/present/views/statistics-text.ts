@@ -1,6 +1,7 @@
 /** Intervals and verdicts in words. */
 import { counted } from '../../util/text.js';
 import type { CellSummary, Comparison, Summary } from '../../records/summary.js';
+import { isLoop } from '../../analysis/cell.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { hasNoRewards } from '../../analysis/tally.js';
 import type { Item } from '../document.js';
@@ -22,23 +23,24 @@ function passText(cell: CellSummary): string {
   return `${label} passed ${atLeast(cell, String(cell.passed))}/${planned}${interval}${higher.length > 0 ? `; ${higher.join(', ')}` : ''}.`;
 }
 
-function withheldText({ a, b, withheld, shared, tasks }: Comparison, difference: string): string {
+function withheldText(comparison: Comparison, difference: string, cells: readonly CellSummary[]): string {
+  const { aCell, bCell, withheld, shared, tasks } = comparison;
   if (withheld === 'stopped_early')
     return 'no verdict, as an export of an --until-decided run cannot be tested.';
   if (withheld === 'unknown_rewards')
     return `no verdict, as it depends on rewards that are unknown; ${difference}.`;
   const why = withheld === 'different_tasks' ? 'their task data differs' : 'the pair is incomplete';
   if (shared === null) return `no verdict, as ${why}. They share no finished task.`;
-  const side = (name: string, { pass1, actions }: typeof shared.a): string =>
-    `${name} has pass^1 ${rate(pass1)} and ${fraction(actions)} actions`;
-  const sides = `${side(a, shared.a)}, ${side(b, shared.b)}`;
+  const side = (cell: CellSummary, { pass1, actions }: typeof shared.a): string =>
+    `${cell.label} has pass^1 ${atLeast(cell, rate(pass1))}${actions ? ` and ${fraction(actions)} actions` : ''}`;
+  const sides = `${side(cells[aCell]!, shared.a)}, ${side(cells[bCell]!, shared.b)}`;
   return `no verdict, as ${why}. On the ${counted(tasks, 'shared task')} only: ${sides}; ${difference}.`;
 }
 
-function comparisonText(comparison: Comparison): string {
+function comparisonText(comparison: Comparison, cells: readonly CellSummary[]): string {
   const { a, b, difference, interval, p, verdict, detectable } = comparison;
   const size = `${points(difference ?? 0)} points (${interval?.map(points).join(' to ')})`;
-  if (verdict === null || p === null) return `${a} against ${b}: ${withheldText(comparison, size)}`;
+  if (verdict === null || p === null) return `${a} against ${b}: ${withheldText(comparison, size, cells)}`;
   const reach =
     verdict === 'undecided' && detectable !== null
       ? ` Smallest detectable difference: ${(detectable * 100).toFixed(1)} points.`
@@ -57,8 +59,8 @@ export function statisticsItems({ cells, comparisons }: Summary): Item[] {
   const scope = hasDraws && comparisons.length > 0 ? ['The pairs below are on the control set alone.'] : [];
   const pairItem = (comparison: Comparison): Item => {
     // That a loop does and costs more than `noop` is no news.
-    const isTelling = comparison.tasks >= MIN_TASKS && cells[comparison.bCell]!.role !== 'baseline';
-    return { text: comparisonText(comparison), details: isTelling ? metricDetails(comparison) : [] };
+    const isTelling = comparison.tasks >= MIN_TASKS && isLoop(cells[comparison.bCell]!);
+    return { text: comparisonText(comparison, cells), details: isTelling ? metricDetails(comparison) : [] };
   };
   const plain = (text: string): Item => ({ text });
   return [

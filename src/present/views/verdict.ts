@@ -7,6 +7,8 @@ import {
   sameCell,
   type Summary,
 } from '../../records/summary.js';
+import { isLoop } from '../../analysis/cell.js';
+import { FEWEST_RANKED } from '../../analysis/ranking.js';
 import { gateCheckText } from '../../analysis/gate/checks.js';
 import { MIN_TASKS } from '../../analysis/stats/paired.js';
 import { hasNoRewards } from '../../analysis/tally.js';
@@ -24,7 +26,7 @@ export type Sentence = [opening: string, rest: string];
 /** The comparison that the run was made for: between real loops if there is one, and a decided one first. */
 function mainComparison({ comparisons, cells }: Summary): Comparison | undefined {
   const betweenLoops = comparisons.filter(({ aCell, bCell }) =>
-    [aCell, bCell].every((i) => cells[i]!.role !== 'baseline'),
+    [aCell, bCell].every((i) => isLoop(cells[i]!)),
   );
   const amongCandidates = ({ aCell, bCell, aModel, bModel }: Comparison): boolean =>
     aModel === bModel && [aCell, bCell].every((i) => cells[i]!.role === 'candidate');
@@ -109,7 +111,7 @@ function aboutTwo(comparison: Comparison, { cells, untilDecided }: Summary): Sen
         (a.actions.expected === b.actions.expected
           ? (b.actions.matched ?? UNKNOWN_COUNT)
           : `${b.actions.matched ?? UNKNOWN_COUNT} of ${b.actions.expected}`));
-  const others = b.role === 'baseline' ? '' : otherFigures(comparison);
+  const others = isLoop(b) ? otherFigures(comparison) : '';
   const scope = others ? ' on pass^1' : '';
   if (verdict === 'equivalent') {
     const margin = counted(Number((untilDecided!.margin! * 100).toFixed(1)), 'point');
@@ -158,9 +160,12 @@ function sentencesOf(summary: Summary): Sentence[] {
   }
   const main = mainComparison(summary);
   if (!main) return cells.map(aboutOne);
-  const loops = [cells[main.aCell]!, cells[main.bCell]!].filter(({ role }) => role !== 'baseline');
+  const loops = [cells[main.aCell]!, cells[main.bCell]!].filter(isLoop);
   const isTie = main.verdict === 'undecided' || main.verdict === 'equivalent';
-  return [aboutTwo(main, summary), ...(isTie ? tieBreakText(loops) : []).map(plainly)];
+  const all = cells.filter(isLoop).length;
+  const unranked =
+    all < FEWEST_RANKED ? [] : [`The ${all} loops are not ranked, as too few of their pairs can be tested.`];
+  return [aboutTwo(main, summary), ...[...(isTie ? tieBreakText(loops) : []), ...unranked].map(plainly)];
 }
 
 function conductSentences(cells: readonly CellSummary[]): Sentence[] {
