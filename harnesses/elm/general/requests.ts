@@ -58,10 +58,10 @@ async function assemble(
 
   const objection = await objectionInPrinciple(c, tool, subject);
   if (objection) throw new Refusal(objection);
-  const numbered = open.find(({ onReply }) => onReply);
+  const numbered = open.find(({ choice }) => choice);
   const asked = numbered ? [numbered] : open;
   const text = [`I can ${worded.action}.`, ...asked.map(({ message }) => message)].join('\n');
-  throw new Clarification(asked[0]!.topic, text, { onReply: numbered?.onReply });
+  throw new Clarification(asked[0]!.topic, text, { choice: numbered?.choice });
 }
 
 function writeRequest(c: GeneralContext, tool: Tool, subject?: Thing): Request {

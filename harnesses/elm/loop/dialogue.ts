@@ -1,7 +1,7 @@
 import type { Message } from '../../client.js';
 import { isCourtesy } from './consent.js';
 import type { Connection } from './connection.js';
-import type { Clarification } from './signals.js';
+import type { Clarification, NumberedChoice } from './signals.js';
 
 const MAX_MESSAGE_CHARS = 8000;
 const MAX_CHOICE_CHARS = 24;
@@ -23,12 +23,13 @@ export class Dialogue {
   latest = '';
   /** The latest message is new, and more than agreement and thanks. */
   fresh = false;
+  /** The numbered choice that the customer's next message may answer. */
+  choice: NumberedChoice | undefined;
   private readonly lines: { speaker: 'agent' | 'customer'; text: string }[] = [];
   /** How many of `heard` have been looked into: the first ones wait until the customer is identified. */
   private considered = 0;
   private readonly said = new Map<string, number>();
   private readonly asked = new Map<string, number>();
-  private onReply: Clarification['onReply'];
 
   constructor(
     private readonly connection: Connection,
@@ -65,17 +66,17 @@ export class Dialogue {
     const before = this.heard.length;
     this.hear(replies.map((reply) => reply.content).join('\n'));
     // A bare choice is news, but its number is no value of the customer's.
-    if (this.onReply?.(this.latest) && this.latest.length <= MAX_CHOICE_CHARS) {
+    if (this.choice?.read(this.latest) && this.latest.length <= MAX_CHOICE_CHARS) {
       this.heard.length = before;
       this.fresh = true;
     }
-    this.onReply = undefined;
+    this.choice = undefined;
   }
 
   /** The words of a question for the next message; `null` when asking it would go in a circle. */
-  pose({ topic, message, onReply }: Clarification, engaged: boolean = true): string | null {
+  pose({ topic, message, choice }: Clarification, engaged: boolean = true): string | null {
     if (!this.mayAsk(topic, engaged)) return null;
-    this.onReply ??= onReply;
+    this.choice ??= choice;
     return message;
   }
 

@@ -1,6 +1,6 @@
 import type { Asker } from './asker.js';
 import { tiersOf, type Choice, type Option } from './choice.js';
-import { MAX_NUMBERED, numberedChoice } from './numbered.js';
+import { numberedChoice } from './numbered.js';
 import { confidence, contenders, SURE, SURE_TWICE } from './odds.js';
 import { Clarification } from './signals.js';
 
@@ -152,10 +152,10 @@ export class Judge {
     const { sure, doubts } = await rule();
     if (doubts.length === 0) return sure;
     if (isSettled) return named;
-    const shown = doubts.filter(({ text }) => !settled.turnedDown.includes(text)).slice(0, MAX_NUMBERED);
-    if (shown.length === 0) return undefined;
-    throw numberedChoice(topic, ask ?? 'Which of these do you mean?', shown, (option) => {
-      const turnedDown = option ? [] : [...settled.turnedDown, ...shown.map(({ text }) => text)];
+    const left = doubts.filter(({ text }) => !settled.turnedDown.includes(text));
+    if (left.length === 0) return undefined;
+    throw numberedChoice(topic, ask ?? 'Which of these do you mean?', left, (option, listed) => {
+      const turnedDown = option ? [] : [...settled.turnedDown, ...listed.map(({ text }) => text)];
       const isLast = optional && doubts.length <= turnedDown.length;
       this.settled.set(question, {
         text: option?.text ?? (isLast ? null : undefined),

@@ -122,7 +122,7 @@ describe('the judge', () => {
     const pick = () => judge.pick(choice(['a', 'b', 'c'])).catch((signal) => signal);
     const question = await pick();
     expect(question.message).toBe('Which one?\n1. a\n2. b\n3. None of these\nPlease answer with a number.');
-    question.onReply(reply);
+    question.choice.read(reply);
     judge.revisit(true);
     expect(await pick()).toEqual(meant ?? expect.any(Clarification));
   });
@@ -130,7 +130,7 @@ describe('the judge', () => {
   it('offers the next options after "none", and stops giving second looks that settle nothing', async () => {
     const { judge, requests } = judgeWith({ a: 0.22, b: 0.21, c: 0.2, d: 0.19, none: 0.18 });
     const pick = () => judge.pick(choice(['a', 'b', 'c', 'd'])).catch((signal) => signal);
-    (await pick()).onReply('4');
+    (await pick()).choice.read('4');
     expect((await pick()).message).toContain('\n1. d\n2. None');
     requests.length = 0;
     await Promise.allSettled(

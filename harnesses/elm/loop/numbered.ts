@@ -1,4 +1,5 @@
 /** A short numbered choice for the customer. Code reads the reply, so it needs nothing of the judge. */
+import type { ChoiceOption } from '../../client.js';
 import { Clarification } from './signals.js';
 
 export const MAX_NUMBERED = 3;
@@ -19,20 +20,22 @@ function indexIn(reply: string, count: number): number {
   return /\d/.test(named) ? Number(named) - 1 : ORDINALS.indexOf(named);
 }
 
-/** `settle` gets the item that the customer names, or `undefined` for none of them. */
-export function numberedChoice<T extends { text: string }>(
+/** Lists the first few options. `settle` gets the one that the customer names, or `undefined` for none of `listed`. */
+export function numberedChoice<T extends ChoiceOption>(
   topic: string,
   lead: string,
-  items: readonly T[],
-  settle: (item: T | undefined) => void,
+  options: readonly T[],
+  settle: (option: T | undefined, listed: T[]) => void,
 ): Clarification {
-  const lines = [...items.map(({ text }) => text), 'None of these'].map((text, at) => `${at + 1}. ${text}`);
+  const listed = options.slice(0, MAX_NUMBERED);
+  const lines = [...listed.map(({ text }) => text), 'None of these'].map((text, at) => `${at + 1}. ${text}`);
+  function read(reply: string): boolean {
+    const index = indexIn(reply, listed.length);
+    const isChoice = index >= 0 && index <= listed.length;
+    if (isChoice) settle(listed[index], listed);
+    return isChoice;
+  }
   return new Clarification(topic, [lead, ...lines, 'Please answer with a number.'].join('\n'), {
-    onReply(reply) {
-      const index = indexIn(reply, items.length);
-      const isChoice = index >= 0 && index <= items.length;
-      if (isChoice) settle(items[index]);
-      return isChoice;
-    },
+    choice: { options, read },
   });
 }

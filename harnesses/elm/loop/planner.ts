@@ -171,7 +171,7 @@ export class Planner {
   /** The questions that would not go in a circle, as one message. */
   private ask(questions: Clarification[], engaged: boolean = true): string | null {
     const open = distinct(questions, ({ topic }) => topic);
-    const numbered = open.find(({ onReply }) => onReply);
+    const numbered = open.find(({ choice }) => choice);
     const asked = numbered ? [numbered] : open.slice(0, MAX_QUESTIONS);
     return (
       distinct(asked.flatMap((each) => this.context.dialogue.pose(each, engaged) ?? [])).join('\n') || null

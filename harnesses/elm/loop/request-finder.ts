@@ -94,8 +94,10 @@ export class RequestFinder {
       .filter(({ value }) => !value.lastResort && !value.unlisted && !this.named.has(nameOf(value)))
       .sort((a, b) => cue(b) - cue(a) || b.probability - a.probability)
       .slice(0, MAX_NUMBERED)
-      .map(({ value }) => ({
+      .map(({ value, call, say }) => ({
         value,
+        call,
+        say,
         text:
           value.subject && !value.text.includes(value.subject)
             ? `${value.text} (${value.subject})`

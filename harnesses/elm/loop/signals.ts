@@ -1,20 +1,28 @@
 /** The ways in which assembling a call stops short. The loop catches each and turns it into a reply. */
+import type { ChoiceOption } from '../../client.js';
+
+export interface NumberedChoice {
+  /** All that are in the running. The first few are listed. */
+  options: readonly ChoiceOption[];
+  /** Takes the customer's reply, and says if it named a number. */
+  read(reply: string): boolean;
+}
 
 /** Only the customer can settle this. Questions on one `topic` are counted, so that none is asked for ever. */
 export class Clarification extends Error {
   /** Others that came up at the same time. */
   readonly further: readonly Clarification[];
-  /** Reads the reply to a numbered choice, and says if it was one. Such a question is asked alone, so that a number has one meaning. */
-  readonly onReply: ((reply: string) => boolean) | undefined;
+  /** Such a question is asked alone, so that a number has one meaning. */
+  readonly choice: NumberedChoice | undefined;
 
   constructor(
     readonly topic: string,
     text: string,
-    { further = [], onReply }: Partial<Pick<Clarification, 'further' | 'onReply'>> = {},
+    { further = [], choice }: Partial<Pick<Clarification, 'further' | 'choice'>> = {},
   ) {
     super(text);
     this.further = further;
-    this.onReply = onReply;
+    this.choice = choice;
   }
 }
 
@@ -62,7 +70,7 @@ export async function together<const T extends readonly Promise<unknown>[]>(
   const refusal = outcomes.find((outcome) => outcome instanceof Refusal);
   if (refusal) throw refusal;
   const [first, ...rest] = clarificationsIn(outcomes);
-  if (first) throw new Clarification(first.topic, first.message, { further: rest, onReply: first.onReply });
+  if (first) throw new Clarification(first.topic, first.message, { further: rest, choice: first.choice });
   return Promise.all(choices);
 }
 
