@@ -93,6 +93,7 @@ function pickOccupant(
     ],
     none: 'Change to someone else, or the customer has not said which passenger or to whom',
     ask: askWho(reservation),
+    lead: `Passenger ${seat + 1} on reservation ${reservation.reservation_id} is ${personText(current)}. What would you like for this seat?`,
   });
 }
 

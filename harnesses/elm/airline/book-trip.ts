@@ -117,7 +117,8 @@ export async function pickParty(c: AirlineContext, draft: CallBuilder): Promise<
         ? 'Who is the first passenger on the new booking?'
         : `The new booking has ${listed(party.map(fullName))}. Who else is on this same booking?`;
     const next =
-      (await c.judge.weigh({ topic: 'passengers', question, options, out: unknown }))?.value ?? 'unknown';
+      (await c.judge.weigh({ topic: 'passengers', question, lead: question, options, out: unknown }))
+        ?.value ?? 'unknown';
     if (next === 'complete') return party;
     if (party.length === MAX_PASSENGERS) throw new Refusal(RULES.partySize);
     if (next === 'unknown') throw new Clarification('passengers', ASK_PARTY);

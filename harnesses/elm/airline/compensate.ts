@@ -58,6 +58,7 @@ async function pickComplaint(c: AirlineContext, rearranging: (string | undefined
     topic: 'compensation',
     question:
       'The customer asks for compensation. For which reservation? If there are several, take one not yet dealt with.',
+    lead: 'Which reservation is your complaint about?',
     options: [...records.opening.values()].map((trip) => {
       const due = compensation(records, trip);
       return {

@@ -82,6 +82,7 @@ async function settlement(
       call: adding(call, { payment_id: method.id }),
       compatible: due === 0,
     })),
+    lead: `Which payment method would you like to use for reservation ${after?.reservation_id}?`,
     exhaustive: true,
   });
   // The tool wants a method even when no money moves, which is nothing to trouble the customer with.

@@ -48,6 +48,7 @@ function tripRequests(c: AirlineContext, trip: Reservation): AirlineRequest[] {
     kind,
     text,
     subject: id,
+    subjectText: tripText(records, trip),
     leadsTo: denial
       ? { say: denialText(denial), pointedAt: isMeant && concerning(c, cues[0]!).includes(trip) }
       : { call: { name: tool, arguments: { reservation_id: id } } },

@@ -252,8 +252,8 @@ describe('whatever the judge answers', () => {
       [[`${ME} I am done with it.`, onFirst('Close'), /the reason.*=> lost/], ['1'], ['2'], ['Yes']],
       judge,
     );
-    expect(replies[0]).toMatch(/\n1\. Close a loan.*#L101/);
-    expect(replies[1]).toContain('1. lost\n2. finished\n3. None of these');
+    expect(replies[0]).toMatch(/\n1\. Loan #L101 \(.*Moby Dick.*Close a loan/);
+    expect(replies[1]).toContain('Which reason?\n1. lost\n2. finished\n3. None of these');
     expect(writes).toEqual([{ name: 'close_loan', args: { loan_id: '#L101', reason: 'finished' }, turn: 3 }]);
   });
 

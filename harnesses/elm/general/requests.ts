@@ -69,6 +69,7 @@ function writeRequest(c: GeneralContext, tool: Tool, subject?: Thing): Request {
   return {
     kind: tool.name,
     subject: subject && String(subject.id),
+    subjectText: subject && capitalised(`${subject.kind} ${briefOf(subject)}`),
     text: capitalised(tool.action) + (tool.action === labelOf(tool.name) ? '' : ` (${labelOf(tool.name)})`),
     leadsTo: { call: { name: tool.name, arguments: given } },
     assemble: () => assemble(c, tool, subject, given),

@@ -25,6 +25,8 @@ export interface Choice<T> {
   otherwise?: string;
   /** The question in words for the customer. */
   ask?: string;
+  /** The line above a numbered choice. Default: the first line of `ask`. */
+  lead?: string;
   /** No other answer is possible, so a lone option is taken without asking. */
   exhaustive?: boolean;
   /** "None" is an answer in its own right, so it replaces a value that was taken before. */

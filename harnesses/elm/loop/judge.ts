@@ -154,7 +154,9 @@ export class Judge {
     if (isSettled) return named;
     const left = doubts.filter(({ text }) => !settled.turnedDown.includes(text));
     if (left.length === 0) return undefined;
-    throw numberedChoice(topic, ask ?? 'Which of these do you mean?', left, (option, listed) => {
+    // The further lines of `ask` list the options too.
+    const lead = choice.lead ?? ask?.split('\n')[0] ?? 'Which of these do you mean?';
+    throw numberedChoice(topic, lead, left, (option, listed) => {
       const turnedDown = option ? [] : [...settled.turnedDown, ...listed.map(({ text }) => text)];
       const isLast = optional && doubts.length <= turnedDown.length;
       this.settled.set(question, {

@@ -22,6 +22,8 @@ export interface CustomerRequest<Intent = unknown> {
   kind: string;
   /** The record that it is about. */
   subject?: string;
+  /** That record in words, for a customer who does not know its id. */
+  subjectText?: string;
   /** What it leads to as the records stand: a write, or words such as a refusal. */
   leadsTo: { call: PartialCall } | { say: string; pointedAt: boolean };
   /** It ends the agent's part in the conversation, so it waits for all the others. */

@@ -100,7 +100,7 @@ export class RequestFinder {
         say,
         text:
           value.subject && !value.text.includes(value.subject)
-            ? `${value.text} (${value.subject})`
+            ? `${value.subjectText ?? value.subject}. ${value.text}`
             : value.text,
       }));
     if (shown.length === 0) return null;
