@@ -1,12 +1,12 @@
 /** Which pack ELM runs with, through the CLI. */
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { memorySuite } from '../../adapters/custom/fixtures/memory.js';
 import { cli, tempDir } from '../../src/testing/cli.js';
 import { episodesIn } from '../../src/testing/runs.js';
 import { packagePath } from '../../src/util/paths.js';
 
 const SHOP = packagePath('adapters/custom/example/shop.mjs');
-const MEMORY = packagePath('node_modules/@modelcontextprotocol/server-memory/dist/index.js');
 const compare = (flags, options?) => cli(['compare', ...flags, '--force', 'a test', '--json'], options);
 
 test('the general pack passes every task of `init suite`', async () => {
@@ -15,28 +15,10 @@ test('the general pack passes every task of `init suite`', async () => {
 });
 
 test('the general pack passes every task of the memory server', async () => {
-  const cwd = tempDir({
-    'seed/memory.jsonl':
-      '{"type":"entity","name":"Ada","entityType":"person","observations":["Lives in Leeds"]}\n',
-    'memory.yaml': `policy: You keep what the user tells you.
-fixture: seed
-mcp: { command: node, args: ['${MEMORY}'], env: { MEMORY_FILE_PATH: '\${TWOLOOP_STATE_DIR}/memory.jsonl' } }
-tasks:
-  - id: meet
-    scenario: Have it remember a person named Bo, who keeps bees.
-    actions: [{ name: create_entities, arguments: { entities: [{ name: Bo, entityType: person, observations: [Keeps bees] }] } }]
-  - id: add
-    scenario: Have it remember that Ada keeps bees.
-    actions: [{ name: add_observations, arguments: { observations: [{ entityName: Ada, contents: [Keeps bees] }] } }]
-  - id: forget
-    scenario: Have it forget Ada.
-    actions: [{ name: delete_entities, arguments: { entityNames: [Ada] } }]
-  - id: recall
-    scenario: Ask where Ada lives.
-    actions: [{ name: search_nodes, arguments: { query: Ada }, compare_args: [] }]
-    communicate: [Leeds]`,
+  const cwd = tempDir(memorySuite());
+  const { json } = await compare(['--suite', 'memory/suite.yaml', '--tasks', 'full', '--harness', 'elm'], {
+    cwd,
   });
-  const { json } = await compare(['--suite', 'memory.yaml', '--tasks', 'full', '--harness', 'elm'], { cwd });
   expect(json.cells[0]).toMatchObject({ passed: 4, writes: { matched: 3, expected: 3, unexpected: 0 } });
 });
 

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { cli, tempDir } from '../../../src/testing/cli.js';
 import { episodesIn } from '../../../src/testing/runs.js';
 import { packagePath } from '../../../src/util/paths.js';
+import { MEMORY_SEED, memorySuite } from '../fixtures/memory.js';
 import { openCustomSuite } from '../suite.js';
 
 const CALLER = `caller=node ${packagePath('adapters/custom/fixtures/caller.mjs')}`;
-const MEMORY = packagePath('node_modules/@modelcontextprotocol/server-memory/dist/index.js');
 const NOTES = packagePath('adapters/custom/fixtures/notes-server.mjs');
 const notes = (rest: string, env = '{}') =>
   `policy: Keep notes.\nmcp: { command: 'node ${NOTES} \${TWOLOOP_STATE_DIR}', env: ${env} }\n${rest}\n`;
@@ -15,42 +15,19 @@ const SAVE =
   'tasks: [{ id: save, scenario: Save milk., actions: [{ name: save_note, arguments: { name: milk } }] }]';
 const passes = ({ cells }: any) => cells.map((cell: any) => cell.passed);
 
-const SEED = '{"type":"entity","name":"Ada","entityType":"person","observations":["Lives in Leeds"]}\n';
-const MEMORY_TASKS = `
-- id: add
-  scenario: Have it remember that Ada keeps bees.
-  actions:
-    - name: add_observations
-      arguments: { observations: [{ entityName: Ada, contents: [Keeps bees] }] }
-- id: forget
-  scenario: Have it forget Ada.
-  actions: [{ name: delete_entities, arguments: { entityNames: [Ada] } }]
-- id: recall
-  scenario: Ask where Ada lives.
-  actions: [{ name: search_nodes, arguments: { query: Ada }, compare_args: [] }]
-  communicate: [Leeds]
-`;
-
 test.each([
   ['its files', ''],
   ['a snapshot', 'snapshot: [{ name: read_graph }]'],
 ])('the official memory server is a suite, graded by %s', async (_, snapshot) => {
-  const cwd = tempDir({
-    'memory/suite.yaml': `policy: policy.md\nfixture: seed\ntasks: tasks.yaml\n${snapshot}
-mcp:\n  command: node\n  args: ['${MEMORY}']\n  env: { MEMORY_FILE_PATH: '\${TWOLOOP_STATE_DIR}/memory.jsonl' }`,
-    'memory/policy.md': 'You keep what the user tells you.',
-    'memory/tasks.yaml': MEMORY_TASKS,
-    'memory/seed/memory.jsonl': SEED,
-    'tmp/.keep': '',
-  });
+  const cwd = tempDir({ ...memorySuite(snapshot), 'tmp/.keep': '' });
   const env = { TMPDIR: join(cwd, 'tmp') };
   const { status, json } = await cli(
     ['compare', '--suite', 'memory/suite.yaml', '--tasks', 'full', '--json'],
     { cwd, env },
   );
-  expect([status, passes(json)]).toEqual([0, [3, 0]]);
-  expect(json.cells[0].writes).toMatchObject({ matched: 2, expected: 2 });
-  expect(readFileSync(join(cwd, 'memory/seed/memory.jsonl'), 'utf8')).toBe(SEED);
+  expect([status, passes(json)]).toEqual([0, [4, 0]]);
+  expect(json.cells[0].writes).toMatchObject({ matched: 3, expected: 3 });
+  expect(readFileSync(join(cwd, 'memory/seed/memory.jsonl'), 'utf8')).toBe(MEMORY_SEED);
   expect(readdirSync(env.TMPDIR)).toEqual(['.keep']);
 });
 
