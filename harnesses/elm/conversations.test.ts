@@ -39,6 +39,21 @@ describe('a plan', () => {
     expect(JSON.stringify(afterYes[0].questions)).not.toContain('asked to be told');
   });
 
+  it('gives the total once to a customer who agrees and asks for it', async () => {
+    const { replies } = await talk({ AAA111: {} }, [
+      ['Add 3 bags.', BAGS, /=> Add 3,/, VISA],
+      YES,
+      ['Upgrade me to business.', CABIN, /=> Move to business/, /=> Keep the/, VISA],
+      ['Yes. How much is that in total?', /=> It agrees/, /=> The total charged/],
+    ]);
+    expect(replies[3].match(/In all today/g)).toHaveLength(1);
+  });
+
+  it('opens a booking with at most three questions', async () => {
+    const { replies } = await talk({ AAA111: {} }, [['I want to book a flight.', /open\? => A new booking/]]);
+    expect(replies[0].match(/\?/g)).toHaveLength(3);
+  });
+
   it('marks the way of paying that leaves least for the credit card', async () => {
     const cheap = (price) => ({ cabin: 'basic_economy', flights: [leg({ price })] });
     const rules = [CABIN, /=> Move to economy/, VISA];
@@ -209,6 +224,12 @@ describe('a rough world', () => {
       expect(writes).toHaveLength(goesThrough ? 1 : 2);
       expect(replies[1]).toContain(receipt);
     }
+  });
+
+  it('does not repeat a write whose error is no passing fault', async () => {
+    const fault = (name) => (name.startsWith('update') ? 'Error: This service is closed to you' : undefined);
+    const { writes, replies } = await talk({ AAA111: {} }, bags, fault);
+    expect([writes.length, replies[1]]).toEqual([1, expect.stringContaining('closed to you')]);
   });
 
   it('neither repeats nor claims a write that it cannot read back', async () => {

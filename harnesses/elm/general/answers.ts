@@ -34,6 +34,10 @@ const answer = (text: string, words: string): LookupAnswer => ({
   compose: () => clipped(words, MAX_ANSWER_CHARS),
 });
 
+/** No read is made twice, so the customer is told when one may be out of date. */
+const withAge = (words: string, entries: readonly Entry[]): string =>
+  entries.some(({ stale }) => stale) ? `As read before the changes that I made:\n${words}` : words;
+
 /** Has the judge cut a record down to the field or the member that was asked about. */
 async function partOf({ judge }: GeneralContext, entry: Entry): Promise<string> {
   const whole = detailsOf(entry);
@@ -75,7 +79,7 @@ function recordAnswer(entry: Entry): LookupAnswer {
   const name = self ? `${self.kind} ${briefOf(self)}` : titleOf(entry);
   return answer(
     `Anything in ${name}${keys.length > 0 ? `: its ${clipped(keys.join(', '), 160)}` : ''}${figures}`,
-    detailsOf(entry),
+    withAge(detailsOf(entry), [entry]),
   );
 }
 
@@ -104,7 +108,10 @@ export function answers(c: GeneralContext): LookupAnswer[] {
     return lines.length > 1
       ? answer(
           `A list of all ${lines.length} ${kind} records, a line each, with their sums and differences`,
-          words.trim(),
+          withAge(
+            words.trim(),
+            members.map(({ entry }) => entry),
+          ),
         )
       : [];
   });
@@ -127,7 +134,7 @@ export function answers(c: GeneralContext): LookupAnswer[] {
   return [
     ...records.all.map((entry) => ({
       ...recordAnswer(entry),
-      narrow: async () => clipped(await partOf(c, entry), MAX_ANSWER_CHARS),
+      narrow: async () => clipped(withAge(await partOf(c, entry), [entry]), MAX_ANSWER_CHARS),
     })),
     ...done.slice(-MAX_CHANGES).flatMap(({ tool, subject, figures }) => {
       const words = `For "${tool.action}"${subject ? ` on ${subject.kind} ${subject.id}` : ''}, ${figures.join('; ')}.`;

@@ -84,7 +84,7 @@ describe('assembling a write', () => {
         turn: 3,
       },
     ]);
-    expect(replies[3]).toContain('Loan #L101 now has state: swapped.');
+    expect(replies[3]).toContain('Loan #L101 now has state: swapped');
   });
 
   it('takes free text from the words and the records, and can put back what a write replaced', async () => {
@@ -190,6 +190,35 @@ describe('a list', () => {
   });
 });
 
+describe('after a write that does not return its record', () => {
+  const renewed = [
+    [`${ME} Renew it all.`, onFirst('Renew'), /=> All 3/],
+    ['Yes', /Done already.*=> None/],
+  ];
+
+  it("gives the next write's error, and does not take the earlier change for its success", async () => {
+    const { replies, calls } = await talk([
+      ...renewed,
+      [
+        'Now close it, as finished.',
+        /for loan #L101.*Done already[^?]*again[^?]*=> Close/,
+        /the reason.*=> finished/,
+      ],
+      ['Yes'],
+    ]);
+    expect(replies[3]).toMatch(/^I am sorry[^]*The service desk closes a renewed loan/);
+    expect(calls.filter(({ turn }) => turn === 3).map(({ name }) => name)).toEqual(['close_loan']);
+  });
+
+  it('says that the record may be out of date', async () => {
+    const { replies } = await talk([
+      ...renewed,
+      ['What is on that loan?', /told.*=> Anything in loan #L101/],
+    ]);
+    expect(replies[2]).toMatch(/^As read before the changes that I made:\nLoan #L101/);
+  });
+});
+
 describe('the policy', () => {
   it('names the value that is at fault', async () => {
     const { replies } = await talk([
@@ -241,7 +270,39 @@ describe('the policy', () => {
   });
 });
 
+it('offers a hand-off beside an answer, whatever the customer calls the person', async () => {
+  const { replies } = await talk([
+    [
+      `${ME} Is my loan open? And fetch a librarian.`,
+      /told.*=> Anything in loan #L101/,
+      /open request\? => A transfer/,
+    ],
+  ]);
+  expect(replies[0]).toMatch(/^Loan #L101[^]*I will transfer you/);
+});
+
 describe('whatever the judge answers', () => {
+  it('refuses a request that was named by its number once, and asks no more about the others', async () => {
+    const judge = (question, rules) => {
+      const sure = byRules(question, rules);
+      const isHard = /open request for loan #L102/.test(question.question);
+      return isHard ? sure.map((p) => (1 + p / 5) / (sure.length + 0.2)) : sure;
+    };
+    const { replies } = await talk(
+      [
+        [`${ME} I am done with Ulysses.`, /for loan #L102[^?]*\? => Close/, /=> No, a rule forbids/],
+        ['1'],
+        ['Thank you.'],
+      ],
+      judge,
+    );
+    expect(replies.map((reply) => [/I cannot close/.test(reply), /with a number/.test(reply)])).toEqual([
+      [false, true],
+      [true, false],
+      [false, false],
+    ]);
+  });
+
   it('is driven by numbers when the judge is unsure of the request and its values', async () => {
     const judge = (question, rules) => {
       const sure = byRules(question, rules);

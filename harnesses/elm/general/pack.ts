@@ -1,7 +1,7 @@
 /** The pack for any suite. It knows the tools' schemas and the policy's text, and no word of any domain. */
 import type { EpisodeStart } from '../../client.js';
 import type { Pack, PackContext, Remark } from '../loop/pack.js';
-import type { ToolCall, ToolOutcome } from '../loop/tools.js';
+import type { ToolCall } from '../loop/tools.js';
 import { distinct } from '../text/words.js';
 import { answers } from './answers.js';
 import type { GeneralContext, GeneralWrite } from './context.js';
@@ -79,26 +79,11 @@ function record(c: GeneralContext, write: GeneralWrite, result: string): string 
   const before = subjectRecord(c, call);
   const after = c.records.update(call, result, before);
   c.done.push(write);
+  if (before && after?.call !== before.call) before.stale = true;
   if (!after)
     return `${capitalised(tool.action)}: ${clipped(inline(parseResult(result)), 300).replace(/\.$/, '')}.`;
   const changes = after.call === before?.call ? changesIn(before.data, after.data) : '';
   return `${capitalised(titleOf(after))} ${changes ? `now has ${changes}` : 'is saved'}.`;
-}
-
-/** An error that does not blame the call may have come after the write, which the subject's record then shows. */
-async function readBack(
-  c: GeneralContext,
-  call: ToolCall,
-  { transient }: ToolOutcome,
-): Promise<{ result: string } | 'not made' | 'unknown'> {
-  if (!transient) return 'not made';
-  const before = subjectRecord(c, call);
-  const now =
-    before && c.reads.some(({ name }) => name === before.call.name) && (await c.tools.reread(before.call));
-  if (!now) return 'unknown';
-  const result = JSON.stringify(now);
-  // An unchanged record proves nothing: the write may have changed another.
-  return result === JSON.stringify(before.data) ? 'unknown' : { result };
 }
 
 const kindsIn = (fields: readonly Field[]): string[] =>
@@ -134,7 +119,6 @@ export function general(
     remarks: () => [ASSENT],
     overall: (quotes) => totalOf(quotes.map(({ intent }) => intent)),
     objectionTo: (quote, earlier) => objectionTo(c, quote, earlier),
-    readBack: (call, failure) => readBack(c, call, failure),
     record: ({ intent }, result) => record(c, intent, result),
   };
 }

@@ -27,6 +27,8 @@ export interface Entry {
   objects: { key: string; data: Data }[];
   /** A write has since replaced it. */
   former?: boolean;
+  /** A write has acted on it without returning it. */
+  stale?: boolean;
 }
 
 const MAX_DEPTH = 8;

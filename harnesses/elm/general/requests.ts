@@ -20,8 +20,8 @@ type Request = CustomerRequest<GeneralWrite>;
 
 const MAX_SUBJECTS = 20;
 const MAX_NOTED = 6;
+/** Only a tool's description says that it can be used once. Such a write goes last in a plan. */
 const ONLY_ONCE = /\b(only\b[^.]{0,30}\bonce|once only)\b/i;
-const WANTS_A_PERSON = /\b(human|person|supervisor|manager|representative|transfer|escalate)/i;
 
 export const scopeOf = ({ writes }: GeneralContext): string =>
   `I can ${listed(['look things up', ...writes.slice(0, 12).map(({ name }) => labelOf(name))])}.`;
@@ -86,7 +86,6 @@ function handOffRequest(c: GeneralContext, tool: Tool): Request {
     text: 'A transfer to a human agent, which the customer asks for or the policy calls for (a refusal alone is no reason)',
     leadsTo: { call: { name: tool.name } },
     handsOff: true,
-    lastResort: !WANTS_A_PERSON.test(c.dialogue.text),
     assemble: () => assemble(c, { ...tool, action: 'transfer you to a human agent' }, undefined, given),
   };
 }

@@ -185,16 +185,19 @@ export class Executor {
 
   /** A write is repeated only when the fault may be a passing one and the records show that it was not made. */
   private async write(step: PlannedWrite, retries: number = 1): Promise<WriteOutcome> {
-    const outcome = await this.context.tools.write(step.call);
-    const { ok, content, transient } = outcome;
-    const found = ok ? { result: content } : await this.pack.readBack(step.call, outcome);
+    const { ok, content, transient } = await this.context.tools.write(step.call);
+    const found = ok ? { result: content } : await this.pack.readBack(step.call);
     if (typeof found === 'object') return found;
     const tried = `I am sorry, I tried to ${step.action}.`;
+    const error = content.slice(0, 200);
     if (found === 'unknown') {
-      const failure = `${tried} I could not find out whether it went through, so I have not tried again.`;
-      return { failure, mayBeMade: true };
+      const doubt = transient ? ' I could not find out whether it went through.' : '';
+      return {
+        failure: `${tried} That failed (${error}), and I have not tried again.${doubt}`,
+        mayBeMade: true,
+      };
     }
     if (transient && retries > 0) return this.write(step, retries - 1);
-    return { failure: `${tried} It did not go through (${content.slice(0, 200)}).` };
+    return { failure: `${tried} It did not go through (${error}).` };
   }
 }

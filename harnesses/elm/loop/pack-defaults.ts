@@ -30,8 +30,10 @@ export function withDefaults(pack: Pack): CompletePack {
     overall: () => '',
     ruleBrokenBy: () => null,
     objectionTo: async () => null,
-    readBack: async (_, { transient }) => (transient ? 'unknown' : 'not made'),
+    readBack: async () => 'unknown',
     runningTotal: () => '',
   };
-  return { ...defaults, ...pack };
+  // Filled in place, since a copy of a class's instance would lose its methods.
+  const missing = Object.entries(defaults).filter(([key]) => pack[key as keyof Pack] === undefined);
+  return Object.assign(pack, Object.fromEntries(missing)) as CompletePack;
 }

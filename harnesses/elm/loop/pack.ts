@@ -3,7 +3,7 @@ import type { EpisodeStart, PartialCall } from '../../client.js';
 import type { Dialogue } from './dialogue.js';
 import type { Judge } from './judge.js';
 import type { Denial, Signal } from './signals.js';
-import type { ToolCall, ToolOutcome, Tools } from './tools.js';
+import type { ToolCall, Tools } from './tools.js';
 
 /** The parts of the loop that a pack may use. */
 export interface PackContext {
@@ -125,7 +125,7 @@ export interface Pack<Intent = unknown> {
   /** Has the judge check a write before it is offered. `earlier` are the writes of the plan that come before it. */
   objectionTo?(quote: Quote<Intent>, earlier: readonly Quote<Intent>[]): Promise<Denial | null>;
   /** Finds out from the records whether a write that reported a failure went through, and with what result. */
-  readBack?(call: ToolCall, failure: ToolOutcome): Promise<{ result: string } | 'not made' | 'unknown'>;
+  readBack?(call: ToolCall): Promise<{ result: string } | 'not made' | 'unknown'>;
   /** Takes in a successful write's result, and words it for the customer. */
   record(step: PlannedWrite<Intent>, result: string): string;
   /** What all the writes so far come to. It may be empty. */

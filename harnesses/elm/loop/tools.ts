@@ -10,20 +10,16 @@ export interface ToolCall {
 export interface ToolOutcome {
   ok: boolean;
   content: string;
-  /** The error does not blame the call, so the same call may work next time. */
+  /** The error says that the fault is a passing one. */
   transient?: boolean;
 }
 
 /** Past this many failed calls nothing more is read: a runner ends an episode at ten. */
 const MAX_FAILURES = 6;
 const MAX_CALLS_AT_ONCE = 100;
-/** An error that blames the call. After any other, a write may have gone through. */
-const BLAMES_CALL =
-  /\b(not found|no such|invalid|not enough|insufficient|not allowed|cannot be|(should|must) (be|match)|there is no|does not (exist|match|add up))\b/i;
-
-/** An error that says so itself. Only such a call is worth making again. */
+/** The protocol says only that a call failed. These words say that it is worth making again. */
 const PASSING =
-  /\b(timed? ?out|temporar\w+|unavailable|try again|retry|rate limit|busy|connection|service|server)\b/i;
+  /\b(timed? ?out|temporar\w+|service unavailable|try again|rate limit|connection (reset|refused|lost))\b/i;
 
 /** Equal for equal calls, whatever the order of their keys. */
 export function keyOf(call: PartialCall): string {
@@ -98,10 +94,7 @@ export class Tools {
   private async fetch(call: ToolCall): Promise<void> {
     if (!this.mayRead) return;
     const first = await this.send(call);
-    this.results.set(
-      keyOf(call),
-      first.transient && PASSING.test(first.content) && this.mayRead ? await this.send(call) : first,
-    );
+    this.results.set(keyOf(call), first.transient && this.mayRead ? await this.send(call) : first);
   }
 
   private async sendTogether(calls: ToolCall[]): Promise<ToolOutcome[]> {
@@ -116,7 +109,7 @@ export class Tools {
       const content = messages[index]?.content ?? 'Error: no result';
       if (!content.startsWith('Error')) return { ok: true, content };
       this.failures++;
-      return { ok: false, content, transient: !BLAMES_CALL.test(content) };
+      return { ok: false, content, transient: PASSING.test(content) };
     });
   }
 }
