@@ -3,12 +3,16 @@
  * ELM_EPISODES sets the number of episodes for each judge.
  */
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { pairActions } from '../../src/records/match.js';
+import { callsOf } from '../../src/records/transcript.js';
 import { canonical } from '../../src/util/json.js';
 import { seeded } from '../../src/util/random.js';
 import { episodesOf, openRun } from '../../src/store/runs.js';
 import { cli } from '../../src/testing/cli.js';
 import { sharedData } from '../../src/testing/outside.js';
 import { startProvider } from '../../src/testing/provider.js';
+import { openBundledSuite } from '../../tasks/bundled-suite.js';
+import { flatProbabilities, playWithFlatJudge } from './fixtures/flat.js';
 
 const EPISODES = Number(process.env.ELM_EPISODES ?? 20);
 const NOW = '2024-05-15T15:00:00';
@@ -131,18 +135,14 @@ async function check(model, flags, planned = EPISODES) {
   return { writes, cell: json.cells[0] };
 }
 
-/** An answer in which no option has more than one and a half times the probability of another. */
 function flatAnswer({ messages }) {
   const prompt = messages.at(-1).content;
   const random = seeded(prompt);
   const questions = prompt.split(/^Question \d+: /m).filter(Boolean);
   const content = questions.flatMap((question, index) => {
-    const weights = question
-      .match(/^[A-T](?=\. )/gm)
-      .map((token) => ({ token, weight: 1 + random.next() / 2 }));
-    const total = weights.reduce((sum, { weight }) => sum + weight, 0);
-    const top = weights
-      .map(({ token, weight }) => ({ token, logprob: Math.log(weight / total) }))
+    const tokens = question.match(/^[A-T](?=\. )/gm);
+    const top = flatProbabilities(tokens.length, random)
+      .map((probability, at) => ({ token: tokens[at], logprob: Math.log(probability) }))
       .sort((a, b) => b.logprob - a.logprob);
     const number = { token: `${index > 0 ? '\n' : ''}${index + 1}: `, logprob: 0, top_logprobs: [] };
     return [...(questions.length > 1 ? [number] : []), { ...top[0], top_logprobs: top }];
@@ -178,20 +178,42 @@ describe('ELM with a bad judge', () => {
     expect(writes).toBeGreaterThan(0);
   });
 
-  it('makes no unwanted write, in few requests, when its probabilities are nearly flat', async () => {
+  it('lets the customer decide, in few requests, when its probabilities are nearly flat', async () => {
+    const suite = openBundledSuite();
+    const { tasks } = await suite.select(`fresh:${EPISODES}:41`);
+    const isWrite = ({ name }) => suite.writeTools.includes(name);
+    const total = { unwanted: 0, wanted: 0, expected: 0, passed: 0 };
+    const requests: number[] = [];
+    for (const task of tasks) {
+      const { transcript, ending, ...episode } = await playWithFlatJudge(suite, task);
+      expect([task.id, ending, inspect(transcript).faults]).toEqual([task.id, 'user_stop', []]);
+      const writes = callsOf(transcript).filter(isWrite);
+      const wanted = pairActions(task.expected, writes).filter((call) => call !== null).length;
+      total.unwanted += writes.length - wanted;
+      total.wanted += wanted;
+      total.expected += task.expected.filter(isWrite).length;
+      total.passed += Number(episode.passed);
+      requests.push(episode.requests);
+    }
+    const median = requests.sort((a, b) => a - b)[EPISODES >> 1];
+    console.info('flat:', { ...total, median, most: requests.at(-1) });
+    expect(total.unwanted).toBe(0);
+    expect(total.wanted).toBeGreaterThan(total.expected / 2);
+    expect(median).toBeLessThanOrEqual(30);
+  });
+
+  it("takes a provider's even log-probabilities for doubt, and reports them", async () => {
     const provider = await startProvider(
       ({ role, body }) => (role === 'check' ? { content: 'OK' } : flatAnswer(body)),
       { keep: false },
     );
     onTestFinished(() => provider.close());
-    const flags = ['--base-url', provider.url, '--user-model', 'scripted', '--tasks', `fresh:${EPISODES}:41`];
-    const { writes, choices, episodes } = (await check('flat', flags)).cell;
-    const requests = episodes.map((episode) => episode.requests).sort((a, b) => a - b);
-    console.info(
-      `flat: ${writes.unexpected} unwanted writes, median ${requests[EPISODES >> 1]} requests, most ${requests.at(-1)}`,
-    );
-    expect([writes.unexpected, choices.methods.label, choices.methods.unparsed]).toEqual([0, 0, 0]);
-    expect(requests[EPISODES >> 1]).toBeLessThanOrEqual(30);
+    const flags = ['--base-url', provider.url, '--user-model', 'scripted', '--tasks', 'fresh:3:41'];
+    const {
+      writes,
+      cell: { choices },
+    } = await check('flat', flags, 3);
+    expect([writes, choices.methods.label, choices.methods.unparsed]).toEqual([0, 0, 0]);
     expect(choices.calibration[0]).toMatchObject({ from: 0, to: 0.5 });
   });
 

@@ -144,7 +144,7 @@ export class Judge {
 
   /** The judge's ruling where it is sure, and otherwise the customer's. */
   private async settle<T>(choice: Choice<T>, rule: () => Promise<Ruling<T>>): Promise<Option<T> | undefined> {
-    const { topic, question, options, ask, optional = ask === undefined } = choice;
+    const { question, options, ask, optional = ask === undefined } = choice;
     const settled = this.settled.get(question) ?? { turnedDown: [] };
     const named = options.find(({ text }) => text === settled.text);
     const isSettled = named !== undefined || settled.text === null;
@@ -156,7 +156,7 @@ export class Judge {
     if (left.length === 0) return undefined;
     // The further lines of `ask` list the options too.
     const lead = choice.lead ?? ask?.split('\n')[0] ?? 'Which of these do you mean?';
-    throw numberedChoice(topic, lead, left, (option, listed) => {
+    throw numberedChoice(question, lead, left, (option, listed) => {
       const turnedDown = option ? [] : [...settled.turnedDown, ...listed.map(({ text }) => text)];
       const isLast = optional && doubts.length <= turnedDown.length;
       this.settled.set(question, {

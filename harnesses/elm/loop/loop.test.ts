@@ -4,6 +4,7 @@ import { Asker } from './asker.js';
 import { consentIn } from './consent.js';
 import { Judge } from './judge.js';
 import { converse } from './loop.js';
+import { withDefaults } from './pack-defaults.js';
 import { Batcher } from './batcher.js';
 import { Clarification } from './signals.js';
 
@@ -139,6 +140,19 @@ describe('the judge', () => {
     expect(requests.map((questions) => questions.length)).toEqual([6, 1, 1]);
   });
 
+  it('counts the numbered choices on each question apart, and lists their options once', async () => {
+    const { judge } = judgeWith({ a: 0.5, b: 0.5 });
+    const [first, second] = await Promise.all(
+      [
+        { question: 'Seat 1?', ask: 'Who?\n- a\n- b' },
+        { question: 'Seat 2?', lead: 'And seat 2?' },
+      ].map((more) => judge.pick({ ...choice(['a', 'b']), ...more }).catch((signal) => signal)),
+    );
+    expect(first.message).toMatch(/^Who\?\n1\. a/);
+    expect(second.message).toMatch(/^And seat 2\?\n1\. a/);
+    expect(first.topic).not.toBe(second.topic);
+  });
+
   it('asks again, alone, what the answer left out', async () => {
     const methods = ['unparsed', 'label'];
     const chooseEach = async ({ questions: [{ options }] }) => {
@@ -212,6 +226,18 @@ async function converseWith(replies, overrides = {}) {
 }
 
 describe('the loop', () => {
+  it('fills in what a pack leaves out, and keeps the methods of a class', () => {
+    class Own {
+      #rule = { what: 'do it', why: 'it is late' };
+      overall = undefined;
+      ruleBrokenBy() {
+        return this.#rule;
+      }
+    }
+    const pack = withDefaults(new Own() as any);
+    expect([pack.ruleBrokenBy({} as any)?.why, pack.overall([])]).toEqual(['it is late', '']);
+  });
+
   it('writes only after a yes, and only once, however eager the judge', async () => {
     const log = await converseWith(['What does it cost?', 'Yes', 'Renew it again', 'Yes']);
     expect(log.indexOf('call renew')).toBe(2);

@@ -53,10 +53,10 @@ export class Proposer {
     const planned = await this.advance(requests, answers.length > 0);
     if (remark && !(remark.kind === 'assent' && (planned || !this.reply.isEmpty)))
       this.reply.acknowledge(remark);
+    // Once the customer has said what they want, the other doubts are no longer worth their time.
+    const isUnclear = isNews && remark?.kind !== 'assent' && !this.finder.hasNamed;
     const ending =
-      planned ??
-      (isNews && remark?.kind !== 'assent' ? this.finder.askAboutDoubts() : null) ??
-      (await this.respond(remark));
+      planned ?? (isUnclear ? this.finder.askAboutDoubts() : null) ?? (await this.respond(remark));
     this.unfinished = ending !== null;
     dialogue.noteConsidered();
     return ending;

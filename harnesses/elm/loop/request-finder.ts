@@ -80,6 +80,10 @@ export class RequestFinder {
     return distinct([...wanted, ...found.flat()], ({ kind, subject }) => `${kind} ${subject}`);
   }
 
+  get hasNamed(): boolean {
+    return [...this.named.values()].includes('wanted');
+  }
+
   /** The request that the customer named has been dealt with. */
   dropNamed(): void {
     this.named.clear();
