@@ -1,3 +1,4 @@
+import { groupBy } from '../../src/util/group.js';
 import { own } from '../../src/util/json.js';
 import type { Database, Flight } from './database.js';
 
@@ -33,10 +34,7 @@ export class Table<T> {
 const departuresOf = new WeakMap<Database['flights'], Map<string, string[]>>();
 
 function indexDepartures(flights: Database['flights']): Map<string, string[]> {
-  const index = new Map<string, string[]>();
-  for (const [number, { origin }] of Object.entries(flights)) {
-    if (!index.get(origin)?.push(number)) index.set(origin, [number]);
-  }
+  const index = groupBy(Object.keys(flights), (number) => flights[number]!.origin);
   departuresOf.set(flights, index);
   return index;
 }

@@ -29,7 +29,7 @@ export const isUngraded = ({ lost, reward }: Pick<EpisodeSummary, 'lost' | 'rewa
 
 /** Its episodes ran and none was graded, as in bare trajectories. Its pass^1 of 0 then says nothing. */
 export const hasNoRewards = ({ episodes }: Pick<CellSummary, 'episodes'>): boolean =>
-  episodes.length > 0 && episodes.every(({ reward, lost }) => reward === null && !lost);
+  episodes.length > 0 && episodes.every(isUngraded);
 
 /** Its pass^1 if every unknown reward were a pass. */
 export const highestPass1 = ({
