@@ -3,6 +3,7 @@
  * outlasts, and its streams cost more than the rest of the gateway together.
  */
 import * as http from 'node:http';
+import type { Readable } from 'node:stream';
 import { isLoopback } from '../../src/util/url.js';
 
 const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
@@ -13,7 +14,7 @@ const IDLE_MS = 4000;
 export class CutOffError extends Error {}
 
 export interface Transport {
-  /** Resolves once the whole body has arrived. */
+  /** Resolves once the whole body has arrived, which only `text` gives: it is in no stream. */
   fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
   close(): Promise<void>;
 }
@@ -26,7 +27,7 @@ interface Outgoing {
 interface Incoming {
   statusCode: number;
   headers: http.IncomingHttpHeaders;
-  body: AsyncIterable<Buffer>;
+  body: Readable;
 }
 interface Connection {
   post(url: URL, outgoing: Outgoing): Promise<Incoming>;
@@ -58,19 +59,19 @@ async function proxied(): Promise<Connection> {
   };
 }
 
-async function readBody({ body }: Incoming): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of body) {
-      bytes += chunk.length;
-      if (bytes > MAX_ANSWER_BYTES) throw new Error(`it passed ${MAX_ANSWER_BYTES / 1024 / 1024} MiB`);
+function readText({ body }: Incoming): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    body.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
-    }
-  } catch (cause) {
-    throw new CutOffError('the answer was cut off', { cause });
-  }
-  return Buffer.concat(chunks);
+      bytes += chunk.length;
+      if (bytes > MAX_ANSWER_BYTES)
+        body.destroy(new Error(`it passed ${MAX_ANSWER_BYTES / 1024 / 1024} MiB`));
+    });
+    body.on('end', () => resolve(new TextDecoder().decode(Buffer.concat(chunks))));
+    body.on('error', (cause) => reject(new CutOffError('the answer was cut off', { cause })));
+  });
 }
 
 export function openTransport(base: URL): Transport {
@@ -85,12 +86,13 @@ export function openTransport(base: URL): Transport {
         body: body as string,
         signal: signal ?? undefined,
       });
-      const bytes = await readBody(answer);
+      const text = await readText(answer);
       const kept = ['retry-after', 'retry-after-ms'].flatMap((name) => {
         const value = answer.headers[name];
         return typeof value === 'string' ? [[name, value] as [string, string]] : [];
       });
-      return new Response(bytes.length > 0 ? bytes : null, { status: answer.statusCode, headers: kept });
+      const response = new Response(null, { status: answer.statusCode, headers: kept });
+      return Object.assign(response, { text: () => Promise.resolve(text) });
     },
     close: async () => (await connection).close(),
   };
