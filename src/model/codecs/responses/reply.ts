@@ -48,12 +48,13 @@ const responseSchema = z.object({
   incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
   output: z.array(z.looseObject({ type: z.string() })),
 });
+const outputSchema = z.array(itemSchema);
 const scoredSchema = z.object({ content: z.array(z.object({ logprobs: logprobsSchema })) });
 
 function decodeOutput(output: readonly { type: string }[]): Part[] | undefined {
   const known = output.filter(({ type }) => ITEM_TYPES.includes(type));
   try {
-    return z.array(itemSchema).safeParse(known).data?.flatMap(partsOfItem);
+    return outputSchema.safeParse(known).data?.flatMap(partsOfItem);
   } catch (error) {
     if (error instanceof Unsupported) return undefined;
     throw error;

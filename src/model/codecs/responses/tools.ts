@@ -77,6 +77,7 @@ const functionSchema = z.object({
 });
 const customSchema = z.object({ ...described, format: optional(jsonObject) });
 const namespaceSchema = z.object({ ...described, tools: z.array(jsonObject) });
+const toolsSchema = optional(z.array(jsonObject));
 const definedSchema = z.object({ description: optional(z.string()), parameters: optional(jsonObject) });
 
 interface Declared {
@@ -118,7 +119,7 @@ function declare(given: JsonObject, namespace?: string): Declared[] {
 }
 
 const declaredIn = (tools: unknown): Declared[] =>
-  (optional(z.array(jsonObject)).parse(tools) ?? []).flatMap((tool) => declare(tool));
+  (toolsSchema.parse(tools) ?? []).flatMap((tool) => declare(tool));
 
 /** The request's own tools, and those that its items add or that a search has loaded. */
 export function decodeTools({ tools: own, input }: JsonObject): Pick<ModelRequest, 'tools' | 'forms'> {
