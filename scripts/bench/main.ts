@@ -99,9 +99,10 @@ async function latency(): Promise<void> {
 /** The difference of medians over 1,000 requests with the policy and all tools, sent in turn directly and through us. */
 async function gateway(): Promise<void> {
   const timer = [packagePath('node_modules/.bin/tsx'), packagePath('scripts/bench/latency-harness.ts')];
+  const keyed = { ...bench, key: `sk-${'madeUp01'.repeat(6)}` };
   for (const api of Object.keys(CODECS)) {
     const harness = `timer=${[...timer, provider.url, api].map((word) => `'${word}'`).join(' ')}`;
-    const { run } = await runTwoloop(bench, ['--tasks', '0', '--api', api, '--harness', harness], false);
+    const { run } = await runTwoloop(keyed, ['--tasks', '0', '--api', api, '--harness', harness], false);
     const [episode] = episodesOf(run);
     const { direct, ...through } = JSON.parse(episode?.output?.stdout ?? '') as Record<
       'direct' | Api,

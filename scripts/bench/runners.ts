@@ -14,6 +14,8 @@ export interface Bench {
   /** The `dist/cli.js` to run. */
   cli: string;
   measure: typeof measure;
+  /** One of a real key's length is searched for in every request. */
+  key?: string;
 }
 
 const KEY = { OPENAI_API_KEY: 'unused' };
@@ -30,7 +32,7 @@ export async function runTwoloop(
   const measured = await bench.measure(
     [process.execPath, bench.cli, 'compare', ...suite, ...provider, ...flags],
     cwd,
-    KEY,
+    bench.key ? { OPENAI_API_KEY: bench.key } : KEY,
   );
   const run = findRun(join(cwd, 'results'), 'latest');
   const [cell] = readStored(summarySchema, join(run.dir, 'summary.json')).cells;

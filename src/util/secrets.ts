@@ -166,14 +166,25 @@ export class Redactor {
     if (this.secrets.length === 0) return value;
     if (typeof value === 'string') return this.text(value, rename) as T;
     if (typeof value !== 'object' || value === null) return value;
-    const given: [string, unknown][] = Object.entries(value);
-    const entries = given.map(([name, item]): [string, unknown] => [
-      this.keys.some((key) => name.includes(key)) ? this.text(name, rename) : name,
+    if (!this.findsIn(value)) return value;
+    const entries = Object.entries(value).map(([name, item]): [string, unknown] => [
+      this.holdsKey(name) ? this.text(name, rename) : name,
       this.value(item, rename),
     ]);
-    if (entries.every(([name, item], at) => name === given[at]![0] && Object.is(item, given[at]![1])))
-      return value;
     return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
+  }
+
+  private holdsKey(name: string): boolean {
+    return this.keys.some((key) => name.includes(key));
+  }
+
+  /** Every request comes through here, and hardly any holds a secret, so it copies nothing. */
+  private findsIn(value: unknown): boolean {
+    if (typeof value === 'string') return this.text(value) !== value;
+    if (Array.isArray(value)) return value.some((item) => this.findsIn(item));
+    if (!isObject(value)) return false;
+    for (const name in value) if (this.holdsKey(name) || this.findsIn(value[name])) return true;
+    return false;
   }
 
   /** The same, for the secrets that `keep` accepts. */
