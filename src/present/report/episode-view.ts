@@ -157,7 +157,7 @@ export function episodeViewer(run: Run, summary: Summary): (slot: Slot) => PageE
     const { rules } = plans[slot.cell]!;
     const score = episode && scoreEpisode(episode, task, rules);
     const remarks = episode ? [...violationRemarks(figures), ...reviewRemarks(reviewsOf(slot), episode)] : [];
-    const steps = episode && score ? stepsOf(episode, score, remarks) : [];
+    const steps = episode && score ? stepsOf(episode, score, remarks, !task.outcomeOnly) : [];
     const found = findings.get(JSON.stringify([harness, model, slot.task])) ?? [];
     return {
       label,

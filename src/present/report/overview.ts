@@ -87,7 +87,7 @@ function runsOverTime({ cells }: PageData): Content {
 function colophon({ runId, git, twoloopVersion, cells }: Summary): string {
   const files = cells.flatMap(({ file }) => file?.path.split('/').slice(-1) ?? []);
   const commit = git?.commit ? [`commit ${git.commit.slice(0, 10)}`] : [];
-  return [`run ${runId}`, ...files, ...commit, `twoloop ${twoloopVersion}`].join(' · ');
+  return [`run ${runId}`, ...new Set(files), ...commit, `twoloop ${twoloopVersion}`].join(' · ');
 }
 
 /** The marks are in the header, which stays above a task too, so that no figure is ever seen without them. */

@@ -99,7 +99,10 @@ describe.skipIf(!browserPath)('reading a report', () => {
       ),
     );
     const tasks = IDS.map((id) =>
-      task(id, [cancel], id === 'late' && { scenario: `${'So. '.repeat(99)}Zanzibar` }),
+      task(id, [cancel], {
+        family: 'cancel_business',
+        ...(id === 'late' && { scenario: `${'So. '.repeat(99)}Zanzibar` }),
+      }),
     );
     ({ report } = await storeRun(
       tempDir(),
@@ -228,17 +231,21 @@ describe.skipIf(!browserPath)('reading a report', () => {
       ending: 'agent_stop',
       reward: 0,
       changes: { files, more: 3 },
+      transcript: [{ ...calls('bash'), text: 'Looking.' }],
       testLog: 'not ok 2 - <b>last page</b>',
     };
-    const stored = await storeRun(tempDir(), { tasks: [task('0', [], { outcomeOnly: true })] }, [
-      episode(played),
-    ]);
+    const stored = await storeRun(
+      tempDir(),
+      { tasks: [task('0', [], { outcomeOnly: true, scenario: '' })] },
+      [episode(played)],
+    );
     const page = await openPage(stored.report, '#task=0');
     expect(await page.innerText('.patch .passed')).toBe('+const end = start + size;');
     const card = await page.innerText('.episode');
     expect(card).toMatch(/logo\.png[^]*3 more files[^]*not ok 2 - <b>last page<\/b>/);
     expect(card).not.toMatch(/actions|Database|writes/i);
-    expect(await page.locator('#action-chart').count()).toBe(0);
+    expect(await page.locator('#action-chart, .scenario').count()).toBe(0);
+    expect(await page.innerText('.say')).not.toContain('not delivered');
     await picture(page, 'workspace');
   });
 

@@ -71,7 +71,8 @@ export type PlacedRemark = Remark & { call: number | null };
 export function stepsOf(
   { transcript, decisions, regraded }: Episode,
   score: EpisodeScore,
-  placed: readonly PlacedRemark[] = [],
+  placed: readonly PlacedRemark[],
+  hasListener: boolean,
 ): Step[] {
   const choices = groupBy([...decisions.entries()], ([, { turn }]) => Math.min(turn, transcript.length));
   const choicesAt = (turn: number): Step[] =>
@@ -88,7 +89,7 @@ export function stepsOf(
   const remarksAt = (place: string): Remark[] => remarks.get(place) ?? [];
 
   const turnSteps = ({ by, text, calls, given }: Turn, turn: number): Step[] => {
-    const note = given ? 'given' : calls.length > 0 ? 'aside' : null;
+    const note = given ? 'given' : calls.length > 0 && hasListener ? 'aside' : null;
     const spoken = calls.length === 0 || text?.trim() ? [text ?? ''] : [];
     return [
       ...choicesAt(turn),

@@ -138,6 +138,7 @@ export function card(shown: Shown): Html {
 export function scenarios(views: PageEpisode[]): Content {
   const same = views.every(({ scenario }) => scenario === views[0]?.scenario);
   return (same ? views.slice(0, 1) : views).map(({ scenario, label }) => {
+    if (scenario === '') return null;
     const line = html`<strong>Scenario${!same && ` in ${label}`}</strong
       ><span class="args">${scenario}</span>`;
     return folded(line, html`<p class="question">${scenario}</p>`, 'card scenario');
