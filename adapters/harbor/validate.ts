@@ -33,6 +33,7 @@ async function play(
   const interrupt = (): void => workspace.interrupt();
   signal?.addEventListener('abort', interrupt);
   try {
+    if (signal?.aborted) interrupt();
     if (solves) await workspace.revealSolution();
     const timeoutMs = (task.timeoutS ?? DEFAULT_TIMEOUT_S) * 1000;
     const solved = solves ? await workspace.shell.run(workspace.solutionCommand!, timeoutMs) : null;

@@ -1,6 +1,7 @@
 /** `twoloop compare --resume`: the rest of an incomplete run. */
 import { dirname } from 'node:path';
 import type { Manifest } from '../../records/manifest.js';
+import type { Task } from '../../records/task.js';
 import { chargedCost } from '../../records/usage.js';
 import { preflight, preflightTotal } from '../../run/preflight.js';
 import { cellsToResume, noteResumed, replayingCells } from '../../run/resume.js';
@@ -13,6 +14,23 @@ import { type Experiment, type Host, withExperiment } from '../experiment.js';
 import { completeRun, type RunResult } from '../run-plan.js';
 import type { SettingOptions, Settings } from '../settings/schema.js';
 import { settingsOfRun } from '../settings/stored.js';
+import { validateTasks } from '../validate-tasks.js';
+
+/** A run that was interrupted while its tasks were played knows neither its floor nor their faults. */
+async function finishValidation(
+  { suite, context }: Experiment,
+  manifest: Manifest,
+  tasks: Task[],
+): Promise<void> {
+  const stored = new Map(manifest.tasks.map((task) => [task.id, task]));
+  const unplayed = tasks.filter(({ id }) => stored.get(id)?.passesIdle === null);
+  if (unplayed.length === 0) return;
+  const { notes, findings } = await validateTasks(suite, unplayed, context);
+  for (const { id, passesIdle } of unplayed) stored.get(id)!.passesIdle = passesIdle;
+  if (manifest.findings.some(({ code }) => code === 'faulty_task')) return;
+  manifest.findings.push(...findings);
+  manifest.suite.notes.push(...notes);
+}
 
 async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
   const { settings, suite, models, context, reuse } = experiment;
@@ -25,6 +43,7 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   if (manifest.kind === 'gate')
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
+  await finishValidation(experiment, manifest, tasks);
   noteResumed(manifest, cells, experiment.isolation);
   context.control.charge(
     (manifest.spentBeforeUsd ?? 0) + (manifest.preflight ? chargedCost(manifest.preflight) : 0),
