@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { cli, tempDir } from '../testing/cli.js';
 import { episodesIn, fixture } from '../testing/runs.js';
+import { packagePath } from '../util/paths.js';
 
 const NOTE = 'It\'s "$(echo unsafe)" `x` \\n ${UNKNOWN} é';
 const sixth = {
@@ -35,6 +36,7 @@ test("it has the reference's conversation, and its version is in its fingerprint
 test.each([
   [{}, 'Codex', 'npm install -g @openai/codex'],
   [{ mine: { program: 'absent', install: 'brew install absent' } }, 'mine', 'brew install absent'],
+  [{ mine: { program: packagePath('package.json') } }, 'mine', 'executable'],
   [{ mine: { ...sixth, minVersion: '3.11' } }, 'mine', '3.11'],
   [{ mine: { ...sixth, versionArgs: '--fail' } }, 'mine', 'harnesses.mine.versionArgs'],
   [{ mine: { ...sixth, varies: '(' } }, 'mine', 'harnesses.mine.varies'],

@@ -1,7 +1,7 @@
 /** Makes a harness of an agent program's description (docs/programs.md). The bundled ones have no other code. */
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { filesNamedIn, findProgram } from '../process/command.js';
 import { allowedEnvironment } from '../process/environment.js';
 import { homeVariables } from '../process/isolation/home.js';
@@ -11,7 +11,7 @@ import type { HarnessSpec } from '../records/harness.js';
 import { EPISODE_VARIABLE } from '../records/program.js';
 import { UsageError } from '../util/errors.js';
 import { digestOf } from '../util/json.js';
-import { expandHome, packagePath } from '../util/paths.js';
+import { expandHome, isFile, packagePath } from '../util/paths.js';
 import { clip, findName, singleQuoted } from '../util/text.js';
 import { type HarnessSettings, harnessSettingsSchema } from './settings/schema.js';
 
@@ -90,6 +90,11 @@ export async function programHarness(
     new UsageError(`Harness ${name}: ${fact}. ${install ? `Install it with: ${install}` : otherwise}`);
   const searched = env.PATH ?? process.env.PATH ?? '';
   const path = findProgram(expandHome(program), searched, cwd);
+  if (!path && isFile(resolve(cwd, expandHome(program))))
+    throw refusal(
+      `"${program}" cannot be run as it is`,
+      'Make it executable, and give its path, as in ./NAME.',
+    );
   if (!path) throw refusal(`"${program}" was not found`, `Check harnesses.${name}.program and PATH.`);
 
   const version = await versionOf(`${singleQuoted(path)} ${versionArgs}`, env);

@@ -45,9 +45,10 @@ const outcomeText = ({ passed, trials }: TaskFigures): string =>
 
 function taskDetail({ task, a, b, trial }: TaskChange, cell: number): Detail {
   const where = Math.max(a.trials, b.trials) > 1 ? ` See trial ${trial}.` : '';
+  const actions = (a.expected ?? b.expected) === null ? '' : `, actions ${fraction(a)} → ${fraction(b)}`;
   return {
     subject: `Task ${clip(task, 200)}`,
-    text: `${outcomeText(a)} → ${outcomeText(b)}, actions ${fraction(a)} → ${fraction(b)}.${where}`,
+    text: `${outcomeText(a)} → ${outcomeText(b)}${actions}.${where}`,
     episode: { cell, task, trial },
   };
 }

@@ -64,7 +64,7 @@ export function tasksDocument(survey: SuiteSurvey, check: boolean): Document {
   const notes = [...new Set(sets.flatMap((set) => set.notes))];
   if (sets.some(({ floor }) => floor.unknown > 0))
     notes.push(
-      'A range means that some rewards need a check that was not made here, such as a grader model.',
+      'A range means that some rewards are unknown: a test gave none, or a check such as a grader model was not run.',
     );
   if (!check) notes.push(...problemNotes(survey));
   return {
