@@ -1,8 +1,8 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scoringHash } from '../../src/records/task.js';
-import { cli, tempDir } from '../../src/testing/cli.js';
+import { cli, startCli, tempDir } from '../../src/testing/cli.js';
 import { episodesIn } from '../../src/testing/runs.js';
 import { taskFiles } from '../../src/testing/workspaces.js';
 import { openWorkspaceSuite } from './suite.js';
@@ -46,6 +46,17 @@ test('a task is another when its files or tests change, and the same when only i
     { 'task.toml': '[agent]\ntimeout_sec = 1' },
   ];
   expect(new Set(changes.map(hashOf)).size).toBe(4);
+});
+
+test('a task is also another when a file becomes executable, or a test that it links to changes', () => {
+  const cwd = tempDir({ ...taskFiles('a'), 'common.sh': '' });
+  const folder = join(cwd, 'tasks/a');
+  symlinkSync('../../../common.sh', join(folder, 'tests/common.sh'));
+  const before = readTask(folder);
+  appendFileSync(join(cwd, 'common.sh'), 'exit');
+  expect(readTask(folder).task.filesHash).not.toBe(before.task.filesHash);
+  chmodSync(join(folder, 'environment/notes.txt'), 0o755);
+  expect(readTask(folder).environmentHash).not.toBe(before.environmentHash);
 });
 
 test.each([
@@ -146,6 +157,26 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
     stdout: '',
     stderr: expect.stringMatching(/gpu needs GPUs[^]*--tasks supported/),
   });
+});
+
+test('a run that is interrupted while its tasks are played learns its floor when it is resumed', async () => {
+  const cwd = tempDir({
+    ...taskFiles('free', {
+      'task.toml': '[verifier]\nenv = { SIGNS = "${SIGNS}" }',
+      'tests/test.sh': 'mkdir "$SIGNS/played" && sleep 60; echo 1 > /logs/verifier/reward.txt',
+    }),
+  });
+  const where = { cwd, env: { TWOLOOP_TASK_SIGNS: cwd } };
+  const running = startCli(
+    ['compare', '--suite', 'tasks', '--harness', 'noop', '--isolation', 'folders', '--json'],
+    where,
+  );
+  await vi.waitUntil(() => existsSync(join(cwd, 'played')), 60_000);
+  running.kill('SIGINT');
+  const stopped = JSON.parse((await running).stdout);
+  const { json } = await cli(['compare', '--resume', stopped.runDir, '--json'], where);
+  expect([stopped.doNothingFloor, json.doNothingFloor]).toEqual([null, 1]);
+  expect(json.findings).toContainEqual(expect.objectContaining({ code: 'faulty_task', task: 'free' }));
 });
 
 test('episodes that share ports do not overlap, unless that is asked for', async () => {

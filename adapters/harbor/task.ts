@@ -1,6 +1,6 @@
 /** Reads one task folder in Harbor's layout. */
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { constants, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
@@ -73,10 +73,13 @@ function instructionIn(folder: string, name: 'USER' | 'ENTRYPOINT'): string | un
   return [...stages.at(-1)!.matchAll(new RegExp(`^[ \\t]*${name}[ \\t]+(.*\\S)`, 'gim'))].at(-1)?.[1];
 }
 
+/** `imageUser` is a Dockerfile's `USER`, which holds where the settings name none. */
+export const runsAsRoot = ({ agent, verifier }: TaskConfig, imageUser: string = 'root'): boolean =>
+  [agent, verifier].every(({ user = imageUser }) => /^(0|root)(:|$)/.test(String(user)));
+
 function unsupportedIn(folder: string, config: TaskConfig): string[] {
   const { agent, verifier, environment, steps } = config;
   const files = existsSync(join(folder, 'environment')) ? readdirSync(join(folder, 'environment')) : [];
-  const imageUser = instructionIn(folder, 'USER')?.split(':')[0] ?? 0;
   const needs = {
     'a compose file': files.some((name) => COMPOSE_FILE.test(name)),
     steps,
@@ -91,22 +94,22 @@ function unsupportedIn(folder: string, config: TaskConfig): string[] {
     'a list of allowed hosts': [agent, verifier].some(
       (one) => networkOf(config, one.network_mode) === 'allowlist',
     ),
-    'a user other than root': [agent, verifier].some(
-      ({ user = imageUser }) => !/^(0|root)$/.test(String(user)),
-    ),
+    'a user other than root': !runsAsRoot(config, instructionIn(folder, 'USER')),
   };
   return Object.entries(needs).flatMap(([name, value]) => (isSet(value) ? name : []));
 }
 
-/** Of the names and contents of its files, the same on any machine. */
-function hashOf(folder: string): string {
+/** Of its files' names and contents, and which are executable. Links are as an episode gets them: followed, or kept. */
+function hashOf(folder: string, links: 'followed' | 'kept'): string {
   const hash = createHash('sha256');
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (IGNORED.includes(entry.name)) continue;
-    const path = join(folder, entry.name);
-    const read = entry.isDirectory() ? hashOf : entry.isSymbolicLink() ? readlinkSync : readFileSync;
-    hash.update(`\0${entry.name}\0`).update(read(path));
+  for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
+    if (IGNORED.includes(name)) continue;
+    const path = join(folder, name);
+    const stats = links === 'followed' && existsSync(path) ? statSync(path) : lstatSync(path);
+    hash.update(`\0${name}\0`);
+    if (stats.isDirectory()) hash.update(hashOf(path, links));
+    else if (stats.isSymbolicLink()) hash.update(readlinkSync(path));
+    else hash.update(readFileSync(path)).update(stats.mode & constants.S_IXUSR ? '\0x' : '');
   }
   return hash.digest('hex');
 }
@@ -136,7 +139,7 @@ export function readTask(folder: string): HarborTask {
     throw new UsageError(
       `${folder} has no tests/test.sh. Add one that writes 0 or 1 to /logs/verifier/reward.txt.`,
     );
-  const environmentHash = hashOf(join(folder, 'environment'));
+  const environmentHash = hashOf(join(folder, 'environment'), 'kept');
   const task: Task = {
     id: basename(folder),
     scenario,
@@ -147,7 +150,13 @@ export function readTask(folder: string): HarborTask {
     heldout: metadata.split === 'heldout',
     passesIdle: null,
     timeoutS: agent.timeout_sec,
-    filesHash: digestOf([environmentHash, hashOf(join(folder, 'tests')), agent, verifier, environment]),
+    filesHash: digestOf([
+      environmentHash,
+      hashOf(join(folder, 'tests'), 'followed'),
+      agent,
+      verifier,
+      environment,
+    ]),
     source: null,
   };
   return { folder, config, task, split: metadata.split ?? 'dev', environmentHash, unsupported };

@@ -5,7 +5,7 @@ import { imageOf, type ImageSource } from '../../src/process/workspace/image.js'
 import type { WorkspaceTask } from '../../src/records/workspace.js';
 import { UsageError } from '../../src/util/errors.js';
 import { digestOf } from '../../src/util/json.js';
-import { type HarborTask, networkOf } from './task.js';
+import { type HarborTask, networkOf, runsAsRoot } from './task.js';
 
 const present = (path: string): string | null => (existsSync(path) ? path : null);
 
@@ -59,6 +59,12 @@ export async function workspaceOf(
   const { agent, verifier, environment, solution } = config;
   const source = imageSourceOf(harbor);
   const image = source && (await imageOf(source));
+  // Only the built image shows a user that it inherits.
+  if (!runsAsRoot(config, image?.user))
+    throw new UsageError(
+      `The image of task ${task.id} runs as ${image?.user}, and only root is supported. ` +
+        'Set user = "root" under [agent] and [verifier] in its task.toml, or leave the task out.',
+    );
   const hasDockerfile = existsSync(join(folder, 'environment/Dockerfile'));
   return {
     ...machine,

@@ -24,6 +24,7 @@ export interface ContainerImage {
   root: string;
   env: Env;
   workdir: string;
+  user: string;
 }
 
 /** Paths are this machine's, but for `workdir`. */

@@ -70,3 +70,13 @@ test.runIf(hasBuilder)('an image is built once, and each episode works in a copy
   expect(await compare()).toMatchObject({ status: 2, stderr: expect.stringContaining('no such package') });
   expect(images()).toEqual([built]);
 });
+
+test.runIf(hasBuilder)(
+  'an image that inherits a user other than root is refused before the run',
+  async () => {
+    const Dockerfile = 'FROM scratch AS base\nCOPY notes.txt /\nUSER 1000\nFROM base\n';
+    const cwd = tempDir(taskFiles('a', { 'environment/Dockerfile': Dockerfile }));
+    const run = await cli(['compare', '--suite', 'tasks'], { cwd, env: { BUILDAH_ISOLATION: 'chroot' } });
+    expect(run).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('runs as 1000') });
+  },
+);

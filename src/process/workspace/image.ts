@@ -13,7 +13,11 @@ import { runBriefly } from '../service.js';
 const BUILDERS = ['buildah', 'podman', 'docker'];
 const LOG_LINES = 15;
 
-const configSchema = z.object({ Env: z.array(z.string()).nullish(), WorkingDir: z.string().nullish() });
+const configSchema = z.object({
+  Env: z.array(z.string()).nullish(),
+  WorkingDir: z.string().nullish(),
+  User: z.string().nullish(),
+});
 const inspectedSchema = z.union([
   z.object({ OCIv1: z.object({ config: configSchema }) }).transform(({ OCIv1 }) => OCIv1.config),
   z.tuple([z.object({ Config: configSchema })]).transform(([{ Config }]) => Config),
@@ -76,9 +80,14 @@ export async function imageOf(source: ImageSource): Promise<ContainerImage> {
       remove(draft);
     }
   }
-  const { Env, WorkingDir } = configSchema.parse(
+  const { Env, WorkingDir, User } = configSchema.parse(
     JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')),
   );
   const variables = (Env ?? []).map((line) => line.split(/=(.*)/s, 2) as [string, string]);
-  return { root: join(folder, 'root'), env: Object.fromEntries(variables), workdir: WorkingDir || '/' };
+  return {
+    root: join(folder, 'root'),
+    env: Object.fromEntries(variables),
+    workdir: WorkingDir || '/',
+    user: User || 'root',
+  };
 }
