@@ -86,14 +86,19 @@ test("answers that the loop's own limit cut are the loop's doing, and those of t
   expect([codes.includes('answers_cut'), codes.includes('empty_answers')]).toEqual([false, true]);
 });
 
-test("an answer that ended far short of the loop's limit was not cut by it", async () => {
+test("an answer that ended far short of the loop's limit, or at its stop sequence, was not cut by it", async () => {
   const extra = { usage: { prompt_tokens: 32_000, completion_tokens: 40 } };
-  const server = await provider(() => ({ content: 'Goodbye.', choice: { finish_reason: 'length' }, extra }));
-  const loops = [40, 4000].flatMap((max_tokens) => loop(`at${max_tokens}`, { request: { max_tokens } }));
+  const content = 'Goodbye.Observation: and';
+  const server = await provider(() => ({ content, choice: { finish_reason: 'length' }, extra }));
+  const requests = {
+    met: { max_tokens: 40 },
+    far: { max_tokens: 4000 },
+    stopped: { max_tokens: 40, stop: ['Observation:'] },
+  };
+  const loops = Object.entries(requests).flatMap(([name, request]) => loop(name, { request }));
   const flags = [...server.flags, '--user-model', 'scripted', ...loops, '--tasks', '0', '--json'];
   const { json } = await cli(['compare', ...flags], { env: server.env });
-  expect(['at40', 'at4000'].map((name) => codesOf(json, name).includes('answers_cut'))).toEqual([
-    true,
-    false,
+  expect(Object.keys(requests).filter((name) => codesOf(json, name).includes('answers_cut'))).toEqual([
+    'met',
   ]);
 });

@@ -1,5 +1,6 @@
 /** What a harness asked for and did not get, since every loop is held to the run's model and settings. */
 import type { ModelReply, ModelRequest } from '../model/request.js';
+import { cutAtStop } from '../model/stop.js';
 import { isObject, type JsonObject } from '../util/json.js';
 import { clip } from '../util/text.js';
 
@@ -26,14 +27,17 @@ function valueIn(body: JsonObject, places: readonly string[]): unknown {
 
 /**
  * The harness's own token limit, if that cut the answer. The model's `args` may set another, a harness may want only
- * scores, and a full context ends an answer for the same stated reason, but sooner.
+ * scores, and a full context ends an answer for the same stated reason, but sooner. What a model writes past a stop
+ * sequence is no part of the answer.
  */
 export function cuttingLimit(
-  { maxTokens, logprobs }: ModelRequest,
-  { finish, tokens }: ModelReply,
+  { maxTokens, logprobs, stop }: ModelRequest,
+  reply: ModelReply,
   args: JsonObject,
 ): number | undefined {
+  const { finish, tokens } = reply;
   if (finish !== 'length' || maxTokens == null || logprobs != null) return undefined;
+  if (cutAtStop(reply, stop).finish === 'stop') return undefined;
   const endedSooner = tokens !== null && tokens.output + SLACK_TOKENS < maxTokens;
   return endedSooner || TOKEN_LIMITS.some((name) => name in args) ? undefined : maxTokens;
 }
