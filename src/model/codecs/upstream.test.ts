@@ -36,6 +36,17 @@ test('pieces of text do not run together, unless the model wrote them', () => {
   expect(answer.messages).toEqual([{ role: 'assistant', parts: partsOf('12 3') }]);
 });
 
+test("chat's allowed_tools holds in the other formats, and stays as written in its own", () => {
+  const tools = ['look', 'book'].map((name) => ({ type: 'function', function: { name } }));
+  const tool_choice = { type: 'allowed_tools', allowed_tools: { mode: 'required', tools: tools.slice(1) } };
+  const request = chat.decodeRequest({ messages: [{ role: 'user', content: 'Hi' }], tools, tool_choice });
+  expect([chat, responses, messages].map((codec) => encode(codec, request))).toMatchObject([
+    { tools, tool_choice },
+    { tools: [{ name: 'book' }], tool_choice: 'required' },
+    { tools: [{ name: 'book' }], tool_choice: { type: 'any' } },
+  ]);
+});
+
 test("merging a choice at the top of a tool's schema rules out no branch", () => {
   const id = { type: 'string' };
   const oneOf = ['add', 'drop'].map((action) => ({ properties: { action: { const: action }, id } }));

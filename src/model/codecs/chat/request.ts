@@ -30,10 +30,13 @@ const formatSchema = z.union([
     .object({ json_schema: toolSchema.omit({ parameters: true }).extend({ schema: jsonObject }) })
     .transform(({ json_schema: format }) => ({ type: 'json_schema' as const, ...format })),
 ]);
+const allowedSchema = z
+  .object({ allowed_tools: z.object({ mode: z.enum(['auto', 'required']), tools: z.array(declaredSchema) }) })
+  .transform((choice) => choice.allowed_tools);
 const requestSchema = z.object({
   model: setting(z.string()),
   messages: z.array(z.object({ role: z.string() })).min(1),
-  tool_choice: setting(z.union([z.enum(['auto', 'none', 'required']), declaredSchema])),
+  tool_choice: setting(z.union([z.enum(['auto', 'none', 'required']), declaredSchema, allowedSchema])),
   parallel_tool_calls: setting(z.boolean()),
   response_format: setting(formatSchema),
   stop: setting(z.union([z.array(z.string()), z.string().transform((stop) => [stop])])),
@@ -60,6 +63,7 @@ function formsOf(tools: unknown): Map<string, ToolForm> {
 export function decodeRequest(given: unknown): ModelRequest {
   const { tool_choice: choice, ...settings } = requestSchema.parse(given);
   const body = given as JsonObject;
+  const allowed = typeof choice === 'object' && 'mode' in choice ? choice.tools : undefined;
   const read: Partial<ModelRequest> = {};
   const request: ModelRequest = {
     // Read on demand: a request that stays in this format needs none of these.
@@ -67,7 +71,8 @@ export function decodeRequest(given: unknown): ModelRequest {
       return (read.messages ??= (body.messages as JsonObject[]).map(decodeKeeping));
     },
     get tools() {
-      return (read.tools ??= toolsSchema.parse(body.tools));
+      const tools = (read.tools ??= toolsSchema.parse(body.tools));
+      return allowed ? tools?.filter(({ name }) => allowed.some((one) => one.name === name)) : tools;
     },
     get untranslatable() {
       return findUntranslatable(body);
@@ -76,7 +81,7 @@ export function decodeRequest(given: unknown): ModelRequest {
     parallelCalls: settings.parallel_tool_calls,
     format: settings.response_format,
     stop: settings.stop,
-    toolChoice: typeof choice === 'object' ? { name: choice.name } : choice,
+    toolChoice: typeof choice !== 'object' ? choice : 'mode' in choice ? choice.mode : { name: choice.name },
     maxTokens: settings.max_tokens ?? settings.max_completion_tokens,
     logprobs: body.logprobs === true ? (settings.top_logprobs ?? 0) : undefined,
     stream: body.stream === true,
