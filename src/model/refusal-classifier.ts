@@ -152,7 +152,7 @@ export class Inquiry {
     if (own?.refusal && wordingOf(own.refusal) === wordingOf(refusal)) return null;
     const what = own
       ? "the loop's request only as twoloop changed it"
-      : `twoloop's translation of the loop's request, which --api ${request.raw.api} would spare it`;
+      : `the loop's request as twoloop translated it. If it also speaks ${request.raw.api}, --api ${request.raw.api} shows whose fault that is`;
     const message = `The provider refuses ${what} (${errorText(refusal)})`;
     return { failure: { fault: 'provider', status: refusal.status, code: CHANGED_REQUEST_REFUSED, message } };
   }
