@@ -46,6 +46,8 @@ const CLIENTS: Record<Api, any> = {
       ),
     ],
     forget: (item: any) => (item.type === 'reasoning' ? [] : [item]),
+    // This format alone pairs a result with its call wherever it stands.
+    interject: (item: any) => (item.type === 'function_call_output' ? [user('Approved.'), item] : [item]),
   },
   messages: {
     request: (system: string, names: string[], messages: any[]) => ({
@@ -82,6 +84,7 @@ const MOVES = [
   'new opening',
   'drop oldest',
   'forget',
+  'interject',
 ] as const;
 const plans = fc.record({
   keepsReasoning: fc.boolean(),
@@ -121,14 +124,15 @@ async function play(
     const history = [user(opening), ...rounds.flat(), ...(move === 'nudge' ? [user('Say something.')] : [])];
     const reply = await ask(JSON.parse(JSON.stringify(client.request(system, tools, history))));
     if (!reply) return index;
-    const kept = client.keep(reply).flatMap(keepsReasoning ? (item: any) => [item] : client.forget);
+    let kept = client.keep(reply).flatMap(keepsReasoning ? (item: any) => [item] : client.forget);
+    if (move === 'interject' && client.interject) kept = kept.flatMap(client.interject);
     if (move !== 'discard') rounds.push(answer.includes('call') ? kept : [...kept, user('Go on.')]);
   }
   return steps.length;
 }
 
 test.each(APIS)(
-  'a %s loop that its own provider serves is served by each, with no refusal on the way',
+  'a %s loop that its own provider serves is served by each, with no reasoning refused on the way',
   async (api) => {
     let refused = 0;
     const server = await startProvider(async (seen) => {
@@ -173,7 +177,9 @@ test.each(APIS)(
           const answer = await client({ request: codec.decodeRequest(body), onAttempt() {} } as any);
           return answer.failure ? null : codec.encodeReply(answer.reply);
         });
-        expect({ upstream, answered, refused, refusals: server.refusals }).toEqual({
+        // The gateway learns of this rule from a refusal.
+        const refusals = server.refusals.filter((words) => !words.includes('ids must be unique'));
+        expect({ upstream, answered, refused, refusals }).toEqual({
           upstream,
           answered: taken,
           refused: 0,

@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from '../../util/json.js';
 import type { Quirk } from '../codecs/codec.js';
 import { imagesIn, type ModelMessage, type ModelRequest } from '../request.js';
 import { alternating } from './alternation.js';
+import { withUniqueCallIds } from './call-ids.js';
 import { withCompleteSchemas, withStrictSchemas } from './schemas.js';
 import { withPortableNames } from './tool-names.js';
 
@@ -22,7 +23,8 @@ export type AdaptationId =
   | 'own_temperature'
   | 'portable_names'
   | 'room_to_think'
-  | 'strict_schemas';
+  | 'strict_schemas'
+  | 'unique_call_ids';
 
 /** One with neither `edit` nor `args` is carried out, by its id, in the codec or the adapter. */
 export interface Adaptation {
@@ -153,6 +155,14 @@ const SIGNS: [sign: RegExp, adaptation: Adaptation][] = [
   [
     /(must|should) alternate|(start|begin) with (a |the )?.?user|first message must|role .user. after role .tool/i,
     ALTERNATE_ROLES,
+  ],
+  [
+    /\bids? must be unique/i,
+    {
+      id: 'unique_call_ids',
+      note: 'refuses two calls with one id, so the later one gets another',
+      edit: ({ messages }) => ({ messages: withUniqueCallIds(messages) }),
+    },
   ],
   [
     /schema|additionalProperties|output_(config|format)|response_format/i,

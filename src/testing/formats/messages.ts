@@ -86,6 +86,7 @@ function toAnswer(blocks: any[], before: any): any {
 function toMessages(body: any): any[] {
   const given: any[] = body.messages;
   let unanswered: string[] = [];
+  const used = new Set<string>();
   const messages = given.flatMap(({ role, content }, index) => {
     demand(role === 'user' || role === 'assistant', `messages: Unexpected role "${role}".`);
     demand(content?.length > 0, `messages.${index}: all messages must have non-empty content`);
@@ -97,6 +98,8 @@ function toMessages(body: any): any[] {
       `messages.${index}: each \`tool_use\` must have its \`tool_result\` block immediately after`,
     );
     unanswered = blocks.filter(({ type }) => type === 'tool_use').map(({ id }) => id);
+    for (const id of unanswered)
+      demand(!used.has(id) && used.add(id), `messages.${index}: \`tool_use\` ids must be unique`);
     if (role === 'assistant') return [toAnswer(blocks, { ...body, messages: given.slice(0, index) })];
     const text = shown(blocks, textOf(blocks));
     return [

@@ -102,13 +102,27 @@ export function partsOfItem(item: Item): Part[] {
   }
 }
 
+/** This format lets other items come between a call and its result. The others do not, so the result moves up. */
+function placeOfResult(messages: readonly ModelMessage[], callId: string): number {
+  const isItsCall = (part: Part): boolean => part.type === 'call' && part.call.id === callId;
+  let place = messages.findLastIndex((one) => one.role === 'assistant' && one.parts.some(isItsCall)) + 1;
+  if (place === 0) return messages.length;
+  while (messages[place]?.role === 'tool') place++;
+  return place;
+}
+
 /** The format does not mark where one answer ends. Text with no call yet ends one, unless a call follows. */
 export function decodeItems(items: readonly Item[]): ModelMessage[] {
   const messages: ModelMessage[] = [];
   for (const item of items) {
     const last = messages.at(-1);
     if (item.type === 'function_call_output') {
-      messages.push({ role: 'tool', callId: item.call_id, ...contentOf(item.output) });
+      const callId = item.call_id;
+      messages.splice(placeOfResult(messages, callId), 0, {
+        role: 'tool',
+        callId,
+        ...contentOf(item.output),
+      });
     } else if (item.type === 'message' && item.role !== 'assistant') {
       const content = contentOf(item.content ?? []);
       messages.push(
