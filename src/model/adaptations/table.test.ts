@@ -7,6 +7,8 @@ test.each([
   ['No endpoints found that support image input', true],
   ['small-1 is not a multimodal model', true],
   ['This model does not support images', true],
+  ['Error: images are not supported', true],
+  ['GIF images are not supported', false],
   ['Could not process image', false],
   ['messages.0.content.1.image.source.base64: invalid base64 data', false],
   ['You uploaded an unsupported image. Please make sure your image is valid.', false],
