@@ -303,6 +303,32 @@ describe('tools that the client runs', () => {
     );
   });
 
+  test('may work a screen in Responses, and show it to the model', async () => {
+    const actions = [{ type: 'click', button: 'left', x: 3, y: 4 }];
+    const answer = calling(['computer', { actions }]);
+    const { responses, asked } = await gateway(() => answer);
+    const tools = [{ type: 'computer' as const }];
+    const { output } = await responses.create({ model: 'any', input: 'Hi', tools });
+    expect(output).toMatchObject([{ type: 'computer_call', actions, pending_safety_checks: [] }]);
+
+    const screen = { type: 'computer_screenshot', image_url: PIXEL };
+    const input: any = [...output, { type: 'computer_call_output', call_id: 'c0', output: screen }];
+    await responses.create({ model: 'any', input, tools });
+    expect(asked[1].messages).toMatchObject([
+      { parts: answer.parts },
+      { callId: 'c0', images: [{ url: PIXEL }] },
+    ]);
+  });
+
+  test("are not lost in silence as chat's old functions, which no other format has", () => {
+    const functions = [{ name: 'pay' }];
+    const send = (api) =>
+      CODECS[api].encodeRequest(CODECS.chat.decodeRequest({ ...hi, functions }), { name: 'm', args: {} });
+    expect(send('chat')).toMatchObject({ functions });
+    for (const api of ['responses', 'messages'])
+      expect(() => send(api)).toThrow(expect.objectContaining({ code: 'unsupported_parameter' }));
+  });
+
   test('may take free text in chat completions', async () => {
     const answer = calling(['sql', { input: 'SELECT 1' }]);
     const { url, token, asked } = await gateway(() => answer);

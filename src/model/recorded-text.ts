@@ -42,7 +42,7 @@ function readItem(item: unknown, codec: Codec): TextMessage[] {
   const asSent: TextMessage[] = [{ role: 'other', text: jsonLines(item) }];
   try {
     const { messages, untranslatable } = codec.decodeRequest({ [codec.historyField]: [item] });
-    if (untranslatable) return asSent;
+    if (untranslatable?.()) return asSent;
     return messages.map((message) => ({
       role: message.role,
       text:

@@ -70,8 +70,8 @@ export interface ModelRequest {
   stream?: boolean;
   /** The reply is a summary, which will stand for the conversation. */
   compacts?: boolean;
-  /** Something in `raw` that these fields cannot hold, so that only its own format can send it. */
-  untranslatable?: { kind: 'tool' | 'content'; type: string };
+  /** The error for anything in `raw` that these fields cannot hold, so that only its own format can send it. */
+  untranslatable?: () => Error | undefined;
 }
 
 export interface ScoredToken {

@@ -97,10 +97,8 @@ export function withSettings(
 }
 
 export function assertTranslatable({ untranslatable }: ModelRequest): void {
-  if (untranslatable === undefined) return;
-  throw untranslatable.kind === 'tool'
-    ? hostedTool(untranslatable.type)
-    : unsupportedContent(untranslatable.type);
+  const error = untranslatable?.();
+  if (error) throw error;
 }
 
 /** The settings that mean something only beside tools, which providers refuse without them. */

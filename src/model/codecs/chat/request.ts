@@ -3,7 +3,14 @@ import { isObject, type JsonObject } from '../../../util/json.js';
 import { edited, type ModelRequest, type ToolForm } from '../../request.js';
 import type { Codec } from '../codec.js';
 import { freeTextTool } from '../free-text.js';
-import { capped, jsonObject, toolSettings } from '../translation.js';
+import {
+  capped,
+  hostedTool,
+  jsonObject,
+  toolSettings,
+  Unsupported,
+  unsupportedContent,
+} from '../translation.js';
 import { decodeKeeping, encodeMessages, imageOf } from './messages.js';
 import { forProvider } from './sending.js';
 import { pin } from './settings.js';
@@ -45,12 +52,17 @@ const requestSchema = z.object({
   top_logprobs: setting(z.number()),
 });
 
-function findUntranslatable({ tools, messages }: JsonObject): ModelRequest['untranslatable'] {
+function findUntranslatable({ tools, functions, messages }: JsonObject): Unsupported | undefined {
+  if (functions)
+    return new Unsupported(
+      'unsupported_parameter',
+      'Only chat completions has "functions". Send them as "tools".',
+    );
   const tool = [tools ?? []].flat().find((one) => !declaredSchema.safeParse(one).success);
-  if (tool !== undefined) return { kind: 'tool', type: String(isObject(tool) ? tool.type : tool) };
+  if (tool !== undefined) return hostedTool(String(isObject(tool) ? tool.type : tool));
   const content = (messages as JsonObject[]).flatMap((message): unknown => message.content);
   const part = content.filter(isObject).find((one) => typeof one.text !== 'string' && !imageOf(one));
-  return part && { kind: 'content', type: String(part.type) };
+  return part && unsupportedContent(String(part.type));
 }
 
 function formsOf(tools: unknown): Map<string, ToolForm> {
@@ -74,9 +86,7 @@ export function decodeRequest(given: unknown): ModelRequest {
       const tools = (read.tools ??= toolsSchema.parse(body.tools));
       return allowed ? tools?.filter(({ name }) => allowed.some((one) => one.name === name)) : tools;
     },
-    get untranslatable() {
-      return findUntranslatable(body);
-    },
+    untranslatable: () => findUntranslatable(body),
     model: settings.model,
     parallelCalls: settings.parallel_tool_calls,
     format: settings.response_format,

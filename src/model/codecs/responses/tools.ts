@@ -9,10 +9,27 @@ import { hostedTool, jsonObject, optional } from '../translation.js';
 const text = { type: 'string' };
 const texts = { type: 'array', items: text };
 const whole = { type: 'integer' };
+const screenAction = {
+  type: 'object',
+  properties: {
+    type: { ...text, enum: 'screenshot click double_click move drag scroll type keypress wait'.split(' ') },
+    x: whole,
+    y: whole,
+    button: { ...text, enum: ['left', 'right', 'wheel', 'back', 'forward'] },
+    path: { type: 'array', items: { type: 'object', properties: { x: whole, y: whole } } },
+    scroll_x: whole,
+    scroll_y: whole,
+    text,
+    keys: texts,
+  },
+  required: ['type'],
+};
 
 interface DefinedTool extends Pick<Tool, 'description' | 'parameters'> {
   /** The field of a call that holds its arguments. */
   field: string;
+  /** That field holds a list, which is therefore the one argument, under the same name. */
+  isList?: true;
   /** What a client expects of a call, and the model is not asked for. */
   filled?: { call?: JsonObject; arguments?: JsonObject };
 }
@@ -38,6 +55,18 @@ const DEFINED = new Map<unknown, DefinedTool>(
         type: 'object',
         properties: { command: texts, working_directory: text, timeout_ms: whole },
         required: ['command'],
+      },
+    },
+    computer: {
+      field: 'actions',
+      isList: true,
+      filled: { call: { pending_safety_checks: [] } },
+      description:
+        'Works the mouse and keyboard, and then shows the screen. Places are in pixels from the top left.',
+      parameters: {
+        type: 'object',
+        properties: { actions: { type: 'array', items: screenAction } },
+        required: ['actions'],
       },
     },
     apply_patch: {
@@ -142,7 +171,8 @@ export function chosenName(choice: JsonObject): string {
   return flatName(choice);
 }
 
-function resultText({ type, tools, status, output }: JsonObject): string {
+function resultOf({ type, tools, status, output }: JsonObject): string | JsonObject[] {
+  if (type === 'computer_call_output' && isObject(output)) return [{ ...output, type: 'input_image' }];
   if (type === 'tool_search_output') {
     const names = declaredIn(tools).map(({ tool }) => tool.name);
     return names.length > 0 ? `These tools can now be called: ${names.join(', ')}` : 'No tool was found.';
@@ -161,9 +191,9 @@ export function asFunctionItem(item: JsonObject): JsonObject {
   const [, name, suffix] = /^(.*?)(_call|_call_output|_output)$/.exec(String(type)) ?? [];
   const defined = DEFINED.get(name);
   if (!defined) return item;
-  return suffix === '_call'
-    ? { type: 'function_call', call_id, name, arguments: item[defined.field] }
-    : { type: 'function_call_output', call_id, output: resultText(item) };
+  if (suffix !== '_call') return { type: 'function_call_output', call_id, output: resultOf(item) };
+  const { field, isList } = defined;
+  return { type: 'function_call', call_id, name, arguments: isList ? { [field]: item[field] } : item[field] };
 }
 
 /** A call as the harness expects it. */
@@ -176,8 +206,14 @@ export function encodeCall(
     return { type: 'function_call', status: 'completed', call_id, ...named, arguments: args };
   if (type === 'custom')
     return { type: 'custom_tool_call', status: 'completed', call_id, ...named, input: freeTextOf(args) };
-  const { field, filled } = DEFINED.get(type)!;
+  const { field, isList, filled } = DEFINED.get(type)!;
   const parsed = tryParse(args);
-  const given = { ...filled?.arguments, ...(isObject(parsed) && parsed) };
-  return { type: `${type}_call`, status: 'completed', call_id, ...filled?.call, [field]: given };
+  const given: JsonObject = { ...filled?.arguments, ...(isObject(parsed) && parsed) };
+  return {
+    type: `${type}_call`,
+    status: 'completed',
+    call_id,
+    ...filled?.call,
+    [field]: isList ? given[field] : given,
+  };
 }
