@@ -210,12 +210,14 @@ describe('after a write that does not return its record', () => {
     expect(calls.filter(({ turn }) => turn === 3).map(({ name }) => name)).toEqual(['close_loan']);
   });
 
-  it('says that the record may be out of date', async () => {
+  it('says that the record, and any other, may be out of date', async () => {
     const { replies } = await talk([
       ...renewed,
       ['What is on that loan?', /told.*=> Anything in loan #L101/],
+      ['And what is on my account?', /told.*=> Anything in member/],
     ]);
-    expect(replies[2]).toMatch(/^As read before the changes that I made:\nLoan #L101/);
+    expect(replies[2]).toMatch(/^As it was before my last change:\nLoan #L101/);
+    expect(replies[3]).toMatch(/^As it was before my last change:\nMember/);
   });
 });
 

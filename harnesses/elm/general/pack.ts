@@ -79,7 +79,7 @@ function record(c: GeneralContext, write: GeneralWrite, result: string): string 
   const before = subjectRecord(c, call);
   const after = c.records.update(call, result, before);
   c.done.push(write);
-  if (before && after?.call !== before.call) before.stale = true;
+  for (const entry of c.records.all) entry.stale = entry !== after;
   if (!after)
     return `${capitalised(tool.action)}: ${clipped(inline(parseResult(result)), 300).replace(/\.$/, '')}.`;
   const changes = after.call === before?.call ? changesIn(before.data, after.data) : '';

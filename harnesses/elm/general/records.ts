@@ -27,7 +27,7 @@ export interface Entry {
   objects: { key: string; data: Data }[];
   /** A write has since replaced it. */
   former?: boolean;
-  /** A write has acted on it without returning it. */
+  /** It is older than the last write, which may have changed any record, such as a card's balance. */
   stale?: boolean;
 }
 
