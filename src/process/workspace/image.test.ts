@@ -47,6 +47,8 @@ test.runIf(hasBuilder)('an image is built once, and each episode works in a copy
   const env = { BUILDAH_ISOLATION: 'chroot' };
   const compare = (...flags: string[]) => cli(['compare', '--json', ...flags], { cwd, env });
   const images = () => readdirSync(join(cwd, '.cache/twoloop/images'));
+  const inBuilder = () => String(execFileSync('buildah', ['images', '--quiet']));
+  const before = inBuilder();
   const { json } = await compare(
     '--harness',
     'reference',
@@ -62,6 +64,7 @@ test.runIf(hasBuilder)('an image is built once, and each episode works in a copy
     { path: 'made.txt', status: 'changed', patch: '@@ -1,1 +1,1 @@\n-built\n+edited' },
   ]);
   const [built] = images();
+  expect(inBuilder()).toBe(before);
 
   appendFileSync(join(cwd, 'tasks/a/instruction.md'), ' Please.');
   expect((await compare('--harness', 'noop')).stderr).not.toContain('Building');

@@ -61,7 +61,9 @@ async function build({ subject, from, hash, timeoutS }: ImageSource, folder: str
   try {
     const inspected = await step('inspect', '--type', 'image', tag);
     writeFileSync(join(folder, 'config.json'), JSON.stringify(inspectedSchema.parse(JSON.parse(inspected))));
-    await step('build', '--output', `type=local,dest=${join(folder, 'root')}`, contextFrom(tag));
+    // Without the last two flags buildah keeps a container, and with it the image.
+    const output = ['--output', `type=local,dest=${join(folder, 'root')}`, '--no-cache', '--force-rm'];
+    await step('build', ...output, contextFrom(tag));
   } finally {
     await run('rmi', tag);
   }
