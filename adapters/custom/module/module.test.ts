@@ -24,7 +24,9 @@ const moduleOf = (
 
 describe('the example that init writes', () => {
   test('is short, sound, and compares two loops through the gate', async () => {
-    const { cwd } = await cli(['init', 'suite']);
+    const { cwd, json: written } = await cli(['init', 'suite', '--json']);
+    // Its held-out tasks are not for a first try.
+    expect(written.next).toContain('twoloop compare --tasks dev');
     expect(readFileSync(join(cwd, 'shop.mjs'), 'utf8').split('\n').length).toBeLessThan(80);
     const checked = await cli(['tasks', '--check', '--json'], { cwd });
     expect([checked.status, checked.json.problems, checked.json.passIdle]).toEqual([0, [], []]);

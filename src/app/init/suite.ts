@@ -8,7 +8,7 @@ export const suiteTemplate: Template = () => ({
   files: { [FILE]: readText(packagePath('adapters/custom/example', FILE)) },
   settings: `suite: ${FILE}\n`,
   next: (hasSettings) =>
-    ['twoloop tasks --check', 'twoloop compare --tasks full'].map((command) =>
+    ['twoloop tasks --check', 'twoloop compare --tasks dev'].map((command) =>
       hasSettings ? `${command} --suite ${FILE}` : command,
     ),
 });
