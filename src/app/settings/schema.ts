@@ -183,10 +183,10 @@ export const settingsSchema = z.strictObject({
 
   trials: setting(whole(1, 10_000).default(1), '<n>', 'episodes per task'),
   seed: setting(whole(0, 2 ** 31 - 1).default(0), '<n>', 'seed of everything random'),
-  concurrency: setting(whole(1, 1024).optional(), '<n>', 'episodes at once (default: 8, or 1 if they share ports)'),
+  concurrency: setting(whole(1, 1024).optional(), '<n>', 'episodes at once', { otherwise: '8, or 1 if they share ports' }),
   maxSteps: setting(whole(1, 100_000).default(200), '<n>', 'steps per episode'),
   maxRss: setting(positive(2 ** 24).default(2048), '<mib>', "memory of an episode's process tree"),
-  timeout: setting(positive(2_000_000).optional(), '<s>', "time per episode (default: the task's own, or 1800)"),
+  timeout: setting(positive(2_000_000).optional(), '<s>', 'time per episode', { otherwise: "the task's own, or 1800" }),
   isolation: setting(text.transform((name) => name.toLowerCase()).pipe(isolationSchema).optional(), '<level>', 'how episodes are kept apart: sandbox or folders', { otherwise: 'sandbox where bubblewrap works' }),
   minFreeMemory: setting(whole(0, 2 ** 30).default(512), '<mib>', 'start no episode while the machine has less free'),
 
