@@ -135,6 +135,8 @@ export class Redactor {
   /** Longest first. */
   readonly secrets: string[];
   private readonly keys: string[];
+  /** No shorter text can hold one, however it is spelled. */
+  private readonly shortest: number;
 
   /** `numbered`: each secret gets a placeholder of its own, so that texts that differed still do. */
   constructor(
@@ -146,11 +148,13 @@ export class Redactor {
       .filter((secret) => secret !== REDACTED)
       .sort((a, b) => b.length - a.length);
     this.keys = this.secrets.filter(isKeyShaped);
+    const lengths = this.secrets.map((secret) => decoded(secret).length);
+    this.shortest = Math.max(MIN_LENGTH, Math.min(MAX_LENGTH, ...lengths));
   }
 
   /** `rename` gives the placeholder of each secret that is found. */
   text(text: string, rename?: (secret: string) => string): string {
-    if (text.length < MIN_LENGTH) return text;
+    if (text.length < this.shortest) return text;
     return this.secrets.reduce((result, secret, index) => {
       const placeholder = (): string =>
         rename?.(secret) ?? (this.numbered && index > 0 ? `[redacted ${index + 1}]` : REDACTED);
@@ -175,7 +179,7 @@ export class Redactor {
   }
 
   private holdsKey(name: string): boolean {
-    return this.keys.some((key) => name.includes(key));
+    return name.length >= this.shortest && this.keys.some((key) => name.includes(key));
   }
 
   /** Every request comes through here, and hardly any holds a secret, so it copies nothing. */
