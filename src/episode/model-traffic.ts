@@ -1,4 +1,5 @@
 /** All of one episode's model use, by the agent, the user and the grader: pinned, metered and recorded. */
+import { setImmediate as yieldToIo } from 'node:timers/promises';
 import { seeded } from '../util/random.js';
 import type { Redactor } from '../util/secrets.js';
 import { within } from '../util/time.js';
@@ -20,7 +21,7 @@ import type {
 import { CODECS } from '../model/codecs/table.js';
 import type { ModelReply, ModelRequest } from '../model/request.js';
 import { promptSize } from '../model/prompt-size.js';
-import { type Channel, channelName, piecesOf, Recording } from '../model/recording.js';
+import { type Channel, channelName, Recording } from '../model/recording.js';
 import { EpisodeReuse, type ReuseSource } from '../model/reuse.js';
 import { cuttingLimit, ReplacedSettings } from './replaced-settings.js';
 import { SecretMask } from './secret-mask.js';
@@ -86,19 +87,27 @@ export class ModelTraffic {
     const request = model.builtIn || model.recorded ? given : masked;
     const codec = CODECS[model.api];
     const body = codec.encodeRequest(request, model);
-    this.replaced.compare(request, body);
-    const pieces = piecesOf(body, codec);
-    const exchange = this.recording.open(channel, pieces);
+    const exchange = this.recording.open(channel, body, codec);
     if (model.api !== 'chat') exchange.api = model.api;
-    exchange.chars = promptSize(request);
     exchange.after = { turns: this.view.transcript.length, decisions: this.decisions.length };
     if (masked !== given) exchange.heldSecret = true;
     const startMs = performance.now();
 
     const client = (this.clients[channelName(channel)] ??= this.open(channel, model));
-    const asked = client({ request, body, key: pieces.key, onAttempt: () => exchange.attempts++, ...how });
+    const key = (): string => {
+      this.recording.storeRequests();
+      return exchange.key;
+    };
+    const asked = client({ request, body, key, onAttempt: () => exchange.attempts++, ...how }).finally(
+      this.waits.request(),
+    );
     this.pending.add(asked);
-    const answer = await asked.finally(this.waits.request());
+    // The request goes out first, so that the loop does not wait for our records.
+    await Promise.race([asked, yieldToIo()]);
+    this.recording.storeRequests();
+    this.replaced.compare(request, body);
+    exchange.chars = promptSize(request);
+    const answer = await asked;
     this.pending.delete(asked);
 
     exchange.durationMs = performance.now() - startMs;

@@ -32,7 +32,7 @@ export function builtInModel(name: string, model: BuiltInModel): Model {
         meter.countLocal();
         const finish = callsIn(parts).length > 0 ? 'calls' : 'stop';
         const tokens = { input: 0, output: 0, cached: 0, cacheWrites: 0, reasoning: 0 };
-        return { reply: { id: key, model: name, parts, finish, tokens }, noUsableTool };
+        return { reply: { id: key(), model: name, parts, finish, tokens }, noUsableTool };
       };
     },
   };

@@ -15,7 +15,7 @@ export interface PinnedRequest {
   /** `request` in the model's format, with the run's settings. */
   body: JsonObject;
   /** A hash of `body`. */
-  key: string;
+  key(): string;
   /** Present for `/choose`. */
   questions?: readonly ChoiceQuestion[];
   /** An answer with neither text nor a call is a failure, and is retried. */

@@ -57,7 +57,7 @@ export class Playback {
     this.asked++;
     // The next one goes first even if a later one is the same to the letter, so that duplicates keep their order.
     const index =
-      this.unused[0]?.exchange.key === key ? 0 : this.indexOfLike(this.asRecorded(request, body), key);
+      this.unused[0]?.exchange.key === key() ? 0 : this.indexOfLike(this.asRecorded(request, body), key());
     return index < 0 ? null : this.unused.splice(index, 1)[0]!.exchange;
   }
 

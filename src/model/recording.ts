@@ -6,7 +6,7 @@ import type { Codec } from './codecs/codec.js';
 export const MAX_RECORDING_BYTES = 32 * 1024 * 1024;
 
 /** A request taken apart once, for both its hash and its record. */
-export interface Pieces {
+interface Pieces {
   key: string;
   messages: unknown[];
   settings: JsonObject;
@@ -28,35 +28,46 @@ export const channelName = ({ caller, secondModel }: Channel): string =>
 
 export class Recording {
   readonly exchanges: Exchange[] = [];
+  private readonly unstored: { exchange: Exchange; body: JsonObject; codec: Codec }[] = [];
   private readonly previous = new Map<string, string[]>();
   private readonly openedMs = performance.now();
   private bytes = 0;
 
-  /** Entered in the order asked. The caller fills in the answer. */
-  open(channel: Channel, { key, messages, settings, texts }: Pieces): Exchange {
-    const before = this.previous.get(channelName(channel)) ?? [];
-    let shared = 0;
-    while (shared < messages.length && texts[shared + 1] === before[shared + 1]) shared++;
-    const changed = texts[0] !== before[0];
-    const fresh = [changed ? (texts[0] ?? '') : '', ...texts.slice(shared + 1)];
-    const request = {
-      sharedMessages: shared,
-      messages: messages.slice(shared),
-      ...(changed && { settings }),
-    };
+  /** Entered in the order asked. The caller fills in the answer, and `storeRequests` the request and its key. */
+  open(channel: Channel, body: JsonObject, codec: Codec): Exchange {
     const exchange: Exchange = {
       ...channel,
-      key,
-      request: this.admit(fresh.reduce((sum, text) => sum + text.length, 0)) ? request : null,
+      key: '',
+      request: null,
       response: null,
       error: null,
       attempts: 0,
       startMs: performance.now() - this.openedMs,
       durationMs: 0,
     };
-    this.previous.set(channelName(channel), texts);
     this.exchanges.push(exchange);
+    this.unstored.push({ exchange, body, codec });
     return exchange;
+  }
+
+  /** Takes a while for a long request, so it is best done while the model works. */
+  storeRequests(): void {
+    for (const { exchange, body, codec } of this.unstored.splice(0)) {
+      const { key, messages, settings, texts } = piecesOf(body, codec);
+      const before = this.previous.get(channelName(exchange)) ?? [];
+      let shared = 0;
+      while (shared < messages.length && texts[shared + 1] === before[shared + 1]) shared++;
+      const changed = texts[0] !== before[0];
+      const fresh = [changed ? (texts[0] ?? '') : '', ...texts.slice(shared + 1)];
+      exchange.key = key;
+      if (this.admit(fresh.reduce((sum, text) => sum + text.length, 0)))
+        exchange.request = {
+          sharedMessages: shared,
+          messages: messages.slice(shared),
+          ...(changed && { settings }),
+        };
+      this.previous.set(channelName(exchange), texts);
+    }
   }
 
   /** Counts `bytes` against the limit, and says whether they still fit. */
