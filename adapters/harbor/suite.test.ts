@@ -159,8 +159,9 @@ test('tasks --check finds each fault, and a run refuses an unsupported task befo
   });
 });
 
-test('a run that is interrupted while its tasks are played learns its floor when it is resumed', async () => {
+test('a run that is interrupted while its tasks are played learns its floor and faults on resume', async () => {
   const cwd = tempDir({
+    ...taskFiles('early', { 'environment/done': '' }),
     ...taskFiles('free', {
       'task.toml': '[verifier]\nenv = { SIGNS = "${SIGNS}" }',
       'tests/test.sh': 'mkdir "$SIGNS/played" && sleep 60; echo 1 > /logs/verifier/reward.txt',
@@ -168,15 +169,18 @@ test('a run that is interrupted while its tasks are played learns its floor when
   });
   const where = { cwd, env: { TWOLOOP_TASK_SIGNS: cwd } };
   const running = startCli(
-    ['compare', '--suite', 'tasks', '--harness', 'noop', '--isolation', 'folders', '--json'],
+    'compare --suite tasks --harness reference --isolation folders --shard 1/1 --json'.split(' '),
     where,
   );
   await vi.waitUntil(() => existsSync(join(cwd, 'played')), 60_000);
   running.kill('SIGINT');
   const stopped = JSON.parse((await running).stdout);
   const { json } = await cli(['compare', '--resume', stopped.runDir, '--json'], where);
-  expect([stopped.doNothingFloor, json.doNothingFloor]).toEqual([null, 1]);
-  expect(json.findings).toContainEqual(expect.objectContaining({ code: 'faulty_task', task: 'free' }));
+  const { json: merged } = await cli(['merge', stopped.runDir, '--json'], where);
+  expect([stopped, json, merged].map(({ doNothingFloor }) => doNothingFloor)).toEqual([null, 1, 1]);
+  const faulty = ({ findings }: any) =>
+    findings.flatMap(({ code, task }: any) => (code === 'faulty_task' && task) || []);
+  expect([stopped, json].map(faulty)).toEqual([['early'], ['early', 'free']]);
 });
 
 test('episodes that share ports do not overlap, unless that is asked for', async () => {

@@ -9,6 +9,7 @@ import { Reuse } from '../../run/reuse.js';
 import { lockRun } from '../../store/lock.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
+import { groupBy } from '../../util/group.js';
 import type { RunRequest } from '../compare-options.js';
 import { type Experiment, type Host, withExperiment } from '../experiment.js';
 import { completeRun, type RunResult } from '../run-plan.js';
@@ -22,12 +23,17 @@ async function finishValidation(
   manifest: Manifest,
   tasks: Task[],
 ): Promise<void> {
-  const stored = new Map(manifest.tasks.map((task) => [task.id, task]));
-  const unplayed = tasks.filter(({ id }) => stored.get(id)?.passesIdle === null);
+  const faulty = new Set(manifest.findings.flatMap(({ code, task }) => (code === 'faulty_task' ? task : [])));
+  // A merge takes its tasks from a shard's plan.
+  const unknown = [...manifest.tasks, ...(manifest.shard?.plan ?? [])].filter(
+    ({ id, passesIdle }) => passesIdle === null && !faulty.has(id),
+  );
+  const copies = groupBy(unknown, ({ id }) => id);
+  const unplayed = tasks.filter(({ id }) => copies.has(id));
   if (unplayed.length === 0) return;
   const { notes, findings } = await validateTasks(suite, unplayed, context);
-  for (const { id, passesIdle } of unplayed) stored.get(id)!.passesIdle = passesIdle;
-  if (manifest.findings.some(({ code }) => code === 'faulty_task')) return;
+  for (const { id, passesIdle } of unplayed)
+    for (const stored of copies.get(id)!) stored.passesIdle = passesIdle;
   manifest.findings.push(...findings);
   manifest.suite.notes.push(...notes);
 }
