@@ -143,6 +143,7 @@ tasks: [{ id: a, scenario: Close 7., actions: [{ name: close, arguments: { id: 0
     const again = await cli(['compare', '--replay', 'latest', '--json'], { cwd });
     expect(run.json.cells).toMatchObject([{ passed: 1 }]);
     expect(scoresOf(again.json)).toEqual(scoresOf(run.json));
+    expect(again.json.cells[0].prompt.totalChars).toBe(run.json.cells[0].prompt.totalChars);
     expect(run.json.findings.map(({ code }) => code)).toContain('secret_sent');
     const sent = JSON.stringify(server.seen.map((seen) => seen.sent));
     expect(sent).toContain('DB_PASSWORD');

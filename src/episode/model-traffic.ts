@@ -106,7 +106,7 @@ export class ModelTraffic {
     await Promise.race([asked, yieldToIo()]);
     this.recording.storeRequests();
     this.replaced.compare(request, body);
-    exchange.chars = promptSize(request);
+    exchange.chars = promptSize(given);
     const answer = await asked;
     this.pending.delete(asked);
 
