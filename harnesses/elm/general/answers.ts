@@ -36,7 +36,7 @@ const answer = (text: string, words: string): LookupAnswer => ({
 
 /** No read is made twice, so the customer is told when one may be out of date. */
 const withAge = (words: string, entries: readonly Entry[]): string =>
-  entries.some(({ stale }) => stale) ? `As it was before my last change:\n${words}` : words;
+  entries.some(({ stale }) => stale) ? `This may not show my last change:\n${words}` : words;
 
 /** Has the judge cut a record down to the field or the member that was asked about. */
 async function partOf({ judge }: GeneralContext, entry: Entry): Promise<string> {

@@ -216,8 +216,8 @@ describe('after a write that does not return its record', () => {
       ['What is on that loan?', /told.*=> Anything in loan #L101/],
       ['And what is on my account?', /told.*=> Anything in member/],
     ]);
-    expect(replies[2]).toMatch(/^As it was before my last change:\nLoan #L101/);
-    expect(replies[3]).toMatch(/^As it was before my last change:\nMember/);
+    expect(replies[2]).toMatch(/^This may not show my last change:\nLoan #L101/);
+    expect(replies[3]).toMatch(/^This may not show my last change:\nMember/);
   });
 });
 
