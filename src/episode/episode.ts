@@ -76,7 +76,7 @@ async function play(
   const supervised = await supervise(job, driver, context).catch((error: unknown) =>
     state.end(endFromError(error)),
   );
-  const { setupMs = 0, ...measured } = supervised ?? { output: null };
+  const { heldMs = 0, ...measured } = supervised ?? { output: null };
   const end = await state.ended;
   const graded = await driver.finish(end);
   // An episode that will be played again is not worth a reading.
@@ -98,7 +98,7 @@ async function play(
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
     paths: world?.paths,
-    heldMs: driver.heldMs + setupMs,
+    heldMs: driver.heldMs + heldMs,
   };
 }
 

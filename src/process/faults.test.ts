@@ -177,6 +177,17 @@ test('no episode starts while the machine is short of memory, and the run can be
   expect(resumed.json.cells[0]).toMatchObject({ complete: true, lost: 0 });
 });
 
+test.each([
+  ['the harness', 'kill -TERM $$'],
+  ['a program under its wrapper', 'exit 143'],
+])('a job that is stopped blames no loop, though the signal reaches %s first', async (_, end) => {
+  const cwd = tempDir({ 'loop.sh': `(sleep 0.1; kill -TERM $PPID) &\n${end}\n` });
+  const flags = ['--tasks', '0', '--harness', 'mine=. ./loop.sh', '--isolation', 'folders', '--json'];
+  const { status, json } = await cli(['compare', ...flags], { cwd });
+  expect(status).toBe(130);
+  expect(episodesIn(json).map(({ ending }) => ending)).toEqual(['not_run']);
+});
+
 test('memory that stays short stops the run with status 3', async () => {
   const { status, stderr } = await cli(['compare', '--min-free-memory', '100000000', '--timeout', '0.3']);
   expect(status).toBe(3);
