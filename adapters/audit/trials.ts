@@ -33,6 +33,9 @@ export interface Trial {
   read?(): Outcome;
 }
 
+/** Such a trial may have run for hours before it was killed. */
+const NO_RESULT: Outcome = { partlyRecorded: true, spend: UNKNOWN_SPEND };
+
 const distinct = <T>(items: readonly (T | undefined)[]): T[] =>
   [...new Set(items)].filter((item) => item !== undefined);
 
@@ -56,14 +59,15 @@ function importCell(path: string, all: readonly Trial[], { cell, save }: Destina
 
   const unread: string[] = [];
   let partlyRewarded = 0;
-  for (const [trial, { task, read }] of byTask.flatMap((attempts) => [...attempts.entries()])) {
-    if (!read) continue;
-    const { unread: why, ...outcome } = read();
-    const slot = { cell, task: task.id, trial };
-    const spend = { ...NOTHING_SPENT, agent: UNKNOWN_SPEND.agent };
-    save({ ...blankEpisode(slot), spend, ...outcome, ...slot });
-    if (why) unread.push(why);
-    if (outcome.reward && outcome.reward < 1 - 1e-6) partlyRewarded++;
+  for (const attempts of byTask) {
+    for (let trial = 0; trial < trials; trial++) {
+      const { unread: why, ...outcome } = attempts[trial]?.read?.() ?? NO_RESULT;
+      const slot = { cell, task: attempts[0]!.task.id, trial };
+      const spend = { ...NOTHING_SPENT, agent: UNKNOWN_SPEND.agent };
+      save({ ...blankEpisode(slot), spend, ...outcome, ...slot });
+      if (why) unread.push(why);
+      if (outcome.reward && outcome.reward < 1 - 1e-6) partlyRewarded++;
+    }
   }
 
   const tasks = byTask.map(taskOf);

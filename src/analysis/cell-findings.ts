@@ -32,7 +32,7 @@ const HEADLINES: Record<SignalCode, (episodes: string, total: number, cell: Cell
   repeat_storm: (episodes, _, { repeats, toolCalls }) =>
     `A storm of one repeated call in ${episodes}${repeats === null ? '' : `: ${repeats} of all ${toolCalls} calls were repeats`}.`,
   handoff_storm: (episodes, total, { toolCalls }) =>
-    `A hand-off storm in ${episodes}: ${total} hand-offs among all ${toolCalls} calls.`,
+    `A hand-off storm in ${episodes}: ${total} hand-offs${toolCalls === null ? '' : ` among all ${toolCalls} calls`}.`,
   message_cycle: (episodes) => `A cycle of messages with no call in ${episodes}.`,
   unexpected_write: (episodes, total) => `${counted(total, 'unexpected write')} in ${episodes}.`,
   order_only: (episodes) => `${episodes} failed with an end state that differs only in list order.`,

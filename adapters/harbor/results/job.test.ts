@@ -131,6 +131,17 @@ it('each exception is blamed on its party, and a missing reward is unknown', asy
   expectEndings((await audit(endingsJob(), 'job/result.json')).json);
 });
 
+it('a trial that was killed, cancelled or never started has unknown turns, and so has its cell', async () => {
+  const trials = [
+    { agent: codex, task: 't0', reward: 1 },
+    { agent: codex, task: 't1', unfinished: true },
+    { agent: codex, task: 't2', exception: 'CancelledError', trajectory: null },
+  ];
+  const [cell] = (await audit(job('job', { agents: [codex], tasks: names(4) }, trials), 'job')).json.cells;
+  expect(cell.episodes.map(({ turns }) => turns)).toEqual([2, null, null, null]);
+  expect(cell).toMatchObject({ turns: null, toolCalls: null, repeats: null, costUsd: { agent: null } });
+});
+
 describe.skipIf(!harborPython)("Harbor's own models", () => {
   it('accept these jobs, and what they write audits the same', async () => {
     const files = endingsJob();

@@ -169,7 +169,7 @@ export function outcomeOf(folder: string, result: TrialResult): Outcome {
     detail,
     ...(isGraded && graded(rewards ?? detail ?? 'the tests gave no reward')),
     transcript: redactor.value(played.flatMap((part) => part?.transcript ?? [])),
-    ...(played.some((part) => !part || part.unread) && ending !== 'not_run' && { partlyRecorded: true }),
+    ...(played.some((part) => !part || part.unread) && { partlyRecorded: true }),
     unread: played.find((part) => part?.unread)?.unread,
     ...(logs.length > 0 && { testLog: endsOf(log) }),
     output: stderr ? { stdout: '', stderr: endsOf(stderr) } : null,
