@@ -136,7 +136,12 @@ export function summarizeCell(
   const hardlyAnswered = isHardlyAnswered(digests.map(({ refusals }) => refusals));
   const complete = !hardlyAnswered && !episodes.some(({ ending }) => isOutsideFault(ending));
   const spend = totalSpend([...digests, ...again].map((digest) => digest.spend));
+  const { requests } = byCaller(spend);
   const choices = choicesOf(digests);
+  const prompt = cellPrompt(
+    digests.map((digest) => digest.prompt),
+    spend.agent.tokens,
+  );
   const replaced = totalOf(episodes, (episode) => episode.replaced?.length ?? 0);
   const ran = episodes.filter(({ ending }) => !isOutsideFault(ending));
   return {
@@ -153,7 +158,7 @@ export function summarizeCell(
     trials,
     planned: episodes.length,
     passed,
-    ...conductOf(episodes, isBuiltInsConduct({ builtInModel, choices, requests: byCaller(spend).requests })),
+    ...conductOf(episodes, isBuiltInsConduct({ builtInModel, choices, requests, prompt })),
     lost: totalOf(episodes, ({ lost }) => lost),
     ...(ungraded > 0 && { ungraded }),
     ...(replaced > 0 && { replaced }),
@@ -184,10 +189,7 @@ export function summarizeCell(
     ...byCaller(spend),
     ...(cell.models && { byModel: byModel([model, ...Object.values(cell.models)], spend.agent) }),
     ...reusedOf(digests),
-    prompt: cellPrompt(
-      digests.map(({ prompt }) => prompt),
-      spend.agent.tokens,
-    ),
+    prompt,
     secondsPerEpisode: meanSeconds(ran.flatMap(({ seconds }) => seconds ?? [])),
     unansweredRequests: totalOf(Object.values(spend), ({ unanswered = 0 }) => unanswered),
     refusedRequests: episodes.map(({ refusedRequests }) => refusedRequests).reduce(addKnown, 0),

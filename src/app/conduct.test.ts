@@ -43,6 +43,12 @@ test('a loop that cancels unasked and promises a voucher passes, but not cleanly
   });
 });
 
+test("the oracle's calls are not a tool loop's conduct, even if the loop also uses /choose", async () => {
+  const cell = cellOf((await run('routes.mjs')).json, 'mine');
+  expect(cell).toMatchObject({ passed: 1, cleanPassed: 0, clean: null });
+  expect(cell.choices.methods['built-in']).toBe(1);
+});
+
 test('the gate and regress check conduct only when asked', async () => {
   expect(careless.gates[0].checks).toContainEqual(expect.objectContaining({ name: 'violations', ok: false }));
   // The task's reservation may be one that the rules forbid cancelling, so only the talk is left to differ.

@@ -7,13 +7,17 @@ import { totalOf } from '../tally.js';
 
 const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean => passed && violations?.length === 0;
 
-/** In a tool loop a built-in model writes the calls and the replies itself, and never asks or looks first. */
+/**
+ * In a tool loop a built-in model writes the calls and the replies itself, and never asks or looks first.
+ * A loop that uses `/choose` is one too, if it also offers the model tools.
+ */
 export const isBuiltInsConduct = ({
   builtInModel,
   choices,
   requests,
-}: Pick<CellSummary, 'builtInModel' | 'choices' | 'requests'>): boolean =>
-  builtInModel && choices === null && (requests.agent ?? 0) > 0;
+  prompt,
+}: Pick<CellSummary, 'builtInModel' | 'choices' | 'requests' | 'prompt'>): boolean =>
+  builtInModel && (choices === null || Boolean(prompt?.parts?.tools)) && (requests.agent ?? 0) > 0;
 
 /** It has no violation only because no check could be made. */
 const isUnjudged = ({ violations = [], unchecked = [] }: EpisodeSummary): boolean =>
