@@ -94,6 +94,15 @@ it('follows parts that are chosen side by side', () => {
   expect(causeOf([start, legs, asked(0, book({ seat: 1 })), deadEnd])).toEqual(['never_offered', 3]);
 });
 
+it('finds the part that lacked the right option, when each option holds only its own part', () => {
+  const legs = asked(0, book({ legs: ['a', 'b'] }));
+  const noSeat = asked(1, book({ seat: 2 }), refuse);
+  expect(causeOf([start, legs, noSeat])).toEqual(['never_offered', 2]);
+  expect(causeOf([start, legs, noSeat, asked(0, book({ seat: 1 }))])[0]).toBe('not_executed');
+  const aboutAnotherTrip = asked(1, book({ legs: ['x'], seat: 2 }), refuse);
+  expect(causeOf([start, legs, aboutAnotherTrip])).toEqual(['not_executed', 1]);
+});
+
 it('marks the one wrong decision that is planted in a conversation with ELM', async () => {
   const misses = [];
   for await (const { planted, cause, marked } of plantedMisses('13,22'))

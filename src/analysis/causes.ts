@@ -134,6 +134,24 @@ function detourFrom(at: number, { decisions, calls, due }: DecisionLog): number 
   return index < 0 ? undefined : index;
 }
 
+/** The first decision whose options went wrong only in arguments that no right option ever held. */
+function unofferedPart(action: ExpectedAction, { decisions }: DecisionLog): number | undefined {
+  const callsIn = ({ options }: Decision): PartialCall[] => options.flatMap(({ call }) => call ?? []);
+  const isRight = (call: PartialCall): boolean => leadsTo(call, action);
+  const offered = new Set(
+    decisions
+      .flatMap(callsIn)
+      .filter(isRight)
+      .flatMap((call) => Object.keys(call.arguments ?? {})),
+  );
+  const isOtherwiseRight = ({ name, arguments: args = {} }: PartialCall): boolean => {
+    const others = Object.entries(args).filter(([key]) => offered.has(key) || !(key in action.arguments));
+    return isRight({ name, arguments: Object.fromEntries(others) });
+  };
+  const index = decisions.map(callsIn).findIndex((all) => !all.some(isRight) && all.some(isOtherwiseRight));
+  return index < 0 ? undefined : index;
+}
+
 /** The expected actions are what the user wants in the end. Whenever they speak, that may not be what they want yet. */
 const mayHaveChangedMind = ({ transcript, changesMind }: DecisionLog, from: number, until: number): boolean =>
   changesMind !== false && transcript.slice(from, until).some(({ by }) => by === 'user');
@@ -178,6 +196,8 @@ export function causeOfMiss(action: ExpectedAction, log: DecisionLog): Diagnosis
   const certain = uncorrected.filter((mistake) => !mayBeObedient(mistake, action, log));
   if (certain.length === 0 && uncorrected.length > 0) return null;
   const { cause = 'never_offered', decision = null, option = null } = furthestOf(certain) ?? ending ?? {};
+  const lacking = cause === 'not_executed' ? unofferedPart(action, log) : undefined;
+  if (lacking !== undefined) return { cause: 'never_offered', decision: lacking, option: null };
   const mayHaveWaited =
     cause === 'not_executed' && !mayHaveChangedMind(log, log.decisions[decision!]!.turn, Infinity);
   const detour = mayHaveWaited ? detourFrom(decision!, log) : undefined;
