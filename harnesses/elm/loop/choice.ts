@@ -7,6 +7,7 @@ export interface Option<T> {
   value: T;
   /** Where the value came from: the customer's words or a record. */
   source?: string;
+  /** The call, or the part of one, that it leads to. The oracle answers by this or by `say`, and a real model sees neither. */
   call?: PartialCall;
   say?: string;
   /** Shown only after the judge has turned down the likelier options. */

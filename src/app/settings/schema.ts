@@ -159,7 +159,7 @@ export const settingsSchema = z.strictObject({
   tasks: setting(taskSpec.default('dev3'), '<set>', 'a named set, ids such as 0,1,7, fresh:N[:SEED] or hard:N[:SEED]'),
   data: setting(text.optional(), '<dir>', "data in tau2's layout", { otherwise: 'TAU2_DATA_DIR, else the download cache' }),
 
-  harness: setting(list.optional(), '<name>', 'a built-in or configured name, NAME=COMMAND, elm:PACK or tau2:AGENT', { repeatable: true, otherwise: 'the reference, elm and noop' }),
+  harness: setting(list.optional(), '<name>', 'a built-in or configured name, NAME=COMMAND, elm:PACK or tau2:AGENT', { repeatable: true, otherwise: 'the reference, noop and, on an airline suite, elm' }),
   reference: setting(text.default('reference'), '<name>', 'the harness that candidates are judged against'),
   harnesses: setting(z.record(z.string(), harnessEntry).default({}), NO_FLAG, 'how to start each harness, by its name'),
 
