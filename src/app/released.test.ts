@@ -36,17 +36,13 @@ function copyOf(folder: string, env = {}) {
   };
 }
 
-/** The release rounded Student's t to six decimals, so the ends of an interval agree only that far. */
-const withCloseIntervals = (key: string, value: any) =>
-  /interval$/i.test(key) && value ? value.map((end: number) => expect.closeTo(end, 6)) : value;
-
 /** Later versions may move a run, reword a finding and add findings or fields. Every stored figure stays. */
 async function expectStoredFigures(project: ReturnType<typeof copyOf>, name: string) {
   const { runDir: _, findings, ...figures } = project.storedSummary(name);
   rmSync(join(project.cwd, 'results', project.runs[name], 'summary.json'));
   const { status, json } = await project.twoloop('report', project.runs[name]);
   expect(status).toBe(0);
-  expect(json).toMatchObject(JSON.parse(JSON.stringify(figures), withCloseIntervals));
+  expect(json).toMatchObject(figures);
   expect(json.findings).toEqual(
     expect.arrayContaining(findings.map(({ message: _, ...rest }: any) => expect.objectContaining(rest))),
   );

@@ -1,5 +1,5 @@
 /** Two loops on the same tasks (docs/results.md). */
-import { clamp, mean, sumOfSquares, Z_95 } from './basics.js';
+import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
 import { pTwoSided } from './permutation.js';
 import type { Interval, Sample } from './rates.js';
 import { criticalT } from './student.js';
@@ -51,7 +51,7 @@ export function comparePaired(a: Sample, b: Sample): PairedResult {
   const scale = a.trials * b.trials;
   const difference = mean(whole) / scale;
   const { centre, error } = padded(whole.map((value) => value / scale));
-  const half = (scale === 1 ? Z_95 : criticalT(ALPHA, tasks + 1)) * error;
+  const half = (scale === 1 ? Z_95 : t95(tasks + 1)) * error;
   const p = pTwoSided(whole);
   // The exact test moves in steps of one episode, which the normal approximation must allow for.
   const step = 1 / (tasks * Math.max(a.trials, b.trials));

@@ -1,6 +1,5 @@
 /** One loop's pass rate (docs/results.md). The task is the unit. */
-import { clamp, mean, sumOfSquares, Z_95 } from './basics.js';
-import { criticalT } from './student.js';
+import { clamp, mean, sumOfSquares, t95, Z_95 } from './basics.js';
 
 export type Interval = [low: number, high: number];
 
@@ -39,5 +38,5 @@ export function passInterval({ counts, trials }: Sample): Interval | null {
   if (trials === 1 || tasks === 1 || share === 0 || share === 1) return wilson(share, tasks);
   const variance = sumOfSquares(rates) / (tasks - 1) / tasks;
   const effective = Math.min(tasks * trials, (share * (1 - share)) / variance);
-  return wilson(share, clamp(effective * (Z_95 / criticalT(0.05, tasks - 1)) ** 2, tasks, tasks * trials));
+  return wilson(share, clamp(effective * (Z_95 / t95(tasks - 1)) ** 2, tasks, tasks * trials));
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { seeded } from '../../util/random.js';
-import { mean, sum } from './basics.js';
+import { mean, sum, t95 } from './basics.js';
 import { comparePaired } from './paired.js';
 import { pLower, pTwoSided } from './permutation.js';
 import { passInterval, passK, wilson } from './rates.js';
@@ -38,6 +38,17 @@ describe('rates', () => {
       ),
     );
     fc.assert(property, SEEDED);
+  });
+
+  it("matches the table of Student's t", () => {
+    for (const [degrees, quantile] of [
+      [2, 4.303],
+      [5, 2.571],
+      [29, 2.045],
+      [120, 1.98],
+    ]) {
+      expect(t95(degrees)).toBeCloseTo(quantile, 3);
+    }
   });
 });
 

@@ -1,9 +1,7 @@
 /** The figures behind the report's plot of score against cost. */
 import { isLoop } from '../../analysis/cell.js';
-import { sumOfSquares } from '../../analysis/stats/basics.js';
-import { ALPHA } from '../../analysis/stats/paired.js';
+import { sumOfSquares, t95 } from '../../analysis/stats/basics.js';
 import type { Interval } from '../../analysis/stats/rates.js';
-import { criticalT } from '../../analysis/stats/student.js';
 import { hasNoRewards } from '../../analysis/tally.js';
 import { type CellSummary, fullAgentCost, type Summary } from '../../records/summary.js';
 import { type Price, priceFor, taskMeans } from '../views/expense.js';
@@ -13,8 +11,7 @@ import type { CostPlot } from './view.js';
 function costInterval(cell: CellSummary, price: Price): Interval | null {
   const means = [...taskMeans(cell, price).values()];
   if (means.length < 2 || cell.episodes.some((episode) => price.ofEpisode(episode) === null)) return null;
-  const degrees = means.length - 1;
-  const half = criticalT(ALPHA, degrees) * Math.sqrt(sumOfSquares(means) / degrees / means.length);
+  const half = t95(means.length - 1) * Math.sqrt(sumOfSquares(means) / (means.length - 1) / means.length);
   const centre = price.of(cell)!;
   return [Math.max(0, centre - half), centre + half];
 }
