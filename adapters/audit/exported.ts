@@ -1,5 +1,7 @@
 /** What an export says of its run and its cell, in every format, so that an audit of it keeps the marks. */
 import * as z from 'zod';
+import { refusalsOf } from '../../src/analysis/refusals.js';
+import type { Episode } from '../../src/records/episode.js';
 import { FORMAT_VERSION, formatVersionSchema } from '../../src/records/format.js';
 import { type CellPlan, type Manifest, manifestSchema } from '../../src/records/manifest.js';
 
@@ -38,3 +40,7 @@ export const marksOf = (manifest: Manifest, cell: CellPlan): Marks =>
     cell: manifest.stopRule ? { ...cell, stoppedEarly: true } : cell,
     builtInUser: manifest.user.builtIn,
   });
+
+/** Without these counts, a cell that its provider hardly answered would be audited as complete. */
+export const withRefusals = (episode: Episode): Episode =>
+  episode.traffic.length === 0 ? episode : { ...episode, refusals: refusalsOf(episode) };

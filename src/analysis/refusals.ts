@@ -13,7 +13,8 @@ export interface Refusals {
   reason: string | null;
 }
 
-export function refusalsOf({ traffic }: Episode): Refusals {
+export function refusalsOf({ traffic, refusals }: Episode): Refusals {
+  if (refusals) return { ...refusals, reason: null };
   const asked = traffic.filter(({ caller }) => caller === 'agent');
   // A failure that outlasted its retries is no refusal, unless the provider was limiting us.
   const refused = asked.flatMap(({ error }) =>

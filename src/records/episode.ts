@@ -218,6 +218,8 @@ export const episodeSchema = z.object({
   review: labelsSchema.optional(),
   decisions: z.array(decisionSchema),
   traffic: z.array(exchangeSchema),
+  /** From an export, which holds no traffic: the counts that decide whether its cell is complete. */
+  refusals: z.object({ asked: z.int(), refused: z.int(), unexplained: z.int() }).optional(),
   rejections: z.array(rejectionSchema).optional(),
   /** This attempt's alone. */
   spend: spendSchema,

@@ -117,6 +117,24 @@ describe('an export', () => {
     expect(audited).toMatchObject({ suite: json.suite, set: json.set, user: json.user, tasks: json.tasks });
   });
 
+  it.each(['atif', 'tau2'])('as %s keeps a cell incomplete whose requests were refused', async (format) => {
+    const cwd = tempDir();
+    const error = { fault: 'request', status: 400, code: 'unknown', message: 'No.' };
+    const refused = {
+      caller: 'agent',
+      key: 'k',
+      request: null,
+      response: null,
+      error,
+      attempts: 1,
+      durationMs: 1,
+    };
+    saveEpisode(createRun(join(cwd, 'results'), manifest()).dir, episode({ traffic: [refused] }));
+    const { files } = (await cli(['export', '--format', format, '--json'], { cwd })).json;
+    const { json } = await cli(['audit', files[0], '--json'], { cwd });
+    expect(json.cells).toMatchObject([{ hardlyAnswered: true, complete: false }]);
+  });
+
   it('keeps every ending and every kind of turn, and a lost file stays in the denominator', async () => {
     const call = { id: 'same', name: 'look', arguments: {}, result: null };
     const staged = { content: 'Busy', error: true, staged: 'ran' };

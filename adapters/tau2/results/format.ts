@@ -32,6 +32,7 @@ export const episodeExtrasSchema = episodeSchema
     reused: true,
     earlier: true,
     served: true,
+    refusals: true,
     memory: true,
   })
   .extend({
