@@ -103,7 +103,7 @@ export class Playback {
     return failure('diverged', 'replay_diverged', `Replay differs at ${this.lastAsked()}: ${difference}`);
   }
 
-  /** Release 0.1.0 passed on settings of the harness's that are dropped now, and its recordings hold them. */
+  /** The first release passed on settings of the harness's that are dropped now, and its recordings hold them. */
   private asRecorded({ raw }: ModelRequest, body: JsonObject): JsonObject {
     const recorded = this.unused[0];
     if (!raw || recorded?.exchange.startMs !== undefined) return body;
