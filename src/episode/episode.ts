@@ -76,8 +76,14 @@ async function play(
   const supervised = await supervise(job, driver, context).catch((error: unknown) =>
     state.end(endFromError(error)),
   );
-  const { heldMs = 0, ...measured } = supervised ?? { output: null };
-  const end = await state.ended;
+  const { setupMs = 0, ...measured } = supervised ?? { output: null };
+  let end = await state.ended;
+  const endedMs = performance.now();
+  if (end.ending === 'harness_exit') {
+    await control.awaitInterrupt();
+    if (control.interrupted) end = { ending: 'not_run', detail: control.stopReason };
+  }
+  const graceMs = performance.now() - endedMs;
   const graded = await driver.finish(end);
   // An episode that will be played again is not worth a reading.
   const grader = isOutsideFault(graded.ending ?? end.ending) ? undefined : models.grader;
@@ -98,7 +104,7 @@ async function play(
     spend: traffic.spend(),
     reused: traffic.reuse?.saved(),
     paths: world?.paths,
-    heldMs: driver.heldMs + heldMs,
+    heldMs: driver.heldMs + setupMs + graceMs,
   };
 }
 

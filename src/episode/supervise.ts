@@ -16,11 +16,6 @@ import { type Served, serveEpisode } from './server.js';
 /** How long a harness has to exit by itself after `done`, and then to obey SIGTERM. */
 const EXIT_GRACE_MS = 2000;
 const TERM_GRACE_MS = 500;
-/** A scheduler that stops a job signals each of its processes in turn, and the runner may be the last to hear. */
-const INTERRUPT_GRACE_MS = 1000;
-
-/** A wrapper reports its program's signal by a status over 128. */
-const wasSignalled = ({ status }: Exit): boolean => status === null || status > 128;
 
 /** A deadline that passed mostly in waiting for a failing provider is not the harness's fault. */
 function timedOut(timeoutS: number, traffic: ModelTraffic): EpisodeEnd {
@@ -30,12 +25,12 @@ function timedOut(timeoutS: number, traffic: ModelTraffic): EpisodeEnd {
   return { ending: 'provider_error', detail };
 }
 
-/** Returns once the episode has ended and the harness's whole tree is gone. `heldMs` is not the harness's time. */
+/** Returns once the episode has ended and the harness's whole tree is gone. */
 export async function supervise(
   job: EpisodeJob,
   driver: Driver,
   context: DriverContext,
-): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'> & { heldMs: number }> {
+): Promise<Pick<Episode, 'memory' | 'output' | 'rejections'> & { setupMs: number }> {
   const { harness, limits, control } = job;
   const { state, traffic, transcript, world } = context;
   const model = job.models.agent.name;
@@ -75,11 +70,9 @@ export async function supervise(
   });
   const hasStarted = await tree.started;
   const setupMs = world ? performance.now() - launchMs : 0;
-  let graceMs = 0;
   let exit: Exit | null = null;
-  void tree.exited.then(async (how) => {
+  void tree.exited.then((how) => {
     exit = how;
-    if (wasSignalled(how) && !(await within(INTERRUPT_GRACE_MS, state.ended))) graceMs = INTERRUPT_GRACE_MS;
     const detail = `The harness ${how.description}${refusal}`;
     if (hasStarted) return state.end(driver.endOnExit(how.status) ?? { ending: 'harness_exit', detail });
     // The machine could not start a process, or set up its sandbox: that is not the harness's doing.
@@ -106,7 +99,7 @@ export async function supervise(
   await tree.end(TERM_GRACE_MS);
   server.close();
   return {
-    heldMs: setupMs + graceMs,
+    setupMs,
     memory: memoryAtExit ?? tree.memory.result(),
     ...new Redactor([server.token, server.pathToken]).value({
       output: tree.output(),

@@ -1,9 +1,12 @@
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
 import { Reservations } from './reservations.js';
+import { within } from './time.js';
 
 export type Log = Pick<Logger, 'info' | 'warn' | 'error'>;
 export const SILENT: Log = { info() {}, warn() {}, error() {} };
+
+const INTERRUPT_GRACE_MS = 1000;
 
 /** Whether a run goes on, and why not. The first cause wins. */
 export class RunControl {
@@ -17,6 +20,7 @@ export class RunControl {
   private writtenOffUsd = 0;
   readonly reservations = new Reservations(() => (this.budgetUsd ?? Infinity) - this.spentUsd);
   private readonly aborter = new AbortController();
+  private readonly aborted = once(this.aborter.signal, 'abort');
 
   constructor(readonly budgetUsd: number | null = null) {
     setMaxListeners(0, this.aborter.signal);
@@ -46,6 +50,14 @@ export class RunControl {
   interrupt(): void {
     this.interrupted = true;
     this.abort('The run was interrupted');
+  }
+
+  /**
+   * A scheduler that stops a job signals each of its processes in turn, and the runner may be the last to hear.
+   * So a failure that the death of any of them could explain waits for this before it counts.
+   */
+  async awaitInterrupt(): Promise<void> {
+    if (!this.signal.aborted) await within(INTERRUPT_GRACE_MS, this.aborted);
   }
 
   /** `null` is an answer of unknown cost, after which no budget can be kept. */

@@ -2,7 +2,7 @@
 import { callsIn } from '../../model/request.js';
 import { gradeOf } from '../../process/workspace/reward.js';
 import { Workspace } from '../../process/workspace/workspace.js';
-import { type Ending, type Episode, isLost } from '../../records/episode.js';
+import { type Ending, type Episode, isLost, isPass } from '../../records/episode.js';
 import type { Call, ToolResult } from '../../records/transcript.js';
 import { COMMAND_TIMEOUT_S, SHELL_TOOL, type WorkspaceTask } from '../../records/workspace.js';
 import { isObject } from '../../util/json.js';
@@ -117,8 +117,10 @@ function workspaceDriver(job: EpisodeJob, context: DriverContext, workspace: Wor
       const changes = await workspace.changes();
       if (!isGraded(ending)) return { changes };
       const result = control.interrupted ? null : await workspace.test();
-      if (!result || control.interrupted) return { changes, ending: 'not_run', detail: control.stopReason };
-      const outcome = gradeOf(result);
+      const outcome = result && gradeOf(result);
+      // Doing nothing is meant to fail, and need not wait.
+      if (hasAsked && outcome && !isPass(outcome.reward)) await control.awaitInterrupt();
+      if (!outcome || control.interrupted) return { changes, ending: 'not_run', detail: control.stopReason };
       return { changes, testLog: result.log, grade: outcome, reward: outcome.reward };
     } finally {
       control.signal.removeEventListener('abort', interrupt);

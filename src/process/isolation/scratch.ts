@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { SCRATCH_PREFIX } from './project.js';
 
-/** The second try is for a harness that outlived a killed runner by a moment. */
-const REMOVE = 'read -r _; rm -rf "$1" || { sleep 2; chmod -R u+rwx "$1"; rm -rf "$1"; }';
+/** A job's SIGTERM reaches it too. The second try is for a harness that outlived a killed runner by a moment. */
+const REMOVE = 'trap "" TERM; read -r _; rm -rf "$1" || { sleep 2; chmod -R u+rwx "$1"; rm -rf "$1"; }';
 
 export interface Scratch {
   readonly path: string;

@@ -145,7 +145,7 @@ export class Workspace {
       fault:
         status === 'timeout'
           ? `the tests were still running after ${timeoutS} s`
-          : 'the tests held more than --max-rss',
+          : 'the tests were killed, or held more than --max-rss',
     };
   }
 
