@@ -1,9 +1,11 @@
 /** Runs the episodes that a run still lacks, and saves each as it ends. */
 import { dirname } from 'node:path';
 import { messageOf } from '../util/errors.js';
+import { Suspensions } from '../process/suspension.js';
 import type { Episode } from '../records/episode.js';
 import { type CellPlan, cellPlans } from '../records/manifest.js';
 import { DEFAULT_TIMEOUT_S, type Task } from '../records/task.js';
+import { COMMAND_TIMEOUT_S } from '../records/workspace.js';
 import { recordExposure, exposureHash } from '../store/exposure.js';
 import { lockRun } from '../store/lock.js';
 import { episodePath, type Run, saveEpisode, saveManifest } from '../store/runs.js';
@@ -32,10 +34,24 @@ export interface Execution {
   grow?: GrowPlan;
 }
 
+interface Underway extends Execution {
+  plans: readonly CellPlan[];
+  suspensions: Suspensions;
+}
+
+/**
+ * Time limits run on while a run is suspended, those of a loop's SDK and of a task's tests too. So an episode that
+ * lost over half of one does not count, however it ended. A command's limit is about the shortest of them.
+ */
+function suspensionFault(suspendedS: number, timeoutS: number): string | null {
+  const isLong = suspendedS > Math.min(timeoutS, COMMAND_TIMEOUT_S) / 2;
+  return isLong ? `The run was suspended for ${Math.round(suspendedS)} s` : null;
+}
+
 async function runJob(
   run: Run,
   { slot, task, earlier }: Job,
-  { cells, plans, suite, scriptedUser, limits }: Execution & { plans: readonly CellPlan[] },
+  { cells, plans, suite, scriptedUser, limits, suspensions }: Underway,
   { control, redactor }: RunContext,
 ): Promise<Episode> {
   const { dir, manifest, kept } = run;
@@ -47,6 +63,8 @@ async function runJob(
   }
   const spendFile = openSpendFile(episodePath(dir, slot), earlier.length);
   const given = [suite.policy, suite.tools, task];
+  const timeout = limits.timeout ?? task.timeoutS ?? DEFAULT_TIMEOUT_S;
+  const startMs = performance.now();
   let saved = false;
   try {
     const { read, ...episode } = await runEpisode({
@@ -57,7 +75,7 @@ async function runJob(
       models: cell.models,
       scriptedUser,
       review: conductReader(plans[slot.cell]!, task),
-      limits: { ...limits, timeout: limits.timeout ?? task.timeoutS ?? DEFAULT_TIMEOUT_S },
+      limits: { ...limits, timeout },
       gateRssMiB: manifest.gate?.maxRssMiB,
       seed: manifest.seed,
       control,
@@ -71,10 +89,10 @@ async function runJob(
       },
     });
     const fault = noteReads(run, slot.cell, cell, read);
-    if (fault !== null) {
-      Object.assign(episode, { ending: 'not_run', detail: fault, reward: null });
-      control.abort(fault);
-    }
+    if (fault !== null) control.abort(fault);
+    const voided = fault ?? suspensionFault(suspensions.longestMsSince(startMs) / 1000, timeout);
+    if (voided !== null)
+      Object.assign(episode, { ending: 'not_run', detail: voided, reward: null, grade: null });
     const record = redactEpisode({ ...episode, earlier }, given, redactor);
     saveEpisode(dir, record, kept);
     saved = true;
@@ -111,6 +129,7 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
   try {
     const { log, close } = openLog(run.dir, redactor);
     control.log = log;
+    const suspensions = new Suspensions();
     try {
       run.manifest.apis = { ...run.manifest.apis, ...provenApis(cells) };
       saveManifest(run);
@@ -118,7 +137,7 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       const plans = cellPlans(run.manifest);
       const work = async (job: Job): Promise<void> => {
         try {
-          scheduler.add(await runJob(run, job, { ...execution, plans }, context));
+          scheduler.add(await runJob(run, job, { ...execution, plans, suspensions }, context));
         } catch (error) {
           log.error({ err: error }, 'an episode could not be saved');
           control.abort(messageOf(error));
@@ -133,6 +152,7 @@ export async function executeRun(run: Run, execution: Execution, context: RunCon
       noteAfterwards(run, execution);
       log.info({ stopped: control.stopReason }, 'ended');
     } finally {
+      suspensions.close();
       control.log = SILENT;
       close();
     }
