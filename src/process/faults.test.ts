@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { episodePath } from '../store/runs.js';
 import { cli, startCli, tempDir } from '../testing/cli.js';
 import { LEVELS } from '../testing/isolation.js';
 import { cellOf, episodesIn, misbehave, pidsIn, plainData } from '../testing/runs.js';
+import { taskFiles } from '../testing/workspaces.js';
+import { signal } from './process-table.js';
 
 let data: string[];
 beforeAll(async () => void (data = await plainData()));
@@ -179,13 +182,60 @@ test('no episode starts while the machine is short of memory, and the run can be
 
 test.each([
   ['the harness', 'kill -TERM $$'],
-  ['a program under its wrapper', 'exit 143'],
+  ['a child that the loop needs', 'exit 1'],
+  ['a loop that leaves politely', 'exit 0'],
 ])('a job that is stopped blames no loop, though the signal reaches %s first', async (_, end) => {
-  const cwd = tempDir({ 'loop.sh': `(sleep 0.1; kill -TERM $PPID) &\n${end}\n` });
+  const sign = join(tempDir(), 'ending');
+  const cwd = tempDir({ 'loop.sh': `: >${sign}\n${end}\n` });
   const flags = ['--tasks', '0', '--harness', 'mine=. ./loop.sh', '--isolation', 'folders', '--json'];
-  const { status, json } = await cli(['compare', ...flags], { cwd });
-  expect(status).toBe(130);
-  expect(episodesIn(json).map(({ ending }) => ending)).toEqual(['not_run']);
+  const runner = startCli(['compare', ...flags], { cwd });
+  await vi.waitUntil(() => existsSync(sign), { timeout: 30_000 });
+  await sleep(100);
+  runner.kill('SIGTERM');
+  const { exitCode, stdout } = await runner;
+  expect(exitCode).toBe(130);
+  expect(episodesIn(JSON.parse(stdout)).map(({ ending }) => ending)).toEqual(['not_run']);
+});
+
+test('a job that is stopped fails no workspace and leaves no folder, though the runner is the last to hear', async () => {
+  const cwd = tempDir(
+    taskFiles('a', {
+      'task.toml': '[verifier]\nenv = { SIGNS = "${SIGNS}" }',
+      'solution/solve.sh': 'touch done',
+      'tests/test.sh': `[ -f done ] && touch "$SIGNS/tested"; echo 0 > /logs/verifier/reward.txt`,
+    }),
+  );
+  const flags = ['--suite', 'tasks', '--harness', 'reference', '--isolation', 'folders', '--json'];
+  const TMPDIR = tempDir();
+  const runner = startCli(['compare', ...flags], { cwd, env: { TWOLOOP_TASK_SIGNS: cwd, TMPDIR } });
+  await vi.waitUntil(() => existsSync(join(cwd, 'tested')), { timeout: 30_000 });
+  await sleep(100);
+  const children = execFileSync('pgrep', ['-P', String(runner.pid)], { encoding: 'utf8' });
+  for (const pid of children.trim().split('\n')) signal(Number(pid), 'SIGTERM');
+  runner.kill('SIGTERM');
+  const { exitCode, stdout } = await runner;
+  expect(exitCode).toBe(130);
+  expect(episodesIn(JSON.parse(stdout))).toMatchObject([{ ending: 'not_run', reward: null }]);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+});
+
+test('a run that is suspended past its timeout blames no loop, and a resume plays that episode again', async () => {
+  const signs = tempDir();
+  const suspend = 'kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 60';
+  const cwd = tempDir({ 'loop.sh': `if mkdir ${signs}/once; then ${suspend}; fi\n` });
+  const flags = ['--tasks', '0,1', '--harness', 'mine=. ./loop.sh', '--isolation', 'folders', '--json'];
+  const first = await cli(['compare', ...flags, '--timeout', '2', '--concurrency', '1'], { cwd });
+  expect(first.status).toBe(3);
+  expect(episodesIn(first.json).map(({ ending }) => ending)).toEqual(['not_run', 'harness_exit']);
+  const resumed = await cli(['compare', '--resume', 'latest', '--json'], { cwd });
+  expect(resumed.json.cells[0].complete).toBe(true);
+});
+
+test('a run with no terminal, as under nohup, outlives a hangup', async () => {
+  const flags = ['--tasks', '0', '--harness', 'mine=kill -HUP $PPID', '--isolation', 'folders', '--json'];
+  const { status, json } = await cli(['compare', ...flags]);
+  expect(status).toBe(0);
+  expect(json.cells[0].complete).toBe(true);
 });
 
 test('memory that stays short stops the run with status 3', async () => {
