@@ -65,8 +65,10 @@ describe.skipIf(!tau2Python)('tau2 agents', async () => {
     // It asks twice. The gateway, not LiteLLM, sends the refused request three more times to test the refusal.
     expect(json.cells[0]).toMatchObject({ lost: 0, refusedRequests: 1, requests: { agent: 5 } });
     expect(elsewhere.seen).toEqual([]);
+    const { agent, user } = json.cells[0].requests;
+    expect(provider.seen.length).toBe(agent + user + json.preflight.requests);
     const sent = provider.seen.filter(({ role }) => role === 'agent').map(({ body }) => body);
-    expect(sent.map(({ model }) => model)).toEqual(Array(5).fill('test'));
+    expect(new Set(sent.map(({ model }) => model))).toEqual(new Set(['test']));
     const given = JSON.parse(String(sent.at(-1)?.messages[1]?.content));
     expect(given).toMatchObject({ task: null, history: [GREETING], tools: suite.tools });
     expect(given.variables).not.toContain('SECRET_KEY');

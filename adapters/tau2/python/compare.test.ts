@@ -59,7 +59,9 @@ describe.skipIf(!tau2Python)('tau2:DOMAIN', () => {
       '--base-url',
       provider.url,
     );
-    expect(cell).toMatchObject({ pass1: 1, requests: { grader: 1 } });
+    // One request judges the task's assertion, and one reads the episode for its conduct.
+    expect(cell).toMatchObject({ pass1: 1, requests: { grader: 2 } });
+    expect(provider.seen.filter(({ role }) => role !== 'check')).toHaveLength(2);
   });
 
   it('lists expected actions that fail', async () => {
