@@ -68,7 +68,8 @@ describe.skipIf(!tau2Python)('tau2 agents', async () => {
     const { agent, user } = json.cells[0].requests;
     expect(provider.seen.length).toBe(agent + user + json.preflight.requests);
     const sent = provider.seen.filter(({ role }) => role === 'agent').map(({ body }) => body);
-    expect(new Set(sent.map(({ model }) => model))).toEqual(new Set(['test']));
+    // The sixth tries the refused request without our settings, and is booked to twoloop.
+    expect(sent.map(({ model }) => model)).toEqual(Array(6).fill('test'));
     const given = JSON.parse(String(sent.at(-1)?.messages[1]?.content));
     expect(given).toMatchObject({ task: null, history: [GREETING], tools: suite.tools });
     expect(given.variables).not.toContain('SECRET_KEY');

@@ -84,7 +84,7 @@ describe('assembling a write', () => {
         turn: 3,
       },
     ]);
-    expect(replies[3]).toContain('Loan #L101 now has state: swapped');
+    expect(replies[3]).toContain('Loan #L101 now has state: swapped, renewed: yes.');
   });
 
   it('takes free text from the words and the records, and can put back what a write replaced', async () => {
