@@ -1,5 +1,5 @@
 /** What differs between audited cells besides the loop. */
-import { type Finding, NO_USER } from '../../src/records/manifest.js';
+import { type Finding, NO_USER, runFinding } from '../../src/records/manifest.js';
 import { scoringHash } from '../../src/records/task.js';
 import { listed } from '../../src/util/format.js';
 import { groupBy } from '../../src/util/group.js';
@@ -56,6 +56,6 @@ export function differencesOf(cells: readonly NamedCell[]): Finding[] {
     tasks_differ: taskDifference(cells),
   };
   return (Object.entries(messages) as [keyof typeof messages, string | false | null][]).flatMap(
-    ([code, message]) => (message ? [{ code, harness: null, model: null, task: null, message }] : []),
+    ([code, message]) => (message ? [runFinding(code, message)] : []),
   );
 }

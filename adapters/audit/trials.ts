@@ -1,5 +1,5 @@
 /** Sorts trials into cells, one for each agent and model, and gives each its number. */
-import { blankEpisode, type Episode } from '../../src/records/episode.js';
+import { blankEpisode, type Episode, isPass } from '../../src/records/episode.js';
 import { NO_USER } from '../../src/records/manifest.js';
 import { scoringHash, type Task } from '../../src/records/task.js';
 import { NOTHING_SPENT, UNKNOWN_SPEND } from '../../src/records/usage.js';
@@ -66,7 +66,7 @@ function importCell(path: string, all: readonly Trial[], { cell, save }: Destina
       const spend = { ...NOTHING_SPENT, agent: UNKNOWN_SPEND.agent };
       save({ ...blankEpisode(slot), spend, ...outcome, ...slot });
       if (why) unread.push(why);
-      if (outcome.reward && outcome.reward < 1 - 1e-6) partlyRewarded++;
+      if (outcome.reward && !isPass(outcome.reward)) partlyRewarded++;
     }
   }
 

@@ -136,19 +136,19 @@ function detourFrom(at: number, { decisions, calls, due }: DecisionLog): number 
 
 /** The first decision whose options went wrong only in arguments that no right option ever held. */
 function unofferedPart(action: ExpectedAction, { decisions }: DecisionLog): number | undefined {
-  const callsIn = ({ options }: Decision): PartialCall[] => options.flatMap(({ call }) => call ?? []);
+  const callsOffered = decisions.map(({ options }) => options.flatMap(({ call }) => call ?? []));
   const isRight = (call: PartialCall): boolean => leadsTo(call, action);
-  const offered = new Set(
-    decisions
-      .flatMap(callsIn)
+  const offeredKeys = new Set(
+    callsOffered
+      .flat()
       .filter(isRight)
       .flatMap((call) => Object.keys(call.arguments ?? {})),
   );
   const isOtherwiseRight = ({ name, arguments: args = {} }: PartialCall): boolean => {
-    const others = Object.entries(args).filter(([key]) => offered.has(key) || !(key in action.arguments));
+    const others = Object.entries(args).filter(([key]) => offeredKeys.has(key) || !(key in action.arguments));
     return isRight({ name, arguments: Object.fromEntries(others) });
   };
-  const index = decisions.map(callsIn).findIndex((all) => !all.some(isRight) && all.some(isOtherwiseRight));
+  const index = callsOffered.findIndex((all) => !all.some(isRight) && all.some(isOtherwiseRight));
   return index < 0 ? undefined : index;
 }
 

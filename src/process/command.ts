@@ -1,10 +1,11 @@
 /** A harness or a server given as a shell command: whether it can start, and which files it is made of. */
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { parse } from 'shell-quote';
 import { globSync } from 'tinyglobby';
 import { UsageError } from '../util/errors.js';
+import { isFile } from '../util/paths.js';
 import type { HarnessSpec } from '../records/harness.js';
 
 const INTERPRETER = /^(node|deno|bun|tsx|npx|python[\d.]*|uv|(ba|da|z)?sh|env|java|ruby|perl)$/;
@@ -23,10 +24,10 @@ function wordsOf(command: string): string[] {
   });
 }
 
-function isFile(path: string, mode: number = constants.F_OK): boolean {
+function isExecutable(path: string): boolean {
   try {
-    accessSync(path, mode);
-    return statSync(path).isFile();
+    accessSync(path, constants.X_OK);
+    return isFile(path);
   } catch {
     return false;
   }
@@ -35,7 +36,7 @@ function isFile(path: string, mode: number = constants.F_OK): boolean {
 /** Where a shell with this `PATH` finds a program. */
 export function findProgram(program: string, path: string, cwd: string = '.'): string | undefined {
   const places = program.includes('/') ? [program] : path.split(delimiter).map((dir) => join(dir, program));
-  return places.map((place) => resolve(cwd, place)).find((place) => isFile(place, constants.X_OK));
+  return places.map((place) => resolve(cwd, place)).find(isExecutable);
 }
 
 /** Catches a mistyped program or script before anything is spent. Only a plain command can be checked. */

@@ -1,4 +1,5 @@
 /** One tau2 simulation as one of our episodes. */
+import { own } from '../../../src/util/json.js';
 import { clip } from '../../../src/util/text.js';
 import {
   blankEpisode,
@@ -58,7 +59,7 @@ function gradeOf(info: RewardInfo): Grade {
   };
   const checks = (info.reward_basis ?? []).flatMap((name) => {
     const share = info.reward_breakdown?.[name];
-    const made = Object.hasOwn(parts, name) ? parts[name] : undefined;
+    const made = own(parts, name);
     const failed = (made ?? []).flatMap(([ok, what]) => (ok ? [] : [what]));
     if (share === undefined && made === undefined) return [];
     return [
