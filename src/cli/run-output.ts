@@ -52,7 +52,7 @@ export async function interruptibly(
     interrupt.abort();
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
-  // nohup takes the terminal away and ignores this signal, and Node undoes the second.
+  // Node resets SIGHUP when it starts, which would undo nohup. Under nohup no stream is a terminal.
   if (![0, 1, 2].some(isatty)) process.on('SIGHUP', () => {});
   return work({ ...reporter, signal: interrupt.signal }).catch((error: unknown) => {
     if (!interrupt.signal.aborted) throw error;

@@ -1,4 +1,7 @@
-/** When this process stood still, as after Ctrl-Z or `scontrol suspend`. Nothing tells it of a stop, only of the end of one. */
+/**
+ * Measures how long this process was suspended, as by Ctrl-Z or `scontrol suspend`. It is told only of the end, by
+ * SIGCONT, so the length is the gap between two beats of a timer.
+ */
 const BEAT_MS = 100;
 
 export class Suspensions {

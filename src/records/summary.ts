@@ -139,7 +139,7 @@ const cellSchema = z.object({
   model: z.string(),
   /** Unique in the run: the harness's name, with the model when several cells share that name. */
   label: z.string(),
-  /** `baseline` is `noop`. Only a `candidate` is gated. */
+  /** `baseline` is `noop`, and `solution` is Harbor's `oracle` in an audit. Only a `candidate` is gated. */
   role: manifestSchema.shape.cells.element.shape.role,
   builtInModel: z.boolean(),
   /** A hash of `fingerprintParts`: the loop's code and settings. `null` in an audit. */

@@ -34,14 +34,14 @@ export interface Execution {
   grow?: GrowPlan;
 }
 
-interface Underway extends Execution {
+interface ExecutionInProgress extends Execution {
   plans: readonly CellPlan[];
   suspensions: Suspensions;
 }
 
 /**
- * Time limits run on while a run is suspended, those of a loop's SDK and of a task's tests too. So an episode that
- * lost over half of one does not count, however it ended. A command's limit is about the shortest of them.
+ * Clocks keep running while a run is suspended, so a time limit may pass unfairly: the episode's, an SDK's or a test's.
+ * An episode does not count if it stood still for half of the shortest, which we take to be a shell command's.
  */
 function suspensionFault(suspendedS: number, timeoutS: number): string | null {
   const isLong = suspendedS > Math.min(timeoutS, COMMAND_TIMEOUT_S) / 2;
@@ -51,7 +51,7 @@ function suspensionFault(suspendedS: number, timeoutS: number): string | null {
 async function runJob(
   run: Run,
   { slot, task, earlier }: Job,
-  { cells, plans, suite, scriptedUser, limits, suspensions }: Underway,
+  { cells, plans, suite, scriptedUser, limits, suspensions }: ExecutionInProgress,
   { control, redactor }: RunContext,
 ): Promise<Episode> {
   const { dir, manifest, kept } = run;
