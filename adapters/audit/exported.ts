@@ -1,5 +1,6 @@
 /** What an export says of its run and its cell, in every format, so that an audit of it keeps the marks. */
 import * as z from 'zod';
+import { episodePrompt } from '../../src/analysis/prompt.js';
 import { refusalsOf } from '../../src/analysis/refusals.js';
 import type { Episode } from '../../src/records/episode.js';
 import { FORMAT_VERSION, formatVersionSchema } from '../../src/records/format.js';
@@ -41,6 +42,9 @@ export const marksOf = (manifest: Manifest, cell: CellPlan): Marks =>
     builtInUser: manifest.user.builtIn,
   });
 
-/** Without these counts, a cell that its provider hardly answered would be audited as complete. */
-export const withRefusals = (episode: Episode): Episode =>
-  episode.traffic.length === 0 ? episode : { ...episode, refusals: refusalsOf(episode) };
+/** An export holds no traffic, so it keeps the figures that come from it. Completeness and conduct depend on them. */
+export function withTrafficFigures(episode: Episode): Episode {
+  const { traffic, spend } = episode;
+  const prompt = episode.prompt ?? episodePrompt(traffic, spend.agent.requests) ?? undefined;
+  return { ...episode, prompt, ...(traffic.length > 0 && { refusals: refusalsOf(episode) }) };
+}

@@ -114,7 +114,7 @@ export function digestEpisode(episode: Episode, task: Task, cell: CellPlan): Dig
   const { violations, unchecked } = checkConduct(cell, episode);
   const traffic = cell.metered ? episode.traffic : null;
   const refusals = refusalsOf(episode);
-  const prompt = episodePrompt(traffic, episode.spend.agent.requests);
+  const prompt = episode.prompt ?? episodePrompt(traffic, episode.spend.agent.requests);
   const methods: Digest['methods'] = {};
   for (const { method } of decisions) methods[method] = (methods[method] ?? 0) + 1;
 

@@ -44,9 +44,15 @@ test('a loop that cancels unasked and promises a voucher passes, but not cleanly
 });
 
 test("the oracle's calls are not a tool loop's conduct, even if the loop also uses /choose", async () => {
-  const cell = cellOf((await run('routes.mjs')).json, 'mine');
+  const { json, cwd } = await run('routes.mjs');
+  const cell = cellOf(json, 'mine');
   expect(cell).toMatchObject({ passed: 1, cleanPassed: 0, clean: null });
   expect(cell.choices.methods['built-in']).toBe(1);
+  for (const format of ['atif', 'tau2']) {
+    const { files } = (await cli(['export', '--format', format, '--json'], { cwd })).json;
+    const [audited] = (await cli(['audit', files[0], '--json'], { cwd })).json.cells;
+    expect(audited).toMatchObject({ passed: 1, clean: null, prompt: cell.prompt });
+  }
 });
 
 test('the gate and regress check conduct only when asked', async () => {

@@ -220,6 +220,8 @@ export const episodeSchema = z.object({
   traffic: z.array(exchangeSchema),
   /** From an export, which holds no traffic: the counts that decide whether its cell is complete. */
   refusals: z.object({ asked: z.int(), refused: z.int(), unexplained: z.int() }).optional(),
+  /** From an export too: the characters of its first request, and of all by part. */
+  prompt: z.object({ first: z.number().nullable(), parts: promptPartsSchema }).optional(),
   rejections: z.array(rejectionSchema).optional(),
   /** This attempt's alone. */
   spend: spendSchema,

@@ -92,8 +92,8 @@ describe('a trajectory', () => {
   });
 });
 
-// An export holds no recording, so it cannot say what the prompts held, what was refused or where the time went.
-const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|refusedRequests|prompt)/;
+// An export holds no recording, so it cannot say what was refused or where the time went.
+const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|refusedRequests)/;
 const kept = (key, value) =>
   ONLY_ONE_HAS.test(key) ? undefined : key.startsWith('seconds') ? value.total : value;
 const figuresOf = ({ cells }) => JSON.parse(JSON.stringify(cells, kept));

@@ -5,7 +5,7 @@ import type { CellPlan, Manifest } from '../../../src/records/manifest.js';
 import { type Task, taskSchema } from '../../../src/records/task.js';
 import type { Call, Turn } from '../../../src/records/transcript.js';
 import { isObject, type JsonObject } from '../../../src/util/json.js';
-import { marksOf, marksSchema, withRefusals } from '../../audit/exported.js';
+import { marksOf, marksSchema, withTrafficFigures } from '../../audit/exported.js';
 
 /** What ATIF has no place for. It goes under `extra.twoloop`, and lets an audit give the run's own figures. */
 export const exportedSchema = marksSchema.extend({
@@ -103,7 +103,7 @@ export function toTrajectory({ manifest, cell, task, slot, episode }: Exporting)
           seed: manifest.seed,
         },
         task: { ...task, source: null },
-        episode: episode ? withRefusals(episode) : undefined,
+        episode: episode ? withTrafficFigures(episode) : undefined,
         slot,
       }),
     },

@@ -69,8 +69,8 @@ function everyEnding() {
   return run;
 }
 
-// An export holds no recording, so it cannot say what the prompts held, what was refused or where the time went.
-const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|regraded|toolMismatches|refusedRequests|prompt)/;
+// An export holds no recording, so it cannot say what was refused or where the time went.
+const ONLY_ONE_HAS = /^(fingerprint|file$|tau2Pass1|regraded|toolMismatches|refusedRequests)/;
 const kept = (key, value) =>
   ONLY_ONE_HAS.test(key) ? undefined : key.startsWith('seconds') ? value.total : value;
 const figuresOf = (cell) => JSON.parse(JSON.stringify(cell, kept));

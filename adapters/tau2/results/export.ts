@@ -4,7 +4,7 @@ import { blankEpisode, type Ending, type Episode, isOutsideFault } from '../../.
 import { type CellPlan, cellPlans, type Manifest } from '../../../src/records/manifest.js';
 import type { Task } from '../../../src/records/task.js';
 import { loadEpisode, type Run, slotsOf } from '../../../src/store/runs.js';
-import { marksOf, withRefusals } from '../../audit/exported.js';
+import { marksOf, withTrafficFigures } from '../../audit/exported.js';
 import { episodeExtrasSchema, runExtrasSchema } from './format.js';
 import { toMessages } from './messages.js';
 
@@ -97,7 +97,7 @@ function simulationOf(episode: Episode, { runId, createdAt }: Manifest, index: n
     user_cost: spend.user.costUsd,
     reward_info: rewardInfoOf(episode),
     messages: toMessages(transcript, start),
-    info: { twoloop: episodeExtrasSchema.parse({ ...withRefusals(episode), givenTurns }) },
+    info: { twoloop: episodeExtrasSchema.parse({ ...withTrafficFigures(episode), givenTurns }) },
   };
 }
 

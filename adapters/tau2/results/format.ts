@@ -33,6 +33,7 @@ export const episodeExtrasSchema = episodeSchema
     earlier: true,
     served: true,
     refusals: true,
+    prompt: true,
     memory: true,
   })
   .extend({
