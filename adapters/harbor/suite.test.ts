@@ -1,5 +1,6 @@
 import { appendFileSync, chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { scoringHash } from '../../src/records/task.js';
 import { cli, startCli, tempDir } from '../../src/testing/cli.js';
@@ -181,6 +182,24 @@ test('a run that is interrupted while its tasks are played learns its floor and 
   const faulty = ({ findings }: any) =>
     findings.flatMap(({ code, task }: any) => (code === 'faulty_task' && task) || []);
   expect([stopped, json].map(faulty)).toEqual([['early'], ['early', 'free']]);
+});
+
+test('a task whose check is killed with the job is not called faulty once the run is resumed', async () => {
+  const cwd = tempDir(
+    taskFiles('a', {
+      'task.toml': '[verifier]\nenv = { SIGNS = "${SIGNS}" }',
+      'tests/test.sh': 'mkdir "$SIGNS/played" && kill -TERM $$; echo 0 > /logs/verifier/reward.txt',
+    }),
+  );
+  const where = { cwd, env: { TWOLOOP_TASK_SIGNS: cwd } };
+  const running = startCli('compare --suite tasks --harness noop --isolation folders'.split(' '), where);
+  await vi.waitUntil(() => existsSync(join(cwd, 'played')), 60_000);
+  await sleep(200);
+  running.kill('SIGTERM');
+  expect((await running).exitCode).toBe(130);
+  const { json } = await cli(['compare', '--resume', 'latest', '--json'], where);
+  expect(json).toMatchObject({ doNothingFloor: 0, cells: [{ complete: true }] });
+  expect(json.findings.map(({ code }) => code)).not.toContain('faulty_task');
 });
 
 test('episodes that share ports do not overlap, unless that is asked for', async () => {

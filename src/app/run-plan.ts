@@ -106,6 +106,7 @@ export async function runPlan(experiment: Experiment, plan: Plan, grow?: GrowPla
       ...settings,
       suite,
       isolation: experiment.isolation,
+      tasksUnchecked: context.control.interrupted || undefined,
       notes: [...faults.notes, ...priceNotes(settings, models)],
       stored: storedSettings(settings, plan.spec, models.baseUrl, context.redactor),
       reuseOf: reuse?.runId,

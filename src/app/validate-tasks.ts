@@ -34,7 +34,7 @@ function findingsOf(problems: readonly TaskProblem[], tasks: readonly Task[]): F
 
 /**
  * Plays the tasks before anything is spent on them, and says what is wrong with them. In a user's own suite,
- * a task that no agent could do stops the run.
+ * a task that no agent could do stops the run. After an interrupt the result is partial, and a resume replaces it.
  */
 export async function validateTasks(
   suite: Suite,
@@ -64,8 +64,11 @@ export async function validateTasks(
   if (tasks.length > QUIET_TASKS) reporter.notice(playing);
   const problems = await suite.validateTasks(tasks, { depth: 'play', signal: control.signal });
   if (problems.length === 0) return { notes: [], findings: [] };
+  const findings = findingsOf(problems, tasks).map(redacted);
+  await control.awaitInterrupt();
+  if (control.interrupted) return { notes: [], findings };
   const faulty = listed([...new Set(problems.map(({ task, code }) => `${task} (${code})`))]);
   const note = `These tasks have faults of their own, so their results may not be the loops' doing: ${faulty}. See twoloop tasks --check.`;
   reporter.notice(note);
-  return { notes: [note], findings: findingsOf(problems, tasks).map(redacted) };
+  return { notes: [note], findings };
 }

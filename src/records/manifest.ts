@@ -150,6 +150,8 @@ export const manifestSchema = z.object({
   apis: z.record(z.string(), z.enum(['chat', 'responses', 'messages'])).optional(),
   /** The weakest that any episode had. Absent where episodes were not isolated, or that is not known. */
   isolation: isolationSchema.optional(),
+  /** An interrupt cut short the check of its tasks, so their faults and `passesIdle` are not yet known. */
+  tasksUnchecked: z.literal(true).optional(),
   /** The reason given to `--force`. */
   forced: z.string().nullable(),
   /** The run whose recording answered the model requests. */

@@ -88,6 +88,7 @@ function mergedManifest(shards: readonly [ShardRun, ...ShardRun[]]): Manifest {
       manifests.reduce((merged, { cells }) => covering(merged, cells[index]!.fingerprintParts), cell),
     ),
     isolation: weakest(manifests.map(({ isolation }) => isolation)),
+    tasksUnchecked: manifests.some(({ tasksUnchecked }) => tasksUnchecked) || undefined,
     apis: first.apis && Object.fromEntries(manifests.flatMap(({ apis }) => Object.entries(apis ?? {}))),
     shard: null,
     git: manifests.some(({ git }) => git)

@@ -57,7 +57,7 @@ function exposureOf(out: string, cells: readonly Cell[], tasks: readonly Task[])
 
 interface PlanInputs extends Pick<
   Manifest,
-  'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation' | 'spentBeforeUsd'
+  'trials' | 'seed' | 'gate' | 'reuseOf' | 'isolation' | 'spentBeforeUsd' | 'tasksUnchecked'
 > {
   out: string;
   suite: Suite;
@@ -111,6 +111,7 @@ export async function createPlannedRun(plan: Plan, conditions: PlanInputs): Prom
     preflight: preflightTotal(undefined, checks),
     spentBeforeUsd: conditions.spentBeforeUsd || undefined,
     isolation: conditions.isolation,
+    tasksUnchecked: conditions.tasksUnchecked,
     forced: plan.forced ?? null,
     replayOf: plan.replayOf ?? null,
     reuseOf: conditions.reuseOf,

@@ -9,7 +9,6 @@ import { Reuse } from '../../run/reuse.js';
 import { lockRun } from '../../store/lock.js';
 import { findRun, type Run, saveManifest } from '../../store/runs.js';
 import { UsageError } from '../../util/errors.js';
-import { groupBy } from '../../util/group.js';
 import type { RunRequest } from '../compare-options.js';
 import { type Experiment, type Host, withExperiment } from '../experiment.js';
 import { completeRun, type RunResult } from '../run-plan.js';
@@ -17,25 +16,21 @@ import type { SettingOptions, Settings } from '../settings/schema.js';
 import { settingsOfRun } from '../settings/stored.js';
 import { validateTasks } from '../validate-tasks.js';
 
-/** A run that was interrupted while its tasks were played knows neither its floor nor their faults. */
-async function finishValidation(
+/** Replaces what an interrupted check of the tasks found: their faults, and the do-nothing floor. */
+async function checkTasksAgain(
   { suite, context }: Experiment,
   manifest: Manifest,
   tasks: Task[],
 ): Promise<void> {
-  const faulty = new Set(manifest.findings.flatMap(({ code, task }) => (code === 'faulty_task' ? task : [])));
+  const { notes, findings } = await validateTasks(suite, tasks, context);
+  if (context.control.interrupted) return;
+  const passesIdle = new Map(tasks.map((task) => [task.id, task.passesIdle]));
   // A merge takes its tasks from a shard's plan.
-  const unknown = [...manifest.tasks, ...(manifest.shard?.plan ?? [])].filter(
-    ({ id, passesIdle }) => passesIdle === null && !faulty.has(id),
-  );
-  const copies = groupBy(unknown, ({ id }) => id);
-  const unplayed = tasks.filter(({ id }) => copies.has(id));
-  if (unplayed.length === 0) return;
-  const { notes, findings } = await validateTasks(suite, unplayed, context);
-  for (const { id, passesIdle } of unplayed)
-    for (const stored of copies.get(id)!) stored.passesIdle = passesIdle;
-  manifest.findings.push(...findings);
-  manifest.suite.notes.push(...notes);
+  for (const stored of [...manifest.tasks, ...(manifest.shard?.plan ?? [])])
+    if (passesIdle.has(stored.id)) stored.passesIdle = passesIdle.get(stored.id)!;
+  manifest.findings = [...findings, ...manifest.findings.filter(({ code }) => code !== 'faulty_task')];
+  manifest.suite.notes = [...new Set([...manifest.suite.notes, ...notes])];
+  delete manifest.tasksUnchecked;
 }
 
 async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
@@ -49,7 +44,7 @@ async function resumeRun(experiment: Experiment, run: Run): Promise<RunResult> {
     context.reporter.notice('The run had a budget, and is resumed without one. --max-cost sets a new total.');
   if (manifest.kind === 'gate')
     context.reporter.notice('This is a gate run. A wide run that waited for it must be started again.');
-  await finishValidation(experiment, manifest, tasks);
+  if (manifest.tasksUnchecked) await checkTasksAgain(experiment, manifest, tasks);
   noteResumed(manifest, cells, experiment.isolation);
   context.control.charge(
     (manifest.spentBeforeUsd ?? 0) + (manifest.preflight ? chargedCost(manifest.preflight) : 0),
