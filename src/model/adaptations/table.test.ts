@@ -11,6 +11,8 @@ test.each([
   ['Input images are not supported', true],
   ['GIF images are not supported', false],
   ['GIF image inputs are not supported', false],
+  ['AVIF images are not supported', false],
+  ['Multiple images are not allowed', false],
   ['Could not process image', false],
   ['messages.0.content.1.image.source.base64: invalid base64 data', false],
   ['You uploaded an unsupported image. Please make sure your image is valid.', false],
