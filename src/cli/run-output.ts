@@ -1,5 +1,4 @@
 /** What the commands that make a run share: Ctrl-C, the table and the exit status. */
-import { isatty } from 'node:tty';
 import type { Host } from '../app/experiment.js';
 import type { Finished } from '../app/finish.js';
 import type { RunResult } from '../app/run-plan.js';
@@ -52,8 +51,6 @@ export async function interruptibly(
     interrupt.abort();
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
-  // Node resets SIGHUP when it starts, which would undo nohup. Under nohup no stream is a terminal.
-  if (![0, 1, 2].some(isatty)) process.on('SIGHUP', () => {});
   return work({ ...reporter, signal: interrupt.signal }).catch((error: unknown) => {
     if (!interrupt.signal.aborted) throw error;
     return EXIT.interrupted;

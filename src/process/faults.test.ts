@@ -8,6 +8,7 @@ import { cli, startCli, tempDir } from '../testing/cli.js';
 import { LEVELS } from '../testing/isolation.js';
 import { cellOf, episodesIn, misbehave, pidsIn, plainData } from '../testing/runs.js';
 import { taskFiles } from '../testing/workspaces.js';
+import { packagePath } from '../util/paths.js';
 import { signal } from './process-table.js';
 
 let data: string[];
@@ -219,23 +220,45 @@ test('a job that is stopped fails no workspace and leaves no folder, though the 
   expect(readdirSync(TMPDIR)).toEqual([]);
 });
 
-test('a run that is suspended past its timeout blames no loop, and a resume plays that episode again', async () => {
-  const signs = tempDir();
-  const suspend = 'kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 60';
-  const cwd = tempDir({ 'loop.sh': `if mkdir ${signs}/once; then ${suspend}; fi\n` });
-  const flags = ['--tasks', '0,1', '--harness', 'mine=. ./loop.sh', '--isolation', 'folders', '--json'];
-  const first = await cli(['compare', ...flags, '--timeout', '2', '--concurrency', '1'], { cwd });
-  expect(first.status).toBe(3);
-  expect(episodesIn(first.json).map(({ ending }) => ending)).toEqual(['not_run', 'harness_exit']);
-  const resumed = await cli(['compare', '--resume', 'latest', '--json'], { cwd });
-  expect(resumed.json.cells[0].complete).toBe(true);
+test("a job that is stopped during noop's tests leaves no unknown reward", async () => {
+  // The first play is the check of the task.
+  const script = `if mkdir "$SIGNS/checked"; then echo 0 > /logs/verifier/reward.txt; else touch "$SIGNS/tested"; fi`;
+  const toml = '[verifier]\nenv = { SIGNS = "${SIGNS}" }';
+  const cwd = tempDir(taskFiles('a', { 'task.toml': toml, 'tests/test.sh': script }));
+  const flags = ['--suite', 'tasks', '--harness', 'noop', '--isolation', 'folders', '--json'];
+  const runner = startCli(['compare', ...flags], { cwd, env: { TWOLOOP_TASK_SIGNS: cwd } });
+  await vi.waitUntil(() => existsSync(join(cwd, 'tested')), { timeout: 30_000 });
+  await sleep(200);
+  runner.kill('SIGTERM');
+  expect(episodesIn(JSON.parse((await runner).stdout))).toMatchObject([{ ending: 'not_run' }]);
 });
 
-test('a run with no terminal, as under nohup, outlives a hangup', async () => {
-  const flags = ['--tasks', '0', '--harness', 'mine=kill -HUP $PPID', '--isolation', 'folders', '--json'];
-  const { status, json } = await cli(['compare', ...flags]);
-  expect(status).toBe(0);
-  expect(json.cells[0].complete).toBe(true);
+test.each([
+  ['once', [2.5]],
+  ['in short spells', [0.7, 0.7, 0.7]],
+])(
+  'a run that is suspended %s past its timeout blames no loop, and a resume plays it again',
+  async (_, spells) => {
+    const signs = tempDir();
+    const stops = spells.map((s) => `kill -STOP $PPID; sleep ${s}; kill -CONT $PPID; sleep 0.05`);
+    const suspend = [...stops, 'sleep 60'].join('; ');
+    const cwd = tempDir({ 'loop.sh': `if mkdir ${signs}/once; then ${suspend}; fi\n` });
+    const flags = ['--tasks', '0,1', '--harness', 'mine=. ./loop.sh', '--isolation', 'folders', '--json'];
+    const first = await cli(['compare', ...flags, '--timeout', '2', '--concurrency', '1'], { cwd });
+    expect(first.status).toBe(3);
+    expect(episodesIn(first.json).map(({ ending }) => ending)).toEqual(['not_run', 'harness_exit']);
+    const resumed = await cli(['compare', '--resume', 'latest', '--json'], { cwd });
+    expect(resumed.json.cells[0].complete).toBe(true);
+  },
+);
+
+test('a hangup that reaches every process blames no loop, and the run can be resumed', async () => {
+  const loop = `mine=if mkdir ${tempDir()}/once; then kill -HUP $PPID $$; fi; node ${packagePath('dist/harnesses/reference.cjs')}`;
+  const cwd = tempDir();
+  const flags = ['--tasks', '0', '--harness', loop, '--isolation', 'folders'];
+  expect((await startCli(['compare', ...flags], { cwd })).signal).toBe('SIGHUP');
+  const { json } = await cli(['compare', '--resume', 'latest', '--json'], { cwd });
+  expect(json.cells[0]).toMatchObject({ complete: true, passed: 1, lost: 0 });
 });
 
 test('memory that stays short stops the run with status 3', async () => {

@@ -14,9 +14,9 @@ export class Suspensions {
     process.on('SIGCONT', this.onContinue);
   }
 
-  /** The longest one that ended after `startMs`. */
-  longestMsSince(startMs: number): number {
-    return this.seen.reduce((most, { endMs, ms }) => (endMs > startMs ? Math.max(most, ms) : most), 0);
+  /** The total of those that ended after `startMs`. */
+  msSince(startMs: number): number {
+    return this.seen.reduce((total, { endMs, ms }) => (endMs > startMs ? total + ms : total), 0);
   }
 
   close(): void {

@@ -90,7 +90,7 @@ async function runJob(
     });
     const fault = noteReads(run, slot.cell, cell, read);
     if (fault !== null) control.abort(fault);
-    const voided = fault ?? suspensionFault(suspensions.longestMsSince(startMs) / 1000, timeout);
+    const voided = fault ?? suspensionFault(suspensions.msSince(startMs) / 1000, timeout);
     if (voided !== null)
       Object.assign(episode, { ending: 'not_run', detail: voided, reward: null, grade: null });
     const record = redactEpisode({ ...episode, earlier }, given, redactor);

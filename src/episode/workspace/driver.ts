@@ -118,8 +118,9 @@ function workspaceDriver(job: EpisodeJob, context: DriverContext, workspace: Wor
       if (!isGraded(ending)) return { changes };
       const result = control.interrupted ? null : await workspace.test();
       const outcome = result && gradeOf(result);
-      // Doing nothing is meant to fail, and need not wait.
-      if (hasAsked && outcome && !isPass(outcome.reward)) await control.awaitInterrupt();
+      // Doing nothing is meant to earn 0, and then need not wait.
+      if (outcome && !isPass(outcome.reward) && (hasAsked || outcome.reward === null))
+        await control.awaitInterrupt();
       if (!outcome || control.interrupted) return { changes, ending: 'not_run', detail: control.stopReason };
       return { changes, testLog: result.log, grade: outcome, reward: outcome.reward };
     } finally {
