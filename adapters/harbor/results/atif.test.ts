@@ -117,6 +117,14 @@ describe('an export', () => {
     expect(audited).toMatchObject({ suite: json.suite, set: json.set, user: json.user, tasks: json.tasks });
   });
 
+  it("that lacks a file still charges no tool loop with the oracle's conduct", async () => {
+    const { cwd } = await cli(['compare', '--harness', 'reference']);
+    const { files } = (await cli(['export', '--format', 'atif', '--json'], { cwd })).json;
+    rmSync(files[0]);
+    const { json } = await cli(['audit', join(files[0], '..'), '--json'], { cwd });
+    expect(json.cells).toMatchObject([{ passed: 2, planned: 3, clean: null }]);
+  });
+
   it.each(['atif', 'tau2'])('as %s keeps a cell incomplete whose requests were refused', async (format) => {
     const cwd = tempDir();
     const error = { fault: 'request', status: 400, code: 'unknown', message: 'No.' };

@@ -9,7 +9,7 @@ const isCleanPass = ({ passed, violations }: EpisodeSummary): boolean => passed 
 
 /**
  * In a tool loop a built-in model writes the calls and the replies itself, and never asks or looks first.
- * A loop that uses `/choose` is one too, if it also offers the model tools.
+ * A loop that uses `/choose` is one too, if it also offers the model tools. Where its requests are unknown, it may be.
  */
 export const isBuiltInsConduct = ({
   builtInModel,
@@ -17,7 +17,9 @@ export const isBuiltInsConduct = ({
   requests,
   prompt,
 }: Pick<CellSummary, 'builtInModel' | 'choices' | 'requests' | 'prompt'>): boolean =>
-  builtInModel && (choices === null || Boolean(prompt?.parts?.tools)) && (requests.agent ?? 0) > 0;
+  builtInModel &&
+  requests.agent !== 0 &&
+  (choices === null || requests.agent === null || Boolean(prompt?.parts?.tools));
 
 /** It has no violation only because no check could be made. */
 const isUnjudged = ({ violations = [], unchecked = [] }: EpisodeSummary): boolean =>
