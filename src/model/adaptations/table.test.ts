@@ -9,6 +9,8 @@ test.each([
   ['This model does not support images', true],
   ['Error: images are not supported', true],
   ['Input images are not supported', true],
+  ['For this model images are not supported', true],
+  ['Invalid request because image input is not supported', true],
   ['GIF images are not supported', false],
   ['GIF image inputs are not supported', false],
   ['AVIF images are not supported', false],

@@ -174,7 +174,7 @@ const SIGNS: [sign: RegExp, adaptation: Adaptation][] = [
   ],
   [
     // Only words about all images. A complaint about one image goes back to the loop that sent it.
-    /\b(vision|multi-?modal|modality)\b|(unknown variant|at most 0) .?image|\bsupports? .?image(s|_url| input| content)|((?<![a-z] )(input )?image(s| inputs?| content)|image_url)\W* (is |are )?(not|only) (supported|allowed)/i,
+    /\b(vision|multi-?modal|modality)\b|(unknown variant|at most 0) .?image|\bsupports? .?image(s|_url| input| content)|((?<!\b(?!(input|model|because) )[a-z]+ )image(s| inputs?| content)|image_url)\W* (is |are )?(not|only) (supported|allowed)/i,
     {
       id: 'no_images',
       note: 'refuses images, so it is told that there is one',
